@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "kerf/context.hpp"
+#include "kerf/export.hpp"
+#include "kerf/view.hpp"
+
+namespace kerf {
+
+enum class Memory {
+  host,    ///< Ordinary memory.
+  pinned,  ///< Host memory that the device copies to and from at the full speed of the bus.
+  device,  ///< The device's own memory. The host reaches it only by copying.
+};
+
+/// Copies between any two kinds of memory. The views have the same size, width and scalar.
+KERF_API void copy(View from, MutableView to);
+
+/// The part of Array<T> that does not depend on T.
+class KERF_API UntypedArray {
+ public:
+  UntypedArray(UntypedArray&& other) noexcept;
+  UntypedArray& operator=(UntypedArray&& other) noexcept;
+  UntypedArray(const UntypedArray&) = delete;
+  UntypedArray& operator=(const UntypedArray&) = delete;
+  ~UntypedArray();
+
+  [[nodiscard]] std::size_t size() const noexcept { return size_; }
+  [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
+  [[nodiscard]] Memory memory() const noexcept { return memory_; }
+
+  /// Keeps the first items and leaves new ones unset. Storage is never given up, so a size that
+  /// was reached before allocates nothing. Growing invalidates views and pointers.
+  void resize(std::size_t count);
+
+  operator View() const;   // NOLINT(google-explicit-constructor)
+  operator MutableView();  // NOLINT(google-explicit-constructor)
+
+ protected:
+  UntypedArray(const Context* context, Memory memory, Scalar scalar, std::size_t width);
+
+  /// Throws for device memory.
+  [[nodiscard]] void* host_data() const;
+
+ private:
+  friend struct detail::Access;
+  struct Storage;
+
+  std::shared_ptr<detail::Runtime> runtime_;
+  std::unique_ptr<Storage> storage_;
+  std::size_t size_ = 0;
+  std::size_t width_;
+  Scalar scalar_;
+  Memory memory_;
+};
+
+/// Items in host, pinned or device memory. It can be passed wherever a view is asked for.
+template <class T>
+class Array : public UntypedArray {
+ public:
+  /// An empty array in host memory.
+  Array() : UntypedArray(nullptr, Memory::host, Layout<T>::scalar, Layout<T>::width) {}
+
+  /// `count` unset items.
+  Array(const Context& context, Memory memory, std::size_t count = 0)
+      : UntypedArray(&context, memory, Layout<T>::scalar, Layout<T>::width) {
+    resize(count);
+  }
+
+  /// A copy of `items`.
+  Array(const Context& context, Memory memory, View items) : Array(context, memory, items.size()) {
+    copy(items, *this);
+  }
+
+  /// A copy on the host, wherever the items are.
+  [[nodiscard]] std::vector<T> to_vector() const {
+    std::vector<T> items(size());
+    copy(*this, items);
+    return items;
+  }
+
+  // Direct access throws for device memory.
+  [[nodiscard]] T* data() { return static_cast<T*>(host_data()); }
+  [[nodiscard]] const T* data() const { return static_cast<const T*>(host_data()); }
+  [[nodiscard]] T& operator[](std::size_t i) { return data()[i]; }
+  [[nodiscard]] const T& operator[](std::size_t i) const { return data()[i]; }
+  [[nodiscard]] T* begin() { return data(); }
+  [[nodiscard]] T* end() { return data() + size(); }
+  [[nodiscard]] const T* begin() const { return data(); }
+  [[nodiscard]] const T* end() const { return data() + size(); }
+};
+
+}  // namespace kerf

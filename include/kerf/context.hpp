@@ -1,0 +1,111 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kerf/export.hpp"
+
+namespace kerf {
+
+namespace detail {
+struct Access;
+class Runtime;
+}  // namespace detail
+
+/// The library's version, as "major.minor.patch".
+KERF_API const char* version() noexcept;
+
+enum class DeviceKind { gpu, cpu, other };
+
+struct DeviceInfo {
+  std::size_t index = 0;  ///< The position in devices().
+  std::string name;
+  std::string vendor;
+  std::string platform;
+  std::string driver;
+  DeviceKind kind = DeviceKind::other;
+  std::uint32_t compute_units = 0;
+  std::uint64_t memory = 0;          ///< Bytes.
+  std::uint64_t largest_buffer = 0;  ///< Bytes.
+  std::size_t largest_group = 0;     ///< Work-items.
+  bool has_double = false;
+  /// Whether division and square root are correctly rounded. If not, the last bits of an answer
+  /// may differ from other devices'.
+  bool correctly_rounded = false;
+};
+
+/// Every usable OpenCL device, in the drivers' order. Empty where OpenCL has no platform.
+KERF_API std::vector<DeviceInfo> devices();
+
+enum class LogLevel { debug, info, warning, off };
+
+struct ContextOptions {
+  /// An index into devices(), "gpu", "cpu", or a part of a device's name, vendor or platform in
+  /// any letter case. If empty, $KERF_DEVICE; if that is too, the best device, GPUs first.
+  std::string device;
+
+  /// The most bytes of device and pinned memory that kerf may hold. 0: what the device has.
+  std::uint64_t memory_limit = 0;
+
+  /// Items in one launch. 0: kerf chooses. Answers do not depend on it.
+  std::uint64_t chunk = 0;
+
+  /// Work-items in a group, cut down to what a kernel allows. 0: kerf chooses. Answers do not
+  /// depend on it.
+  std::size_t group_size = 0;
+
+  /// Where compiled kernels are kept. Unset: $KERF_CACHE_DIR, or else "kerf" in the user's cache
+  /// folder. Empty: nowhere.
+  std::optional<std::string> cache_directory;
+
+  /// Records every launch and copy for Context::trace().
+  bool trace = false;
+
+  /// The least important messages to log.
+  LogLevel log_level = LogLevel::warning;
+
+  /// Receives the messages, one at a time, from any thread. If empty, they go to standard error.
+  std::function<void(LogLevel, std::string_view)> log;
+};
+
+/// What a context has used since it was created.
+struct Usage {
+  std::uint64_t bytes_in_use = 0;  ///< Device and pinned memory of live objects and arrays.
+  std::uint64_t bytes_held = 0;    ///< The same, plus what is pooled for reuse.
+  std::uint64_t peak_bytes_held = 0;
+  std::uint64_t allocations = 0;  ///< Buffers obtained from the driver.
+  std::uint64_t programs_compiled = 0;
+  std::uint64_t programs_from_cache = 0;
+  std::uint64_t launches = 0;
+};
+
+/// One device, with its compiled kernels and its memory. Copies refer to the same context, and
+/// objects made from it keep it alive. Calls from several threads take turns.
+class KERF_API Context {
+ public:
+  Context();
+  explicit Context(const ContextOptions& options);
+
+  [[nodiscard]] const DeviceInfo& device() const noexcept;
+  [[nodiscard]] Usage usage() const;
+
+  /// Gives pooled memory back to the driver.
+  void trim();
+
+  /// The launches and copies so far, as JSON in the Chrome trace format. It has no events unless
+  /// ContextOptions::trace is set.
+  [[nodiscard]] std::string trace() const;
+
+ private:
+  friend struct detail::Access;
+
+  std::shared_ptr<detail::Runtime> runtime_;
+};
+
+}  // namespace kerf

@@ -1,0 +1,12 @@
+#pragma once
+
+// KERF_API marks what the shared library exports; every other symbol is hidden.
+#if defined(_WIN32)
+#if defined(KERF_BUILDING)
+#define KERF_API __declspec(dllexport)
+#else
+#define KERF_API __declspec(dllimport)
+#endif
+#else
+#define KERF_API __attribute__((visibility("default")))
+#endif

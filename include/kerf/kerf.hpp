@@ -1,0 +1,14 @@
+#pragma once
+
+// The whole of kerf::kerf. File formats are in kerf/io/, in the separate target kerf::io.
+
+#include "kerf/array.hpp"
+#include "kerf/context.hpp"
+#include "kerf/error.hpp"
+#include "kerf/height_field.hpp"
+#include "kerf/hits.hpp"
+#include "kerf/mesh.hpp"
+#include "kerf/pending.hpp"
+#include "kerf/surface.hpp"
+#include "kerf/types.hpp"
+#include "kerf/view.hpp"

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "kerf/context.hpp"
+#include "kerf/export.hpp"
+#include "kerf/surface.hpp"
+
+namespace kerf {
+
+/// What an object is for. Answers do not depend on it.
+enum class Purpose {
+  query,   ///< Built once and queried often: keeps the least memory.
+  update,  ///< Changed every frame: keeps spare storage, and builds soonest.
+};
+
+struct MeshOptions {
+  Purpose purpose = Purpose::query;
+
+  /// Unset: zero, unless the vertices are doubles that lie far from zero for the mesh's size.
+  std::optional<Double3> local_origin;
+};
+
+/// Triangles, copied to the device, with a tree over them.
+///
+/// Vertices are floats or doubles of width 3; triangles are 32-bit or 64-bit integers of width 3.
+/// A call that is refused for its arguments leaves the mesh as it was.
+class KERF_API Mesh : public Surface {
+ public:
+  Mesh(const Context& context, View vertices, View triangles, const MeshOptions& options = {});
+
+  /// A soup: vertices 3i, 3i + 1 and 3i + 2 are triangle i.
+  Mesh(const Context& context, View soup, const MeshOptions& options = {});
+
+  /// Moves every vertex. The tree is refitted, and rebuilt once refitting has made it slow.
+  void update_vertices(View vertices);
+  Pending update_vertices_async(View vertices);
+
+  /// Moves the vertices from number `first` on.
+  void update_vertices(std::size_t first, View vertices);
+
+  /// Replaces the mesh with another, reusing its storage and keeping its local origin.
+  void assign(View vertices, View triangles);
+  void assign(View soup);
+
+  [[nodiscard]] std::size_t vertex_count() const;
+
+  /// Triangles with a NaN or infinite vertex. They are never hit.
+  [[nodiscard]] std::size_t non_finite_triangles() const;
+};
+
+}  // namespace kerf

@@ -1,0 +1,26 @@
+find_package(OpenCL REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+find_path(KERF_CLHPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
+
+# The core as objects, so that tests can reach what the shared library hides.
+file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp primitives/*.cpp tree/*.cpp query/*.cpp)
+add_library(kerf_objects OBJECT ${sources})
+kerf_target_defaults(kerf_objects)
+kerf_embed_kernels(kerf_objects "${PROJECT_SOURCE_DIR}/cl")
+target_include_directories(kerf_objects PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
+target_include_directories(kerf_objects SYSTEM PRIVATE "${KERF_CLHPP_INCLUDE_DIR}")
+target_compile_definitions(kerf_objects PRIVATE KERF_BUILDING KERF_VERSION="${PROJECT_VERSION}")
+target_link_libraries(kerf_objects
+  PUBLIC OpenCL::OpenCL spdlog::spdlog Threads::Threads
+  PRIVATE nlohmann_json::nlohmann_json)
+
+add_library(kerf SHARED)
+add_library(kerf::kerf ALIAS kerf)
+target_link_libraries(kerf PRIVATE $<BUILD_INTERFACE:kerf_objects>)
+target_compile_features(kerf PUBLIC cxx_std_17)
+target_include_directories(kerf PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set_target_properties(kerf PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -1,0 +1,15 @@
+# The language level, warnings and floating-point rules of every target in the project.
+function(kerf_target_defaults target)
+  target_compile_features(${target} PRIVATE cxx_std_20)
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON
+    POSITION_INDEPENDENT_CODE ON)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    # No contraction: the host must round as the kernels do.
+    target_compile_options(${target} PRIVATE
+      -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+      -Wno-missing-field-initializers -ffp-contract=off $<$<BOOL:${KERF_WERROR}>:-Werror>)
+  endif()
+endfunction()
