@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <limits>
+#include <memory>
+
+#include "kerf/io/export.hpp"
+#include "kerf/io/rows.hpp"
+
+namespace kerf::detail {
+class RowSource;
+}
+
+namespace kerf::io {
+
+enum class TableKind {
+  rays,    ///< ox, oy, oz, dx, dy, dz, and optionally t_min, t_max: rows of 6 or 8.
+  points,  ///< x, y, and optionally z: rows of 2 or 3.
+};
+
+/// Reads a table from a .npy file or from text, as many rows at a time as the caller has room for.
+class KERF_IO_API TableReader {
+ public:
+  TableReader(const std::filesystem::path& path, TableKind kind);
+  TableReader(TableReader&& other) noexcept;
+  TableReader& operator=(TableReader&& other) noexcept;
+  TableReader(const TableReader&) = delete;
+  TableReader& operator=(const TableReader&) = delete;
+  ~TableReader();
+
+  /// The next rows. Fewer than `most` come only at the end of the file.
+  Rows read(std::size_t most = std::numeric_limits<std::size_t>::max());
+
+ private:
+  std::unique_ptr<detail::RowSource> source_;
+};
+
+inline Rows read_rays(const std::filesystem::path& path) {
+  return TableReader(path, TableKind::rays).read();
+}
+
+inline Rows read_points(const std::filesystem::path& path) {
+  return TableReader(path, TableKind::points).read();
+}
+
+}  // namespace kerf::io

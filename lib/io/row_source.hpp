@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+
+#include "kerf/io/rows.hpp"
+
+namespace kerf::detail {
+
+/// One format behind io::TableReader.
+class RowSource {
+ public:
+  RowSource() = default;
+  RowSource(const RowSource&) = delete;
+  RowSource& operator=(const RowSource&) = delete;
+  virtual ~RowSource() = default;
+
+  /// Fewer than `most` rows come only at the end.
+  virtual io::Rows read(std::size_t most) = 0;
+};
+
+}  // namespace kerf::detail

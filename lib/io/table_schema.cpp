@@ -1,0 +1,108 @@
+#include "io/table_schema.hpp"
+
+#include <array>
+#include <limits>
+
+#include "io/table_cells.hpp"
+#include "io/text.hpp"
+
+namespace kerf::detail {
+namespace {
+
+constexpr std::array<TableColumn, 8> ray_columns = {{
+    {"ox", " originx origx startx x0 px x "},
+    {"oy", " originy origy starty y0 py y "},
+    {"oz", " originz origz startz z0 pz z "},
+    {"dx", " directionx dirx vx "},
+    {"dy", " directiony diry vy "},
+    {"dz", " directionz dirz vz "},
+    {"t_min", " tnear mint ", true, 0},
+    {"t_max", " tfar maxt ", true, std::numeric_limits<double>::infinity()},
+}};
+
+constexpr std::array<TableColumn, 3> point_columns = {{
+    {"x", " px easting east "},
+    {"y", " py northing north "},
+    {"z", " pz elevation elev height altitude "},
+}};
+
+/// Words of a column's name that do not say which column it is.
+constexpr std::string_view filler =
+    " nm um mm cm m km in inch ft pos position coord coordinate point ";
+
+bool is_listed(std::string_view list, const std::string& word) {
+  return list.find(' ' + word + ' ') != std::string_view::npos;
+}
+
+/// Lower-case letters and digits, without filler: "Origin_X mm" becomes "originx".
+std::string plain_name(std::string_view cell) {
+  std::string spaced(cell);
+  for (char& c : spaced) c = is_letter(c) || is_digit(c) ? lower(c) : ' ';
+  std::string name;
+  for (std::string_view rest = spaced; !rest.empty();) {
+    const std::string word(take_word(rest));
+    if (!is_listed(filler, word)) name += word;
+  }
+  return name;
+}
+
+/// Drops remarks such as "(mm)", which would count as cells where spaces separate.
+std::string without_brackets(std::string_view line, char separator) {
+  std::string text;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const bool opens = line[i] == '(' || line[i] == '[';
+    const std::size_t stop = opens ? line.find_first_of("()[]", i + 1) : std::string_view::npos;
+    const bool remark =
+        stop != std::string_view::npos && (line[stop] == ')' || line[stop] == ']') &&
+        (separator == ' ' || line.substr(i, stop - i).find(separator) == std::string_view::npos);
+    if (remark) {
+      i = stop;
+    } else {
+      text += line[i];
+    }
+  }
+  return text;
+}
+
+std::size_t find_cell(const std::vector<std::string>& names, const TableColumn& column,
+                      TableHeader& header) {
+  const std::string own = ' ' + plain_name(column.name) + ' ';
+  for (const std::string_view list : {std::string_view(own), column.aliases}) {
+    const auto listed = [&](const std::string& name) { return is_listed(list, name); };
+    const auto found = std::find_if(names.begin(), names.end(), listed);
+    if (found == names.end()) continue;
+    if (std::any_of(found + 1, names.end(), listed)) header.twice = column.name;
+    return found - names.begin();
+  }
+  return no_cell;
+}
+
+}  // namespace
+
+TableSchema schema_of(io::TableKind kind) {
+  if (kind == io::TableKind::rays) {
+    return {ray_columns, 6, "rays have the 6 or 8 columns ox,oy,oz,dx,dy,dz[,t_min,t_max]"};
+  }
+  return {point_columns, 2, "points have the 2 or 3 columns x,y[,z]"};
+}
+
+TableHeader match_header(std::string_view line, const TableSchema& schema) {
+  std::vector<std::string_view> cells;
+  for (const char separator : separators) {
+    const std::string text = without_brackets(line, separator);
+    split_cells(text, separator, no_cell, cells);
+    std::vector<std::string> names(cells.size());
+    std::transform(cells.begin(), cells.end(), names.begin(), plain_name);
+    TableHeader header{{}, cells.size(), separator};
+    for (const TableColumn& column : schema.columns) {
+      header.cells.push_back(find_cell(names, column, header));
+    }
+    const auto required_end = header.cells.begin() + static_cast<std::ptrdiff_t>(schema.required);
+    if (std::find(header.cells.begin(), required_end, no_cell) == required_end) return header;
+  }
+  return {};
+}
+
+bool is_unit_or_rule(std::string_view cell) { return plain_name(cell).empty(); }
+
+}  // namespace kerf::detail

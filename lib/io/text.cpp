@@ -1,0 +1,44 @@
+#include "io/text.hpp"
+
+#include <cerrno>
+#include <charconv>
+#include <system_error>
+
+namespace kerf::detail {
+
+std::optional<double> parse_real(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double number = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  return number;
+}
+
+std::optional<double> parse_coordinate(std::string_view text) {
+  if (const auto number = parse_real(text)) return number;
+  std::string with_point(text);
+  std::replace(with_point.begin(), with_point.end(), ',', '.');
+  return parse_real(with_point);
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t longest = 60;
+  std::string shown(text.substr(0, longest));
+  for (char& c : shown) {
+    if (is_blank(c) || c == '\x7F') c = ' ';
+  }
+  return "'" + shown + (text.size() > longest ? "...'" : "'");
+}
+
+std::string extension_of(const std::filesystem::path& path) {
+  std::string extension = path.extension().string();
+  std::transform(extension.begin(), extension.end(), extension.begin(), lower);
+  return extension;
+}
+
+std::string system_reason(const char* otherwise) {
+  return errno != 0 ? std::generic_category().message(errno) : otherwise;
+}
+
+}  // namespace kerf::detail

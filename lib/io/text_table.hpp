@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+#include "io/input_file.hpp"
+#include "io/row_source.hpp"
+#include "io/table_schema.hpp"
+
+namespace kerf::detail {
+
+/// A table as people save it. Titles may stand before the header or the first row; after that,
+/// every line is a row, a comment, empty, or an error, so that no row is dropped unnoticed.
+std::unique_ptr<RowSource> open_text_table(InputFile file, const TableSchema& schema);
+
+}  // namespace kerf::detail
