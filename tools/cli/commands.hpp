@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "command.hpp"
+
+namespace kerf::cli {
+
+// Each is defined in the file of its name.
+Command devices_command();
+Command info_command();
+
+/// In the order of the help.
+inline std::vector<Command> all_commands() {
+  return {
+      info_command(),
+      devices_command(),
+  };
+}
+
+}  // namespace kerf::cli

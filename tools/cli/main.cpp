@@ -1,0 +1,35 @@
+#include <exception>
+#include <iostream>
+#include <new>
+
+#include "commands.hpp"
+
+namespace {
+
+int run_command(int argc, char** argv) {
+  const auto commands = kerf::cli::all_commands();
+  try {
+    if (const auto* command = kerf::cli::parse_arguments(commands, argc, argv)) command->run();
+    return 0;
+  } catch (const kerf::cli::UsageError& error) {
+    std::string help = "kerf";
+    for (const auto& command : commands) {
+      if (argc > 1 && command.name == argv[1]) help += " " + command.name;
+    }
+    std::cerr << "kerf: " << error.what() << "\nSee '" << help << " --help'.\n";
+    return 2;
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run_command(argc, argv);
+  } catch (const std::bad_alloc&) {
+    std::cerr << "kerf: the host is out of memory\n";
+  } catch (const std::exception& error) {
+    std::cerr << "kerf: " << error.what() << '\n';
+  }
+  return 1;
+}

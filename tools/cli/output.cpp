@@ -1,0 +1,120 @@
+#include "output.hpp"
+
+#include <array>
+#include <atomic>
+#include <charconv>
+#include <csignal>
+#include <cstdio>
+#include <filesystem>
+#include <iostream>
+#include <numeric>
+#include <utility>
+
+#include "kerf/error.hpp"
+
+namespace kerf::cli {
+namespace {
+
+/// The temporary files in use. A signal handler can reach nothing but static storage.
+std::array<std::atomic<const char*>, 4>& temporaries() {
+  static constinit std::array<std::atomic<const char*>, 4> paths{};
+  return paths;
+}
+
+/// Puts `to` in the first place that holds `from`.
+void swap_temporary(const char* from, const char* to) {
+  for (auto& place : temporaries()) {
+    const char* expected = from;
+    if (place.compare_exchange_strong(expected, to)) return;
+  }
+}
+
+void remove_temporaries_and_end(int signal) {
+  for (const auto& place : temporaries()) {
+    if (const char* path = place.load()) std::remove(path);
+  }
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+void handle_unless_ignored(int signal) {
+  if (std::signal(signal, remove_temporaries_and_end) == SIG_IGN) std::signal(signal, SIG_IGN);
+}
+
+bool is_standard_output(const std::string& path) { return path.empty() || path == "-"; }
+
+io::OutputFile open_output(const std::string& path) {
+  if (is_standard_output(path)) return {std::cout, "standard output"};
+  return io::OutputFile(path);
+}
+
+}  // namespace
+
+void print(std::string_view text) {
+  io::OutputFile file = open_output({});
+  file.write(text);
+  file.commit();
+}
+
+void report(const std::string& line) { std::cerr << "kerf: " + line + '\n'; }
+
+std::string counted(std::uint64_t count, const std::string& noun) {
+  std::string digits = std::to_string(count);
+  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
+  return digits + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+std::string real_text(double number) {
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr};
+}
+
+void refuse_overwrite(const std::string& output, const std::vector<std::string>& others) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  if (is_standard_output(output) || fs::is_other(output, error)) return;
+  const auto resolved = [&error](const std::string& path) {
+    return fs::weakly_canonical(fs::absolute(path, error), error);
+  };
+  const fs::path target = resolved(output);
+  for (const std::string& other : others) {
+    if (!other.empty() && !target.empty() && resolved(other) == target) {
+      throw UsageError(output + " is named twice, and writing it would lose its contents");
+    }
+  }
+}
+
+Output::Output(const std::string& path)
+    : file_(open_output(path)), temporary_(file_.temporary_path().string()) {
+  if (temporary_.empty()) return;
+  swap_temporary(nullptr, temporary_.c_str());
+  for (const int signal : {SIGINT, SIGTERM}) handle_unless_ignored(signal);
+#ifndef _WIN32
+  for (const int signal : {SIGHUP, SIGPIPE, SIGXFSZ}) handle_unless_ignored(signal);
+#endif
+}
+
+Output::~Output() { swap_temporary(temporary_.c_str(), nullptr); }
+
+Option table_option(std::string& path) {
+  return {"-o,--output", "FILE", "Write FILE.csv or FILE.npy in place of standard output",
+          [&path](const std::string& text) {
+            set_text(path)(text);
+            try {
+              io::table_format(path);
+            } catch (const Error& error) {
+              throw UsageError(error.what());
+            }
+          }};
+}
+
+TableOutput::TableOutput(const std::string& path, std::vector<io::Column> columns)
+    : output_(path), writer_(output_.file(), io::table_format(path), std::move(columns)) {}
+
+std::vector<std::uint64_t> numbered(std::uint64_t first, std::size_t count) {
+  std::vector<std::uint64_t> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), first);
+  return numbers;
+}
+
+}  // namespace kerf::cli

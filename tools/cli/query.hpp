@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "command.hpp"
+#include "kerf/context.hpp"
+#include "output.hpp"
+
+namespace kerf::cli {
+
+/// The flags of every command that uses a device.
+struct QueryFlags {
+  ContextOptions context;
+  std::string trace;
+};
+
+/// Adds --device, --chunk, --group-size, --memory-limit, --trace and -v.
+void add_query_options(Command& command, QueryFlags& flags);
+
+/// "GPU", "CPU" or "other".
+const char* kind_name(DeviceKind kind);
+
+/// A command's use of a device.
+class Query {
+ public:
+  explicit Query(const QueryFlags& flags);
+
+  [[nodiscard]] const Context& context() const { return context_; }
+
+  /// Writes the trace if one was asked for, and reports "SUMMARY on DEVICE (KIND)".
+  void finish(const std::string& summary);
+
+ private:
+  Context context_;
+  std::optional<Output> trace_;
+};
+
+}  // namespace kerf::cli
