@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "kerf/context.hpp"
@@ -38,6 +39,9 @@ class KERF_API UntypedArray {
 
   operator View() const;   // NOLINT(google-explicit-constructor)
   operator MutableView();  // NOLINT(google-explicit-constructor)
+
+  // Without this, a non-const array would become a View by way of MutableView, and GCC warns.
+  operator View() { return std::as_const(*this); }  // NOLINT(google-explicit-constructor)
 
  protected:
   UntypedArray(const Context* context, Memory memory, Scalar scalar, std::size_t width);
