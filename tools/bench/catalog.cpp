@@ -1,0 +1,18 @@
+#include "bench/run.hpp"
+
+namespace kerf::bench {
+
+// Each of these has a file of its name in suite/.
+void part(Bench& bench);
+void scatter(Bench& bench);
+void terrain(Bench& bench);
+
+std::vector<Workload> kerf_workloads() {
+  return {
+      {"part", part},
+      {"scatter", scatter},
+      {"terrain", terrain},
+  };
+}
+
+}  // namespace kerf::bench

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "bench/run.hpp"
+
+namespace kerf::bench {
+
+// Each peer has a file of its name.
+std::vector<Workload> embree_workloads();
+
+inline std::vector<std::vector<Workload>> all_peers() {
+  return {
+      embree_workloads(),
+  };
+}
+
+}  // namespace kerf::bench

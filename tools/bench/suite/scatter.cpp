@@ -1,0 +1,94 @@
+// Many rays with nothing in common at one mesh: the speed of traversal, and the cost of its tree.
+
+#include <algorithm>
+#include <optional>
+
+#include "bench/bench.hpp"
+#include "bench/ray_checks.hpp"
+#include "bench/ray_scenes.hpp"
+#include "kerf/mesh.hpp"
+
+namespace kerf::bench {
+namespace {
+
+constexpr double scatter_rays_that_hit = 12'227'919;
+
+// A tree is checked with the rays of `part`, which are few.
+void check_tree(Row& row, const Mesh& mesh, Scale scale) {
+  row.answer("triangles", static_cast<double>(mesh.triangle_count()));
+  const HostLists all = checked_all_hits(row, mesh, part_rays(scale));
+  row.answer("hit", static_cast<double>(all.rays_that_hit()));
+}
+
+void time_build(Bench& bench, Row& row, const DeviceMesh& input, Purpose purpose) {
+  std::optional<Mesh> mesh;
+  row.time([&] {
+    mesh.emplace(bench.context(), input.vertices, input.triangles, MeshOptions{.purpose = purpose});
+  });
+  check_tree(row, *mesh, bench.scale());
+}
+
+void check_any_of_all(Row& row, const std::vector<std::uint8_t>& hit, const HostLists& all) {
+  bool same = hit.size() == all.rays();
+  for (std::size_t ray = 0; same && ray < hit.size(); ++ray) {
+    same = hit[ray] == (all.count(ray) > 0 ? 1 : 0);
+  }
+  row.expect(same, "the rays that all hits finds");
+}
+
+}  // namespace
+
+void scatter(Bench& bench) {
+  const Scale scale = bench.scale();
+  Lazy<DeviceMesh> input([&] { return DeviceMesh(bench.context(), scatter_mesh(scale)); });
+  Lazy<Mesh> lazy_mesh([&] { return Mesh(bench.context(), input->vertices, input->triangles); });
+  Lazy<Array<Ray>> lazy_rays(
+      [&] { return Array<Ray>(bench.context(), Memory::device, scatter_rays(scale)); });
+
+  bench.row("closest", [&](Row& row) {
+    const Mesh& mesh = *lazy_mesh;
+    const Array<Ray>& rays = *lazy_rays;
+    Hits hits(bench.context(), Memory::device);
+    row.time_rays([&] { mesh.closest_hits(rays, hits, triangle_and_t); }, rays.size());
+    check_closest(row, hits, scatter_rays_that_hit, 0.8305591);
+    if (!scale.listed()) check_first_of_all(row, hits, checked_all_hits(row, mesh, rays));
+  });
+
+  bench.row("any", [&](Row& row) {
+    const Mesh& mesh = *lazy_mesh;
+    const Array<Ray>& rays = *lazy_rays;
+    Array<std::uint8_t> on_device(bench.context(), Memory::device);
+    row.time_rays([&] { mesh.any_hits(rays, on_device); }, rays.size());
+    const std::vector<std::uint8_t> hit = on_device.to_vector();
+    row.answer("hit", static_cast<double>(std::count(hit.begin(), hit.end(), 1)),
+               scatter_rays_that_hit);
+    if (!scale.listed()) check_any_of_all(row, hit, checked_all_hits(row, mesh, rays));
+  });
+
+  bench.row("all", [&](Row& row) {
+    const Mesh& mesh = *lazy_mesh;
+    const Array<Ray>& rays = *lazy_rays;
+    HitLists lists(bench.context(), Memory::device);
+    row.time_rays([&] { mesh.all_hits(rays, lists, triangle_and_t); }, rays.size());
+    const HostLists all(lists);
+    row.answer("hit", static_cast<double>(all.rays_that_hit()), scatter_rays_that_hit);
+    row.answer("hits", static_cast<double>(all.hits()), 40'331'550, 50);
+    check_closed(row, all);
+  });
+
+  bench.row("build", [&](Row& row) { time_build(bench, row, *input, Purpose::query); });
+
+  bench.row("quickest-build", [&](Row& row) {
+    time_build(bench, row, DeviceMesh(bench.context(), scatter_large_mesh(scale)), Purpose::update);
+  });
+
+  bench.row("memory", [&](Row& row) {
+    const Mesh& mesh = *lazy_mesh;
+    row.figure(
+        static_cast<double>(mesh.device_bytes()) / static_cast<double>(mesh.triangle_count()),
+        "bytes/triangle");
+    check_tree(row, mesh, scale);
+  });
+}
+
+}  // namespace kerf::bench
