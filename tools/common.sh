@@ -31,3 +31,24 @@ job_count() {
   fit=$(awk '/^MemTotal:/ { print int($2 / 2097152 + 0.5) }' /proc/meminfo)
   echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((fit < 1 ? 1 : fit < cores ? fit : cores))}"
 }
+
+# Configures the project in the folder $1 with the options $2..., and builds it. A folder that
+# exists keeps its generator.
+build_in() {
+  quietly env CMAKE_GENERATOR=Ninja cmake -S "${root:?}" -B "$@"
+  cmake --build "$1" --parallel "$(job_count)"
+}
+
+# The same, with the tests. Sources are compiled in batches, which parse the heavy headers once.
+build_with_tests_in() {
+  build_in "$@" -DKERF_BUILD_TESTS=ON -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=20
+}
+
+# Every target, in build-test/, with warnings as errors.
+build_checked() {
+  build_with_tests_in "$root/build-test" -DKERF_BUILD_PEERS=ON -DKERF_WERROR=ON
+}
+
+run_tests_in() {
+  ctest --test-dir "$1" --output-on-failure --no-tests=error --parallel 2
+}

@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+# Stages that run the tests under checkers of memory and races.
+
+stage_sanitizers() {
+  local flags=(-O1 -g1 -fno-omit-frame-pointer -fsanitize=address -fsanitize=undefined
+    -fsanitize=float-cast-overflow -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  # Warnings are left to the ordinary build: with sanitizers, GCC gives false ones.
+  build_with_tests_in build-sanitize -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS="${flags[*]}"
+  # The exit status is one that no test expects of the kerf command.
+  GTEST_FILTER='-*Large.*' ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 \
+    LSAN_OPTIONS="suppressions='${root:?}/.ci/driver-leaks.supp':print_suppressions=0" \
+    run_tests_in build-sanitize
+}
+
+stage_oclgrind() {
+  build_checked
+  local program found=0 log=${scratch:?}/oclgrind.log
+  for program in build-test/test/*; do
+    [[ -f $program && -x $program ]] || continue
+    "$program" --gtest_list_tests --gtest_filter='*Small.*' | grep 'Small\.' >/dev/null || continue
+    found=1
+    rm -f "$log"
+    # Naming the device makes sure that the tests do not run on another one.
+    KERF_DEVICE=Oclgrind oclgrind --data-races --uninitialized --check-api --log "$log" \
+      "$program" --gtest_filter='*Small.*'
+    # Oclgrind exits with 0 whatever it finds.
+    [[ ! -s $log ]] || die "Oclgrind's findings in $program:"$'\n'"$(head -n 200 "$log")"
+  done
+  ((found)) || die "no test suite's name ends in Small"
+}

@@ -1,0 +1,54 @@
+# What `cmake --install` and CPack deliver. Every installed file finds the others by a relative
+# path, so the prefix can be moved.
+
+include(CMakePackageConfigHelpers)
+
+install(TARGETS kerf kerf_io EXPORT kerf)
+install(DIRECTORY include/kerf TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)
+
+if(APPLE)
+  set(origin "@loader_path")
+else()
+  set(origin "$ORIGIN")
+endif()
+set_property(TARGET kerf_io APPEND PROPERTY INSTALL_RPATH "${origin}")
+if(KERF_BUILD_TOOLS)
+  file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+  set_property(TARGET kerf_cli APPEND PROPERTY INSTALL_RPATH "${origin}/${bin_to_lib}")
+  install(TARGETS kerf_cli)
+endif()
+
+# The libraries are shared and their headers include no other library's, so the exported targets
+# are the whole package: a user needs no development files of OpenCL or spdlog.
+set(generated "${PROJECT_BINARY_DIR}/package")
+set(cmake_folder "${CMAKE_INSTALL_LIBDIR}/cmake/kerf")
+install(EXPORT kerf NAMESPACE kerf:: FILE kerf-targets.cmake DESTINATION "${cmake_folder}")
+write_basic_package_version_file("${generated}/kerf-config-version.cmake"
+  COMPATIBILITY SameMajorVersion)
+install(FILES tools/cmake/kerf-config.cmake "${generated}/kerf-config-version.cmake"
+  DESTINATION "${cmake_folder}")
+
+file(RELATIVE_PATH lib_to_include "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+foreach(name kerf kerf-io)
+  configure_file(tools/cmake/${name}.pc.in "${generated}/${name}.pc" @ONLY)
+  install(FILES "${generated}/${name}.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endforeach()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  if(EXISTS /etc/debian_version)
+    list(APPEND CPACK_GENERATOR DEB)
+  endif()
+  set(CPACK_PACKAGE_VENDOR "The kerf project")
+  set(CPACK_PACKAGE_CONTACT "The kerf project")
+  set(CPACK_PACKAGE_DESCRIPTION "The kerf libraries, their headers and the kerf command.")
+  set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_VERBATIM_VARIABLES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)  # Also makes the package run ldconfig.
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
+  include(CPack)
+endif()
