@@ -80,6 +80,11 @@ void CellNumbers::Evidence::note(std::string_view number, char mark, std::uint64
 }
 
 std::optional<double> CellNumbers::parse(std::string_view cell, std::uint64_t line) {
+  if (group_mark_ != '\0' && is_grouped(cell, group_mark_)) {
+    std::string digits(cell);
+    std::erase(digits, group_mark_);
+    return parse_real(digits);
+  }
   if (const auto number = parse_real(cell)) {
     point_.note(cell, '.', line);
     return number;
@@ -95,7 +100,10 @@ std::optional<double> CellNumbers::parse(std::string_view cell, std::uint64_t li
   }
   if (group < whole_end) {
     const char mark = text[group];
-    if (mark != '\'') (mark == ',' ? point_ : comma_).is_decimal = true;
+    if (mark != '\'') {
+      group_mark_ = mark;
+      (mark == ',' ? point_ : comma_).is_decimal = true;
+    }
     std::erase(text, mark);
   }
   const auto number = parse_coordinate(text);

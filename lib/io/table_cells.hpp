@@ -19,8 +19,9 @@ inline constexpr std::string_view separators = ";\t|, ";
 bool split_cells(std::string_view line, char separator, std::size_t comment_from,
                  std::vector<std::string_view>& cells);
 
-/// Reads numbers with a decimal point or comma, and perhaps groups of thousands. "1,234" and
-/// "1.234" are read as decimals, and the rest of the file has to bear that out.
+/// Reads numbers with a decimal point or comma, and perhaps groups of thousands. Until the file
+/// shows a mark to group, "1,234" and "1.234" are read as decimals, and the rest must bear that
+/// out.
 class CellNumbers {
  public:
   static bool is_number(std::string_view cell) { return CellNumbers().parse(cell, 0).has_value(); }
@@ -42,6 +43,7 @@ class CellNumbers {
 
   Evidence point_;
   Evidence comma_;
+  char group_mark_ = '\0';  // Once a number such as 1,234.5 has shown it.
 };
 
 }  // namespace kerf::detail

@@ -1,5 +1,6 @@
 #include "io/text_table.hpp"
 
+#include <array>
 #include <utility>
 
 #include "io/table_cells.hpp"
@@ -23,6 +24,14 @@ std::optional<std::string_view> comment_text(std::string_view line) {
     if (line.starts_with(error)) return {};
   }
   return line.substr(std::min(line.find_first_not_of("#%/"), line.size()));
+}
+
+bool is_total_label(std::string_view cell) {
+  if (cell.empty() || !is_letter(cell.front())) return false;
+  if (cell.ends_with(':')) cell.remove_suffix(1);
+  constexpr std::array labels = {"total", "totals", "subtotal", "grand total", "sum", "average"};
+  return std::any_of(labels.begin(), labels.end(),
+                     [cell](const char* label) { return is_keyword(cell, label); });
 }
 
 class TextTable : public RowSource {
@@ -76,7 +85,8 @@ class TextTable : public RowSource {
       const std::size_t filled = count_filled();
       if (numbers == filled && (numbers > 1 || (numbers == 1 && separator == ' ')))
         return separator;
-      if (numbers > most && 2 * numbers > filled && filled > 1) {
+      const bool leads = separator != ' ' && numbers > 0 && CellNumbers::is_number(cells_[0]);
+      if (numbers > most && filled > 1 && (leads || 2 * numbers > filled)) {
         best = separator;
         most = numbers;
       }
@@ -207,6 +217,10 @@ class TextTable : public RowSource {
     }
     for (std::size_t i = 0; i < indent_; ++i) {
       if (!cells_[i].empty()) lines_.fail(excerpt(cells_[i]) + " is in a column that began empty");
+    }
+    if (const auto label = std::find_if(cells_.begin(), cells_.end(), is_total_label);
+        label != cells_.end()) {
+      lines_.fail(excerpt(*label) + " seems to mark a row of totals; remove the row or that word");
     }
     for (std::size_t i = 0; i < header_.cells.size(); ++i) {
       const TableColumn& column = schema_.columns[i];
