@@ -25,6 +25,7 @@ struct Option {
   std::string help;
   Setter set;  ///< Called only if the option is given.
   bool required = false;
+  bool repeated = false;  ///< Takes any number of values, and `set` is called for each.
 };
 
 /// A command as plain data, so that parser.cpp alone needs the parsing library. The setters point

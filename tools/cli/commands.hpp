@@ -7,6 +7,7 @@
 namespace kerf::cli {
 
 // Each is defined in the file of its name.
+Command bench_command();
 Command devices_command();
 Command info_command();
 
@@ -15,6 +16,7 @@ inline std::vector<Command> all_commands() {
   return {
       info_command(),
       devices_command(),
+      bench_command(),
   };
 }
 

@@ -23,12 +23,14 @@ void add_option(CLI::App& app, const Option& option) {
     return;
   }
   const auto take = [set](const CLI::results_t& values) {
-    set(values.front());
+    for (const std::string& value : values) set(value);
     return true;
   };
   app.add_option(option.names, CLI::callback_t(take), option.help)
       ->type_name(option.value)
-      ->required(option.required);
+      ->required(option.required)
+      ->expected(1, option.repeated ? -1 : 1)
+      ->allow_extra_args(option.repeated);
 }
 
 }  // namespace
