@@ -1,5 +1,36 @@
 // What every kernel file includes first: the arithmetic rules and the launcher's conventions.
+//
+// The runtime defines, for every program:
+//   GROUP_SIZE         the work-items of a TILE_KERNEL's group: a power of two, at most 256
+//   DEVICE_CPU         1 on a CPU, else 0
+//   DEVICE_NVIDIA      1 where inline PTX works, else 0
+//   CORRECTLY_ROUNDED  1 where division and square root are, else 0
 #pragma once
 
 // Every device must round alike, so a product is fused only where the source says fma.
 #pragma OPENCL FP_CONTRACT OFF
+
+#define INLINE static inline __attribute__((always_inline))
+
+// For a rare path, which would otherwise take the registers of the loop around it.
+#define OUT_OF_LINE static __attribute__((noinline))
+#define ROLLED _Pragma("unroll 1")
+
+// The number that stands for no triangle or point.
+#define MISS 0xFFFFFFFFu
+
+// The first parameters of every kernel: the part of the range that this launch covers.
+#define RANGE const ulong range_first, const ulong range_end
+
+// A kernel over items. It may be started with more or fewer work-items than it has items.
+#define FOR_EACH_ITEM(i) \
+  for (ulong i = range_first + get_global_id(0); i < range_end; i += get_global_size(0))
+
+// A kernel over tiles: one whole group works on tile number TILE, and may use barriers.
+#define TILE_KERNEL __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) kernel
+#define TILE (range_first + get_group_id(0))
+
+// The parameters behind one Span of the host, and the address of its item i. A span that was not
+// given is null.
+#define SPAN(type, name) global type *restrict name, const ulong name##_at, const uint name##_step
+#define ITEM(name, i) (name + name##_at + (ulong)(i)*name##_step)

@@ -1,1 +1,11 @@
 find_package(GTest REQUIRED)
+
+# One process for all of the core's tests: opening a device and compiling kernels is slow.
+file(GLOB sources CONFIGURE_DEPENDS
+  support/*.cpp runtime/*.cpp primitives/*.cpp tree/*.cpp query/*.cpp)
+add_executable(kerf_core_tests ${sources})
+kerf_target_defaults(kerf_core_tests)
+target_include_directories(kerf_core_tests PRIVATE .)
+target_compile_definitions(kerf_core_tests PRIVATE KERF_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
+target_link_libraries(kerf_core_tests PRIVATE kerf_objects kerf_workloads GTest::gtest_main)
+add_test(NAME core COMMAND kerf_core_tests)

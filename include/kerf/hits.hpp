@@ -10,14 +10,14 @@
 
 namespace kerf {
 
-/// One hit. As constructed, it is a miss.
+/// One hit, or a miss.
 struct Hit {
   std::uint32_t triangle = miss;
   float t = std::numeric_limits<float>::infinity();
   float u = 0;  ///< The hit point is (1 - u - v) a + u b + v c.
   float v = 0;
   int side = 0;     ///< 1 for the front (against the normal), -1 for the back.
-  Double3 point{};  ///< In the caller's coordinates.
+  Double3 point{};  ///< In the caller's coordinates. A query gives NaN for a miss.
 
   explicit operator bool() const noexcept { return triangle != miss; }
 };

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "kerf/array.hpp"
+#include "kerf/context.hpp"
+#include "kerf/view.hpp"
+
+namespace kerf::detail {
+
+class Call;
+
+/// The library's way into the private parts of its public classes.
+struct Access {
+  static const std::shared_ptr<Runtime>& runtime(const Context& context) {
+    return context.runtime_;
+  }
+
+  /// The buffer of a pinned or device Array, or null.
+  static const Buffer* buffer(const View& view) { return view.buffer_; }
+  static std::size_t offset(const View& view) { return view.offset_; }
+
+  /// Packed items from the start of `buffer`.
+  static MutableView view(const Buffer& buffer, Scalar scalar, std::size_t count,
+                          std::size_t width);
+  static MutableView writable(const View& view) { return MutableView(view); }
+
+  /// The numbers of a packed view as items of another width, which divides their count.
+  static View regroup(View view, std::size_t width);
+
+  /// Array::resize() from inside a call. If it must allocate, it makes room for `reserve` items.
+  static void resize(Call& call, UntypedArray& array, std::size_t count, std::size_t reserve = 0);
+
+  /// The items that the array can hold without allocating.
+  static std::size_t capacity(const UntypedArray& array);
+
+ private:
+  friend class kerf::UntypedArray;
+
+  static void grow(Call* call, UntypedArray& array, std::size_t capacity);
+};
+
+}  // namespace kerf::detail

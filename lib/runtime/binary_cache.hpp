@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "runtime/log.hpp"
+
+namespace kerf::detail {
+
+/// Compiled programs on disk. Any number of processes may share the folder, and nothing that
+/// happens to it costs more than a warning and a compilation.
+class BinaryCache {
+ public:
+  /// An empty `folder` turns the cache off.
+  BinaryCache(std::filesystem::path folder, const Log& log)
+      : folder_(std::move(folder)), log_(log) {}
+
+  [[nodiscard]] bool enabled() const { return !folder_.empty(); }
+
+  /// `key` holds all that the binary depends on.
+  [[nodiscard]] std::optional<std::string> load(const std::string& key) const;
+  void store(const std::string& key, const std::string& binary);
+
+ private:
+  [[nodiscard]] std::filesystem::path path_of(const std::string& key) const;
+
+  std::filesystem::path folder_;
+  const Log& log_;
+  bool warned_ = false;
+};
+
+/// The folder that ContextOptions::cache_directory describes.
+std::filesystem::path cache_folder(const ContextOptions& options);
+
+}  // namespace kerf::detail

@@ -1,0 +1,122 @@
+#include "runtime/call.hpp"
+
+#include <cstring>
+
+#include "runtime/commands.hpp"
+
+namespace kerf::detail {
+
+void enqueue_upload(Call& call, Queue queue, const void* from, const Buffer& to,
+                    std::uint64_t offset, std::uint64_t bytes) {
+  if (bytes == 0) return;
+  enqueue(call, queue, {.name = "upload", .count = bytes}, [&](auto& commands, cl::Event* event) {
+    return commands.enqueueWriteBuffer(to.block()->memory, CL_FALSE, offset, bytes, from, nullptr,
+                                       event);
+  });
+}
+
+void enqueue_download(Call& call, Queue queue, const Buffer& from, std::uint64_t offset, void* to,
+                      std::uint64_t bytes) {
+  if (bytes == 0) return;
+  enqueue(call, queue, {.name = "download", .count = bytes}, [&](auto& commands, cl::Event* event) {
+    return commands.enqueueReadBuffer(from.block()->memory, CL_FALSE, offset, bytes, to, nullptr,
+                                      event);
+  });
+}
+
+cl::Event mark(Call& call, Queue queue) {
+  cl::Event event;
+  cl::CommandQueue& commands = call.lane().use(queue);
+  check(commands.enqueueMarkerWithWaitList(nullptr, &event), "marking a queue");
+  // Another queue may wait only for what has been flushed.
+  check(commands.flush(), "flushing a queue");
+  return event;
+}
+
+void order(Call& call, Queue earlier, Queue later) {
+  if (earlier == later) return;
+  const std::vector<cl::Event> events{mark(call, earlier)};
+  check(call.lane().use(later).enqueueBarrierWithWaitList(&events), "ordering two queues");
+}
+
+Call::Call(Runtime& runtime, std::string_view operation)
+    : runtime_(runtime), lane_(runtime.main_lane), operation_(operation) {
+  runtime.caller.drain();
+  turn_ = std::unique_lock(lane_.turn);
+  runtime.memory.settle(lane_, true);
+}
+
+Call::Call(Runtime& runtime, std::string_view operation, Loading /*tag*/)
+    : runtime_(runtime), lane_(runtime.loading_lane), operation_(operation), turn_(lane_.turn) {
+  runtime.memory.settle(lane_, true);
+}
+
+Call::~Call() {
+  lane_.finish();
+  runtime_.memory.settle(lane_, false);
+  if (runtime_.tracing) runtime_.trace.collect();
+}
+
+const DeviceInfo& Call::device() const { return runtime_.device.info; }
+
+Variants& Call::variants() const { return runtime_.tuning.variants(); }
+
+void Call::log(LogLevel level, std::string_view message) const {
+  runtime_.log.write(level, message);
+}
+
+Buffer Call::allocate(std::uint64_t bytes) {
+  return runtime_.memory.take(lane_, BlockKind::device, bytes, true);
+}
+
+Buffer Call::allocate_pinned(std::uint64_t bytes) {
+  return runtime_.memory.take(lane_, BlockKind::pinned, bytes, false);
+}
+
+std::uint64_t Call::available() const { return runtime_.memory.available(); }
+
+std::uint32_t Call::tile_group(const Kernel& kernel) const {
+  return runtime_.tuning.tile_group(kernel);
+}
+
+// A kernel, since Oclgrind does not see clEnqueueFillBuffer as initialising memory.
+void Call::fill(const Buffer& buffer, std::uint64_t count, std::uint32_t word) {
+  launch({"runtime/copy.cl", "fill_words"}, count, {buffer, word});
+}
+
+void Call::copy(const Buffer& from, std::uint64_t from_offset, const Buffer& to,
+                std::uint64_t to_offset, std::uint64_t bytes) {
+  if (bytes == 0) return;
+  enqueue(*this, Queue::compute, {.name = "copy", .count = bytes},
+          [&](auto& commands, cl::Event* event) {
+            return commands.enqueueCopyBuffer(from.block()->memory, to.block()->memory, from_offset,
+                                              to_offset, bytes, nullptr, event);
+          });
+}
+
+void Call::write(const Buffer& to, std::uint64_t offset, const void* from, std::uint64_t bytes) {
+  if (bytes == 0) return;
+  const Buffer staging = allocate_pinned(bytes);
+  std::memcpy(staging.host(), from, bytes);
+  enqueue_upload(*this, Queue::compute, staging.host(), to, offset, bytes);
+  finish();
+}
+
+void Call::read(const Buffer& from, std::uint64_t offset, void* to, std::uint64_t bytes) {
+  if (bytes == 0) return;
+  const Buffer staging = allocate_pinned(bytes);
+  enqueue_download(*this, Queue::compute, from, offset, staging.host(), bytes);
+  finish();
+  std::memcpy(to, staging.host(), bytes);
+}
+
+void Call::finish() {
+  check(lane_.finish(), "running queued commands");
+  runtime_.memory.settle(lane_, true);
+}
+
+void Call::add_source(const std::string& name, std::string text) {
+  runtime_.programs.add_source(name, std::move(text));
+}
+
+}  // namespace kerf::detail

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <mutex>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "kerf/context.hpp"
+#include "runtime/buffer.hpp"
+#include "runtime/kernel.hpp"
+
+namespace kerf::detail {
+
+struct Lane;
+
+/// Which of two equivalent kernels a device gets. Answers do not depend on it.
+struct Variants {
+  bool serial_sort = false;    ///< One work-item sorts a whole tile, which suits a CPU.
+  std::uint64_t few_rays = 0;  ///< Up to this many rays get a whole group each.
+};
+
+/// One API call's turn on the device, and the only way for an operation to reach it.
+///
+/// Commands are queued, and run in order. End a call with finish(), which reports their failures.
+/// If an exception ends it, the destructor waits, so no memory is touched afterwards.
+class Call {
+ public:
+  /// Waits for earlier calls, asynchronous ones included. `operation` is a literal.
+  Call(Runtime& runtime, std::string_view operation);
+
+  /// A call beside the others, which may copy but not launch.
+  struct Loading {};
+  Call(Runtime& runtime, std::string_view operation, Loading tag);
+
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call();
+
+  [[nodiscard]] const DeviceInfo& device() const;
+  [[nodiscard]] Variants& variants() const;
+  void log(LogLevel level, std::string_view message) const;
+
+  /// Device memory with unset contents.
+  [[nodiscard]] Buffer allocate(std::uint64_t bytes);
+  [[nodiscard]] Buffer allocate_pinned(std::uint64_t bytes);
+
+  /// What the memory limit still allows.
+  [[nodiscard]] std::uint64_t available() const;
+
+  /// The one launcher: runs `kernel` on items or tiles 0 to `count` - 1, each exactly once, in as
+  /// many enqueues as it takes. `arguments` follow the kernel's RANGE.
+  void launch(const Kernel& kernel, std::uint64_t count, std::span<const Argument> arguments);
+  void launch(const Kernel& kernel, std::uint64_t count, std::initializer_list<Argument> list) {
+    launch(kernel, count, std::span(list.begin(), list.size()));
+  }
+
+  /// GROUP_SIZE in the kernel's program.
+  [[nodiscard]] std::uint32_t tile_group(const Kernel& kernel) const;
+
+  /// Sets the first `count` 32-bit words of `buffer`.
+  void fill(const Buffer& buffer, std::uint64_t count, std::uint32_t word);
+
+  void copy(const Buffer& from, std::uint64_t from_offset, const Buffer& to,
+            std::uint64_t to_offset, std::uint64_t bytes);
+
+  /// Small transfers, which wait for all that is queued. Arrays go through stream().
+  void write(const Buffer& to, std::uint64_t offset, const void* from, std::uint64_t bytes);
+  void read(const Buffer& from, std::uint64_t offset, void* to, std::uint64_t bytes);
+
+  template <class T>
+  [[nodiscard]] T read(const Buffer& from, std::uint64_t offset = 0) {
+    T value{};
+    read(from, offset, &value, sizeof(T));
+    return value;
+  }
+
+  /// Waits for all that is queued. The call may go on.
+  void finish();
+
+  /// Adds a kernel file that is not embedded in the library.
+  void add_source(const std::string& name, std::string text);
+
+  // For the runtime's own files.
+  [[nodiscard]] Runtime& runtime() const { return runtime_; }
+  [[nodiscard]] Lane& lane() const { return lane_; }
+  [[nodiscard]] std::string_view operation() const { return operation_; }
+
+ private:
+  Runtime& runtime_;
+  Lane& lane_;
+  std::string_view operation_;
+  std::unique_lock<std::mutex> turn_;
+};
+
+}  // namespace kerf::detail

@@ -1,0 +1,76 @@
+#include "kerf/context.hpp"
+
+#include <algorithm>
+
+#include "runtime/call.hpp"
+#include "runtime/runtime.hpp"
+
+namespace kerf {
+namespace detail {
+namespace {
+
+cl::Context open_context(const Device& device) {
+  cl_int status = CL_SUCCESS;
+  cl::Context context(device.handle, nullptr, nullptr, nullptr, &status);
+  check(status, "creating a context");
+  return context;
+}
+
+cl::CommandQueue open_queue(const cl::Context& context, const Device& device, bool timed) {
+  cl_int status = CL_SUCCESS;
+  const cl_command_queue_properties properties = timed ? CL_QUEUE_PROFILING_ENABLE : 0;
+  cl::CommandQueue queue(context, device.handle, properties, &status);
+  check(status, "creating a queue");
+  return queue;
+}
+
+// Eight threads saturate the memory of the hosts measured; the calling thread is one of them.
+std::size_t copier_count() { return std::clamp(std::thread::hardware_concurrency(), 1U, 8U) - 1; }
+
+}  // namespace
+
+Runtime::Runtime(const ContextOptions& options)
+    : tracing(options.trace),
+      log(options),
+      device(choose_device(options.device, log)),
+      context(open_context(device)),
+      mapping_queue(open_queue(context, device, false)),
+      programs(device, context, options, log),
+      tuning(device.info, options),
+      memory(*this, context, device.info, options.memory_limit),
+      copiers(copier_count()) {
+  for (Lane* lane : {&main_lane, &loading_lane}) {
+    for (cl::CommandQueue& queue : lane->queues) queue = open_queue(context, device, tracing);
+  }
+}
+
+}  // namespace detail
+
+const char* version() noexcept { return KERF_VERSION; }
+
+Context::Context() : Context(ContextOptions{}) {}
+
+Context::Context(const ContextOptions& options)
+    : runtime_(std::make_shared<detail::Runtime>(options)) {}
+
+const DeviceInfo& Context::device() const noexcept { return runtime_->device.info; }
+
+Usage Context::usage() const {
+  Usage usage = runtime_->memory.usage();
+  usage.programs_compiled = runtime_->programs.compiled();
+  usage.programs_from_cache = runtime_->programs.from_cache();
+  usage.launches = runtime_->launches;
+  return usage;
+}
+
+void Context::trim() {
+  const detail::Call call(*runtime_, "trim");
+  runtime_->memory.trim();
+}
+
+std::string Context::trace() const {
+  const detail::Call call(*runtime_, "trace");
+  return runtime_->trace.json(device().name);
+}
+
+}  // namespace kerf

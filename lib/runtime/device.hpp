@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "kerf/context.hpp"
+#include "runtime/log.hpp"
+#include "runtime/opencl.hpp"
+
+namespace kerf::detail {
+
+struct Device {
+  cl::Device handle;
+  DeviceInfo info;
+  bool nvidia = false;      ///< NVIDIA's own driver, which takes inline PTX.
+  bool integrated = false;  ///< It shares the host's memory.
+};
+
+/// The device that ContextOptions::device describes. Logs the choice.
+Device choose_device(std::string wanted, const Log& log);
+
+/// An environment variable, or "" if it is not set.
+std::string environment(const char* name);
+
+}  // namespace kerf::detail

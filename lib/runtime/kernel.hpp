@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "runtime/buffer.hpp"
+
+namespace kerf::detail {
+
+/// What one number of a launch's range stands for. See cl/common.h.
+enum class Unit {
+  item,  ///< FOR_EACH_ITEM: work for one work-item.
+  tile,  ///< TILE_KERNEL: work for one whole group.
+};
+
+struct Kernel {
+  std::string_view file;  ///< Its path below cl/.
+  std::string_view name;  ///< Also its name in the trace and the tuning table.
+  Unit unit = Unit::item;
+  std::string defines{};  ///< Such as "-DDIMENSIONS=2". Each set is a program of its own.
+  std::uint32_t largest_group = 256;  ///< A cap on GROUP_SIZE: a power of two.
+};
+
+/// Items on the device, as a kernel's SPAN parameter takes them.
+struct Span {
+  const Buffer* buffer = nullptr;
+  std::uint64_t at = 0;    ///< The first number, counted in numbers.
+  std::uint32_t step = 0;  ///< Numbers from one item to the next.
+
+  /// The same items, from number `first` on.
+  [[nodiscard]] Span from(std::uint64_t first) const { return {buffer, at + first * step, step}; }
+};
+
+/// One argument of a kernel: a buffer (null if empty), a span, or a small value.
+struct Argument {
+  enum class Kind { buffer, span, value };
+
+  // NOLINTBEGIN(google-explicit-constructor)
+  Argument(const Buffer& buffer) : kind(Kind::buffer), span{&buffer} {}
+  Argument(const Span& items) : kind(Kind::span), span(items) {}
+
+  template <class T>
+  requires std::is_trivially_copyable_v<T> &&
+      (!std::is_pointer_v<T>)&&(!std::is_same_v<T, bool>)Argument(const T& number)
+      : kind(Kind::value), size(sizeof(T)) {
+    static_assert(sizeof(T) <= sizeof(value));
+    std::memcpy(value.data(), &number, sizeof(T));
+  }
+  // NOLINTEND(google-explicit-constructor)
+
+  Kind kind;
+  Span span;
+  std::size_t size = 0;
+  std::array<std::byte, 32> value{};
+};
+
+}  // namespace kerf::detail

@@ -1,0 +1,177 @@
+#include "runtime/memory_pool.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "runtime/arithmetic.hpp"
+#include "runtime/fail.hpp"
+#include "runtime/runtime.hpp"
+
+namespace kerf::detail {
+
+Buffer::Buffer() = default;
+Buffer::Buffer(std::unique_ptr<Block> block) : block_(std::move(block)) {}
+Buffer::Buffer(Buffer&& other) noexcept = default;
+
+Buffer& Buffer::operator=(Buffer&& other) noexcept {
+  const Buffer old(std::exchange(block_, std::move(other.block_)));
+  return *this;
+}
+
+Buffer::~Buffer() {
+  if (block_) runtime().memory.give_back(std::move(block_));
+}
+
+std::uint64_t Buffer::size() const { return block_ ? block_->size : 0; }
+std::byte* Buffer::host() const { return block_ ? block_->host : nullptr; }
+Runtime& Buffer::runtime() const { return *block_->runtime; }
+
+MemoryPool::MemoryPool(Runtime& runtime, const cl::Context& context, const DeviceInfo& device,
+                       std::uint64_t limit)
+    : runtime_(runtime),
+      context_(context),
+      limit_(limit == 0 ? device.memory : std::min(limit, device.memory)),
+      largest_(device.largest_buffer) {}
+
+MemoryPool::~MemoryPool() { evict_down_to(0); }
+
+// Sixteen sizes to each doubling: nearly equal requests share blocks, and little is wasted.
+std::uint64_t MemoryPool::size_class(std::uint64_t bytes) const {
+  if (bytes > largest_) {
+    fail(ErrorCode::out_of_memory,
+         "a buffer of {} bytes is needed, but the device's largest has {} bytes", bytes, largest_);
+  }
+  const std::uint64_t unit = std::max<std::uint64_t>(std::bit_floor(bytes) / 16, 256);
+  return std::min(round_up(std::max<std::uint64_t>(bytes, 1), unit), largest_);
+}
+
+std::unique_ptr<Block> MemoryPool::reuse(const Lane& lane, BlockKind kind, std::uint64_t size,
+                                         bool in_order) {
+  auto best = free_.end();
+  for (auto i = free_.begin(); i != free_.end(); ++i) {
+    const Block& block = **i;
+    if (block.kind != kind || block.size < size || block.size > size + size / 4) continue;
+    if (block.busy && !(in_order && block.lane == &lane)) continue;
+    if (best == free_.end() || block.size <= (*best)->size) best = i;
+  }
+  if (best == free_.end()) return nullptr;
+  std::unique_ptr<Block> block = std::move(*best);
+  free_.erase(best);
+  return block;
+}
+
+void MemoryPool::evict_down_to(std::uint64_t held) noexcept {
+  for (auto i = free_.begin(); i != free_.end() && usage_.bytes_held > held;) {
+    const Block& block = **i;
+    if (block.busy) {
+      ++i;
+      continue;
+    }
+    if (block.host != nullptr) {
+      runtime_.mapping_queue.enqueueUnmapMemObject(block.memory, block.host);
+      runtime_.mapping_queue.finish();
+    }
+    usage_.bytes_held -= block.size;
+    i = free_.erase(i);
+  }
+}
+
+// Books `size` more bytes as held.
+void MemoryPool::make_room(Lane& lane, std::uint64_t size, std::unique_lock<std::mutex>& lock) {
+  if (usage_.bytes_in_use + size <= limit_) {
+    // The pool may double what was ever in use at once, so that ever-changing sizes cannot fill
+    // the device with blocks that nobody wants again.
+    const std::uint64_t in_use = std::max(peak_in_use_, usage_.bytes_in_use + size);
+    evict_down_to(std::min(limit_, 2 * in_use + 64 * mebibyte) - size);
+    if (usage_.bytes_held + size > limit_) {
+      lock.unlock();
+      check(lane.finish(), "waiting for memory to come free");
+      settle(lane, true);
+      lock.lock();
+      evict_down_to(limit_ - size);
+    }
+  }
+  if (usage_.bytes_held + size > limit_) {
+    fail(ErrorCode::out_of_memory,
+         "at least {} bytes of device memory are needed ({} are in use), but the limit is {}",
+         usage_.bytes_in_use + size, usage_.bytes_in_use, limit_);
+  }
+  usage_.bytes_held += size;
+  usage_.peak_bytes_held = std::max(usage_.peak_bytes_held, usage_.bytes_held);
+}
+
+void MemoryPool::count_in_use(std::uint64_t size) {
+  usage_.bytes_in_use += size;
+  peak_in_use_ = std::max(peak_in_use_, usage_.bytes_in_use);
+}
+
+Buffer MemoryPool::take(Lane& lane, BlockKind kind, std::uint64_t bytes, bool in_order) {
+  const std::uint64_t size = size_class(bytes);
+  std::unique_lock lock(mutex_);
+  std::unique_ptr<Block> block = reuse(lane, kind, size, in_order);
+  if (!block) {
+    block = std::make_unique<Block>(Block{&runtime_, &lane, kind, {}, size});
+    make_room(lane, size, lock);
+    const bool pinned = kind == BlockKind::pinned;
+    cl_int status = CL_SUCCESS;
+    block->memory = cl::Buffer(context_, CL_MEM_READ_WRITE | (pinned ? CL_MEM_ALLOC_HOST_PTR : 0),
+                               size, nullptr, &status);
+    if (pinned && status == CL_SUCCESS) {
+      block->host = static_cast<std::byte*>(runtime_.mapping_queue.enqueueMapBuffer(
+          block->memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, nullptr, nullptr, &status));
+    }
+    if (status != CL_SUCCESS) {
+      usage_.bytes_held -= size;
+      fail_opencl(status, fmt::format("allocating {} bytes", size));
+    }
+    ++usage_.allocations;
+  }
+  block->lane = &lane;
+  count_in_use(block->size);
+  return Buffer(std::move(block));
+}
+
+Buffer MemoryPool::wrap(Lane& lane, const void* host, std::uint64_t bytes, bool writable) {
+  auto block = std::make_unique<Block>(Block{&runtime_, &lane, BlockKind::wrapped, {}, bytes});
+  cl_int status = CL_SUCCESS;
+  const cl_mem_flags access = writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
+  block->memory =
+      cl::Buffer(context_, access | CL_MEM_USE_HOST_PTR, bytes, const_cast<void*>(host), &status);
+  check(status, "lending host memory to the device");
+  return Buffer(std::move(block));
+}
+
+void MemoryPool::give_back(std::unique_ptr<Block> block) noexcept {
+  if (block->kind == BlockKind::wrapped) return;
+  const std::lock_guard lock(mutex_);
+  usage_.bytes_in_use -= block->size;
+  block->busy = block->lane->in_call;
+  free_.push_back(std::move(block));
+}
+
+void MemoryPool::settle(Lane& lane, bool in_call) noexcept {
+  const std::lock_guard lock(mutex_);
+  lane.in_call = in_call;
+  for (const auto& block : free_) {
+    if (block->lane == &lane) block->busy = false;
+  }
+}
+
+void MemoryPool::trim() {
+  const std::lock_guard lock(mutex_);
+  evict_down_to(0);
+  peak_in_use_ = usage_.bytes_in_use;
+}
+
+std::uint64_t MemoryPool::available() const {
+  const std::lock_guard lock(mutex_);
+  return limit_ - usage_.bytes_in_use;
+}
+
+Usage MemoryPool::usage() const {
+  const std::lock_guard lock(mutex_);
+  return usage_;
+}
+
+}  // namespace kerf::detail

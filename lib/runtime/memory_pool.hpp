@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "kerf/context.hpp"
+#include "runtime/buffer.hpp"
+#include "runtime/lane.hpp"
+
+namespace kerf::detail {
+
+enum class BlockKind {
+  device,
+  pinned,   ///< Mapped for its whole life. Copies use its address, never its handle.
+  wrapped,  ///< The caller's memory, which a CPU device uses in place. Never pooled.
+};
+
+struct Block {
+  Runtime* runtime = nullptr;
+  Lane* lane = nullptr;  ///< The lane that took it last.
+  BlockKind kind = BlockKind::device;
+  cl::Buffer memory;
+  std::uint64_t size = 0;
+  std::byte* host = nullptr;
+  bool busy = false;  ///< Freed during a call: queued commands of `lane` may still use it.
+};
+
+/// Keeps freed blocks for reuse, and all blocks together under the budget.
+class MemoryPool {
+ public:
+  MemoryPool(Runtime& runtime, const cl::Context& context, const DeviceInfo& device,
+             std::uint64_t limit);
+  MemoryPool(const MemoryPool&) = delete;
+  MemoryPool& operator=(const MemoryPool&) = delete;
+  ~MemoryPool();
+
+  /// With `in_order`, only the lane's compute queue will touch the block, so a busy one serves.
+  Buffer take(Lane& lane, BlockKind kind, std::uint64_t bytes, bool in_order);
+  Buffer wrap(Lane& lane, const void* host, std::uint64_t bytes, bool writable);
+  void give_back(std::unique_ptr<Block> block) noexcept;
+
+  /// Notes that the lane's queues are empty, and whether a call now holds the lane.
+  void settle(Lane& lane, bool in_call) noexcept;
+
+  /// Frees every pooled block that is not busy.
+  void trim();
+
+  /// The bytes that can still be taken.
+  [[nodiscard]] std::uint64_t available() const;
+  [[nodiscard]] Usage usage() const;
+
+ private:
+  [[nodiscard]] std::uint64_t size_class(std::uint64_t bytes) const;
+  std::unique_ptr<Block> reuse(const Lane& lane, BlockKind kind, std::uint64_t size, bool in_order);
+  void make_room(Lane& lane, std::uint64_t size, std::unique_lock<std::mutex>& lock);
+  void evict_down_to(std::uint64_t held) noexcept;
+  void count_in_use(std::uint64_t size);
+
+  Runtime& runtime_;
+  const cl::Context& context_;
+  std::uint64_t limit_;
+  std::uint64_t largest_;
+  mutable std::mutex mutex_;
+  std::vector<std::unique_ptr<Block>> free_;  ///< The longest unused first.
+  Usage usage_;
+  std::uint64_t peak_in_use_ = 0;
+};
+
+}  // namespace kerf::detail

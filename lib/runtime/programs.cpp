@@ -1,0 +1,111 @@
+#include "runtime/programs.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include "runtime/embedded.hpp"
+#include "runtime/fail.hpp"
+
+namespace kerf::detail {
+
+std::string_view Programs::source_of(std::string_view name) const {
+  if (const auto added = added_.find(name); added != added_.end()) return added->second;
+  for (const EmbeddedFile& file : embedded_files()) {
+    if (file.name == name) return file.text;
+  }
+  fail(ErrorCode::build_failed, "there is no kernel file {}", name);
+}
+
+// Resolves #include "path below cl/" here, each file once and whatever #if surrounds it, so that
+// the driver needs no files and the cache key covers every header.
+void Programs::expand(std::string_view name, std::vector<std::string>& seen,
+                      std::string& out) const {
+  if (std::find(seen.begin(), seen.end(), name) != seen.end()) return;
+  seen.emplace_back(name);
+  constexpr std::string_view include = "#include \"";
+  std::istringstream lines{std::string(source_of(name))};
+  out += fmt::format("#line 1 \"{}\"\n", name);
+  int number = 0;
+  for (std::string line; std::getline(lines, line);) {
+    ++number;
+    if (line.starts_with(include)) {
+      expand(line.substr(include.size(), line.rfind('"') - include.size()), seen, out);
+      out += fmt::format("#line {} \"{}\"\n", number + 1, name);
+    } else {
+      if (!line.starts_with("#pragma once")) out += line;
+      out += '\n';
+    }
+  }
+}
+
+cl::Program Programs::load(const std::string& key, const std::string& options) const {
+  const std::optional<std::string> binary = cache_.load(key);
+  if (!binary) return {};
+  cl_int status = CL_SUCCESS;
+  const cl::Program::Binaries binaries{{binary->begin(), binary->end()}};
+  cl::Program program(context_, {device_.handle}, binaries, nullptr, &status);
+  if (status != CL_SUCCESS || program.build(options.c_str()) != CL_SUCCESS) return {};
+  return program;
+}
+
+cl::Program Programs::build(std::string_view file, const std::string& defines) {
+  const DeviceInfo& info = device_.info;
+  const std::string options =
+      fmt::format("-cl-std=CL1.2 {} -DDEVICE_CPU={:d} -DDEVICE_NVIDIA={:d} -DCORRECTLY_ROUNDED={}",
+                  defines, info.kind == DeviceKind::cpu, device_.nvidia,
+                  info.correctly_rounded ? "1 -cl-fp32-correctly-rounded-divide-sqrt" : "0");
+  std::string source;
+  std::vector<std::string> seen;
+  expand(file, seen, source);
+  const std::string key =
+      fmt::format("{}\n{}\n{}\n{}\n{}", info.platform, info.name, info.driver, options, source);
+  if (cl::Program cached = load(key, options); cached() != nullptr) {
+    ++from_cache_;
+    return cached;
+  }
+
+  log_.write(LogLevel::debug, fmt::format("compiling {} with {}", file, options));
+  cl_int status = CL_SUCCESS;
+  cl::Program program(context_, source, false, &status);
+  check(status, "creating a program");
+  status = program.build(options.c_str());
+  const std::string build_log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_.handle);
+  if (status == CL_BUILD_PROGRAM_FAILURE) {
+    fail(ErrorCode::build_failed, "{} did not compile for {}:\n{}", file, info.name, build_log);
+  }
+  check(status, "compiling a program");
+  if (build_log.find_first_not_of(" \n") != std::string::npos) {
+    log_.write(LogLevel::debug, build_log);
+  }
+  ++compiled_;
+  if (cache_.enabled()) {
+    const auto binaries = program.getInfo<CL_PROGRAM_BINARIES>(&status);
+    if (status == CL_SUCCESS && binaries.size() == 1 && !binaries[0].empty()) {
+      cache_.store(key, {binaries[0].begin(), binaries[0].end()});
+    }
+  }
+  return program;
+}
+
+CompiledKernel& Programs::get(const Kernel& kernel, std::size_t group_size) {
+  const std::string defines = fmt::format("-DGROUP_SIZE={} {}", group_size, kernel.defines);
+  const std::string program_key = fmt::format("{} {}", kernel.file, defines);
+  const std::string kernel_key = fmt::format("{} {}", program_key, kernel.name);
+  if (const auto known = kernels_.find(kernel_key); known != kernels_.end()) return known->second;
+
+  cl::Program& program = programs_[program_key];
+  if (program() == nullptr) program = build(kernel.file, defines);
+  cl_int status = CL_SUCCESS;
+  CompiledKernel compiled{cl::Kernel(program, std::string(kernel.name).c_str(), &status),
+                          group_size};
+  check(status, fmt::format("creating the kernel {}", kernel.name));
+  if (kernel.unit == Unit::item) {
+    compiled.largest_group = std::min(
+        compiled.handle.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.handle, &status),
+        device_.info.largest_group);
+    check(status, "asking a kernel for its largest group");
+  }
+  return kernels_[kernel_key] = std::move(compiled);
+}
+
+}  // namespace kerf::detail

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <string>
+
+#include "runtime/binary_cache.hpp"
+#include "runtime/device.hpp"
+#include "runtime/kernel.hpp"
+
+namespace kerf::detail {
+
+struct CompiledKernel {
+  cl::Kernel handle;
+  std::size_t largest_group = 0;  ///< For a tile kernel, its only group size.
+};
+
+/// Compiles each program on its first use.
+class Programs {
+ public:
+  Programs(const Device& device, const cl::Context& context, const ContextOptions& options,
+           const Log& log)
+      : device_(device), context_(context), log_(log), cache_(cache_folder(options), log) {}
+
+  /// The kernel, from a program whose GROUP_SIZE is `group_size`.
+  CompiledKernel& get(const Kernel& kernel, std::size_t group_size);
+
+  /// Makes `text` available as a file below cl/, in place of an embedded one of that name.
+  void add_source(const std::string& name, std::string text) { added_[name] = std::move(text); }
+
+  [[nodiscard]] std::uint64_t compiled() const { return compiled_; }
+  [[nodiscard]] std::uint64_t from_cache() const { return from_cache_; }
+
+ private:
+  [[nodiscard]] std::string_view source_of(std::string_view name) const;
+  void expand(std::string_view name, std::vector<std::string>& seen, std::string& out) const;
+  cl::Program build(std::string_view file, const std::string& defines);
+  [[nodiscard]] cl::Program load(const std::string& key, const std::string& options) const;
+
+  const Device& device_;
+  const cl::Context& context_;
+  const Log& log_;
+  BinaryCache cache_;
+  std::map<std::string, std::string, std::less<>> added_;
+  std::map<std::string, cl::Program> programs_;
+  std::map<std::string, CompiledKernel> kernels_;
+  std::atomic<std::uint64_t> compiled_ = 0;
+  std::atomic<std::uint64_t> from_cache_ = 0;
+};
+
+}  // namespace kerf::detail

@@ -1,0 +1,40 @@
+#pragma once
+
+// Only the runtime's own files include this header. Operations work through a Call.
+
+#include <atomic>
+
+#include "runtime/device.hpp"
+#include "runtime/lane.hpp"
+#include "runtime/log.hpp"
+#include "runtime/memory_pool.hpp"
+#include "runtime/programs.hpp"
+#include "runtime/threads.hpp"
+#include "runtime/trace.hpp"
+#include "runtime/tuning.hpp"
+
+namespace kerf::detail {
+
+/// All that a Context owns. Members are destroyed last to first: threads, memory, then OpenCL.
+class Runtime {
+ public:
+  explicit Runtime(const ContextOptions& options);
+
+  const bool tracing;
+  const Log log;
+  const Device device;
+  const cl::Context context;
+  const cl::CommandQueue mapping_queue;  ///< Maps and unmaps pinned memory.
+  Lane main_lane;                        ///< Runs every kernel.
+  Lane loading_lane;                     ///< Uploads for asynchronous calls, ahead of their turn.
+  Programs programs;
+  Tuning tuning;
+  Trace trace;
+  MemoryPool memory;
+  std::atomic<std::uint64_t> launches = 0;
+  Workers copiers;  ///< Help to fill and empty pinned staging buffers.
+  Workers loader{1};
+  Workers caller{1};  ///< Makes the asynchronous calls.
+};
+
+}  // namespace kerf::detail

@@ -1,0 +1,73 @@
+#include "runtime/threads.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace kerf::detail {
+
+Workers::~Workers() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  posted_.notify_all();
+  for (std::thread& thread : threads_) thread.join();
+}
+
+void Workers::serve() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    posted_.wait(lock, [&] { return stopping_ || !tasks_.empty(); });
+    if (tasks_.empty()) return;
+    Task task = std::move(tasks_.front());
+    tasks_.pop_front();
+    lock.unlock();
+    try {
+      std::exchange(task.run, nullptr)();
+      task.done.set_value();
+    } catch (...) {
+      task.done.set_exception(std::current_exception());
+    }
+    lock.lock();
+    if (--unfinished_ == 0) finished_.notify_all();
+  }
+}
+
+std::future<void> Workers::post(std::function<void()> task) {
+  std::unique_lock lock(mutex_);
+  while (threads_.size() < count_) threads_.emplace_back([this] { serve(); });
+  std::future<void> done = tasks_.emplace_back(Task{std::move(task), {}}).done.get_future();
+  ++unfinished_;
+  lock.unlock();
+  posted_.notify_one();
+  return done;
+}
+
+void Workers::drain() {
+  std::unique_lock lock(mutex_);
+  for (const std::thread& thread : threads_) {
+    if (thread.get_id() == std::this_thread::get_id()) return;
+  }
+  finished_.wait(lock, [&] { return unfinished_ == 0; });
+}
+
+void Workers::share(std::size_t count, std::size_t grain,
+                    const std::function<void(std::size_t, std::size_t)>& work) {
+  const std::size_t parts =
+      std::clamp<std::size_t>(count / std::max<std::size_t>(grain, 1), 1, count_ + 1);
+  const auto border = [&](std::size_t part) {
+    return count / parts * part + std::min(part, count % parts);
+  };
+  try {
+    for (std::size_t part = 1; part < parts; ++part) {
+      post([&, part] { work(border(part), border(part + 1)); });
+    }
+  } catch (...) {
+    drain();  // The tasks already posted refer to this frame.
+    throw;
+  }
+  work(0, border(1));
+  if (parts > 1) drain();
+}
+
+}  // namespace kerf::detail

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <future>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace kerf::detail {
+
+/// Threads that take tasks in order. They start with the first task.
+class Workers {
+ public:
+  explicit Workers(std::size_t count) : count_(count) {}
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+  ~Workers();
+
+  /// What the task captured is destroyed before the future is ready.
+  std::future<void> post(std::function<void()> task);
+
+  /// Waits until no task is left. Returns at once on one of these threads.
+  void drain();
+
+  /// Calls `work(first, end)` on parts of 0 to `count` that have at least `grain` items, here and
+  /// on these threads, and waits for all. `work` must not throw.
+  void share(std::size_t count, std::size_t grain,
+             const std::function<void(std::size_t, std::size_t)>& work);
+
+ private:
+  struct Task {
+    std::function<void()> run;
+    std::promise<void> done;
+  };
+
+  void serve();
+
+  std::size_t count_;
+  std::mutex mutex_;
+  std::condition_variable posted_;
+  std::condition_variable finished_;
+  std::deque<Task> tasks_;
+  std::size_t unfinished_ = 0;
+  bool stopping_ = false;
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace kerf::detail

@@ -1,0 +1,59 @@
+#include "runtime/tuning.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace kerf::detail {
+namespace {
+
+struct TunedKernel {
+  std::string_view name;
+  LaunchShape shape;
+};
+
+// Measured on an H100. Kernels that are not listed take the defaults.
+constexpr std::array gpu_shapes = {
+    TunedKernel{"closest_hits", {64, 1, 1U << 24}},
+    TunedKernel{"any_hits", {64, 1, 1U << 24}},
+    TunedKernel{"list_hits", {64, 1, 1U << 22}},
+};
+constexpr LaunchShape gpu_default{256, 1, 1U << 26};
+constexpr LaunchShape cpu_default{64, 1, 1U << 22};
+
+}  // namespace
+
+Tuning::Tuning(const DeviceInfo& device, const ContextOptions& options)
+    : device_(device), group_(options.group_size), chunk_(options.chunk) {
+  const bool cpu = device.kind == DeviceKind::cpu;
+  variants_.serial_sort = cpu;
+  variants_.few_rays = cpu ? 0 : std::uint64_t{64} * device.compute_units;
+}
+
+std::uint32_t Tuning::tile_group(const Kernel& kernel) const {
+  // Below 32, a tile's fixed costs would outweigh its work.
+  const std::size_t wanted = group_ != 0 ? std::max<std::size_t>(group_, 32) : 256;
+  return static_cast<std::uint32_t>(
+      std::bit_floor(std::min({wanted, std::size_t{kernel.largest_group}, device_.largest_group})));
+}
+
+LaunchShape Tuning::shape(const Kernel& kernel) const {
+  LaunchShape shape = cpu_default;
+  if (device_.kind != DeviceKind::cpu) {
+    shape = gpu_default;
+    for (const TunedKernel& tuned : gpu_shapes) {
+      if (tuned.name == kernel.name) shape = tuned.shape;
+    }
+  }
+  if (kernel.unit == Unit::tile) {
+    shape.group = tile_group(kernel);
+    shape.items = 1;
+    shape.chunk /= shape.group;
+  } else if (group_ != 0) {
+    shape.group = static_cast<std::uint32_t>(std::min(group_, device_.largest_group));
+  }
+  if (chunk_ != 0) shape.chunk = chunk_;
+  return shape;
+}
+
+}  // namespace kerf::detail

@@ -1,0 +1,45 @@
+#pragma once
+
+// Properties of views, and the checks that operations make of their arguments.
+
+#include <cstddef>
+#include <string_view>
+
+#include "kerf/view.hpp"
+
+namespace kerf::detail {
+
+constexpr std::size_t scalar_size(Scalar scalar) {
+  switch (scalar) {
+    case Scalar::int8:
+    case Scalar::uint8:
+      return 1;
+    case Scalar::int32:
+    case Scalar::uint32:
+    case Scalar::float32:
+      return 4;
+    default:
+      return 8;
+  }
+}
+
+constexpr bool is_real(Scalar scalar) {
+  return scalar == Scalar::float32 || scalar == Scalar::float64;
+}
+
+inline std::size_t item_size(const View& view) { return view.width() * scalar_size(view.scalar()); }
+
+inline bool is_packed(const View& view) {
+  return view.size() <= 1 || view.stride() == item_size(view);
+}
+
+bool on_device(const View& view);
+
+/// `view` as items of `width` floats or doubles; a flat array is regrouped. Anything else is
+/// refused, as `what` ("vertices", say).
+View real_items(View view, std::size_t width, std::string_view what);
+
+/// The same for 32-bit or 64-bit integers.
+View integer_items(View view, std::size_t width, std::string_view what);
+
+}  // namespace kerf::detail
