@@ -1,0 +1,29 @@
+#include "primitives/scan.hpp"
+
+#include <algorithm>
+
+#include "runtime/arithmetic.hpp"
+
+namespace kerf::detail {
+
+void scan(Call& call, const Buffer& counts, std::uint64_t count, const ScanTarget& target) {
+  // Each stretch adds up the sums of those before it, so there must be few. Where there is one,
+  // a single launch does.
+  constexpr std::uint64_t most_stretches = 1024;
+  constexpr std::uint64_t shortest_stretch = 8192;
+  const std::uint64_t stretch = round_up(divide_up(count, most_stretches), shortest_stretch);
+  const std::uint64_t stretches = divide_up(count, std::max(stretch, shortest_stretch));
+  const char* defines = target.scalar == Scalar::uint64 ? "-DTOTAL=ulong" : "-DTOTAL=uint";
+
+  const Buffer none;
+  const Buffer sums = call.allocate(stretches * sizeof(std::uint64_t));
+  if (stretches > 1) {
+    call.launch({"primitives/scan.cl", "scan_stretch_sums", Unit::tile, defines}, stretches - 1,
+                {counts, count, stretch, sums});
+  }
+  call.launch({"primitives/scan.cl", "scan_stretches", Unit::tile, defines}, stretches,
+              {counts, count, stretch, sums, target.base, target.totals,
+               target.sum != nullptr ? *target.sum : none});
+}
+
+}  // namespace kerf::detail

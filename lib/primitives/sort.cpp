@@ -1,0 +1,76 @@
+#include "primitives/sort.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "runtime/arithmetic.hpp"
+
+namespace kerf::detail {
+namespace {
+
+constexpr std::uint32_t digit_bits = 8;
+constexpr std::uint32_t digits = 1U << digit_bits;
+
+// Up to this many tiles, each adds up the others' tallies itself, which saves a launch.
+constexpr std::uint32_t few_tiles = 64;
+
+struct SortPass {
+  const Buffer& keys;
+  const Buffer& values;
+  const Buffer& keys_out;
+  const Buffer& values_out;
+  std::uint32_t count;
+  std::uint32_t shift;
+};
+
+void serial_pass(Call& call, const SortPass& pass) {
+  const auto kernel = [](std::string_view name) {
+    return Kernel{"primitives/serial_sort.cl", name, Unit::tile, "", 1};
+  };
+  const auto tile_keys =
+      static_cast<std::uint32_t>(round_up(divide_up(pass.count, few_tiles), 16384));
+  const auto tiles = static_cast<std::uint32_t>(divide_up(pass.count, tile_keys));
+  const Buffer tallies = call.allocate(std::uint64_t{tiles} * digits * 4);
+  call.launch(kernel("serial_sort_count"), tiles,
+              {pass.keys, pass.count, pass.shift, tile_keys, tallies});
+  call.launch(kernel("serial_sort_scatter"), tiles,
+              {pass.keys, pass.values, pass.count, pass.shift, tile_keys, tallies, tiles,
+               pass.keys_out, pass.values_out});
+}
+
+void group_pass(Call& call, const SortPass& pass) {
+  constexpr std::uint32_t items = 16;
+  const auto kernel = [](std::string_view name) {
+    return Kernel{"primitives/sort.cl", name, Unit::tile, "-DSORT_ITEMS=" + std::to_string(items)};
+  };
+  const std::uint64_t tile_keys = std::uint64_t{call.tile_group(kernel("sort_scatter"))} * items;
+  const auto tiles = static_cast<std::uint32_t>(divide_up(pass.count, tile_keys));
+  const std::uint32_t scanned = tiles > few_tiles ? 1 : 0;
+  const Buffer tallies = call.allocate((std::uint64_t{tiles} + 1) * digits * 4);
+  call.launch(kernel("sort_count"), tiles, {pass.keys, pass.count, pass.shift, tallies});
+  if (scanned != 0) call.launch(kernel("sort_scan"), digits, {tallies, tiles});
+  call.launch(kernel("sort_scatter"), tiles,
+              {pass.keys, pass.values, pass.count, pass.shift, tallies, tiles, scanned,
+               pass.keys_out, pass.values_out});
+}
+
+}  // namespace
+
+void sort_pairs(Call& call, Buffer& keys, Buffer& values, std::uint32_t count, std::uint32_t bits) {
+  Buffer other_keys = call.allocate(std::uint64_t{count} * 4);
+  Buffer other_values;
+  for (std::uint32_t shift = 0; shift < std::max(bits, 1U); shift += digit_bits) {
+    if (!other_values) other_values = call.allocate(std::uint64_t{count} * 4);
+    const SortPass pass{keys, values, other_keys, other_values, count, shift};
+    if (call.variants().serial_sort) {
+      serial_pass(call, pass);
+    } else {
+      group_pass(call, pass);
+    }
+    std::swap(keys, other_keys);
+    std::swap(values, other_values);
+  }
+}
+
+}  // namespace kerf::detail

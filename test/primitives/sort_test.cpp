@@ -1,0 +1,53 @@
+#include "primitives/sort.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+#include "support/call.hpp"
+#include "support/context.hpp"
+
+namespace kerf::test {
+namespace {
+
+void expect_stable_sort(const Context& on, std::uint32_t count, std::uint32_t mask,
+                        std::uint32_t bits) {
+  std::mt19937 random(count);
+  std::vector<std::uint32_t> keys(count);
+  for (std::uint32_t& key : keys) key = static_cast<std::uint32_t>(random()) & mask;
+  keys[count / 2] = mask;
+  std::vector<std::uint32_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](auto a, auto b) { return keys[a] < keys[b]; });
+
+  detail::Call call = call_on(on);
+  detail::Buffer key_buffer = to_buffer(call, keys);
+  detail::Buffer values;
+  detail::sort_pairs(call, key_buffer, values, count, bits);
+  std::sort(keys.begin(), keys.end());
+  EXPECT_TRUE(from_buffer<std::uint32_t>(call, key_buffer, count) == keys) << count;
+  EXPECT_TRUE(from_buffer<std::uint32_t>(call, values, count) == order) << count;
+}
+
+TEST(Sort, EqualsTheStandardStableSort) {
+  for (const Context& on : {context(), other_variants()}) {
+    for (const std::uint32_t count : {1, 2, 33, 4095, 4096, 4097, 65536, 300001}) {
+      expect_stable_sort(on, count, 0xFFFFFFFF, 32);
+      expect_stable_sort(on, count, 0x103, 9);
+      expect_stable_sort(on, count, 0, 0);
+    }
+  }
+}
+
+TEST(SortSmall, EveryKernelRuns) {
+  for (const Context& on : {context(), other_variants()}) expect_stable_sort(on, 77, 0xFFFF, 16);
+  // The smallest groups need the fewest keys to reach the pass that scans the tallies.
+  ContextOptions narrow = options();
+  narrow.group_size = 32;
+  const Context on(narrow);
+  call_on(on).variants().serial_sort = false;
+  expect_stable_sort(on, 33000, 0xFF, 8);
+}
+
+}  // namespace
+}  // namespace kerf::test
