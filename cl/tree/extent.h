@@ -1,0 +1,23 @@
+// What fitting a tree needs to know of a leaf or a subtree.
+#pragma once
+
+#include "tree/node.h"
+
+typedef struct {
+  float3 low;
+  float3 high;
+  float node_area;       // Of all nodes and leaves in it.
+  float primitive_area;  // Of all its primitives' boxes.
+  uint non_finite;       // Primitives that are left out of the box.
+  bool repeats;          // See REPEATS.
+} Extent;
+
+INLINE Extent empty_extent(void) {
+  const Extent extent = {(float3)INFINITY, (float3)-INFINITY, 0, 0, 0, true};
+  return extent;
+}
+
+INLINE float box_area(const float3 low, const float3 high) {
+  const float3 size = fmax(high - low, 0.0f);
+  return fma(size.x, size.y + size.z, size.y * size.z);
+}

@@ -1,0 +1,138 @@
+// Links the nodes over primitives in Z-order, from the root down, a level at a time. Each node cuts
+// its range where the keys' highest bit changes (Lauterbach et al. 2009). Until its level is
+// reached, a node holds its range in place of its children.
+#include "tree/node.h"
+
+typedef struct {
+  global const uint* keys;
+  uint count;
+  uint rounds;
+  uint leaf_size;
+  uint levels;
+} Growth;
+
+// Where to cut a range of two or more.
+INLINE uint find_cut(const Growth growth, const uint first, const uint end) {
+  for (ulong round = 0; round < growth.rounds; ++round) {
+    global const uint* keys = growth.keys + round * growth.count;
+    const uint differences = keys[first] ^ keys[end - 1];
+    if (differences == 0) continue;
+    const uint bit = 0x80000000u >> clz(differences);
+    uint clear = first;
+    uint set = end - 1;
+    while (set - clear > 1) {
+      const uint middle = clear + (set - clear) / 2;
+      if (keys[middle] & bit) {
+        set = middle;
+      } else {
+        clear = middle;
+      }
+    }
+    return set;
+  }
+  return first + (end - first) / 2;
+}
+
+INLINE uint largest_of(const uint4 sizes) {
+  return max(max(sizes.x, sizes.y), max(sizes.z, sizes.w));
+}
+
+// Cuts a range into the ascending borders of up to four parts; the others are empty, and last.
+INLINE uint4 find_ends(const Growth growth, const uint level, const uint first, const uint end) {
+  uint4 ends = end;
+  for (uint cuts = 0; cuts < 3; ++cuts) {
+    const uint4 sizes = ends - (uint4)(first, ends.xyz);
+    const uint size = largest_of(sizes);
+    // The two halves of a quad mostly have one box, so two primitives stay together.
+    if (size <= 2) break;
+    const uint part_end = sizes.x == size   ? ends.x
+                          : sizes.y == size ? ends.y
+                          : sizes.z == size ? ends.z
+                                            : ends.w;
+    const uint cut = find_cut(growth, part_end - size, part_end);
+    ends = min(ends, max((uint4)(0, ends.xyz), cut));
+  }
+  // Each part must fit the levels that are left. Equal parts always do, since this range did.
+  const ulong most = (ulong)growth.leaf_size << 2 * min(growth.levels - 1 - level, 16u);
+  if (largest_of(ends - (uint4)(first, ends.xyz)) <= most) return ends;
+  return min(first + (end - first + 3) / 4 * (uint4)(1, 2, 3, 4), end);
+}
+
+INLINE uint link_part(const Growth growth, global Node* nodes, const uint first, const uint end,
+                      uint* next) {
+  if (first == end) return NO_CHILD;
+  if (end - first <= growth.leaf_size) return (end - first) << LINK_BITS | first;
+  nodes[*next].children = (uint4)(first, end, 0, 0);
+  return (*next)++;
+}
+
+// Links one group's worth of a level's nodes, from number `row` of `size` on. Returns the size of
+// the next level as this group left it. `shared` has two words.
+INLINE uint grow_row(const Growth growth, global Node* nodes, global Status* status,
+                     const uint level, const uint start, const uint size, const uint row,
+                     local uint* shared) {
+  const uint me = get_local_id(0);
+  if (me == 0) shared[0] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  global Node* node = nodes + start + min(row + me, size - 1);
+  uint4 firsts = 0;
+  uint4 ends = 0;
+  uint next = 0;
+  if (row + me < size) {
+    const uint4 range = node->children;
+    ends = find_ends(growth, level, range.x, range.y);
+    firsts = (uint4)(range.x, ends.xyz);
+    const int4 inner = ends - firsts > growth.leaf_size;
+    next = atomic_add(&shared[0], -(inner.x + inner.y + inner.z + inner.w));
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const uint added = shared[0];
+  if (me == 0) shared[1] = added ? atomic_add(&status->level_size[level + 1], added) : 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (row + me < size) {
+    next += start + size + shared[1];
+    uint4 links;
+    links.x = link_part(growth, nodes, firsts.x, ends.x, &next);
+    links.y = link_part(growth, nodes, firsts.y, ends.y, &next);
+    links.z = link_part(growth, nodes, firsts.z, ends.z, &next);
+    links.w = link_part(growth, nodes, firsts.w, ends.w, &next);
+    node->children = links;
+  }
+  return shared[1] + added;
+}
+
+#define GROWTH                                                                        \
+  global const uint *keys, const uint count, const uint rounds, const uint leaf_size, \
+      const uint levels
+
+// One group links the first `top_levels`, none of which has more nodes than it has work-items.
+TILE_KERNEL void grow_top(RANGE, GROWTH, const uint top_levels, global Node* nodes,
+                          global Status* status) {
+  local uint shared[2];
+  const Growth growth = {keys, count, rounds, leaf_size, levels};
+  if (get_local_id(0) == 0) {
+    nodes[0].children = (uint4)(0, count, 0, 0);
+    status->level_size[0] = 1;
+    for (uint level = 1; level < MOST_LEVELS; ++level) status->level_size[level] = 0;
+  }
+  uint start = 0;
+  uint size = 1;
+  for (uint level = 0; level < top_levels; ++level) {
+    barrier(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE);
+    const uint next_size = grow_row(growth, nodes, status, level, start, size, 0, shared);
+    start += size;
+    size = next_size;
+  }
+}
+
+// The host does not know the level's size, so its `tiles` stride over it.
+TILE_KERNEL void grow_level(RANGE, GROWTH, const uint level, const uint tiles, global Node* nodes,
+                            global Status* status) {
+  local uint shared[2];
+  const Growth growth = {keys, count, rounds, leaf_size, levels};
+  const uint start = level_start(status, level);
+  const uint size = status->level_size[level];
+  for (uint row = TILE * GROUP_SIZE; row < size; row += tiles * GROUP_SIZE) {
+    grow_row(growth, nodes, status, level, start, size, row, shared);
+  }
+}

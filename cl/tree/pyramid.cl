@@ -1,0 +1,71 @@
+// Stores heights and fits the pyramid over them, wholly or over a rectangle.
+#include "tree/pyramid.h"
+
+// The range counts samples. They come `width` to an item, and are numbers `first` and up of a
+// rectangle with `columns` columns at `corner`.
+kernel void store_heights(RANGE, SPAN(const float, given), const uint width, const uint first,
+                          const uint2 corner, const uint columns, const uint field_columns,
+                          global float* restrict heights) {
+  FOR_EACH_ITEM (i) {
+    const uint k = i;
+    const float height = width == 1 ? *ITEM(given, k) : ITEM(given, k / width)[k % width];
+    const uint n = first + k;
+    const uint place = columns == field_columns ? n : n / columns * field_columns + n % columns;
+    heights[corner.y * field_columns + corner.x + place] = isfinite(height) ? height : NAN;
+  }
+}
+
+INLINE float2 join(const float2 a, const float2 b) {
+  return (float2)(fmin(a.x, b.x), fmax(a.y, b.y));
+}
+
+// A block's range from the level below. Places past the border stand for the last one.
+INLINE float2 block_range(PYRAMID_PARAMETERS, global const float* heights,
+                          global const float2* ranges, const uint level, const uint2 block) {
+  float2 range = NAN;
+  if (level == 1) {
+#pragma unroll
+    for (uint k = 0; k < 9; ++k) {
+      const uint2 sample = min(2 * block + (uint2)(k % 3, k / 3), cells);
+      range = join(range, (float2)heights[sample.y * (cells.x + 1) + sample.x]);
+    }
+  } else {
+#pragma unroll
+    for (uint k = 0; k < 4; ++k) {
+      const uint2 below =
+          min(2 * block + (uint2)(k % 2, k / 2), blocks_of_level(cells, level - 1) - 1);
+      range = join(range, ranges[RANGE_AT(level - 1, below.x, below.y)]);
+    }
+  }
+  return range;
+}
+
+// Each tile is one block of level `top`, among `across` to a row from `corner` on. It fits all the
+// blocks within it, from level `bottom` up.
+TILE_KERNEL void fit_pyramid(RANGE, PYRAMID_PARAMETERS, global const float* restrict heights,
+                             global float2* ranges, const uint bottom, const uint top,
+                             const uint2 corner, const uint across) {
+  const uint2 tile = corner + (uint2)((uint)TILE % across, (uint)TILE / across);
+  for (uint level = bottom; level <= top; ++level) {
+    const uint shift = top - level;
+    for (uint k = get_local_id(0); k < 1u << 2 * shift; k += GROUP_SIZE) {
+      const uint2 block = (tile << shift) + (uint2)(k & ((1u << shift) - 1), k >> shift);
+      if (all(block < blocks_of_level(cells, level))) {
+        ranges[RANGE_AT(level, block.x, block.y)] =
+            block_range(cells, level_starts, heights, ranges, level, block);
+      }
+    }
+    barrier(CLK_GLOBAL_MEM_FENCE);
+  }
+}
+
+// Item i counts the holes among `stretch` samples.
+kernel void count_holes(RANGE, global const float* heights, const uint count, const uint stretch,
+                        global uint* holes) {
+  FOR_EACH_ITEM (i) {
+    uint found = 0;
+    for (ulong k = i * stretch; k < min((i + 1) * stretch, (ulong)count); ++k)
+      found += isnan(heights[k]);
+    if (found != 0) atomic_add(holes, found);
+  }
+}

@@ -1,0 +1,24 @@
+// What the stages of a build tell each other, and the host once they are all done. It starts as
+// zeros. lib/tree/status.hpp mirrors it.
+#pragma once
+
+#include "common.h"
+
+// No tree has more levels of nodes, so a traversal's stack has a fixed size that cannot overflow.
+#define MOST_LEVELS 32
+
+typedef struct {
+  uint non_finite;  // Primitives that can never be found.
+  float decay;      // The area of all nodes over that of all primitives' boxes.
+  uint crowded;     // Whether the order needs another round; see spatial_order.cl.
+  uint bad_index;   // The complement of the first triangle with an index out of range.
+  uint bounds[6];
+  uint level_size[MOST_LEVELS];
+} Status;
+
+// Nodes are stored level after level.
+INLINE uint level_start(global const Status* status, const uint level) {
+  uint start = 0;
+  for (uint above = 0; above < level; ++above) start += status->level_size[above];
+  return start;
+}

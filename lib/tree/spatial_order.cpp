@@ -1,0 +1,87 @@
+#include "tree/spatial_order.hpp"
+
+#include <bit>
+#include <cstddef>
+
+#include "primitives/sort.hpp"
+#include "runtime/arithmetic.hpp"
+
+namespace kerf::detail {
+namespace {
+
+// As in cl/tree/spatial_order.cl.
+constexpr std::uint32_t crowd = 64;
+constexpr std::uint32_t bound_items = 16;
+
+constexpr std::uint32_t most_rounds = 8;
+
+}  // namespace
+
+Kernel SpatialOrder::kernel(std::string_view name, Unit unit) const {
+  return {"tree/spatial_order.cl", name, unit, defines_};
+}
+
+Buffer SpatialOrder::code(Call& call, const Buffer& runs, const Buffer& bounds,
+                          std::uint32_t bounds_at) const {
+  const Kernel bound = kernel("bound_crowds", Unit::tile);
+  call.launch(bound, divide_up(count_, std::uint64_t{call.tile_group(bound)} * bound_items),
+              {points_, order_, runs, count_, bounds, bounds_at});
+  Buffer codes = call.allocate(std::uint64_t{count_} * 4);
+  call.launch(kernel("code_points"), count_, {points_, order_, runs, bounds, bounds_at, codes});
+  return codes;
+}
+
+void SpatialOrder::find_crowds(Call& call) const {
+  if (count_ <= crowd) return;
+  call.launch(kernel("find_crowds"), count_ - 1,
+              {points_, order_, keys_, count_, rounds_, status_});
+}
+
+SpatialOrder::SpatialOrder(Call& call, const Span& points, std::uint32_t dimensions,
+                           std::uint32_t count, const Buffer& status)
+    : points_(points),
+      defines_("-DDIMENSIONS=" + std::to_string(dimensions)),
+      count_(count),
+      status_(status) {
+  keys_ = code(call, {}, status, offsetof(BuildStatus, bounds) / 4);
+  sort_pairs(call, keys_, order_, count);
+  find_crowds(call);
+}
+
+bool SpatialOrder::refine(Call& call) {
+  if (rounds_ == most_rounds) return false;
+  const std::uint64_t bytes = std::uint64_t{count_} * 4;
+  const auto gather = [&](const Buffer& words, const Buffer& positions, const Buffer& to,
+                          std::uint64_t at = 0, std::uint32_t mask = 0xFFFFFFFF) {
+    call.launch(kernel("gather_words"), count_, {words, positions, mask, Span{&to, at, 1}});
+  };
+
+  const Buffer runs = call.allocate(bytes);
+  call.launch(kernel("find_runs"), count_, {keys_, count_, rounds_, runs});
+  const std::uint64_t bound_words = (count_ / crowd + 1) * std::uint64_t{6};
+  const Buffer bounds = call.allocate(bound_words * 4);
+  call.fill(bounds, bound_words, 0);
+  const Buffer codes = code(call, runs, bounds, 0);
+
+  // By code and then, stably, by run: each run stays where it is.
+  Buffer sort_keys = call.allocate(bytes);
+  call.copy(codes, 0, sort_keys, 0, bytes);
+  Buffer positions;
+  sort_pairs(call, sort_keys, positions, count_);
+  gather(runs, positions, sort_keys, 0, 0x7FFFFFFF);
+  sort_pairs(call, sort_keys, positions, count_, std::bit_width(count_));
+
+  gather(order_, positions, sort_keys);
+  order_ = std::move(sort_keys);
+  Buffer keys = call.allocate(bytes * (rounds_ + 1));
+  call.copy(keys_, 0, keys, 0, bytes * rounds_);
+  gather(codes, positions, keys, std::uint64_t{count_} * rounds_);
+  keys_ = std::move(keys);
+  ++rounds_;
+
+  call.fill(status_, offsetof(BuildStatus, crowded) / 4 + 1, 0);
+  find_crowds(call);
+  return true;
+}
+
+}  // namespace kerf::detail

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "tree/status.hpp"
+
+namespace kerf::detail {
+
+/// The Z-order of points on the device. Equal keys keep the points' order, and points that are not
+/// finite come last. Nothing here waits for the device.
+class SpatialOrder {
+ public:
+  /// Sorts `count` >= 1 points of 2 or 3 floats by one round of keys, and sets `crowded` in a new
+  /// `status` if that is too coarse somewhere. Both must outlive this object.
+  SpatialOrder(Call& call, const Span& points, std::uint32_t dimensions, std::uint32_t count,
+               const Buffer& status);
+
+  /// Sorts each crowd by another round of keys, and sets `crowded` anew. Returns false, having done
+  /// nothing, if there are as many rounds as a tree's levels can use.
+  bool refine(Call& call);
+
+  /// The number of the point at each position.
+  [[nodiscard]] const Buffer& order() const { return order_; }
+
+  /// The sorted keys of each round, `count()` to a round.
+  [[nodiscard]] const Buffer& keys() const { return keys_; }
+  [[nodiscard]] std::uint32_t rounds() const { return rounds_; }
+  [[nodiscard]] std::uint32_t count() const { return count_; }
+
+ private:
+  [[nodiscard]] Kernel kernel(std::string_view name, Unit unit = Unit::item) const;
+  [[nodiscard]] Buffer code(Call& call, const Buffer& runs, const Buffer& bounds,
+                            std::uint32_t bounds_at) const;
+  void find_crowds(Call& call) const;
+
+  Span points_;
+  std::string defines_;
+  std::uint32_t count_;
+  const Buffer& status_;
+  Buffer order_;
+  Buffer keys_;
+  std::uint32_t rounds_ = 1;
+};
+
+}  // namespace kerf::detail

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "runtime/call.hpp"
+
+namespace kerf::detail {
+
+inline constexpr std::uint32_t most_levels = 32;
+
+/// The mirror of Status in cl/tree/status.h.
+struct BuildStatus {
+  std::uint32_t non_finite;
+  float decay;
+  std::uint32_t crowded;
+  std::uint32_t bad_index;
+  std::array<std::uint32_t, 6> bounds;
+  std::array<std::uint32_t, most_levels> level_size;
+};
+
+/// A BuildStatus of zeros on the device.
+inline Buffer new_status(Call& call) {
+  Buffer status = call.allocate(sizeof(BuildStatus));
+  call.fill(status, sizeof(BuildStatus) / 4, 0);
+  return status;
+}
+
+}  // namespace kerf::detail

@@ -1,0 +1,92 @@
+#include "tree/tree.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "runtime/arithmetic.hpp"
+
+namespace kerf::detail {
+namespace {
+
+constexpr std::uint64_t node_bytes = 64;
+
+// Enough work-items to fill any device. Larger levels are strided over.
+constexpr std::uint32_t widest_launch = 1U << 19;
+
+// Each level costs launches whether it has nodes or not, since the host does not wait to find out.
+// So a tree gets the levels that equal parts would need and some to spare for unequal ones: more
+// where it is large or needed several rounds of keys.
+std::uint32_t level_budget(const SpatialOrder& order, std::uint32_t leaf_size) {
+  std::uint32_t levels = 1;
+  for (std::uint64_t held = 4 * std::uint64_t{leaf_size}; held < order.count(); held *= 4) ++levels;
+  const std::uint32_t spare = order.count() > (1U << 18) ? 5 : 3;
+  return std::min(levels + spare + 5 * (order.rounds() - 1), most_levels);
+}
+
+// The levels that are sure to have no more nodes than `kernel` has work-items.
+std::uint32_t top_levels(const Call& call, const Kernel& kernel, std::size_t levels) {
+  const auto narrow = static_cast<std::uint32_t>(std::countr_zero(call.tile_group(kernel)) / 2 + 1);
+  return std::min(narrow, static_cast<std::uint32_t>(levels));
+}
+
+}  // namespace
+
+// A node with a node below it has four children, and any other holds more than a leaf. So there
+// are at most a third as many nodes as primitives, besides the root.
+Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const Buffer& status)
+    : node_count_(order.count() / 3 + 1) {
+  nodes_ = call.allocate(node_count_ * node_bytes);
+  const std::uint32_t levels = level_budget(order, leaf_size);
+  const std::uint32_t widest = std::min(order.count() / (leaf_size + 1) + 1, widest_launch);
+  for (std::uint32_t size = 1; level_size_.size() < levels; size = std::min(4 * size, widest)) {
+    level_size_.push_back(size);
+  }
+
+  const Kernel top{"tree/grow.cl", "grow_top", Unit::tile};
+  const Kernel below{"tree/grow.cl", "grow_level", Unit::tile};
+  const std::uint32_t first = top_levels(call, top, levels);
+  call.launch(
+      top, 1,
+      {order.keys(), order.count(), order.rounds(), leaf_size, levels, first, nodes_, status});
+  for (std::uint32_t level = first; level < levels; ++level) {
+    const auto tiles =
+        static_cast<std::uint32_t>(divide_up(level_size_[level], call.tile_group(below)));
+    call.launch(below, tiles,
+                {order.keys(), order.count(), order.rounds(), leaf_size, levels, level, tiles,
+                 nodes_, status});
+  }
+}
+
+BuildStatus Tree::fit(Call& call, const Leaves& leaves, const Buffer& status) {
+  const Buffer sums = call.allocate(std::uint64_t{node_count_} * 16);
+  const auto launch = [&](const Kernel& kernel, std::uint64_t count,
+                          std::vector<Argument> arguments) {
+    arguments.insert(arguments.end(), {nodes_, sums, status});
+    arguments.insert(arguments.end(), leaves.arguments.begin(), leaves.arguments.end());
+    call.launch(kernel, count, arguments);
+  };
+  const Kernel top{leaves.file, "fit_top", Unit::tile, leaves.defines};
+  const std::uint32_t last = top_levels(call, top, level_size_.size());
+  for (auto level = static_cast<std::uint32_t>(level_size_.size()); level-- > last;) {
+    launch({leaves.file, "fit_level", Unit::item, leaves.defines}, level_size_[level],
+           {level, level_size_[level]});
+  }
+  launch(top, 1, {last});
+
+  const auto result = call.read<BuildStatus>(status);
+  const auto& sizes = result.level_size;
+  level_size_.assign(sizes.begin(), std::find(sizes.begin(), sizes.end(), 0));
+  node_count_ = std::accumulate(sizes.begin(), sizes.end(), 0U);
+  return result;
+}
+
+void Tree::shrink(Call& call) {
+  const std::uint64_t bytes = node_count_ * node_bytes;
+  if (nodes_.size() - bytes < 2 * mebibyte || call.available() < 2 * bytes) return;
+  Buffer fitted = call.allocate(bytes);
+  call.copy(nodes_, 0, fitted, 0, bytes);
+  nodes_ = std::move(fitted);
+}
+
+}  // namespace kerf::detail

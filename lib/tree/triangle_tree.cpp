@@ -1,0 +1,125 @@
+#include "tree/triangle_tree.hpp"
+
+#include <cmath>
+#include <cstddef>
+
+#include "runtime/fail.hpp"
+
+namespace kerf::detail {
+namespace {
+
+constexpr std::string_view triangle_program = "tree/triangle_tree.cl";
+constexpr std::uint32_t triangles_to_a_leaf = 4;
+
+// A refitted tree is rebuilt once it is this much worse than at its best, by the surface area
+// heuristic (as in Lauterbach et al. 2006).
+constexpr float tolerated_decay = 1.25F;
+
+}  // namespace
+
+TriangleTree::TriangleTree(Call& call, const Column& vertices, const View* triangles,
+                           Purpose purpose)
+    : purpose_(purpose) {
+  const std::uint64_t vertex_count = vertices.view.size();
+  const std::uint64_t count = triangles != nullptr ? triangles->size() : vertex_count / 3;
+  if (triangles == nullptr && vertex_count % 3 != 0) {
+    refuse("a soup needs three vertices to a triangle, but has {}", vertex_count);
+  }
+  if (count > most_primitives) {
+    refuse("a mesh can have {} triangles at most, not {}", most_primitives, count);
+  }
+  // Any index that was negative or too wide for 32 bits is then out of range.
+  constexpr std::uint64_t most_vertices = (1U << 31) - 1;
+  if (vertex_count > most_vertices) {
+    refuse("a mesh can have {} vertices at most, not {}", most_vertices, vertex_count);
+  }
+  if (count != 0 && vertex_count == 0) refuse("triangle 0 names a vertex, but there are none");
+  vertex_count_ = static_cast<std::uint32_t>(vertex_count);
+  triangle_count_ = static_cast<std::uint32_t>(count);
+  if (count == 0) return;
+
+  vertices_ = call.allocate(vertex_count * 16);
+  store(call, vertices, 0);
+  const Resident given(call, {triangles != nullptr ? *triangles : View(), Scalar::uint32});
+  build(call, given.span(), false);
+}
+
+void TriangleTree::store(Call& call, const Column& vertices, std::uint64_t first) const {
+  stream(call, {.count = vertices.view.size(), .inputs = {vertices}}, [&](const Batch& batch) {
+    call.launch({triangle_program, "store_vertices"}, batch.count,
+                {batch.inputs[0], Span{&vertices_, first + batch.first, 1}});
+  });
+}
+
+Leaves TriangleTree::leaves(const Buffer& triangles) const {
+  return {triangle_program, "", {triangles, vertices_}};
+}
+
+// Changes nothing unless it succeeds.
+void TriangleTree::build(Call& call, const Span& given, bool numbered) {
+  const std::uint64_t count = triangle_count_;
+  const std::uint32_t has_numbers = numbered ? 1 : 0;
+  Buffer status = new_status(call);
+  const Buffer centres = call.allocate(count * 12);
+  call.launch({triangle_program, "centre_triangles"}, count,
+              {given, has_numbers, vertices_, vertex_count_, centres, status});
+  SpatialOrder order(call, {&centres, 0, 3}, 3, triangle_count_, status);
+
+  // Nearly always one pass. The rare mesh that needs finer keys is found out at its end.
+  Buffer triangles;
+  Tree tree;
+  BuildStatus result{};
+  do {
+    triangles = call.allocate(count * 16);
+    call.launch({triangle_program, "order_triangles"}, count,
+                {given, has_numbers, order.order(), vertex_count_, triangles});
+    tree = {};
+    tree = Tree(call, order, triangles_to_a_leaf, status);
+    result = tree.fit(call, leaves(triangles), status);
+    if (result.bad_index != 0) {
+      refuse("triangle {} names a vertex that is not among the {} given", ~result.bad_index,
+             vertex_count_);
+    }
+  } while (result.crowded != 0 && order.refine(call));
+  if (purpose_ == Purpose::query) tree.shrink(call);
+  call.finish();
+
+  triangles_ = std::move(triangles);
+  status_ = std::move(status);
+  tree_ = std::move(tree);
+  non_finite_ = result.non_finite;
+  least_decay_ = result.decay;
+}
+
+void TriangleTree::move_vertices(Call& call, const Column& vertices, std::uint64_t first) {
+  if (triangle_count_ == 0 || vertices.view.empty()) return;
+  check_context(call, vertices.view);
+  stale_ = true;
+  store(call, vertices, first);
+  repair(call);
+}
+
+void TriangleTree::repair(Call& call) {
+  if (!stale_) return;
+  const BuildStatus result = tree_.fit(call, leaves(triangles_), status_);
+  stale_ = false;
+  non_finite_ = result.non_finite;
+  // A mesh that had no area has no measure to compare with: its order may be arbitrary.
+  const bool decayed = std::isfinite(least_decay_) ? result.decay > tolerated_decay * least_decay_
+                                                   : std::isfinite(result.decay);
+  least_decay_ = std::fmin(least_decay_, result.decay);
+  if (!decayed) return;
+  call.log(LogLevel::debug, "rebuilding a tree that refitting has made slow");
+  try {
+    build(call, {&triangles_, 0, 4}, true);
+  } catch (const Error& error) {
+    // The refitted tree still gives the right answers.
+    if (error.code() != ErrorCode::out_of_memory) throw;
+  }
+}
+
+std::uint64_t TriangleTree::bytes() const {
+  return vertices_.size() + triangles_.size() + status_.size() + tree_.nodes().size();
+}
+
+}  // namespace kerf::detail

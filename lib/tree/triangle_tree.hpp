@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kerf/mesh.hpp"
+#include "runtime/stream.hpp"
+#include "tree/tree.hpp"
+
+namespace kerf::detail {
+
+/// A mesh as the device keeps it, with its tree. See cl/tree/triangle_tree.cl.
+class TriangleTree {
+ public:
+  TriangleTree() = default;
+
+  /// `triangles` is null for a soup. Refuses an index that is not a vertex's.
+  TriangleTree(Call& call, const Column& vertices, const View* triangles, Purpose purpose);
+
+  /// Overwrites vertices from number `first` on, and refits.
+  void move_vertices(Call& call, const Column& vertices, std::uint64_t first);
+
+  /// Completes a move_vertices() that an error cut short, so that boxes and vertices agree.
+  void repair(Call& call);
+
+  [[nodiscard]] const Buffer& nodes() const { return tree_.nodes(); }
+  [[nodiscard]] const Buffer& triangles() const { return triangles_; }
+  [[nodiscard]] const Buffer& vertices() const { return vertices_; }
+  [[nodiscard]] std::uint32_t triangle_count() const { return triangle_count_; }
+  [[nodiscard]] std::uint32_t vertex_count() const { return vertex_count_; }
+  [[nodiscard]] std::uint32_t non_finite() const { return non_finite_; }
+  [[nodiscard]] std::uint64_t bytes() const;
+
+ private:
+  void store(Call& call, const Column& vertices, std::uint64_t first) const;
+  void build(Call& call, const Span& given, bool numbered);
+  [[nodiscard]] Leaves leaves(const Buffer& triangles) const;
+
+  Purpose purpose_ = Purpose::query;
+  std::uint32_t vertex_count_ = 0;
+  std::uint32_t triangle_count_ = 0;
+  Buffer vertices_;
+  Buffer triangles_;
+  Buffer status_;
+  Tree tree_;
+  std::uint32_t non_finite_ = 0;
+  float least_decay_ = 0;  ///< Since the last build.
+  bool stale_ = false;
+};
+
+}  // namespace kerf::detail
