@@ -1,0 +1,195 @@
+// Where a line crosses a triangle.
+//
+// The vertices are sheared so that the line becomes the z axis (Woop, Benthin and Wald 2013), where
+// three edge functions weigh the vertices. They decide only if they exceed a bound on all their
+// rounding, the shear's included. Otherwise exact arithmetic on the inputs decides.
+#pragma once
+
+#include "query/exact.h"
+
+// A line in coordinates rotated so that z is its direction's longest.
+typedef struct {
+  Point origin;
+  Point direction;
+  float slope_x;
+  float slope_y;
+  int axis;  // The original axis that became z.
+} Line;
+
+typedef struct {
+  float t;
+  float u;
+  float v;
+  int side;     // 1 for the front, -1 for the back, 0 for a miss.
+  int weighed;  // A bit for each of a, b, c that has weight: one is a vertex, two an edge.
+} Crossing;
+
+#define INTERIOR 7
+
+// A cyclic change of axes, which keeps the sign of every determinant.
+INLINE Point rotate_axes(const Point p, const int axis) {
+  const Point rotated = {axis == 0   ? p.y
+                         : axis == 1 ? p.z
+                                     : p.x,
+                         axis == 0   ? p.z
+                         : axis == 1 ? p.x
+                                     : p.y,
+                         axis == 0   ? p.x
+                         : axis == 1 ? p.y
+                                     : p.z};
+  return rotated;
+}
+
+INLINE bool is_finite_point(const Point p) {
+  return fabs(p.x) <= FLT_MAX && fabs(p.y) <= FLT_MAX && fabs(p.z) <= FLT_MAX;
+}
+
+INLINE bool same_point(const Point p, const Point q) {
+  return p.x == q.x && p.y == q.y && p.z == q.z;
+}
+
+INLINE bool point_before(const Point p, const Point q) {
+  return p.x != q.x ? p.x < q.x : p.y != q.y ? p.y < q.y : p.z < q.z;
+}
+
+// Both points are finite, and the direction is not zero.
+INLINE Line line_through(const Point origin, const Point direction) {
+  const float x = fabs(direction.x);
+  const float y = fabs(direction.y);
+  const float z = fabs(direction.z);
+  Line line;
+  line.axis = x > y && x > z ? 0 : y > z ? 1 : 2;
+  line.origin = rotate_axes(origin, line.axis);
+  line.direction = rotate_axes(direction, line.axis);
+  line.slope_x = line.direction.x / line.direction.z;
+  line.slope_y = line.direction.y / line.direction.z;
+  return line;
+}
+
+// The t of the point with weights u and v between three depths. Measured from the first, so that
+// equal depths give exactly that depth; plus zero, so that it is never -0.
+INLINE float t_between(const float a, const float b, const float c, const float u, const float v,
+                       const float dz) {
+  const float depth = fma(v, c - a, fma(u, b - a, a));
+  return fmin(fmax(depth, fmin(fmin(a, b), c)), fmax(fmax(a, b), c)) / dz + 0.0f;
+}
+
+// The t of a line that passes exactly through the edge between p and q, from that edge alone and in
+// a fixed order: every triangle that has the edge gets the same bits.
+INLINE float t_on_edge(const Point o, const Point d, const Point one, const Point other) {
+  const bool in_order = point_before(one, other);
+  const Point p = in_order ? one : other;
+  const Point q = in_order ? other : one;
+  // The ends' offsets from the line are opposite, and any component gives their ratio.
+  const Point zero = {0, 0, 0};
+  Point across = {1, 0, 0};
+  Wide offset_p = exact_determinant(d, p, o, across, zero);
+  if (offset_p.mantissa == 0) {
+    across.x = 0;
+    across.y = 1;
+    offset_p = exact_determinant(d, p, o, across, zero);
+  }
+  const Wide offset_q = exact_determinant(d, q, o, across, zero);
+  const int exponent = max(offset_p.exponent, offset_q.exponent);
+  const float share =
+      narrow(offset_p, exponent) / (narrow(offset_p, exponent) - narrow(offset_q, exponent));
+  return t_between(p.z - o.z, q.z - o.z, p.z - o.z, share, 0, d.z);
+}
+
+// All five are in rotated coordinates.
+OUT_OF_LINE Crossing cross_exactly(const Point o, const Point d, const Point a, const Point b,
+                                   const Point c) {
+  Crossing crossing = {0, 0, 0, 0, 0};
+  if (!is_finite_point(a) || !is_finite_point(b) || !is_finite_point(c) || same_point(a, b) ||
+      same_point(b, c) || same_point(c, a)) {
+    return crossing;
+  }
+  const Wide wa = exact_determinant(d, b, o, c, o);
+  const Wide wb = exact_determinant(d, c, o, a, o);
+  if (wa.mantissa * wb.mantissa < 0) return crossing;
+  const Wide wc = exact_determinant(d, a, o, b, o);
+  const bool positive = wa.mantissa > 0 || wb.mantissa > 0 || wc.mantissa > 0;
+  const bool negative = wa.mantissa < 0 || wb.mantissa < 0 || wc.mantissa < 0;
+  // With neither, the line is in the triangle's plane or the triangle has no area.
+  if (positive == negative) return crossing;
+
+  const int exponent = larger_exponent(larger_exponent(larger_exponent(0, wa), wb), wc);
+  const float sum = fabs(narrow(wa, exponent) + narrow(wb, exponent) + narrow(wc, exponent));
+  crossing.u = fabs(narrow(wb, exponent)) / sum;
+  crossing.v = fabs(narrow(wc, exponent)) / sum;
+  crossing.side = negative ? 1 : -1;
+  crossing.weighed =
+      (wa.mantissa != 0 ? 1 : 0) | (wb.mantissa != 0 ? 2 : 0) | (wc.mantissa != 0 ? 4 : 0);
+  const Point first = wa.mantissa != 0 ? a : wb.mantissa != 0 ? b : c;
+  const Point last = wc.mantissa != 0 ? c : wb.mantissa != 0 ? b : a;
+  if (crossing.weighed == INTERIOR) {
+    crossing.t = t_between(a.z - o.z, b.z - o.z, c.z - o.z, crossing.u, crossing.v, d.z);
+  } else if (same_point(first, last)) {
+    crossing.t = (first.z - o.z) / d.z + 0.0f;
+  } else {
+    crossing.t = t_on_edge(o, d, first, last);
+  }
+  return crossing;
+}
+
+INLINE Point shear(const Line* line, const Point p) {
+  const float z = p.z - line->origin.z;
+  const Point sheared = {fma(-line->slope_x, z, p.x - line->origin.x),
+                         fma(-line->slope_y, z, p.y - line->origin.y), z};
+  return sheared;
+}
+
+INLINE float edge_function(const Point p, const Point q) { return fma(p.x, q.y, -(p.y * q.x)); }
+
+// Makes up for the rounding of the one product in edge_function() (Kahan's method).
+INLINE float refine_edge_function(const float value, const Point p, const Point q) {
+  return value - fma(p.y, q.x, -(p.y * q.x));
+}
+
+INLINE float largest_size(const float a, const float b, const float c) {
+  return fmax(fmax(fabs(a), fabs(b)), fabs(c));
+}
+
+// In units of 2^-24, a sheared x is wrong by at most 2 |x| + 3 |slope z|, or 7 |slope z| after a
+// loose division. The allowances below also cover the edge function's own two roundings.
+#define SLOPE_ALLOWANCE (CORRECTLY_ROUNDED ? 3.25f : 7.25f)
+
+INLINE Crossing cross_triangle(const Line* line, const Point vertex_a, const Point vertex_b,
+                               const Point vertex_c) {
+  const Point ra = rotate_axes(vertex_a, line->axis);
+  const Point rb = rotate_axes(vertex_b, line->axis);
+  const Point rc = rotate_axes(vertex_c, line->axis);
+  const Point a = shear(line, ra);
+  const Point b = shear(line, rb);
+  const Point c = shear(line, rc);
+  const float wa = edge_function(b, c);
+  const float wb = edge_function(c, a);
+  const float wc = edge_function(a, b);
+
+  // The bound overflows before any weight does, and its floor is far above underflow. A NaN fails
+  // every comparison. All three cases end in the exact path.
+  const float x = largest_size(a.x, b.x, c.x);
+  const float y = largest_size(a.y, b.y, c.y);
+  const float z = largest_size(a.z, b.z, c.z);
+  const float error_x =
+      fma(fma(fabs(line->slope_x), SLOPE_ALLOWANCE, 0x1p-100f), z, fma(x, 3.25f, 0x1p-100f));
+  const float error_y =
+      fma(fma(fabs(line->slope_y), SLOPE_ALLOWANCE, 0x1p-100f), z, fma(y, 3.25f, 0x1p-100f));
+  const float bound =
+      fma(fma(error_x, fma(error_y, 0x1p-24f, y), error_y * x), 0x1p-23f, 0x1p-100f);
+
+  Crossing crossing = {0, 0, 0, 0, 0};
+  if (fmax(fmax(wa, wb), wc) > bound && fmin(fmin(wa, wb), wc) < -bound) return crossing;
+  if (!(fabs(wa) > bound && fabs(wb) > bound && fabs(wc) > bound)) {
+    return cross_exactly(line->origin, line->direction, ra, rb, rc);
+  }
+  const float weight_b = refine_edge_function(wb, c, a);
+  const float weight_c = refine_edge_function(wc, a, b);
+  const float sum = refine_edge_function(wa, b, c) + weight_b + weight_c;
+  crossing.u = weight_b / sum;
+  crossing.v = weight_c / sum;
+  crossing.t = t_between(a.z, b.z, c.z, crossing.u, crossing.v, line->direction.z);
+  crossing.side = (sum > 0) == (line->direction.z > 0) ? -1 : 1;
+  crossing.weighed = INTERIOR;
+  return crossing;
+}

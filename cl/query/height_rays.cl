@@ -1,0 +1,4 @@
+// Rays against a height field.
+#include "query/height_surface.h"
+
+#include "query/cast.h"

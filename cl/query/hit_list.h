@@ -1,0 +1,82 @@
+// Sorts the recorded hits of one ray, and merges those at a shared edge or vertex.
+#pragma once
+
+#include "query/walk.h"
+
+#define SLOT_OF(record) ((record).slot & ~ON_BORDER)
+
+INLINE void order_records(SURFACE_PARAMETERS, global Record* records, const uint i, const uint j) {
+  const Record first = records[i];
+  const Record second = records[j];
+  if (second.t < first.t ||
+      (second.t == first.t && triangle_number(SURFACE_ARGUMENTS, SLOT_OF(second)) <
+                                  triangle_number(SURFACE_ARGUMENTS, SLOT_OF(first)))) {
+    records[i] = second;
+    records[j] = first;
+  }
+}
+
+// Batcher's bitonic network with every comparison ascending, so that it takes any count. It needs
+// no memory, and a team can share each stage.
+INLINE void sort_records(SURFACE_PARAMETERS, global Record* records, const uint count) {
+  for (uint block = 1; block < count; block *= 2) {
+    for (uint gap = block; gap != 0; gap /= 2) {
+#if TEAM
+      barrier(CLK_GLOBAL_MEM_FENCE);
+#endif
+      for (uint i = TEAM ? get_local_id(0) : 0; i < count; i += TEAM ? GROUP_SIZE : 1) {
+        const uint j = i ^ (gap == block ? 2 * gap - 1 : gap);
+        if (i < j && j < count) order_records(SURFACE_ARGUMENTS, records, i, j);
+      }
+    }
+  }
+}
+
+// The edge that a line passes through, with its ends in a fixed order; for a vertex they are equal.
+typedef struct {
+  Point first;
+  Point last;
+  int side;
+} Border;
+
+OUT_OF_LINE Border border_of(const Line line, const Triangle triangle) {
+  const Crossing crossing =
+      cross_exactly(line.origin, line.direction, rotate_axes(triangle.a, line.axis),
+                    rotate_axes(triangle.b, line.axis), rotate_axes(triangle.c, line.axis));
+  const Point p = crossing.weighed & 1   ? triangle.a
+                  : crossing.weighed & 2 ? triangle.b
+                                         : triangle.c;
+  const Point q = crossing.weighed & 4   ? triangle.c
+                  : crossing.weighed & 2 ? triangle.b
+                                         : triangle.a;
+  const bool in_order = point_before(p, q);
+  const Border border = {in_order ? p : q, in_order ? q : p, crossing.side};
+  return border;
+}
+
+// Returns how many sorted records are left. Hits at one border have one t, but one t does not make
+// one border: two thin walls far away may round to it. So borders are compared by position.
+INLINE uint merge_records(SURFACE_PARAMETERS, const Line* line, global Record* records,
+                          const uint count) {
+  uint kept = 0;
+  uint run = 0;  // The first kept record with the current t.
+  for (uint i = 0; i < count; ++i) {
+    const Record record = records[i];
+    if (kept != 0 && records[kept - 1].t != record.t) run = kept;
+    bool merged = false;
+    if ((record.slot & ON_BORDER) && run < kept) {
+      const Border border = border_of(*line, load_triangle(SURFACE_ARGUMENTS, SLOT_OF(record)));
+      for (uint k = run; k < kept && !merged; ++k) {
+        if (!(records[k].slot & ON_BORDER)) continue;
+        const Border other =
+            border_of(*line, load_triangle(SURFACE_ARGUMENTS, SLOT_OF(records[k])));
+        merged = other.side == border.side && same_point(other.first, border.first) &&
+                 same_point(other.last, border.last);
+      }
+    }
+    if (merged) continue;
+    if (kept != i) records[kept] = record;
+    ++kept;
+  }
+  return kept;
+}

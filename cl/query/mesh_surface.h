@@ -1,0 +1,64 @@
+// A mesh, as the ray kernels see a surface. A slot is a triangle's place in the tree's order.
+#pragma once
+
+#define REPEATS 1
+#include "query/ray.h"
+#include "tree/node.h"
+
+#define SURFACE_PARAMETERS                                                   \
+  global const Node *restrict nodes, global const uint4 *restrict triangles, \
+      global const float4 *restrict vertices
+#define SURFACE_ARGUMENTS nodes, triangles, vertices
+
+typedef uint Link;
+typedef uint4 Links;
+
+#define SURFACE_EMPTY (!nodes)
+#define SURFACE_ROOT 0
+
+INLINE uint leaf_size(const Link link) { return LEAF_SIZE(link); }
+INLINE uint leaf_slot(const Link link) { return LINK_TARGET(link); }
+
+INLINE uint triangle_number(SURFACE_PARAMETERS, const uint slot) { return triangles[slot].w; }
+
+INLINE Triangle load_triangle(SURFACE_PARAMETERS, const uint slot) {
+  const uint4 numbers = triangles[slot];
+  const Triangle triangle = {to_point(vertices[numbers.x].xyz), to_point(vertices[numbers.y].xyz),
+                             to_point(vertices[numbers.z].xyz), numbers.w};
+  return triangle;
+}
+
+INLINE float4 unpack_planes(const uint bytes) {
+  return convert_float4((uint4)(bytes, bytes >> 8, bytes >> 16, bytes >> 24) & 0xFFu);
+}
+
+// `low` and `high` are the depths of the node's planes along one axis.
+INLINE void clip_children(Depths* depths, const float low, const float high, const float padding,
+                          const float inverse, const uint lows, const uint highs) {
+  const float4 step = (high - low) * (1.0f / 255);
+  clip(depths, fma(unpack_planes(inverse < 0 ? highs : lows), step, (float4)(low - padding)),
+       fma(unpack_planes(inverse < 0 ? lows : highs), step, (float4)(low + padding)));
+}
+
+// The depth at which the ray enters each child, or infinity.
+INLINE float4 open_node(SURFACE_PARAMETERS, const Ray* ray, const Link link, Links* children) {
+  const Node node = nodes[LINK_TARGET(link)];
+  const float3 low = (node.low.xyz - ray->origin) * ray->inverse;
+  const float3 high = (node.high.xyz - ray->origin) * ray->inverse;
+  const float3 size = fabs(low) + fabs(high);
+  const float3 padding =
+      SLAB_PADDING(float3, size, ALONG_RAY(ray, size.x, size.y, size.z), ray->inverse);
+  Depths depths = whole_ray(ray);
+  clip_children(&depths, low.x, high.x, padding.x, ray->inverse.x, as_uint(node.low.w),
+                as_uint(node.high.w));
+  clip_children(&depths, low.y, high.y, padding.y, ray->inverse.y, node.planes.x, node.planes.y);
+  clip_children(&depths, low.z, high.z, padding.z, ray->inverse.z, node.planes.z, node.planes.w);
+  *children = node.children;
+#if PURPOSE == LIST
+  const int4 exists = node.low.x <= node.high.x ? node.children != NO_CHILD : (int4)0;
+#else
+  // A child with nothing finite counts as repeats too.
+  const int4 exists = node.children < REPEAT_BIT;
+#endif
+  return entries(depths, exists);
+}

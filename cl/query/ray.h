@@ -1,0 +1,99 @@
+// A ray, and the conservative test of boxes against it.
+//
+// Boxes are tested in depth: t times the longest component of the direction. A hit's rounded t may
+// lie outside its triangle's box by some roundings of the distance along that axis and along the
+// ray, so each slab is padded by that as well as by the box test's own rounding (after Ize 2013).
+// The padding is infinite wherever a step overflows, and fmin and fmax pass over the NaNs that
+// follow, so such a box is entered.
+#pragma once
+
+#include "common.h"
+#include "query/crossing.h"
+
+typedef struct {
+  Line line;
+  float3 origin;
+  float3 inverse;  // Depth per unit of length along each axis.
+  float t_min;
+  float t_max;  // The end of the search. Finite.
+  float near;   // Both as depths.
+  float far;
+} Ray;
+
+typedef struct {
+  Point a, b, c;
+  uint number;
+} Triangle;
+
+#define PADDING 0x1p-18f
+// A flatter slope is taken as this one, and its slab padded by twice the difference.
+#define LEAST_SLOPE 0x1p-50f
+
+INLINE Point to_point(const float3 p) {
+  const Point point = {p.x, p.y, p.z};
+  return point;
+}
+
+INLINE float3 from_point(const Point p) { return (float3)(p.x, p.y, p.z); }
+
+// FLT_MIN allows for a t that underflowed.
+INLINE void end_ray_at(Ray* ray, const float t) {
+  ray->t_max = t;
+  ray->far = (t + FLT_MIN) * fabs(ray->line.direction.z);
+}
+
+// Returns false for a ray that misses everything.
+INLINE bool load_ray(global const float* numbers, const uint width, Ray* ray) {
+  const float3 direction = vload3(1, numbers);
+  const float t_max = width == 8 ? numbers[7] : INFINITY;
+  ray->origin = vload3(0, numbers);
+  ray->t_min = width == 8 ? numbers[6] : 0;
+  if (!all(isfinite(ray->origin) & isfinite(direction)) || all(direction == 0) ||
+      !(ray->t_min <= t_max)) {
+    return false;
+  }
+  ray->line = line_through(to_point(ray->origin), to_point(direction));
+  const float longest = fabs(ray->line.direction.z);
+  ray->inverse = clamp(longest / direction, -1 / LEAST_SLOPE, 1 / LEAST_SLOPE);
+  ray->t_min = fmax(ray->t_min, -FLT_MAX);
+  ray->near = (ray->t_min - FLT_MIN) * longest;
+  end_ray_at(ray, fmin(t_max, FLT_MAX));
+  return true;
+}
+
+INLINE bool in_range(const Ray* ray, const Crossing crossing) {
+  return crossing.side != 0 && crossing.t >= ray->t_min && crossing.t <= ray->t_max;
+}
+
+// The padding of a slab whose planes are at depths that sum to `size`, where those of the ray's
+// longest axis sum to `depth`. For floats and vectors of them.
+#define SLAB_PADDING(type, size, depth, inverse)                         \
+  fma((type)fma(fabs(inverse), 2 * LEAST_SLOPE, PADDING), (type)(depth), \
+      fma((type)(size), (type)PADDING, (type)0x1p-70f))
+#define ALONG_RAY(ray, x, y, z) ((ray)->line.axis == 0 ? (x) : (ray)->line.axis == 1 ? (y) : (z))
+
+// The depths at which a ray is inside each of four boxes.
+typedef struct {
+  float4 near;
+  float4 far;
+} Depths;
+
+INLINE Depths whole_ray(const Ray* ray) {
+  const Depths depths = {(float4)ray->near, (float4)ray->far};
+  return depths;
+}
+
+INLINE void clip(Depths* depths, const float4 near, const float4 far) {
+  depths->near = fmax(depths->near, near);
+  depths->far = fmin(depths->far, far);
+}
+
+// The depth at which each box that `exists` is entered, or infinity.
+INLINE float4 entries(const Depths depths, const int4 exists) {
+  return select((float4)INFINITY, depths.near, exists & (depths.near <= depths.far));
+}
+
+// What a ray is cast for.
+#define CLOSEST 0
+#define ANY 1
+#define LIST 2

@@ -1,0 +1,149 @@
+// Lists of hits, whose size is not known beforehand: record them optimistically, total the counts,
+// and write them out. Only a batch whose records overflow is cast again.
+
+#include <algorithm>
+#include <utility>
+
+#include "primitives/scan.hpp"
+#include "query/cast.hpp"
+#include "runtime/access.hpp"
+#include "runtime/fail.hpp"
+
+namespace kerf::detail {
+namespace {
+
+// As in cl/query/cast.h.
+struct ListTotals {
+  std::uint64_t hits;
+  std::uint32_t spilled;
+  std::uint32_t overflowed;
+};
+constexpr std::uint64_t record_bytes = 8;
+
+// These keep every record's number within 31 bits.
+constexpr std::uint64_t most_listed_rays = 1U << 22;
+constexpr std::uint64_t most_spilled = 1U << 30;
+
+class Lister {
+ public:
+  Lister(Call& call, SurfaceState& surface, const View& rays, HitLists& lists,
+         const HitFields& fields, bool merge)
+      : call_(call),
+        surface_(surface),
+        cast_(call, surface, rays, Search::list),
+        lists_(lists),
+        fields_(fields),
+        merge_(merge ? 1 : 0),
+        room_(cast_.in_teams() ? 32 : 8),
+        ray_count_(rays.size()) {}
+
+  void run() {
+    Access::resize(call_, lists_.offsets, 0);
+    Access::resize(call_, lists_.offsets, ray_count_ + 1);
+    const View offsets = std::as_const(lists_.offsets);
+    if (lists_.offsets.memory() == Memory::device) {
+      call_.fill(*Access::buffer(offsets), 2, 0);
+    } else {
+      lists_.offsets[0] = 0;
+    }
+    (void)cast_.prepare(lists_.hits, fields_, 0, 0, 0);
+
+    // Besides its own records: one of the spill area, its start and its count.
+    const StreamPlan plan{.count = ray_count_,
+                          .inputs = {cast_.rays()},
+                          .outputs = {{offsets.slice(1, ray_count_), Scalar::uint64}},
+                          .scratch = (room_ + 2) * record_bytes,
+                          .largest_batch = most_listed_rays};
+    stream(call_, plan, [&](const Batch& batch) {
+      for (std::uint64_t done = 0; done < batch.count;) {
+        const std::uint64_t count = std::min(step_, batch.count - done);
+        if (list(batch.inputs[0].from(done), batch.outputs[0].from(done), count)) done += count;
+      }
+    });
+  }
+
+ private:
+  // Returns false, having changed the plan, if the records overflowed.
+  bool list(const Span& rays, const Span& ends, std::uint64_t count) {
+    const Buffer totals = call_.allocate(sizeof(ListTotals));
+    const Buffer starts = call_.allocate(count * 4);
+    const Buffer counts = call_.allocate(count * 4);
+    // Half of what is left stays for writing the hits out.
+    const std::uint64_t own = count * room_;
+    const std::uint64_t most =
+        std::min(call_.available() / 2, call_.device().largest_buffer) / record_bytes;
+    const std::uint64_t most_spill = std::min(std::max(most, own + count) - own, most_spilled);
+    const std::uint64_t spill = std::min(std::max(surface_.spill_hint, count), most_spill);
+    const Buffer records = call_.allocate((own + spill) * record_bytes);
+
+    call_.fill(totals, sizeof(ListTotals) / 4, 0);
+    cast_.search(rays, count,
+                 {merge_, records, room_, static_cast<std::uint32_t>(own),
+                  static_cast<std::uint32_t>(spill), totals, starts, counts});
+    scan(call_, counts, count, {ends, Scalar::uint64, hit_count_, &totals});
+    const auto result = call_.read<ListTotals>(totals);
+    if (result.overflowed != 0) {
+      replan(count, std::max(result.hits, 2 * spill), spill == most_spill, most_spill);
+      return false;
+    }
+    if (result.spilled < surface_.spill_hint / 16) surface_.spill_hint /= 2;
+
+    rays_done_ += count;
+    const std::uint64_t reserve = expected_hits(hit_count_ + result.hits);
+    StreamPlan plan{
+        .count = result.hits,
+        .outputs = cast_.prepare(lists_.hits, fields_, hit_count_, result.hits, reserve)};
+    if (count == ray_count_) plan.reserve = Access::capacity(lists_.hits.triangle);
+    stream(call_, plan, [&](const Batch& batch) {
+      cast_.write_hits(rays, batch.count,
+                       {static_cast<std::uint32_t>(count), ends, hit_count_,
+                        hit_count_ + batch.first, starts, records},
+                       batch.outputs);
+    });
+    hit_count_ += result.hits;
+    return true;
+  }
+
+  void replan(std::uint64_t count, std::uint64_t wanted, bool was_full, std::uint64_t most) {
+    if (was_full && count == 1) {
+      fail(ErrorCode::out_of_memory,
+           "ray {} has more than the {} hits that the device's memory limit leaves room to sort",
+           rays_done_, most);
+    }
+    surface_.spill_hint = wanted;
+    if (wanted > most)
+      step_ = std::max<std::uint64_t>(count / std::max<std::uint64_t>(2, wanted / most), 1);
+  }
+
+  // The room to make when the results must grow: for the rays still to come, and for a next frame
+  // that has somewhat more hits. A poor guess can cost no more than doubling would.
+  [[nodiscard]] std::uint64_t expected_hits(std::uint64_t so_far) const {
+    const double growth = static_cast<double>(ray_count_) / static_cast<double>(rays_done_);
+    const auto hits =
+        static_cast<std::uint64_t>(static_cast<double>(so_far) * std::min(growth, 2.0));
+    return hits + std::min<std::uint64_t>(std::max(hits, ray_count_), 1U << 16) + hits / 16;
+  }
+
+  Call& call_;
+  SurfaceState& surface_;
+  Cast cast_;
+  HitLists& lists_;
+  HitFields fields_;
+  std::uint32_t merge_;
+  std::uint32_t room_;  // The records that each ray has to itself.
+  std::uint64_t ray_count_;
+  std::uint64_t step_ = most_listed_rays;
+  std::uint64_t rays_done_ = 0;
+  std::uint64_t hit_count_ = 0;
+};
+
+}  // namespace
+
+void list_hits(SurfaceState& surface, const View& rays, HitLists& lists, const RayOptions& options,
+               bool merge) {
+  Call call(*surface.runtime, merge ? "all_hits" : "touched_hits");
+  Lister(call, surface, rays, lists, options.fields, merge).run();
+  call.finish();
+}
+
+}  // namespace kerf::detail

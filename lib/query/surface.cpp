@@ -1,0 +1,106 @@
+#include "kerf/surface.hpp"
+
+#include "query/cast.hpp"
+#include "runtime/async.hpp"
+#include "runtime/fail.hpp"
+
+namespace kerf {
+
+Surface::Surface(std::shared_ptr<detail::SurfaceState> state) : state_(std::move(state)) {}
+Surface::Surface(Surface&& other) noexcept = default;
+
+// Asynchronous calls refer to the state without owning it, so that the context is never destroyed
+// by its own thread.
+Surface& Surface::operator=(Surface&& other) noexcept {
+  if (state_) detail::wait_for_async_calls(*state_->runtime);
+  state_ = std::move(other.state_);
+  return *this;
+}
+
+Surface::~Surface() {
+  if (state_) detail::wait_for_async_calls(*state_->runtime);
+}
+
+const std::shared_ptr<detail::SurfaceState>& Surface::state() const {
+  if (!state_) detail::refuse("the surface was moved from");
+  return state_;
+}
+
+std::size_t Surface::triangle_count() const {
+  const detail::Call call(*state()->runtime, "triangle_count");
+  return state_->triangle_count();
+}
+
+Double3 Surface::local_origin() const { return state()->origin; }
+
+std::uint64_t Surface::device_bytes() const {
+  const detail::Call call(*state()->runtime, "device_bytes");
+  return state_->bytes();
+}
+
+Hits Surface::closest_hits(View rays, const RayOptions& options) const {
+  Hits hits;
+  closest_hits(rays, hits, options);
+  return hits;
+}
+
+void Surface::closest_hits(View rays, Hits& hits, const RayOptions& options) const {
+  detail::closest_hits(*state(), rays, hits, options);
+}
+
+Pending Surface::closest_hits_async(View rays, Hits& hits, const RayOptions& options) const {
+  return detail::run_later(*state()->runtime, [&surface = *state(), rays, &hits, options] {
+    detail::closest_hits(surface, rays, hits, options);
+  });
+}
+
+Array<std::uint8_t> Surface::any_hits(View rays, const RayOptions& options) const {
+  Array<std::uint8_t> hit;
+  any_hits(rays, hit, options);
+  return hit;
+}
+
+void Surface::any_hits(View rays, Array<std::uint8_t>& hit, const RayOptions& /*options*/) const {
+  detail::any_hits(*state(), rays, hit);
+}
+
+Pending Surface::any_hits_async(View rays, Array<std::uint8_t>& hit,
+                                const RayOptions& /*options*/) const {
+  return detail::run_later(*state()->runtime, [&surface = *state(), rays, &hit] {
+    detail::any_hits(surface, rays, hit);
+  });
+}
+
+HitLists Surface::all_hits(View rays, const RayOptions& options) const {
+  HitLists lists;
+  all_hits(rays, lists, options);
+  return lists;
+}
+
+void Surface::all_hits(View rays, HitLists& lists, const RayOptions& options) const {
+  detail::list_hits(*state(), rays, lists, options, true);
+}
+
+Pending Surface::all_hits_async(View rays, HitLists& lists, const RayOptions& options) const {
+  return detail::run_later(*state()->runtime, [&surface = *state(), rays, &lists, options] {
+    detail::list_hits(surface, rays, lists, options, true);
+  });
+}
+
+HitLists Surface::touched_hits(View rays, const RayOptions& options) const {
+  HitLists lists;
+  touched_hits(rays, lists, options);
+  return lists;
+}
+
+void Surface::touched_hits(View rays, HitLists& lists, const RayOptions& options) const {
+  detail::list_hits(*state(), rays, lists, options, false);
+}
+
+Pending Surface::touched_hits_async(View rays, HitLists& lists, const RayOptions& options) const {
+  return detail::run_later(*state()->runtime, [&surface = *state(), rays, &lists, options] {
+    detail::list_hits(surface, rays, lists, options, false);
+  });
+}
+
+}  // namespace kerf
