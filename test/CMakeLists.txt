@@ -9,3 +9,8 @@ target_include_directories(kerf_core_tests PRIVATE .)
 target_compile_definitions(kerf_core_tests PRIVATE KERF_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 target_link_libraries(kerf_core_tests PRIVATE kerf_objects kerf_workloads GTest::gtest_main)
 add_test(NAME core COMMAND kerf_core_tests)
+
+add_subdirectory(io)
+if(KERF_BUILD_TOOLS)
+  add_subdirectory(cli)
+endif()

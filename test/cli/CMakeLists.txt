@@ -1,0 +1,13 @@
+find_package(nlohmann_json REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(kerf_cli_tests ${sources})
+kerf_target_defaults(kerf_cli_tests)
+set_target_properties(kerf_cli_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(kerf_cli_tests PRIVATE ..)
+target_compile_definitions(kerf_cli_tests PRIVATE
+  KERF_CLI_DIR="$<TARGET_FILE_DIR:kerf_cli>"
+  KERF_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
+target_link_libraries(kerf_cli_tests PRIVATE kerf::io GTest::gtest_main nlohmann_json::nlohmann_json)
+add_dependencies(kerf_cli_tests kerf_cli)
+add_test(NAME cli COMMAND kerf_cli_tests)

@@ -1,0 +1,181 @@
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <numbers>
+#include <utility>
+
+#include "commands.hpp"
+#include "kerf/io/table_reader.hpp"
+#include "output.hpp"
+#include "query.hpp"
+#include "surface_file.hpp"
+
+namespace kerf::cli {
+namespace {
+
+/// Rays that are held at once, and the hits to aim for where a ray can have any number.
+constexpr std::size_t batch_size = std::size_t{1} << 19;
+
+struct RaycastFlags {
+  SurfaceFlags surface;
+  std::string rays;
+  std::optional<Double3> from;
+  std::optional<std::uint64_t> count;
+  std::string hits = "closest";
+  std::string output;
+  QueryFlags query;
+};
+
+/// Rays `first` on of a Fibonacci lattice of `total` unit directions: equal steps in z, and the
+/// golden angle between neighbours.
+io::Rows fan_rays(const Double3& from, std::uint64_t first, std::uint64_t total) {
+  // 2^64 over the golden ratio. The product wraps at a whole turn, so no angle loses precision.
+  constexpr std::uint64_t golden_turn = 0x9E3779B97F4A7C15;
+  const std::uint64_t end = std::min<std::uint64_t>(total, first + batch_size);
+  std::vector<double> numbers;
+  numbers.reserve(6 * (end - first));
+  for (std::uint64_t i = first; i < end; ++i) {
+    const double z = 1 - static_cast<double>(2 * i + 1) / static_cast<double>(total);
+    const double radius = std::sqrt((1 - z) * (1 + z));
+    const double angle = 2 * std::numbers::pi * 0x1p-64 * static_cast<double>(i * golden_turn);
+    numbers.insert(numbers.end(), {from[0], from[1], from[2], radius * std::cos(angle),
+                                   radius * std::sin(angle), z});
+  }
+  return {std::move(numbers), 6};
+}
+
+std::vector<io::Column> columns_of(const std::string& mode) {
+  constexpr auto integer = io::ColumnType::integer;
+  if (mode == "any") return {{"ray", integer}, {"hit", integer}};
+  return {{"ray", integer}, {"triangle", integer}, {"t"}, {"u"}, {"v"}, {"x"}, {"y"}, {"z"},
+          {"side", integer}};
+}
+
+/// Casts batches of rays and writes their rows.
+class Caster {
+ public:
+  Caster(const Surface& surface, std::string mode, TableOutput& table)
+      : surface_(surface), mode_(std::move(mode)), table_(table) {}
+
+  void cast(View rays) {
+    if (mode_ == "closest") {
+      surface_.closest_hits(rays, lists_.hits);
+      const auto& triangles = lists_.hits.triangle;
+      rays_hit_ += rays.size() - std::count(triangles.begin(), triangles.end(), miss);
+      write_hits(numbered(rays_, rays.size()));
+      rays_ += rays.size();
+    } else if (mode_ == "any") {
+      surface_.any_hits(rays, any_);
+      rays_hit_ += std::count(any_.begin(), any_.end(), 1);
+      table_.append({numbered(rays_, rays.size()), any_});
+      rays_ += rays.size();
+    } else {
+      for (std::size_t first = 0; first < rays.size();) {
+        const std::size_t count = std::min(list_rays_, rays.size() - first);
+        cast_lists(rays.slice(first, count));
+        first += count;
+      }
+    }
+  }
+
+  [[nodiscard]] std::uint64_t rays() const { return rays_; }
+
+  [[nodiscard]] std::string summary() const {
+    const bool lists = mode_ == "all" || mode_ == "touched";
+    return counted(rays_, "ray") + " at " + counted(surface_.triangle_count(), "triangle") + ": " +
+           counted(rays_hit_, "ray") + " hit" +
+           (lists ? " (" + counted(table_.rows(), "hit") + " in all)" : "");
+  }
+
+ private:
+  void cast_lists(View rays) {
+    if (mode_ == "all") {
+      surface_.all_hits(rays, lists_);
+    } else {
+      surface_.touched_hits(rays, lists_);
+    }
+    std::vector<std::uint64_t> owners;
+    owners.reserve(lists_.hits.size());
+    const std::uint64_t* const offsets = lists_.offsets.data();
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+      owners.resize(offsets[i + 1], rays_ + i);
+      rays_hit_ += offsets[i + 1] > offsets[i] ? 1 : 0;
+    }
+    write_hits(owners);
+    rays_ += rays.size();
+    // Rays that missed say little about the next ones, so the ceiling stays low.
+    const std::uint64_t fitting = std::uint64_t{batch_size} * rays.size() / (owners.size() + 1);
+    list_rays_ = std::clamp<std::uint64_t>(fitting, 1, batch_size / 8);
+  }
+
+  void write_hits(const std::vector<std::uint64_t>& owners) {
+    const Hits& hits = lists_.hits;
+    table_.append({owners, hits.triangle, hits.t, hits.u, hits.v, hits.point, hits.side});
+  }
+
+  const Surface& surface_;
+  std::string mode_;
+  TableOutput& table_;
+  HitLists lists_;
+  Array<std::uint8_t> any_;
+  std::size_t list_rays_ = 4096;
+  std::uint64_t rays_ = 0;
+  std::uint64_t rays_hit_ = 0;
+};
+
+void run_raycast(const RaycastFlags& flags) {
+  if (flags.rays.empty() ? !flags.from || !flags.count : flags.from || flags.count) {
+    throw UsageError("give either --rays FILE, or --from X,Y,Z and --count N");
+  }
+  check_surface_flags(flags.surface);
+  refuse_overwrite(flags.output, {flags.surface.path, flags.rays});
+  refuse_overwrite(flags.query.trace, {flags.surface.path, flags.rays, flags.output});
+
+  std::optional<io::TableReader> file;
+  if (!flags.rays.empty()) file.emplace(flags.rays, io::TableKind::rays);
+  const auto rays_from = [&](std::uint64_t first) {
+    return file ? file->read(batch_size) : fan_rays(*flags.from, first, *flags.count);
+  };
+  io::Rows rays = rays_from(0);
+
+  TableOutput table(flags.output, columns_of(flags.hits));
+  Query query(flags.query);
+  const std::unique_ptr<Surface> surface = load_surface(query.context(), flags.surface);
+  Caster caster(*surface, flags.hits, table);
+  for (; !rays.empty(); rays = rays_from(caster.rays())) caster.cast(rays);
+  table.finish();
+  query.finish(caster.summary());
+}
+
+}  // namespace
+
+Command raycast_command() {
+  const auto flags = std::make_shared<RaycastFlags>();
+  Command command{
+      "raycast",
+      "Cast rays at a mesh or a height map",
+      "Rays are rows of ox,oy,oz,dx,dy,dz[,t_min,t_max]; t is in units of the direction.\n"
+      "The table has the columns ray,triangle,t,u,v,x,y,z,side. By --hits:\n"
+      "  closest  a row for each ray; a miss has triangle -1 and t inf\n"
+      "  all      a row for each hit; a shared edge or vertex is one hit\n"
+      "  touched  the same, with every triangle at such an edge or vertex\n"
+      "  any      a row for each ray, with the columns ray,hit\n\n"
+      "Examples:\n"
+      "  kerf raycast part.stl --from -2,-2,-2 --count 20000 -o hits.csv\n"
+      "  kerf raycast part.obj --rays rays.csv --hits all\n"
+      "  kerf raycast ground.npy --spacing 0.5,0.5 --rays rays.npy -o hits.npy",
+      {{"--rays", "FILE", "The rays, as CSV or .npy", set_text(flags->rays)},
+       {"--from", "X,Y,Z", "Cast an even fan over the whole sphere from this point",
+        [flags](const std::string& text) { parse_numbers(text, flags->from.emplace()); }},
+       {"--count", "N", "The number of rays in the fan",
+        [flags](const std::string& text) { flags->count = parse_count(text); }},
+       {"--hits", "MODE", "closest (default), any, all or touched",
+        set_choice(flags->hits, {"closest", "any", "all", "touched"})},
+       table_option(flags->output)},
+      [flags] { run_raycast(*flags); }};
+  add_surface_options(command, flags->surface);
+  add_query_options(command, flags->query);
+  return command;
+}
+
+}  // namespace kerf::cli
