@@ -25,9 +25,8 @@ RAY_KERNEL(closest_hits)(RANGE, SURFACE_PARAMETERS, RAYS, FIELD_PARAMETERS) {
   FOR_EACH_RAY(i) {
     Ray ray = {0};
     Found found = nothing_found(0, 0);
-    if (load_ray(ITEM(rays, i), width, &ray) && !SURFACE_EMPTY) {
-      walk(SURFACE_ARGUMENTS, &ray, &found TEAM_ARGUMENT);
-    }
+    const bool casting = load_ray(ITEM(rays, i), width, &ray) && !SURFACE_EMPTY;
+    walk(SURFACE_ARGUMENTS, casting, &ray, &found TEAM_ARGUMENT);
     if (found.number == MISS ? LEADER : found.slot != MISS) {
       write_hit(SURFACE_ARGUMENTS, FIELD_ARGUMENTS, i, &ray.line, ray.t_max, found.slot);
     }
@@ -40,9 +39,8 @@ RAY_KERNEL(any_hits)(RANGE, SURFACE_PARAMETERS, RAYS, SPAN(uchar, hit)) {
   FOR_EACH_RAY(i) {
     Ray ray = {0};
     Found found = nothing_found(0, 0);
-    if (load_ray(ITEM(rays, i), width, &ray) && !SURFACE_EMPTY) {
-      walk(SURFACE_ARGUMENTS, &ray, &found TEAM_ARGUMENT);
-    }
+    const bool casting = load_ray(ITEM(rays, i), width, &ray) && !SURFACE_EMPTY;
+    walk(SURFACE_ARGUMENTS, casting, &ray, &found TEAM_ARGUMENT);
     if (LEADER) *ITEM(hit, i) = found.count != 0;
   }
 }
@@ -68,26 +66,25 @@ RAY_KERNEL(list_hits)
     uint start = i * room;
     Found found = nothing_found(records + start, room);
     bool casting = load_ray(ITEM(rays, i), width, &ray) && !SURFACE_EMPTY;
-    while (casting) {
-      walk(SURFACE_ARGUMENTS, &ray, &found TEAM_ARGUMENT);
-      if (found.count <= found.room) break;
-      uint place = LEADER ? atomic_add(&totals->spilled, found.count) : 0;
+    do {
+      walk(SURFACE_ARGUMENTS, casting, &ray, &found TEAM_ARGUMENT);
+      casting = found.count > found.room;
+      uint place = casting && LEADER ? atomic_add(&totals->spilled, found.count) : 0;
 #if TEAM
       if (LEADER) team->number = place;
       barrier(CLK_LOCAL_MEM_FENCE);
       place = team->number;
 #endif
-      casting = place <= spill_room && found.count <= spill_room - place;
+      casting &= place <= spill_room && found.count <= spill_room - place;
       if (casting) {
         start = spill_start + place;
         found = nothing_found(records + start, found.count);
       }
-    }
+    } while (casting);
+    TEAM_BARRIER;
     const bool recorded = found.count <= found.room;
     sort_records(SURFACE_ARGUMENTS, found.records, recorded ? found.count : 0);
-#if TEAM
-    barrier(CLK_GLOBAL_MEM_FENCE);
-#endif
+    TEAM_BARRIER;
     if (LEADER) {
       if (!recorded) atomic_or(&totals->overflowed, 1);
       starts[i] = start;

@@ -19,17 +19,17 @@ INLINE void order_records(SURFACE_PARAMETERS, global Record* records, const uint
 // Batcher's bitonic network with every comparison ascending, so that it takes any count. It needs
 // no memory, and a team can share each stage.
 INLINE void sort_records(SURFACE_PARAMETERS, global Record* records, const uint count) {
-  for (uint block = 1; block < count; block *= 2) {
-    for (uint gap = block; gap != 0; gap /= 2) {
-#if TEAM
-      barrier(CLK_GLOBAL_MEM_FENCE);
-#endif
-      for (uint i = TEAM ? get_local_id(0) : 0; i < count; i += TEAM ? GROUP_SIZE : 1) {
-        const uint j = i ^ (gap == block ? 2 * gap - 1 : gap);
-        if (i < j && j < count) order_records(SURFACE_ARGUMENTS, records, i, j);
-      }
+  uint block = 1;
+  uint gap = 1;
+  do {
+    TEAM_BARRIER;
+    for (uint i = TEAM ? get_local_id(0) : 0; i < count; i += TEAM ? GROUP_SIZE : 1) {
+      const uint j = i ^ (gap == block ? 2 * gap - 1 : gap);
+      if (i < j && j < count) order_records(SURFACE_ARGUMENTS, records, i, j);
     }
-  }
+    if (gap == 1) block *= 2;
+    gap = gap == 1 ? block : gap / 2;
+  } while (block < count);
 }
 
 // The edge that a line passes through, with its ends in a fixed order; for a vertex they are equal.

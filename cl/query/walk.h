@@ -27,9 +27,11 @@ typedef struct {
 } Team;
 #define TEAM_PARAMETER , local Team* team
 #define TEAM_ARGUMENT , team
+#define TEAM_BARRIER barrier(CLK_GLOBAL_MEM_FENCE)
 #else
 #define TEAM_PARAMETER
 #define TEAM_ARGUMENT
+#define TEAM_BARRIER
 #endif
 
 typedef struct {
@@ -125,10 +127,10 @@ INLINE Link pop(const Waiting* stack, uint* size, const Ray* ray) {
 
 // Nodes until a leaf, then the leaf, so that neighbouring work-items test triangles together
 // ("while-while" of Aila and Laine 2009).
-INLINE void walk(SURFACE_PARAMETERS, Ray* ray, Found* found) {
+INLINE void walk(SURFACE_PARAMETERS, const bool casting, Ray* ray, Found* found) {
   Waiting stack[STACK_SIZE];
   uint size = 0;
-  Link link = SURFACE_ROOT;
+  Link link = casting ? SURFACE_ROOT : WALK_DONE;
   while (link != WALK_DONE) {
     while (leaf_size(link) == 0) {
       Links links;
@@ -153,29 +155,23 @@ INLINE void walk(SURFACE_PARAMETERS, Ray* ray, Found* found) {
 // In each step every work-item takes one link from the top of the shared stack. As the stack fills
 // fewer do, down to one: that is a depth-first search, which needs STACK_SIZE more at most.
 // Afterwards, all have the count; for CLOSEST, the one that found the best hit has its slot.
-INLINE void walk(SURFACE_PARAMETERS, Ray* ray, Found* found, local Team* team) {
+//
+// No barrier is conditional, and loops with barriers test at their end: PoCL miscompiles others.
+INLINE void walk(SURFACE_PARAMETERS, const bool casting, Ray* ray, Found* found, local Team* team) {
   const uint me = get_local_id(0);
+  uint size = casting ? 1 : 0;
   barrier(CLK_LOCAL_MEM_FENCE);
   if (me == 0) {
     team->stack[0] = SURFACE_ROOT;
-    team->size = 1;
     team->count = 0;
     team->t = ordered_bits(INFINITY);
     team->number = MISS;
   }
-  while (true) {
+  do {
     barrier(CLK_LOCAL_MEM_FENCE);
-    const uint size = team->size;
-    found->count = team->count;
-    if (PURPOSE == CLOSEST && ordered_value(team->t) < ray->t_max) {
-      end_ray_at(ray, ordered_value(team->t));
-      found->slot = found->number = MISS;
-    }
-    if (size == 0 || (PURPOSE == ANY && found->count != 0)) break;
-    const uint taken =
-        min(size, (uint)clamp(((int)(TEAM_STACK - STACK_SIZE) - (int)size) / 3, 1, GROUP_SIZE));
-    const Link link = team->stack[size - 1 - min(me, taken - 1)];
-    barrier(CLK_LOCAL_MEM_FENCE);
+    const int free = (int)(TEAM_STACK - STACK_SIZE) - (int)size;
+    const uint taken = min(size, (uint)clamp(free / 3, 1, GROUP_SIZE));
+    const Link link = team->stack[me < taken ? size - 1 - me : 0];
     if (me == 0) team->size = size - taken;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (me < taken && leaf_size(link) == 0) {
@@ -194,7 +190,15 @@ INLINE void walk(SURFACE_PARAMETERS, Ray* ray, Found* found, local Team* team) {
     } else if (me < taken) {
       visit_leaf(SURFACE_ARGUMENTS, ray, link, found, team);
     }
-  }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    size = PURPOSE == ANY && team->count != 0 ? 0 : team->size;
+    if (PURPOSE == CLOSEST && ordered_value(team->t) < ray->t_max) {
+      end_ray_at(ray, ordered_value(team->t));
+      found->slot = found->number = MISS;
+    }
+  } while (size != 0);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  found->count = team->count;
 #if PURPOSE == CLOSEST
   atomic_min(&team->number, found->number);
   barrier(CLK_LOCAL_MEM_FENCE);

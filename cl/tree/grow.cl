@@ -74,7 +74,7 @@ INLINE uint grow_row(const Growth growth, global Node* nodes, global Status* sta
   const uint me = get_local_id(0);
   if (me == 0) shared[0] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
-  global Node* node = nodes + start + min(row + me, size - 1);
+  global Node* node = nodes + start + row + me;
   uint4 firsts = 0;
   uint4 ends = 0;
   uint next = 0;
@@ -132,7 +132,9 @@ TILE_KERNEL void grow_level(RANGE, GROWTH, const uint level, const uint tiles, g
   const Growth growth = {keys, count, rounds, leaf_size, levels};
   const uint start = level_start(status, level);
   const uint size = status->level_size[level];
-  for (uint row = TILE * GROUP_SIZE; row < size; row += tiles * GROUP_SIZE) {
+  uint row = TILE * GROUP_SIZE;
+  do {
     grow_row(growth, nodes, status, level, start, size, row, shared);
-  }
+    row += tiles * GROUP_SIZE;
+  } while (row < size);
 }
