@@ -14,9 +14,9 @@ stage_sanitizers() {
 
 stage_oclgrind() {
   build_checked
-  local program found=0 log=${scratch:?}/oclgrind.log
-  for program in build-test/test/*; do
-    [[ -f $program && -x $program ]] || continue
+  local programs program found=0 log=${scratch:?}/oclgrind.log
+  mapfile -t programs < <(find build-test -type f -executable -name 'kerf_*_tests')
+  for program in "${programs[@]}"; do
     "$program" --gtest_list_tests --gtest_filter='*Small.*' | grep 'Small\.' >/dev/null || continue
     found=1
     rm -f "$log"

@@ -12,5 +12,6 @@ add_test(NAME core COMMAND kerf_core_tests)
 
 add_subdirectory(io)
 if(KERF_BUILD_TOOLS)
+  add_subdirectory(bench)
   add_subdirectory(cli)
 endif()
