@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <deque>
 #include <future>
+#include <limits>
 #include <thread>
 #include <utility>
 
@@ -28,6 +30,11 @@ struct ColumnSource {
   Scalar scalar = Scalar::float32;
 };
 
+/// A NaN's sign and payload depend on what computed it, and a file's bytes must not.
+double plain_nan(double number) {
+  return std::isnan(number) ? std::numeric_limits<double>::quiet_NaN() : number;
+}
+
 /// Calls `use` with the cell as a std::int64_t or a double.
 template <class Use>
 char* with_cell(const ColumnSource& column, std::size_t row, Use use) {
@@ -48,11 +55,11 @@ char* with_cell(const ColumnSource& column, std::size_t row, Use use) {
     case Scalar::uint64:
       return use(as(std::int64_t{}));
     case Scalar::float32:
-      return use(double{as(float{})});
+      return use(plain_nan(as(float{})));
     case Scalar::float64:
       break;
   }
-  return use(as(double{}));
+  return use(plain_nan(as(double{})));
 }
 
 std::string encode_rows(TableFormat format, const std::vector<ColumnSource>& columns,

@@ -24,7 +24,7 @@ std::string table_of(io::TableFormat format, const std::vector<io::Column>& colu
 
 TEST(TableWriter, Csv) {
   const std::vector<std::uint32_t> ids = {4294967294U, miss};
-  const std::vector<Float2> pairs = {{0.1F, 1}, {INFINITY, -0.5F}};
+  const std::vector<Float2> pairs = {{0.1F, -NAN}, {INFINITY, -0.5F}};
   const std::vector<std::int8_t> sides = {-1, 1};
   const auto integer = io::ColumnType::integer;
   EXPECT_EQ(table_of(io::TableFormat::csv, {{"id", integer}, {"a"}, {"b"}, {"side", integer}},
