@@ -29,7 +29,7 @@ TEST(TableWriter, Csv) {
   const auto integer = io::ColumnType::integer;
   EXPECT_EQ(table_of(io::TableFormat::csv, {{"id", integer}, {"a"}, {"b"}, {"side", integer}},
                      {{ids, pairs, sides}}),
-            "id,a,b,side\n4294967294,0.10000000149011612,1,-1\n-1,inf,-0.5,1\n");
+            "id,a,b,side\n4294967294,0.10000000149011612,nan,-1\n-1,inf,-0.5,1\n");
   EXPECT_EQ(table_of(io::TableFormat::csv, id_and_t, {}), "id,t\n");
 }
 
