@@ -7,9 +7,15 @@ stage_sanitizers() {
   # Warnings are left to the ordinary build: with sanitizers, GCC gives false ones.
   build_with_tests_in build-sanitize -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS="${flags[*]}"
   # The exit status is one that no test expects of the kerf command.
-  GTEST_FILTER='-*Large.*' ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99 \
-    LSAN_OPTIONS="suppressions='${root:?}/.ci/driver-leaks.supp':print_suppressions=0" \
-    run_tests_in build-sanitize
+  local -x ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99
+  local -x LSAN_OPTIONS="suppressions='${root:?}/.ci/driver-leaks.supp':print_suppressions=0"
+  GTEST_FILTER='-*Large.*' run_tests_in build-sanitize
+
+  # The suppressions also hide an OpenCL object that kerf fails to release. The driver leaks only
+  # when it compiles, so a second run, from the caches, needs none of them.
+  local bench=(build-sanitize/kerf bench --scale 0.0005 --seconds 0)
+  quietly "${bench[@]}"
+  LSAN_OPTIONS='' quietly "${bench[@]}"
 }
 
 stage_oclgrind() {
