@@ -1,7 +1,7 @@
 // What the work-items of a TILE_KERNEL do together. Every one of them must make each call.
 #pragma once
 
-#include "common.h"
+#include "primitives/wave.h"
 
 // A slice is 32 consecutive work-items. On NVIDIA it is a warp, which can vote and shuffle.
 #define SLICE_SIZE (GROUP_SIZE < 32 ? GROUP_SIZE : 32)
@@ -9,15 +9,6 @@
 #define WARP_SLICES (DEVICE_NVIDIA && GROUP_SIZE >= 32)
 
 #if WARP_SLICES
-// The lanes of the warp for which `flag` is not zero.
-INLINE uint warp_ballot(const uint flag) {
-  uint lanes;
-  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
-               : "=r"(lanes)
-               : "r"(flag));
-  return lanes;
-}
-
 // The value of the lane `distance` below.
 INLINE uint warp_from_below(const uint value, const uint distance) {
   uint result;

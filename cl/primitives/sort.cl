@@ -1,5 +1,6 @@
 // One pass of a stable radix sort, as count, scan and scatter: no group waits for another.
-// `tallies` has a row of DIGITS for each tile, and then one for the totals.
+// `tallies` counts each digit in each tile. If they are to be `scanned`, it has a row for each
+// digit, which ends with the total; if not, a row for each tile.
 #include "primitives/group.h"
 
 #define DIGITS 256
@@ -9,7 +10,8 @@
 INLINE uint digit_of(const uint key, const uint shift) { return (key >> shift) % DIGITS; }
 
 TILE_KERNEL void sort_count(RANGE, global const uint* restrict keys, const uint count,
-                            const uint shift, global uint* tallies) {
+                            const uint shift, const uint tiles, const uint scanned,
+                            global uint* tallies) {
   local uint tally[DIGITS];
   const uint me = get_local_id(0);
   for (uint digit = me; digit < DIGITS; digit += GROUP_SIZE) tally[digit] = 0;
@@ -25,27 +27,27 @@ TILE_KERNEL void sort_count(RANGE, global const uint* restrict keys, const uint 
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   for (uint digit = me; digit < DIGITS; digit += GROUP_SIZE) {
-    tallies[TILE * DIGITS + digit] = tally[digit];
+    tallies[scanned ? digit * (tiles + 1) + TILE : TILE * DIGITS + digit] = tally[digit];
   }
 }
 
-// Turns the column of digit TILE into the number of such keys in earlier tiles.
+// Turns the row of digit TILE into the number of such keys in earlier tiles.
 TILE_KERNEL void sort_scan(RANGE, global uint* tallies, const uint tiles) {
   local ulong scratch[GROUP_SIZE];
-  global uint* column = tallies + TILE;
+  global uint* row = tallies + TILE * (tiles + 1);
   const uint each = (tiles + GROUP_SIZE - 1) / GROUP_SIZE;
   const uint first = min((uint)get_local_id(0) * each, tiles);
   const uint end = min(first + each, tiles);
   uint sum = 0;
-  for (uint tile = first; tile < end; ++tile) sum += column[(ulong)tile * DIGITS];
+  for (uint tile = first; tile < end; ++tile) sum += row[tile];
   ulong total;
   uint running = group_scan(sum, scratch, &total);
   for (uint tile = first; tile < end; ++tile) {
-    const uint tally = column[(ulong)tile * DIGITS];
-    column[(ulong)tile * DIGITS] = running;
+    const uint tally = row[tile];
+    row[tile] = running;
     running += tally;
   }
-  if (get_local_id(0) == 0) column[(ulong)tiles * DIGITS] = total;
+  if (get_local_id(0) == 0) row[tiles] = total;
 }
 
 // The lanes of this slice that have the same digit. `masks` is the slice's own, and all zero.
@@ -54,7 +56,7 @@ INLINE uint lanes_with_digit(const uint digit, local uint* masks) {
   uint lanes = 0xFFFFFFFFu;
 #pragma unroll
   for (uint bit = 1; bit < DIGITS; bit *= 2) {
-    const uint set = warp_ballot(digit & bit);
+    const uint set = wave_vote(0xFFFFFFFFu, digit & bit);
     lanes &= digit & bit ? set : ~set;
   }
   return lanes;
@@ -121,8 +123,8 @@ TILE_KERNEL void sort_scatter(RANGE, global const uint* restrict keys,
     uint everywhere = 0;
     earlier[k] = 0;
     if (scanned) {
-      earlier[k] = tallies[TILE * DIGITS + digit];
-      everywhere = tallies[(ulong)tiles * DIGITS + digit];
+      earlier[k] = tallies[digit * (tiles + 1) + TILE];
+      everywhere = tallies[digit * (tiles + 1) + tiles];
     } else {
 #pragma unroll 8
       for (uint tile = 0; tile < tiles; ++tile) {

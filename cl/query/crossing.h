@@ -2,7 +2,8 @@
 //
 // The vertices are sheared so that the line becomes the z axis (Woop, Benthin and Wald 2013), where
 // three edge functions weigh the vertices. They decide only if they exceed a bound on all their
-// rounding, the shear's included. Otherwise exact arithmetic on the inputs decides.
+// rounding, the shear's included. Otherwise a finer shear is tried, and then exact arithmetic on
+// the inputs decides.
 #pragma once
 
 #include "query/exact.h"
@@ -150,46 +151,87 @@ INLINE float largest_size(const float a, const float b, const float c) {
   return fmax(fmax(fabs(a), fabs(b)), fabs(c));
 }
 
-// In units of 2^-24, a sheared x is wrong by at most 2 |x| + 3 |slope z|, or 7 |slope z| after a
-// loose division. The allowances below also cover the edge function's own two roundings.
-#define SLOPE_ALLOWANCE (CORRECTLY_ROUNDED ? 3.25f : 7.25f)
-
-INLINE Crossing cross_triangle(const Line* line, const Point vertex_a, const Point vertex_b,
-                               const Point vertex_c) {
-  const Point ra = rotate_axes(vertex_a, line->axis);
-  const Point rb = rotate_axes(vertex_b, line->axis);
-  const Point rc = rotate_axes(vertex_c, line->axis);
-  const Point a = shear(line, ra);
-  const Point b = shear(line, rb);
-  const Point c = shear(line, rc);
+// Decides a crossing from sheared vertices, or returns false. In units of 2^-24, each x is wrong by
+// at most 2 |x| + `drift_x` |z|; the 3.25 below also covers the edge function's own roundings.
+INLINE bool weigh(const Point a, const Point b, const Point c, const float drift_x,
+                  const float drift_y, const float dz, Crossing* crossing) {
   const float wa = edge_function(b, c);
   const float wb = edge_function(c, a);
   const float wc = edge_function(a, b);
 
   // The bound overflows before any weight does, and its floor is far above underflow. A NaN fails
-  // every comparison. All three cases end in the exact path.
+  // every comparison. In all three cases nothing is decided.
   const float x = largest_size(a.x, b.x, c.x);
   const float y = largest_size(a.y, b.y, c.y);
   const float z = largest_size(a.z, b.z, c.z);
-  const float error_x =
-      fma(fma(fabs(line->slope_x), SLOPE_ALLOWANCE, 0x1p-100f), z, fma(x, 3.25f, 0x1p-100f));
-  const float error_y =
-      fma(fma(fabs(line->slope_y), SLOPE_ALLOWANCE, 0x1p-100f), z, fma(y, 3.25f, 0x1p-100f));
+  const float error_x = fma(drift_x, z, fma(x, 3.25f, 0x1p-100f));
+  const float error_y = fma(drift_y, z, fma(y, 3.25f, 0x1p-100f));
   const float bound =
       fma(fma(error_x, fma(error_y, 0x1p-24f, y), error_y * x), 0x1p-23f, 0x1p-100f);
+  if (fmax(fmax(wa, wb), wc) > bound && fmin(fmin(wa, wb), wc) < -bound) return true;
+  if (!(fabs(wa) > bound && fabs(wb) > bound && fabs(wc) > bound)) return false;
 
-  Crossing crossing = {0, 0, 0, 0, 0};
-  if (fmax(fmax(wa, wb), wc) > bound && fmin(fmin(wa, wb), wc) < -bound) return crossing;
-  if (!(fabs(wa) > bound && fabs(wb) > bound && fabs(wc) > bound)) {
-    return cross_exactly(line->origin, line->direction, ra, rb, rc);
-  }
   const float weight_b = refine_edge_function(wb, c, a);
   const float weight_c = refine_edge_function(wc, a, b);
   const float sum = refine_edge_function(wa, b, c) + weight_b + weight_c;
-  crossing.u = weight_b / sum;
-  crossing.v = weight_c / sum;
-  crossing.t = t_between(a.z, b.z, c.z, crossing.u, crossing.v, line->direction.z);
-  crossing.side = (sum > 0) == (line->direction.z > 0) ? -1 : 1;
-  crossing.weighed = INTERIOR;
-  return crossing;
+  crossing->u = weight_b / sum;
+  crossing->v = weight_c / sum;
+  crossing->t = t_between(a.z, b.z, c.z, crossing->u, crossing->v, dz);
+  crossing->side = (sum > 0) == (dz > 0) ? -1 : 1;
+  crossing->weighed = INTERIOR;
+  return true;
+}
+
+// What rounding took from a - b (Knuth's two-sum).
+INLINE float lost_from_difference(const float a, const float b) {
+  const float difference = a - b;
+  const float b_part = a - difference;
+  return (a - (difference + b_part)) + (b_part - b);
+}
+
+// One coordinate of shear(), with the roundings of both differences and of the slope made up for.
+INLINE float shear_finely(const float p, const float o, const float d, const Point vertex,
+                          const Point origin, const float dz) {
+  const float slope = d / dz;
+  const float z = vertex.z - origin.z;
+  const float lost =
+      fma(-slope, lost_from_difference(vertex.z, origin.z), lost_from_difference(p, o));
+  return fma(-slope, z, p - o) + fma(fma(slope, dz, -d) / dz, z, lost);
+}
+
+INLINE Point shear_point_finely(const Point o, const Point d, const Point p) {
+  const Point sheared = {shear_finely(p.x, o.x, d.x, p, o, d.z),
+                         shear_finely(p.y, o.y, d.y, p, o, d.z), p.z - o.z};
+  return sheared;
+}
+
+// The plain shear's error grows with the triangle's distance, and this one's hardly does. It
+// settles all but a few in a thousand of the doubts, unless the line really is on an edge.
+OUT_OF_LINE Crossing cross_finely(const Point o, const Point d, const Point a, const Point b,
+                                  const Point c) {
+  Crossing crossing = {0, 0, 0, 0, 0};
+  // The slopes' remainders lose at most 2^-86 to underflow, unless the direction is tiny.
+  if (fabs(d.z) > 0x1p-40f &&
+      weigh(shear_point_finely(o, d, a), shear_point_finely(o, d, b), shear_point_finely(o, d, c),
+            fma(fabs(d.x / d.z), 0x1p-17f, 0x1p-60f), fma(fabs(d.y / d.z), 0x1p-17f, 0x1p-60f), d.z,
+            &crossing)) {
+    return crossing;
+  }
+  return cross_exactly(o, d, a, b, c);
+}
+
+// The plain shear drifts by 3 |slope|, or 7 after a loose division.
+#define DRIFT(slope) fma(fabs(slope), CORRECTLY_ROUNDED ? 3.25f : 7.25f, 0x1p-100f)
+
+INLINE Crossing cross_triangle(const Line* line, const Point vertex_a, const Point vertex_b,
+                               const Point vertex_c) {
+  const Point a = rotate_axes(vertex_a, line->axis);
+  const Point b = rotate_axes(vertex_b, line->axis);
+  const Point c = rotate_axes(vertex_c, line->axis);
+  Crossing crossing = {0, 0, 0, 0, 0};
+  if (weigh(shear(line, a), shear(line, b), shear(line, c), DRIFT(line->slope_x),
+            DRIFT(line->slope_y), line->direction.z, &crossing)) {
+    return crossing;
+  }
+  return cross_finely(line->origin, line->direction, a, b, c);
 }

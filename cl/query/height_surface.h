@@ -19,8 +19,11 @@ typedef ulong4 Links;
 #define SURFACE_EMPTY (top_level == 0)
 #define SURFACE_ROOT ((Link)(0x80000000u >> top_level))
 
-INLINE uint leaf_size(const Link link) { return (long)link < 0 ? 2 : 0; }
+INLINE bool is_node(const Link link) { return (long)link >= 0; }
 INLINE uint leaf_slot(const Link link) { return (uint)link; }
+
+// Drops a cell's first triangle. Returns whether any is left.
+INLINE bool advance_in_leaf(Link* link) { return ++*link % 2 != 0; }
 
 INLINE uint triangle_number(SURFACE_PARAMETERS, const uint slot) { return slot; }
 

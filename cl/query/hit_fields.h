@@ -12,8 +12,8 @@
 // A search keeps only a hit's t and slot (MISS for none). The other fields come from testing the
 // triangle again, with `line`.
 INLINE void write_hit(SURFACE_PARAMETERS, FIELD_PARAMETERS, const ulong i, const Line* line,
-                      const float t, const uint slot) {
-  *ITEM(numbers, i) = slot == MISS ? MISS : triangle_number(SURFACE_ARGUMENTS, slot);
+                      const float t, const uint slot, const uint number) {
+  *ITEM(numbers, i) = number;
   if (ts) *ITEM(ts, i) = slot == MISS ? INFINITY : t;
   if (!us && !sides && !points) return;
   Crossing crossing = {0, 0, 0, 0, 0};
@@ -35,5 +35,6 @@ INLINE void write_hit(SURFACE_PARAMETERS, FIELD_PARAMETERS, const ulong i, const
     *ITEM(vs, i) = crossing.v;
   }
   if (sides) *ITEM(sides, i) = (char)crossing.side;
-  if (points) vstore3(slot == MISS ? (float3)NAN : point, 0, ITEM(points, i));
+  // Devices differ in the bits of NAN.
+  if (points) vstore3(slot == MISS ? (float3)as_float(0x7FC00000) : point, 0, ITEM(points, i));
 }

@@ -16,8 +16,14 @@ typedef uint4 Links;
 #define SURFACE_EMPTY (!nodes)
 #define SURFACE_ROOT 0
 
-INLINE uint leaf_size(const Link link) { return LEAF_SIZE(link); }
+INLINE bool is_node(const Link link) { return LEAF_SIZE(link) == 0; }
 INLINE uint leaf_slot(const Link link) { return LINK_TARGET(link); }
+
+// Drops a leaf's first triangle. Returns whether any is left.
+INLINE bool advance_in_leaf(Link* link) {
+  *link += 1 - (1u << LINK_BITS);
+  return LEAF_SIZE(*link) != 0;
+}
 
 INLINE uint triangle_number(SURFACE_PARAMETERS, const uint slot) { return triangles[slot].w; }
 

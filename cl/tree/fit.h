@@ -42,12 +42,10 @@ INLINE uint relink(const uint link, const bool repeats) {
   return repeats ? link | REPEAT_BIT : link & ~REPEAT_BIT;
 }
 
-INLINE void fit_node(FIT_PARAMETERS, const uint index) {
+INLINE void fit_node(global Node* nodes, global float4* sums, global Status* status,
+                     const uint index, const Extent a, const Extent b, const Extent c,
+                     const Extent d) {
   const uint4 links = nodes[index].children;
-  const Extent a = child_extent(FIT_ARGUMENTS, links.x);
-  const Extent b = child_extent(FIT_ARGUMENTS, links.y);
-  const Extent c = child_extent(FIT_ARGUMENTS, links.z);
-  const Extent d = child_extent(FIT_ARGUMENTS, links.w);
   const float3 low = fmin(fmin(a.low, b.low), fmin(c.low, d.low));
   const float3 high = fmax(fmax(a.high, b.high), fmax(c.high, d.high));
 #define QUANTISE(k)                                      \
@@ -73,21 +71,69 @@ INLINE void fit_node(FIT_PARAMETERS, const uint index) {
   }
 }
 
-// The host may not know the level's size, so its `items` stride over it.
-kernel void fit_level(RANGE, const uint level, const uint items, FIT_PARAMETERS) {
-  const uint size = status->level_size[level];
-  FOR_EACH_ITEM (i) {
-    for (uint k = i; k < size; k += items) fit_node(FIT_ARGUMENTS, level_start(status, level) + k);
-  }
+// An Extent in local memory: a row for each member, so that no two work-items want one bank.
+#define EXTENT_ROWS 10
+
+INLINE void put_extent(local float* at, const Extent extent) {
+  const float numbers[EXTENT_ROWS] = {
+      extent.low.x,          extent.low.y,          extent.low.z,
+      extent.high.x,         extent.high.y,         extent.high.z,
+      extent.node_area,      extent.primitive_area, as_float(extent.non_finite),
+      extent.repeats ? 1 : 0};
+#pragma unroll
+  for (uint k = 0; k < EXTENT_ROWS; ++k) at[k * GROUP_SIZE] = numbers[k];
 }
 
-// One group fits the first `top_levels`, none of which has more nodes than it has work-items.
-TILE_KERNEL void fit_top(RANGE, const uint top_levels, FIT_PARAMETERS) {
-  uint start = level_start(status, top_levels);
-  for (uint level = top_levels; level-- != 0;) {
-    const uint size = status->level_size[level];
-    start -= size;
-    if (get_local_id(0) < size) fit_node(FIT_ARGUMENTS, start + get_local_id(0));
-    barrier(CLK_GLOBAL_MEM_FENCE);
+INLINE Extent get_extent(local const float* at) {
+#define ROW(k) at[k * GROUP_SIZE]
+  const Extent extent = {(float3)(ROW(0), ROW(1), ROW(2)),
+                         (float3)(ROW(3), ROW(4), ROW(5)),
+                         ROW(6),
+                         ROW(7),
+                         as_uint(ROW(8)),
+                         ROW(9) != 0};
+#undef ROW
+  return extent;
+}
+
+// The nodes that a group fits at once. On a GPU each child has a work-item, which keeps more loads
+// in flight; in a group too small for that, each node has one. As in lib/tree/tree.cpp.
+#define ROW_NODES (GROUP_SIZE >= 4 ? GROUP_SIZE / 4 : GROUP_SIZE)
+
+// Fits nodes `first` and up, short of `end`.
+INLINE void fit_row(FIT_PARAMETERS, const uint first, const uint end, local float* extents) {
+  const uint me = get_local_id(0);
+#if GROUP_SIZE >= 4
+  if (first + me / 4 < end) {
+    const uint link = ((global const uint*)&nodes[first + me / 4].children)[me % 4];
+    put_extent(extents + me % 4 * ROW_NODES + me / 4, child_extent(FIT_ARGUMENTS, link));
   }
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#define CHILD(k) get_extent(extents + k * ROW_NODES + me)
+#else
+#define CHILD(k) child_extent(FIT_ARGUMENTS, nodes[first + me].children.s##k)
+#endif
+  if (me < ROW_NODES && first + me < end) {
+    fit_node(nodes, sums, status, first + me, CHILD(0), CHILD(1), CHILD(2), CHILD(3));
+  }
+#undef CHILD
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
+// Fits levels `lowest` up to `highest`: several only where one tile does them all. The host may not
+// know a level's size, so the `tiles` stride over it.
+TILE_KERNEL void fit_levels(RANGE, const uint lowest, const uint highest, const uint tiles,
+                            FIT_PARAMETERS) {
+  local float extents[EXTENT_ROWS * GROUP_SIZE];
+  uint end = level_start(status, lowest + 1);
+  uint level = lowest;
+  do {
+    const uint start = end - status->level_size[level];
+    uint first = start + TILE * ROW_NODES;
+    do {
+      fit_row(FIT_ARGUMENTS, first, end, extents);
+      first += tiles * ROW_NODES;
+    } while (first < end);
+    end = start;
+  } while (level-- != highest);
 }

@@ -20,13 +20,13 @@ INLINE uint find_cut(const Growth growth, const uint first, const uint end) {
     const uint bit = 0x80000000u >> clz(differences);
     uint clear = first;
     uint set = end - 1;
+    // Three probes at a time, since each step waits for memory.
     while (set - clear > 1) {
-      const uint middle = clear + (set - clear) / 2;
-      if (keys[middle] & bit) {
-        set = middle;
-      } else {
-        clear = middle;
-      }
+      const uint step = (set - clear + 3) / 4;
+      const uint3 probes = min(clear + step * (uint3)(1, 2, 3), set);
+      const uint3 bits = (uint3)(keys[probes.x], keys[probes.y], keys[probes.z]) & bit;
+      clear += step * ((bits.x == 0) + (bits.y == 0) + (bits.z == 0));
+      set = min(clear + step, set);
     }
     return set;
   }

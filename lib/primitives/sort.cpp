@@ -48,7 +48,8 @@ void group_pass(Call& call, const SortPass& pass) {
   const auto tiles = static_cast<std::uint32_t>(divide_up(pass.count, tile_keys));
   const std::uint32_t scanned = tiles > few_tiles ? 1 : 0;
   const Buffer tallies = call.allocate((std::uint64_t{tiles} + 1) * digits * 4);
-  call.launch(kernel("sort_count"), tiles, {pass.keys, pass.count, pass.shift, tallies});
+  call.launch(kernel("sort_count"), tiles,
+              {pass.keys, pass.count, pass.shift, tiles, scanned, tallies});
   if (scanned != 0) call.launch(kernel("sort_scan"), digits, {tallies, tiles});
   call.launch(kernel("sort_scatter"), tiles,
               {pass.keys, pass.values, pass.count, pass.shift, tallies, tiles, scanned,
@@ -63,7 +64,7 @@ void sort_pairs(Call& call, Buffer& keys, Buffer& values, std::uint32_t count, s
   for (std::uint32_t shift = 0; shift < std::max(bits, 1U); shift += digit_bits) {
     if (!other_values) other_values = call.allocate(std::uint64_t{count} * 4);
     const SortPass pass{keys, values, other_keys, other_values, count, shift};
-    if (call.variants().serial_sort) {
+    if (call.variants().serial_tiles) {
       serial_pass(call, pass);
     } else {
       group_pass(call, pass);

@@ -12,7 +12,7 @@
 namespace kerf::detail {
 namespace {
 
-// As in cl/query/cast.h.
+// As in cl/query/answer.h.
 struct ListTotals {
   std::uint64_t hits;
   std::uint32_t spilled;

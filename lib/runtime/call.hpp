@@ -17,7 +17,7 @@ struct Lane;
 
 /// Which of two equivalent kernels a device gets. Answers do not depend on it.
 struct Variants {
-  bool serial_sort = false;    ///< One work-item sorts a whole tile, which suits a CPU.
+  bool serial_tiles = false;   ///< One work-item sorts or fits a whole tile, which suits a CPU.
   std::uint64_t few_rays = 0;  ///< Up to this many rays get a whole group each.
 };
 

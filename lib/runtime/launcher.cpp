@@ -6,8 +6,11 @@
 namespace kerf::detail {
 namespace {
 
-// Some devices refuse 2^32 work-items or more.
+// Some devices refuse 2^32 work-items or more. Kernels may also count on fewer items than that.
 constexpr std::uint64_t most_work_items = std::uint64_t{1} << 31;
+
+// What keeps a compute unit busy until nearly the end of a launch.
+constexpr std::uint64_t work_items_to_a_unit = 4096;
 
 void set_arguments(cl::Kernel& kernel, std::span<const Argument> arguments) {
   cl_uint index = 2;  // After RANGE.
@@ -35,10 +38,14 @@ void set_arguments(cl::Kernel& kernel, std::span<const Argument> arguments) {
 void Call::launch(const Kernel& kernel, std::uint64_t count, std::span<const Argument> arguments) {
   if (count == 0) return;
   const LaunchShape shape = runtime_.tuning.shape(kernel);
-  CompiledKernel& compiled = runtime_.programs.get(kernel, tile_group(kernel));
+  CompiledKernel& compiled = runtime_.programs.get(kernel, tile_group(kernel), shape.registers);
   const std::uint64_t group = std::min<std::uint64_t>(shape.group, compiled.largest_group);
-  const std::uint64_t per_group = kernel.unit == Unit::tile ? 1 : group * shape.items;
-  const std::uint64_t chunk = std::min(shape.chunk, most_work_items / group * per_group);
+  const std::uint64_t to_fill = std::max(device().compute_units, 1U) * work_items_to_a_unit;
+  const std::uint64_t items =
+      std::clamp<std::uint64_t>(std::min(count, shape.chunk) / to_fill, 1, shape.items);
+  const std::uint64_t per_group = kernel.unit == Unit::tile ? 1 : group * items;
+  const std::uint64_t chunk =
+      std::min(shape.chunk, most_work_items / (kernel.unit == Unit::tile ? group : 1));
   set_arguments(compiled.handle, arguments);
 
   for (std::uint64_t first = 0, enqueues = 1; first < count; ++enqueues) {

@@ -87,8 +87,11 @@ cl::Program Programs::build(std::string_view file, const std::string& defines) {
   return program;
 }
 
-CompiledKernel& Programs::get(const Kernel& kernel, std::size_t group_size) {
-  const std::string defines = fmt::format("-DGROUP_SIZE={} {}", group_size, kernel.defines);
+CompiledKernel& Programs::get(const Kernel& kernel, std::size_t group_size,
+                              std::uint32_t registers) {
+  std::string defines = fmt::format("-DGROUP_SIZE={} {}", group_size, kernel.defines);
+  if (registers != 0 && device_.nvidia)
+    defines += fmt::format(" -cl-nv-maxrregcount={}", registers);
   const std::string program_key = fmt::format("{} {}", kernel.file, defines);
   const std::string kernel_key = fmt::format("{} {}", program_key, kernel.name);
   if (const auto known = kernels_.find(kernel_key); known != kernels_.end()) return known->second;

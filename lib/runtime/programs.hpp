@@ -22,8 +22,8 @@ class Programs {
            const Log& log)
       : device_(device), context_(context), log_(log), cache_(cache_folder(options), log) {}
 
-  /// The kernel, from a program whose GROUP_SIZE is `group_size`.
-  CompiledKernel& get(const Kernel& kernel, std::size_t group_size);
+  /// The kernel, from a program whose GROUP_SIZE is `group_size`. See LaunchShape for `registers`.
+  CompiledKernel& get(const Kernel& kernel, std::size_t group_size, std::uint32_t registers);
 
   /// Makes `text` available as a file below cl/, in place of an embedded one of that name.
   void add_source(const std::string& name, std::string text) { added_[name] = std::move(text); }

@@ -14,9 +14,9 @@ struct TunedKernel {
 
 // Measured on an H100. Kernels that are not listed take the defaults.
 constexpr std::array gpu_shapes = {
-    TunedKernel{"closest_hits", {64, 1, 1U << 24}},
-    TunedKernel{"any_hits", {64, 1, 1U << 24}},
-    TunedKernel{"list_hits", {64, 1, 1U << 22}},
+    TunedKernel{"closest_hits", {64, 16, 1U << 24, 64}},
+    TunedKernel{"any_hits", {64, 16, 1U << 24, 64}},
+    TunedKernel{"list_hits", {64, 16, 1U << 22, 64}},
 };
 constexpr LaunchShape gpu_default{256, 1, 1U << 26};
 constexpr LaunchShape cpu_default{64, 1, 1U << 22};
@@ -26,7 +26,7 @@ constexpr LaunchShape cpu_default{64, 1, 1U << 22};
 Tuning::Tuning(const DeviceInfo& device, const ContextOptions& options)
     : device_(device), group_(options.group_size), chunk_(options.chunk) {
   const bool cpu = device.kind == DeviceKind::cpu;
-  variants_.serial_sort = cpu;
+  variants_.serial_tiles = cpu;
   variants_.few_rays = cpu ? 0 : std::uint64_t{64} * device.compute_units;
 }
 

@@ -10,8 +10,10 @@ namespace kerf::detail {
 /// How a kernel is launched. None of it changes an answer.
 struct LaunchShape {
   std::uint32_t group = 0;  ///< Work-items in a group.
-  std::uint32_t items = 1;  ///< Items for each work-item.
-  std::uint64_t chunk = 0;  ///< Items or tiles in one enqueue.
+  std::uint32_t items =
+      1;  ///< Items for each work-item, where there are enough to fill the device.
+  std::uint64_t chunk = 0;      ///< Items or tiles in one enqueue.
+  std::uint32_t registers = 0;  ///< A cap for each work-item, where the compiler takes one.
 };
 
 /// The table of launch shapes for one device, with the user's choices laid over it.

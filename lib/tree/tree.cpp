@@ -24,10 +24,9 @@ std::uint32_t level_budget(const SpatialOrder& order, std::uint32_t leaf_size) {
   return std::min(levels + spare + 5 * (order.rounds() - 1), most_levels);
 }
 
-// The levels that are sure to have no more nodes than `kernel` has work-items.
-std::uint32_t top_levels(const Call& call, const Kernel& kernel, std::size_t levels) {
-  const auto narrow = static_cast<std::uint32_t>(std::countr_zero(call.tile_group(kernel)) / 2 + 1);
-  return std::min(narrow, static_cast<std::uint32_t>(levels));
+// The levels that are sure to have no more than `width` nodes, a power of two.
+std::uint32_t top_levels(std::uint32_t width, std::size_t levels) {
+  return static_cast<std::uint32_t>(std::min<std::size_t>(std::countr_zero(width) / 2 + 1, levels));
 }
 
 }  // namespace
@@ -45,7 +44,7 @@ Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const
 
   const Kernel top{"tree/grow.cl", "grow_top", Unit::tile};
   const Kernel below{"tree/grow.cl", "grow_level", Unit::tile};
-  const std::uint32_t first = top_levels(call, top, levels);
+  const std::uint32_t first = top_levels(call.tile_group(top), levels);
   call.launch(
       top, 1,
       {order.keys(), order.count(), order.rounds(), leaf_size, levels, first, nodes_, status});
@@ -60,19 +59,22 @@ Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const
 
 BuildStatus Tree::fit(Call& call, const Leaves& leaves, const Buffer& status) {
   const Buffer sums = call.allocate(std::uint64_t{node_count_} * 16);
-  const auto launch = [&](const Kernel& kernel, std::uint64_t count,
-                          std::vector<Argument> arguments) {
-    arguments.insert(arguments.end(), {nodes_, sums, status});
+  // Sharing a node among work-items only costs a CPU barriers.
+  const Kernel kernel{leaves.file, "fit_levels", Unit::tile, leaves.defines,
+                      call.variants().serial_tiles ? 1U : 128U};
+  const std::uint32_t group = call.tile_group(kernel);
+  const std::uint32_t row = group >= 4 ? group / 4 : group;
+  const auto launch = [&](std::uint32_t lowest, std::uint32_t highest, std::uint32_t tiles) {
+    std::vector<Argument> arguments{lowest, highest, tiles, nodes_, sums, status};
     arguments.insert(arguments.end(), leaves.arguments.begin(), leaves.arguments.end());
-    call.launch(kernel, count, arguments);
+    call.launch(kernel, tiles, arguments);
   };
-  const Kernel top{leaves.file, "fit_top", Unit::tile, leaves.defines};
-  const std::uint32_t last = top_levels(call, top, level_size_.size());
-  for (auto level = static_cast<std::uint32_t>(level_size_.size()); level-- > last;) {
-    launch({leaves.file, "fit_level", Unit::item, leaves.defines}, level_size_[level],
-           {level, level_size_[level]});
+  const std::uint32_t top = top_levels(2 * row, level_size_.size());
+  for (auto level = static_cast<std::uint32_t>(level_size_.size()); level-- > top;) {
+    launch(level, level,
+           static_cast<std::uint32_t>(divide_up(std::min(level_size_[level], widest_launch), row)));
   }
-  launch(top, 1, {last});
+  launch(top - 1, 0, 1);
 
   const auto result = call.read<BuildStatus>(status);
   const auto& sizes = result.level_size;

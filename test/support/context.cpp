@@ -46,7 +46,7 @@ Context& other_variants() {
     const detail::Call call(*detail::Access::runtime(shared_contexts->other.emplace(options())),
                             "test");
     detail::Variants& variants = call.variants();
-    variants.serial_sort = !variants.serial_sort;
+    variants.serial_tiles = !variants.serial_tiles;
     variants.few_rays = std::numeric_limits<std::uint64_t>::max();
   }
   return *shared_contexts->other;

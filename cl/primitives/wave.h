@@ -1,0 +1,41 @@
+// Votes among the work-items that run in lockstep. Only NVIDIA's warps can vote; elsewhere a wave
+// is one work-item, and the same code is a plain loop. A set of lanes is a bit for each.
+#pragma once
+
+#include "common.h"
+
+#if DEVICE_NVIDIA
+#define WAVE_SIZE 32u
+
+// Every lane of `wave` must make the call.
+INLINE uint wave_vote(const uint wave, const uint flag) {
+  uint lanes;
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }"
+               : "=r"(lanes)
+               : "r"(flag), "r"(wave));
+  return lanes;
+}
+#else
+#define WAVE_SIZE 1u
+
+INLINE uint wave_vote(const uint wave, const uint flag) { return flag != 0; }
+#endif
+
+INLINE uint my_lane(void) { return (uint)get_local_id(0) % WAVE_SIZE; }
+
+// A group's last wave may be short.
+INLINE uint wave_size(void) {
+  return min((uint)get_local_size(0) - ((uint)get_local_id(0) - my_lane()), WAVE_SIZE);
+}
+
+INLINE uint whole_wave(void) { return WAVE_SIZE == 1 ? 1 : 0xFFFFFFFFu >> (32 - wave_size()); }
+
+INLINE uint lanes_before(const uint lanes) { return popcount(lanes & ((1u << my_lane()) - 1)); }
+
+// This wave's stretch of `count` items, which all of the launch's work-items share equally.
+INLINE void share_of_wave(const uint count, uint* first, uint* end) {
+  const ulong each = (count - 1) / (uint)get_global_size(0) + 1;
+  const ulong start = (get_global_id(0) - my_lane()) * each;
+  *first = min(start, (ulong)count);
+  *end = min(start + wave_size() * each, (ulong)count);
+}

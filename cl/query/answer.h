@@ -1,0 +1,94 @@
+// What each PURPOSE makes of a finished walk, for teams and single work-items alike:
+//
+//   ANSWER_PARAMETERS  the last parameters of its kernel
+//   FIRST_FOUND(i)     how ray i starts
+//   must_cast_again()  whether the walk is to be repeated, for which it resets what was found
+//   answer()           writes ray i's result
+#pragma once
+
+#include "query/hit_fields.h"
+#include "query/hit_list.h"
+
+#define RAYS SPAN(const float, rays), const uint width
+
+#if PURPOSE != LIST
+#define RECORDS 0
+#define FIRST_FOUND(i) nothing_found(0, 0)
+#endif
+
+#if PURPOSE == CLOSEST
+
+#define KERNEL_NAME(suffix) closest_hits##suffix
+#define ANSWER_PARAMETERS FIELD_PARAMETERS
+#define ANSWER_ARGUMENTS FIELD_ARGUMENTS
+
+INLINE void answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const Ray* ray,
+                   const Found* found) {
+  if (found->number == MISS ? LEADER : found->slot != MISS) {
+    write_hit(SURFACE_ARGUMENTS, FIELD_ARGUMENTS, i, &ray->line, ray->t_max, found->slot,
+              found->number);
+  }
+}
+
+#elif PURPOSE == ANY
+
+#define KERNEL_NAME(suffix) any_hits##suffix
+#define ANSWER_PARAMETERS SPAN(uchar, hit)
+#define ANSWER_ARGUMENTS PASS_SPAN(hit)
+
+INLINE void answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const Ray* ray,
+                   const Found* found) {
+  if (LEADER) *ITEM(hit, i) = found->count != 0;
+}
+
+#else
+
+// What the host reads: see lib/query/hit_lists.cpp.
+typedef struct {
+  ulong hits;
+  uint spilled;
+  uint overflowed;
+} ListTotals;
+
+// Ray i has `room` records of its own. A ray with more hits takes what it needs of the spill area
+// that follows them all, and is cast again. If that is full, the ray's hits are only counted, and
+// the host repeats the launch with more.
+#define KERNEL_NAME(suffix) list_hits##suffix
+#define ANSWER_PARAMETERS                                                            \
+  const uint merge, global Record *records, const uint room, const uint spill_start, \
+      const uint spill_room, global ListTotals *totals, global uint *starts, global uint *counts
+#define ANSWER_ARGUMENTS merge, records, room, spill_start, spill_room, totals, starts, counts
+#define RECORDS records
+#define FIRST_FOUND(i) nothing_found((uint)(i)*room, room)
+
+INLINE bool must_cast_again(ANSWER_PARAMETERS, Found* found TEAM_PARAMETER) {
+  const bool spilling = found->count > found->room;
+  uint place = spilling && LEADER ? atomic_add(&totals->spilled, found->count) : 0;
+#if TEAM
+  if (LEADER) team->number = place;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  place = team->number;
+#endif
+  const bool again = spilling && place <= spill_room && found->count <= spill_room - place;
+  if (again) *found = nothing_found(spill_start + place, found->count);
+  return again;
+}
+
+INLINE void answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const Ray* ray,
+                   const Found* found) {
+  const bool recorded = found->count <= found->room;
+  sort_records(SURFACE_ARGUMENTS, records + found->start, recorded ? found->count : 0);
+  TEAM_BARRIER;
+  if (!LEADER) return;
+  if (!recorded) atomic_or(&totals->overflowed, 1);
+  starts[i] = found->start;
+  counts[i] = recorded && merge ? merge_records(SURFACE_ARGUMENTS, &ray->line,
+                                                records + found->start, found->count)
+                                : found->count;
+}
+
+#endif
+
+#if PURPOSE != LIST
+INLINE bool must_cast_again(ANSWER_PARAMETERS, Found* found TEAM_PARAMETER) { return false; }
+#endif

@@ -1,0 +1,121 @@
+// One ray to a work-item at a time.
+//
+// Rays differ so much in their work that a plain loop keeps a quarter of a GPU's lanes busy. So a
+// wave has a stretch of rays, hands new ones to its idle lanes (Aila and Laine 2009), and lets
+// lanes wait at a triangle until enough of them can test one together.
+#pragma once
+
+#include "primitives/wave.h"
+#include "query/answer.h"
+
+#if !TEAM
+
+// The lanes of a wave that make it worth fetching rays, and testing triangles. Measured on an H100.
+#ifndef IDLE_LANES
+#define IDLE_LANES 8
+#endif
+#ifndef LEAF_LANES
+#define LEAF_LANES 12
+#endif
+
+// No surface has this link, and none takes it for a node.
+#define WALK_DONE ((Link)-1)
+
+typedef struct {
+  Link link;
+#if PURPOSE == CLOSEST
+  float depth;
+} __attribute__((aligned(8))) Waiting;
+#else
+} Waiting;
+#endif
+
+INLINE void push(Waiting* stack, uint* size, const Link link, const float depth) {
+#if PURPOSE == CLOSEST
+  const Waiting waiting = {link, depth};
+#else
+  const Waiting waiting = {link};
+#endif
+  if (depth < INFINITY) stack[(*size)++] = waiting;
+}
+
+INLINE Link pop(const Waiting* stack, uint* size, const Ray* ray) {
+  while (*size != 0) {
+    const Waiting top = stack[--*size];
+#if PURPOSE == CLOSEST
+    if (top.depth > ray->far) continue;
+#endif
+    return top.link;
+  }
+  return WALK_DONE;
+}
+
+kernel void KERNEL_NAME()(RANGE, SURFACE_PARAMETERS, RAYS, ANSWER_PARAMETERS) {
+  const uint wave = whole_wave();
+  // Rays are counted from range_first. A launch has fewer than 2^32.
+  uint next;
+  uint end;
+  share_of_wave(range_end - range_first, &next, &end);
+
+  uint mine = MISS;
+  Ray ray = {0};
+  Found found = nothing_found(0, 0);
+  Link link = WALK_DONE;
+  Waiting stack[STACK_SIZE];
+  uint size = 0;
+  while (true) {
+    if (mine != MISS && link == WALK_DONE) {
+      if (must_cast_again(ANSWER_ARGUMENTS, &found)) {
+        link = SURFACE_ROOT;
+      } else {
+        answer(SURFACE_ARGUMENTS, ANSWER_ARGUMENTS, range_first + mine, &ray, &found);
+        mine = MISS;
+      }
+    }
+    const uint free = wave_vote(wave, mine == MISS);
+    if (free == wave && next == end) return;
+    if (mine == MISS && lanes_before(free) < end - next) {
+      mine = next + lanes_before(free);
+      found = FIRST_FOUND(range_first + mine);
+      size = 0;
+      if (load_ray(ITEM(rays, range_first + mine), width, &ray) && !SURFACE_EMPTY)
+        link = SURFACE_ROOT;
+    }
+    next += min(popcount(free), end - next);
+
+    uint walking;
+    do {
+      if (is_node(link)) {
+        Links links;
+        const float4 depths = visit_node(SURFACE_ARGUMENTS, &ray, link, &links);
+        push(stack, &size, links.w, depths.w);
+        push(stack, &size, links.z, depths.z);
+        push(stack, &size, links.y, depths.y);
+        link = depths.x < INFINITY ? links.x : pop(stack, &size, &ray);
+      }
+      const bool at_leaf = !is_node(link) && link != WALK_DONE;
+      const uint leaves = wave_vote(wave, at_leaf);
+      if (popcount(leaves) >= LEAF_LANES ||
+          popcount(leaves) >= popcount(wave_vote(wave, is_node(link)))) {
+        if (at_leaf) {
+#if WHOLE
+          ROLLED do { visit_triangle(SURFACE_ARGUMENTS, &ray, leaf_slot(link), &found, RECORDS); }
+          while (advance_in_leaf(&link))
+            ;
+          link = PURPOSE == ANY && found.count != 0 ? WALK_DONE : pop(stack, &size, &ray);
+#else
+          visit_triangle(SURFACE_ARGUMENTS, &ray, leaf_slot(link), &found, RECORDS);
+          if (PURPOSE == ANY && found.count != 0) {
+            link = WALK_DONE;
+          } else if (!advance_in_leaf(&link)) {
+            link = pop(stack, &size, &ray);
+          }
+#endif
+        }
+      }
+      walking = wave_vote(wave, link != WALK_DONE);
+    } while (walking != 0 && (next == end || popcount(wave & ~walking) < IDLE_LANES));
+  }
+}
+
+#endif

@@ -1,0 +1,75 @@
+// One ray to a group, whose work-items share a stack in local memory.
+//
+// No barrier is conditional, and loops with barriers test at their end: PoCL miscompiles others.
+#pragma once
+
+#include "query/answer.h"
+
+#if TEAM
+
+// In each step every work-item takes one link from the top of the stack. As the stack fills fewer
+// do, down to one: that is a depth-first search, which needs STACK_SIZE more at most.
+// Afterwards all have the count and the best number, and the finder of the best hit has its slot.
+INLINE void walk(SURFACE_PARAMETERS, const bool casting, Ray* ray, Found* found,
+                 global Record* records, local Team* team) {
+  const uint me = get_local_id(0);
+  uint size = casting ? 1 : 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (me == 0) {
+    team->stack[0] = SURFACE_ROOT;
+    team->count = 0;
+    team->t = ordered_bits(INFINITY);
+    team->number = MISS;
+  }
+  do {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const int free = (int)(TEAM_STACK - STACK_SIZE) - (int)size;
+    const uint taken = min(size, (uint)clamp(free / 3, 1, GROUP_SIZE));
+    Link link = team->stack[me < taken ? size - 1 - me : 0];
+    if (me == 0) team->size = size - taken;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (me < taken && is_node(link)) {
+      Links links;
+      const int4 entered = visit_node(SURFACE_ARGUMENTS, ray, link, &links) < INFINITY;
+      const int count = -(entered.x + entered.y + entered.z + entered.w);
+      uint place = count != 0 ? atomic_add(&team->size, count) : 0;
+      if (entered.w) team->stack[place++] = links.w;
+      if (entered.z) team->stack[place++] = links.z;
+      if (entered.y) team->stack[place++] = links.y;
+      if (entered.x) team->stack[place] = links.x;
+    } else if (me < taken) {
+      ROLLED
+      do {
+        visit_triangle(SURFACE_ARGUMENTS, ray, leaf_slot(link), found, records, team);
+      } while (advance_in_leaf(&link));
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    size = PURPOSE == ANY && team->count != 0 ? 0 : team->size;
+    if (PURPOSE == CLOSEST && ordered_value(team->t) < ray->t_max) {
+      end_ray_at(ray, ordered_value(team->t));
+      found->slot = found->number = MISS;
+    }
+  } while (size != 0);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  found->count = team->count;
+#if PURPOSE == CLOSEST
+  atomic_min(&team->number, found->number);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (found->number != team->number) found->slot = MISS;
+  found->number = team->number;
+#endif
+}
+
+TILE_KERNEL void KERNEL_NAME(_in_teams)(RANGE, SURFACE_PARAMETERS, RAYS, ANSWER_PARAMETERS) {
+  local Team team;
+  Ray ray = {0};
+  Found found = FIRST_FOUND(TILE);
+  bool casting = load_ray(ITEM(rays, TILE), width, &ray) && !SURFACE_EMPTY;
+  do {
+    walk(SURFACE_ARGUMENTS, casting, &ray, &found, RECORDS, &team);
+    casting = must_cast_again(ANSWER_ARGUMENTS, &found, &team);
+  } while (casting);
+  answer(SURFACE_ARGUMENTS, ANSWER_ARGUMENTS, TILE, &ray, &found);
+}
+
+#endif
