@@ -24,7 +24,7 @@ kernel void write_hits(RANGE, SURFACE_PARAMETERS, RAYS, const uint ray_count,
     }
     const Record record = records[starts[owner] + (hit - (owner ? *ITEM(ends, owner - 1) : base))];
     Ray ray = {0};
-    if (us || sides || points) load_ray(ITEM(rays, owner), width, &ray);
+    if (RETESTS) load_ray(ITEM(rays, owner), width, &ray);
     write_hit(SURFACE_ARGUMENTS, FIELD_ARGUMENTS, i, &ray.line, record.t, SLOT_OF(record),
               triangle_number(SURFACE_ARGUMENTS, SLOT_OF(record)));
   }

@@ -3,11 +3,13 @@
 
 #define FIELD_PARAMETERS                                                                     \
   SPAN(uint, numbers), SPAN(float, ts), SPAN(float, us), SPAN(float, vs), SPAN(char, sides), \
-      SPAN(float, points)
+      SPAN(float, points), SPAN(uchar, weighed)
 #define PASS_SPAN(name) name, name##_at, name##_step
 #define FIELD_ARGUMENTS                                                              \
   PASS_SPAN(numbers), PASS_SPAN(ts), PASS_SPAN(us), PASS_SPAN(vs), PASS_SPAN(sides), \
-      PASS_SPAN(points)
+      PASS_SPAN(points), PASS_SPAN(weighed)
+
+#define RETESTS (us || sides || points || weighed)
 
 // A search keeps only a hit's t and slot (MISS for none). The other fields come from testing the
 // triangle again, with `line`.
@@ -15,7 +17,7 @@ INLINE void write_hit(SURFACE_PARAMETERS, FIELD_PARAMETERS, const ulong i, const
                       const float t, const uint slot, const uint number) {
   *ITEM(numbers, i) = number;
   if (ts) *ITEM(ts, i) = slot == MISS ? INFINITY : t;
-  if (!us && !sides && !points) return;
+  if (!RETESTS) return;
   Crossing crossing = {0, 0, 0, 0, 0};
   float3 point = 0;
   if (slot != MISS) {
@@ -35,6 +37,7 @@ INLINE void write_hit(SURFACE_PARAMETERS, FIELD_PARAMETERS, const ulong i, const
     *ITEM(vs, i) = crossing.v;
   }
   if (sides) *ITEM(sides, i) = (char)crossing.side;
+  if (weighed) *ITEM(weighed, i) = (uchar)crossing.weighed;
   // Devices differ in the bits of NAN.
   if (points) vstore3(slot == MISS ? (float3)as_float(0x7FC00000) : point, 0, ITEM(points, i));
 }

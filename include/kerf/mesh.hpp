@@ -26,6 +26,9 @@ struct MeshOptions {
 ///
 /// Vertices are floats or doubles of width 3; triangles are 32-bit or 64-bit integers of width 3.
 /// A call that is refused for its arguments leaves the mesh as it was.
+///
+/// A mesh that does not fit on the device is kept on the host instead, and every query builds it
+/// piece by piece. The answers are the same, and device_bytes() is 0.
 class KERF_API Mesh : public Surface {
  public:
   Mesh(const Context& context, View vertices, View triangles, const MeshOptions& options = {});

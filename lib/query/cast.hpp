@@ -1,12 +1,11 @@
 #pragma once
 
-// What the four ray queries share on the host. See cl/query/cast.h.
+// Ray queries against a surface that is on the device. See cl/query/cast.h.
 
 #include <initializer_list>
 #include <vector>
 
 #include "kerf/surface.hpp"
-#include "query/surface_state.hpp"
 #include "runtime/stream.hpp"
 
 namespace kerf::detail {
@@ -14,11 +13,37 @@ namespace kerf::detail {
 /// PURPOSE in the kernels.
 enum class Search { closest, any, list };
 
-/// The rays of one query and the surface they are cast at.
+/// One of the four queries, and where its answer goes.
+struct RayQuery {
+  Search search;
+  View rays;
+  HitFields fields{};
+  Hits* hits = nullptr;                     ///< Unless the search is `any`.
+  Array<std::uint64_t>* offsets = nullptr;  ///< For a list.
+  bool merge = false;                       ///< For a list: all_hits() rather than touched_hits().
+
+  /// For `any`, the answer. Otherwise it is optional, and gets each hit's `weighed` bits of
+  /// cl/query/crossing.h.
+  Array<std::uint8_t>* flags = nullptr;
+};
+
+/// A surface as the kernels see it.
+struct RayTarget {
+  std::string_view program;         ///< The kernel file that includes cl/query/cast.h.
+  std::vector<Argument> arguments;  ///< Its SURFACE_ARGUMENTS.
+  Double3 origin;
+
+  /// The spill area that the last lists of hits needed, in records: a frame loop finds it once.
+  std::uint64_t& spill_hint;
+};
+
+void cast_rays(Call& call, const RayTarget& target, const RayQuery& query);
+
+/// The launches of one query.
 class Cast {
  public:
-  /// Refuses `rays` unless they are 6 or 8 floats or doubles each.
-  Cast(Call& call, SurfaceState& surface, const View& rays, Search search);
+  /// Refuses the rays unless they are 6 or 8 floats or doubles each.
+  Cast(Call& call, const RayTarget& target, const RayQuery& query);
 
   [[nodiscard]] const Column& rays() const { return rays_; }
 
@@ -33,28 +58,23 @@ class Cast {
   void write_hits(const Span& rays, std::uint64_t count, std::initializer_list<Argument> more,
                   const std::vector<Span>& fields) const;
 
-  /// Sizes the wanted fields for `count` hits and empties the others. Returns a column for each of
-  /// FIELD_PARAMETERS, from hit number `first` on.
-  [[nodiscard]] std::vector<Column> prepare(Hits& hits, const HitFields& fields, std::size_t first,
-                                            std::size_t count, std::size_t reserve) const;
+  /// Sizes the wanted results for `count` more items after number `first`, and empties the others.
+  /// Returns the new items' columns: those of FIELD_PARAMETERS, or the one of `any`.
+  [[nodiscard]] std::vector<Column> prepare(std::size_t first, std::size_t count,
+                                            std::size_t reserve) const;
 
  private:
   void launch(std::string_view name, Unit unit, const Span& rays, std::uint64_t count,
               std::initializer_list<Argument> more, const std::vector<Span>& fields) const;
 
   Call& call_;
-  const SurfaceState& surface_;
+  const RayTarget& target_;
+  const RayQuery& query_;
   Column rays_;
-  Search search_;
   bool in_teams_;
-  std::vector<Argument> arguments_;
 };
 
-void closest_hits(SurfaceState& surface, const View& rays, Hits& hits, const RayOptions& options);
-void any_hits(SurfaceState& surface, const View& rays, Array<std::uint8_t>& hit);
-
-/// With `merge`, all_hits(); without, touched_hits().
-void list_hits(SurfaceState& surface, const View& rays, HitLists& lists, const RayOptions& options,
-               bool merge);
+/// cast_rays() for a list.
+void list_hits(Call& call, const RayTarget& target, const RayQuery& query);
 
 }  // namespace kerf::detail

@@ -8,6 +8,7 @@
 #include "runtime/async.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/local_origin.hpp"
+#include "runtime/retry.hpp"
 #include "runtime/views.hpp"
 #include "tree/pyramid.hpp"
 
@@ -48,14 +49,21 @@ struct HeightState final : SurfaceState {
               const HeightFieldOptions& options)
       : SurfaceState(Access::runtime(context)), grid(checked_grid(layout)) {
     const View samples = checked_heights(heights, whole());
-    Call call(*runtime, "build_height_field");
-    origin = options.local_origin ? local_origin(call, options.local_origin, {})
-                                  : choose_origin(call, samples);
-    store_places(call);
-    pyramid = Pyramid(call, static_cast<std::uint32_t>(grid.columns),
-                      static_cast<std::uint32_t>(grid.rows));
-    pyramid.store(call, whole(), column(samples, whole()));
-    call.finish();
+    run_call(*runtime, "build_height_field", [&](Call& call) {
+      pyramid = {};
+      // A sample takes 4 bytes and 8/3 of the pyramid; a row or column its place and a border.
+      const std::uint64_t count = grid.columns * grid.rows;
+      const std::uint64_t lines = grid.columns + grid.rows;
+      require_memory(call,
+                     fmt::format("a height field of {} by {} samples", grid.columns, grid.rows),
+                     7 * count + 7 * lines, 4 * std::max(count, lines));
+      origin = options.local_origin ? local_origin(call, options.local_origin, {})
+                                    : choose_origin(call, samples);
+      store_places(call);
+      pyramid = Pyramid(call, static_cast<std::uint32_t>(grid.columns),
+                        static_cast<std::uint32_t>(grid.rows));
+      pyramid.store(call, whole(), column(samples, whole()));
+    });
   }
 
   [[nodiscard]] GridRegion whole() const { return {0, 0, grid.columns, grid.rows}; }
@@ -97,16 +105,18 @@ struct HeightState final : SurfaceState {
   }
 
   void update(const GridRegion& region, const Column& heights) {
-    Call call(*runtime, "update_heights");
-    pyramid.store(call, region, heights);
+    run_call(*runtime, "update_heights", [&](Call& call) { pyramid.store(call, region, heights); });
   }
 
-  [[nodiscard]] std::string_view ray_program() const override { return "query/height_rays.cl"; }
-
-  [[nodiscard]] std::vector<Argument> arguments(Call& call) override {
+  void cast(Call& call, const RayQuery& query) override {
     pyramid.repair(call);
-    return {pyramid.cells(), pyramid.level_starts(), pyramid.top_level(),
-            places,          pyramid.heights(),      pyramid.ranges()};
+    cast_rays(call,
+              {"query/height_rays.cl",
+               {pyramid.cells(), pyramid.level_starts(), pyramid.top_level(), places,
+                pyramid.heights(), pyramid.ranges()},
+               origin,
+               spill_hint},
+              query);
   }
 
   [[nodiscard]] std::size_t triangle_count() const override {

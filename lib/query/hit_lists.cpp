@@ -2,7 +2,6 @@
 // and write them out. Only a batch whose records overflow is cast again.
 
 #include <algorithm>
-#include <utility>
 
 #include "primitives/scan.hpp"
 #include "query/cast.hpp"
@@ -26,27 +25,24 @@ constexpr std::uint64_t most_spilled = 1U << 30;
 
 class Lister {
  public:
-  Lister(Call& call, SurfaceState& surface, const View& rays, HitLists& lists,
-         const HitFields& fields, bool merge)
+  Lister(Call& call, const RayTarget& target, const RayQuery& query)
       : call_(call),
-        surface_(surface),
-        cast_(call, surface, rays, Search::list),
-        lists_(lists),
-        fields_(fields),
-        merge_(merge ? 1 : 0),
+        spill_hint_(target.spill_hint),
+        cast_(call, target, query),
+        query_(query),
         room_(cast_.in_teams() ? 32 : 8),
-        ray_count_(rays.size()) {}
+        ray_count_(query.rays.size()) {}
 
   void run() {
-    Access::resize(call_, lists_.offsets, 0);
-    Access::resize(call_, lists_.offsets, ray_count_ + 1);
-    const View offsets = std::as_const(lists_.offsets);
-    if (lists_.offsets.memory() == Memory::device) {
+    Access::resize(call_, *query_.offsets, 0);
+    Access::resize(call_, *query_.offsets, ray_count_ + 1);
+    const View offsets = *query_.offsets;
+    if (query_.offsets->memory() == Memory::device) {
       call_.fill(*Access::buffer(offsets), 2, 0);
     } else {
-      lists_.offsets[0] = 0;
+      (*query_.offsets)[0] = 0;
     }
-    (void)cast_.prepare(lists_.hits, fields_, 0, 0, 0);
+    (void)cast_.prepare(0, 0, 0);
 
     // Besides its own records: one of the spill area, its start and its count.
     const StreamPlan plan{.count = ray_count_,
@@ -73,12 +69,12 @@ class Lister {
     const std::uint64_t most =
         std::min(call_.available() / 2, call_.device().largest_buffer) / record_bytes;
     const std::uint64_t most_spill = std::min(std::max(most, own + count) - own, most_spilled);
-    const std::uint64_t spill = std::min(std::max(surface_.spill_hint, count), most_spill);
+    const std::uint64_t spill = std::min(std::max(spill_hint_, count), most_spill);
     const Buffer records = call_.allocate((own + spill) * record_bytes);
 
     call_.fill(totals, sizeof(ListTotals) / 4, 0);
     cast_.search(rays, count,
-                 {merge_, records, room_, static_cast<std::uint32_t>(own),
+                 {query_.merge ? 1U : 0U, records, room_, static_cast<std::uint32_t>(own),
                   static_cast<std::uint32_t>(spill), totals, starts, counts});
     scan(call_, counts, count, {ends, Scalar::uint64, hit_count_, &totals});
     const auto result = call_.read<ListTotals>(totals);
@@ -86,14 +82,13 @@ class Lister {
       replan(count, std::max(result.hits, 2 * spill), spill == most_spill, most_spill);
       return false;
     }
-    if (result.spilled < surface_.spill_hint / 16) surface_.spill_hint /= 2;
+    if (result.spilled < spill_hint_ / 16) spill_hint_ /= 2;
 
     rays_done_ += count;
     const std::uint64_t reserve = expected_hits(hit_count_ + result.hits);
-    StreamPlan plan{
-        .count = result.hits,
-        .outputs = cast_.prepare(lists_.hits, fields_, hit_count_, result.hits, reserve)};
-    if (count == ray_count_) plan.reserve = Access::capacity(lists_.hits.triangle);
+    StreamPlan plan{.count = result.hits,
+                    .outputs = cast_.prepare(hit_count_, result.hits, reserve)};
+    if (count == ray_count_) plan.reserve = Access::capacity(query_.hits->triangle);
     stream(call_, plan, [&](const Batch& batch) {
       cast_.write_hits(rays, batch.count,
                        {static_cast<std::uint32_t>(count), ends, hit_count_,
@@ -110,7 +105,7 @@ class Lister {
            "ray {} has more than the {} hits that the device's memory limit leaves room to sort",
            rays_done_, most);
     }
-    surface_.spill_hint = wanted;
+    spill_hint_ = wanted;
     if (wanted > most)
       step_ = std::max<std::uint64_t>(count / std::max<std::uint64_t>(2, wanted / most), 1);
   }
@@ -125,11 +120,9 @@ class Lister {
   }
 
   Call& call_;
-  SurfaceState& surface_;
+  std::uint64_t& spill_hint_;
   Cast cast_;
-  HitLists& lists_;
-  HitFields fields_;
-  std::uint32_t merge_;
+  const RayQuery& query_;
   std::uint32_t room_;  // The records that each ray has to itself.
   std::uint64_t ray_count_;
   std::uint64_t step_ = most_listed_rays;
@@ -139,11 +132,8 @@ class Lister {
 
 }  // namespace
 
-void list_hits(SurfaceState& surface, const View& rays, HitLists& lists, const RayOptions& options,
-               bool merge) {
-  Call call(*surface.runtime, merge ? "all_hits" : "touched_hits");
-  Lister(call, surface, rays, lists, options.fields, merge).run();
-  call.finish();
+void list_hits(Call& call, const RayTarget& target, const RayQuery& query) {
+  Lister(call, target, query).run();
 }
 
 }  // namespace kerf::detail

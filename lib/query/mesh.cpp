@@ -2,11 +2,13 @@
 
 #include <optional>
 
+#include "query/pieces.hpp"
 #include "query/surface_state.hpp"
 #include "runtime/access.hpp"
 #include "runtime/async.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/local_origin.hpp"
+#include "runtime/retry.hpp"
 #include "runtime/views.hpp"
 #include "tree/triangle_tree.hpp"
 
@@ -16,52 +18,98 @@ namespace {
 
 View checked_vertices(const View& vertices) { return real_items(vertices, 3, "vertices"); }
 
+// `triangles` is unset for a soup.
+std::uint64_t checked_triangle_count(const View& vertices, const std::optional<View>& triangles) {
+  const std::uint64_t count = triangles ? triangles->size() : vertices.size() / 3;
+  if (!triangles && vertices.size() % 3 != 0) {
+    refuse("a soup needs three vertices to a triangle, but has {}", vertices.size());
+  }
+  if (count > miss) refuse("a mesh can have {} triangles at most, not {}", miss, count);
+  // Any index that was negative or too wide for 32 bits is then out of range.
+  constexpr std::uint64_t most_vertices = std::uint64_t{1} << 31;
+  if (triangles && vertices.size() > most_vertices) {
+    refuse("an indexed mesh can have {} vertices at most, not {}", most_vertices, vertices.size());
+  }
+  return count;
+}
+
+// The mesh is in `tree` or, if that would not fit on the device, in `large`.
 struct MeshState final : SurfaceState {
-  /// `triangles` is unset for a soup.
   MeshState(const Context& context, const View& vertices, const std::optional<View>& triangles,
             const MeshOptions& options)
       : SurfaceState(Access::runtime(context)), purpose(options.purpose) {
-    Call call(*runtime, "build_mesh");
-    origin = local_origin(call, options.local_origin, checked_vertices(vertices));
-    assign(call, vertices, triangles);
+    run_call(*runtime, "build_mesh", [&](Call& call) {
+      origin = local_origin(call, options.local_origin, checked_vertices(vertices));
+      build(call, vertices, triangles);
+    });
   }
 
   [[nodiscard]] Column column(const View& vertices) const {
     return {checked_vertices(vertices), Scalar::float32, origin};
   }
 
-  void assign(Call& call, const View& vertices, std::optional<View> triangles) {
+  void build(Call& call, const View& given, std::optional<View> triangles) {
+    const Column vertices = column(given);
     if (triangles) triangles = integer_items(*triangles, 3, "triangles");
-    TriangleTree built(call, column(vertices), triangles ? &*triangles : nullptr, purpose);
-    call.finish();
-    tree = std::move(built);
-  }
-
-  /// Without `first`, all of them.
-  void update(std::optional<std::size_t> first, const Column& vertices) {
-    Call call(*runtime, "update_vertices");
-    const std::size_t count = vertices.view.size();
-    const std::size_t all = tree.vertex_count();
-    if (!first && count != all) refuse("the mesh has {} vertices, but {} were given", all, count);
-    if (first && (*first > all || count > all - *first)) {
-      refuse("the mesh has {} vertices, so not {} from number {} on", all, count, *first);
+    const View* indices = triangles ? &*triangles : nullptr;
+    const std::uint64_t count = checked_triangle_count(vertices.view, triangles);
+    if (TriangleTree::fits(call, vertices.view.size(), count, call.available())) {
+      tree = TriangleTree(call, vertices, indices, purpose);
+      large.reset();
+      return;
     }
-    tree.move_vertices(call, vertices, first.value_or(0));
-    call.finish();
+    call.log(LogLevel::info,
+             fmt::format("a mesh of {} triangles does not fit on the device, so each query will "
+                         "build it piece by piece",
+                         count));
+    large = HostMesh(call, vertices, indices);
+    tree = {};
   }
 
-  [[nodiscard]] std::string_view ray_program() const override { return "query/mesh_rays.cl"; }
-
-  [[nodiscard]] std::vector<Argument> arguments(Call& call) override {
-    tree.repair(call);
-    return {tree.nodes(), tree.triangles(), tree.vertices()};
+  void assign(const View& vertices, const std::optional<View>& triangles) {
+    run_call(*runtime, "build_mesh", [&](Call& call) { build(call, vertices, triangles); });
   }
 
-  [[nodiscard]] std::size_t triangle_count() const override { return tree.triangle_count(); }
+  // Without `first`, all of them.
+  void update(std::optional<std::size_t> first, const Column& vertices) {
+    run_call(*runtime, "update_vertices", [&](Call& call) {
+      const std::size_t count = vertices.view.size();
+      const std::size_t all = vertex_count();
+      if (!first && count != all) refuse("the mesh has {} vertices, but {} were given", all, count);
+      if (first && (*first > all || count > all - *first)) {
+        refuse("the mesh has {} vertices, so not {} from number {} on", all, count, *first);
+      }
+      if (large) {
+        large->move_vertices(call, vertices, first.value_or(0));
+      } else {
+        tree.move_vertices(call, vertices, first.value_or(0));
+      }
+    });
+  }
+
+  void cast(Call& call, const RayQuery& query) override {
+    if (large) {
+      cast_in_pieces(call, *large, origin, query);
+    } else {
+      tree.repair(call);
+      cast_rays(call, mesh_target(tree, origin, spill_hint), query);
+    }
+  }
+
+  [[nodiscard]] std::size_t vertex_count() const {
+    return large ? large->vertex_count() : tree.vertex_count();
+  }
+  [[nodiscard]] std::size_t non_finite() const {
+    return large ? large->non_finite() : tree.non_finite();
+  }
+  [[nodiscard]] std::size_t triangle_count() const override {
+    return large ? large->triangle_count() : tree.triangle_count();
+  }
   [[nodiscard]] std::uint64_t bytes() const override { return tree.bytes(); }
 
   Purpose purpose;
   TriangleTree tree;
+  std::optional<HostMesh> large;
 };
 
 MeshState& mesh_of(const std::shared_ptr<SurfaceState>& state) {
@@ -95,23 +143,19 @@ void Mesh::update_vertices(std::size_t first, View vertices) {
 }
 
 void Mesh::assign(View vertices, View triangles) {
-  detail::Call call(*state()->runtime, "build_mesh");
-  detail::mesh_of(state()).assign(call, vertices, triangles);
+  detail::mesh_of(state()).assign(vertices, triangles);
 }
 
-void Mesh::assign(View soup) {
-  detail::Call call(*state()->runtime, "build_mesh");
-  detail::mesh_of(state()).assign(call, soup, std::nullopt);
-}
+void Mesh::assign(View soup) { detail::mesh_of(state()).assign(soup, std::nullopt); }
 
 std::size_t Mesh::vertex_count() const {
   const detail::Call call(*state()->runtime, "vertex_count");
-  return detail::mesh_of(state()).tree.vertex_count();
+  return detail::mesh_of(state()).vertex_count();
 }
 
 std::size_t Mesh::non_finite_triangles() const {
   const detail::Call call(*state()->runtime, "non_finite_triangles");
-  return detail::mesh_of(state()).tree.non_finite();
+  return detail::mesh_of(state()).non_finite();
 }
 
 }  // namespace kerf

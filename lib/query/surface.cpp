@@ -1,10 +1,42 @@
 #include "kerf/surface.hpp"
 
-#include "query/cast.hpp"
+#include "query/surface_state.hpp"
 #include "runtime/async.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/retry.hpp"
 
 namespace kerf {
+namespace {
+
+using detail::RayQuery;
+using detail::Search;
+
+RayQuery closest_query(const View& rays, Hits& hits, const RayOptions& options) {
+  return {Search::closest, rays, options.fields, &hits};
+}
+
+RayQuery any_query(const View& rays, Array<std::uint8_t>& hit) {
+  return {.search = Search::any, .rays = rays, .flags = &hit};
+}
+
+RayQuery list_query(const View& rays, HitLists& lists, const RayOptions& options, bool merge) {
+  return {Search::list, rays, options.fields, &lists.hits, &lists.offsets, merge};
+}
+
+void ask(detail::SurfaceState& surface, const RayQuery& query) {
+  const char* operation = query.search == Search::closest ? "closest_hits"
+                          : query.search == Search::any   ? "any_hits"
+                          : query.merge                   ? "all_hits"
+                                                          : "touched_hits";
+  detail::run_call(*surface.runtime, operation,
+                   [&](detail::Call& call) { surface.cast(call, query); });
+}
+
+Pending ask_later(detail::SurfaceState& surface, const RayQuery& query) {
+  return detail::run_later(*surface.runtime, [&surface, query] { ask(surface, query); });
+}
+
+}  // namespace
 
 Surface::Surface(std::shared_ptr<detail::SurfaceState> state) : state_(std::move(state)) {}
 Surface::Surface(Surface&& other) noexcept = default;
@@ -45,13 +77,11 @@ Hits Surface::closest_hits(View rays, const RayOptions& options) const {
 }
 
 void Surface::closest_hits(View rays, Hits& hits, const RayOptions& options) const {
-  detail::closest_hits(*state(), rays, hits, options);
+  ask(*state(), closest_query(rays, hits, options));
 }
 
 Pending Surface::closest_hits_async(View rays, Hits& hits, const RayOptions& options) const {
-  return detail::run_later(*state()->runtime, [&surface = *state(), rays, &hits, options] {
-    detail::closest_hits(surface, rays, hits, options);
-  });
+  return ask_later(*state(), closest_query(rays, hits, options));
 }
 
 Array<std::uint8_t> Surface::any_hits(View rays, const RayOptions& options) const {
@@ -61,14 +91,12 @@ Array<std::uint8_t> Surface::any_hits(View rays, const RayOptions& options) cons
 }
 
 void Surface::any_hits(View rays, Array<std::uint8_t>& hit, const RayOptions& /*options*/) const {
-  detail::any_hits(*state(), rays, hit);
+  ask(*state(), any_query(rays, hit));
 }
 
 Pending Surface::any_hits_async(View rays, Array<std::uint8_t>& hit,
                                 const RayOptions& /*options*/) const {
-  return detail::run_later(*state()->runtime, [&surface = *state(), rays, &hit] {
-    detail::any_hits(surface, rays, hit);
-  });
+  return ask_later(*state(), any_query(rays, hit));
 }
 
 HitLists Surface::all_hits(View rays, const RayOptions& options) const {
@@ -78,13 +106,11 @@ HitLists Surface::all_hits(View rays, const RayOptions& options) const {
 }
 
 void Surface::all_hits(View rays, HitLists& lists, const RayOptions& options) const {
-  detail::list_hits(*state(), rays, lists, options, true);
+  ask(*state(), list_query(rays, lists, options, true));
 }
 
 Pending Surface::all_hits_async(View rays, HitLists& lists, const RayOptions& options) const {
-  return detail::run_later(*state()->runtime, [&surface = *state(), rays, &lists, options] {
-    detail::list_hits(surface, rays, lists, options, true);
-  });
+  return ask_later(*state(), list_query(rays, lists, options, true));
 }
 
 HitLists Surface::touched_hits(View rays, const RayOptions& options) const {
@@ -94,13 +120,11 @@ HitLists Surface::touched_hits(View rays, const RayOptions& options) const {
 }
 
 void Surface::touched_hits(View rays, HitLists& lists, const RayOptions& options) const {
-  detail::list_hits(*state(), rays, lists, options, false);
+  ask(*state(), list_query(rays, lists, options, false));
 }
 
 Pending Surface::touched_hits_async(View rays, HitLists& lists, const RayOptions& options) const {
-  return detail::run_later(*state()->runtime, [&surface = *state(), rays, &lists, options] {
-    detail::list_hits(surface, rays, lists, options, false);
-  });
+  return ask_later(*state(), list_query(rays, lists, options, false));
 }
 
 }  // namespace kerf

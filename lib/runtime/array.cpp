@@ -8,6 +8,7 @@
 #include "runtime/access.hpp"
 #include "runtime/call.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/retry.hpp"
 #include "runtime/views.hpp"
 
 namespace kerf {
@@ -50,9 +51,8 @@ void UntypedArray::resize(std::size_t count) {
     if (memory_ == Memory::host) {
       detail::Access::grow(nullptr, *this, count);
     } else {
-      detail::Call call(*runtime_, "resize");
-      detail::Access::grow(&call, *this, count);
-      call.finish();
+      detail::run_call(*runtime_, "resize",
+                       [&](detail::Call& call) { detail::Access::grow(&call, *this, count); });
     }
   }
   size_ = count;

@@ -1,5 +1,6 @@
 #include "runtime/async.hpp"
 
+#include "kerf/error.hpp"
 #include "runtime/access.hpp"
 #include "runtime/runtime.hpp"
 #include "runtime/views.hpp"
@@ -26,7 +27,15 @@ Pending run_after_upload(Runtime& runtime, std::string_view operation, const Col
         call.finish();
       });
   return run_later(runtime, [uploaded, input, buffer, task = std::move(task)] {
-    uploaded.get();
+    try {
+      uploaded.get();
+    } catch (const Error& error) {
+      // Without room for a whole copy, the task streams its input as a plain call does.
+      if (error.code() != ErrorCode::out_of_memory) throw;
+      *buffer = {};
+      task(input);
+      return;
+    }
     task({Access::view(*buffer, input.on_device, input.view.size(), input.view.width()),
           input.on_device});
   });

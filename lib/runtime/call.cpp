@@ -1,5 +1,6 @@
 #include "runtime/call.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "runtime/commands.hpp"
@@ -73,7 +74,7 @@ Buffer Call::allocate_pinned(std::uint64_t bytes) {
   return runtime_.memory.take(lane_, BlockKind::pinned, bytes, false);
 }
 
-std::uint64_t Call::available() const { return runtime_.memory.available(); }
+std::uint64_t Call::available() const { return std::min(runtime_.memory.available(), ration_); }
 
 std::uint32_t Call::tile_group(const Kernel& kernel) const {
   return runtime_.tuning.tile_group(kernel);

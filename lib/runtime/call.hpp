@@ -49,6 +49,9 @@ class Call {
   /// What the memory limit still allows.
   [[nodiscard]] std::uint64_t available() const;
 
+  /// Caps available() for the rest of the call, after the driver has run out of memory.
+  void ration(std::uint64_t bytes) { ration_ = bytes; }
+
   /// The one launcher: runs `kernel` on items or tiles 0 to `count` - 1, each exactly once, in as
   /// many enqueues as it takes. `arguments` follow the kernel's RANGE.
   void launch(const Kernel& kernel, std::uint64_t count, std::span<const Argument> arguments);
@@ -92,6 +95,7 @@ class Call {
   Lane& lane_;
   std::string_view operation_;
   std::unique_lock<std::mutex> turn_;
+  std::uint64_t ration_ = UINT64_MAX;
 };
 
 }  // namespace kerf::detail

@@ -2,6 +2,7 @@
 #include "runtime/access.hpp"
 #include "runtime/convert.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/retry.hpp"
 #include "runtime/stream.hpp"
 #include "runtime/views.hpp"
 
@@ -45,6 +46,18 @@ void upload(Call& call, const Column& column, const Buffer& to, std::uint64_t fi
   copy_column(call, column, all.slice(first, count));
 }
 
+void convert_on_host(Call& call, const Column& column, const MutableView& to) {
+  View from = column.view;
+  std::vector<std::byte> downloaded;
+  if (on_device(from)) {
+    downloaded.resize(from.size() * item_size(from));
+    from = View(downloaded.data(), from.scalar(), from.size(), from.width(), item_size(from));
+    copy_items(call, column.view, Access::writable(from));
+  }
+  const Double3& origin = column.origin;
+  convert(from, to, {{-origin[0], -origin[1], -origin[2]}, column.heights});
+}
+
 Resident::Resident(Call& call, const Column& column) {
   const View& view = column.view;
   if (view.empty()) return;
@@ -71,9 +84,8 @@ void copy(View from, MutableView to) {
     detail::convert(from, to, {});
     return;
   }
-  detail::Call call(detail::Access::buffer(detail::on_device(from) ? from : to)->runtime(), "copy");
-  detail::copy_items(call, from, to);
-  call.finish();
+  detail::run_call(detail::Access::buffer(detail::on_device(from) ? from : to)->runtime(), "copy",
+                   [&](detail::Call& call) { detail::copy_items(call, from, to); });
 }
 
 }  // namespace kerf

@@ -123,6 +123,9 @@ Buffer MemoryPool::take(Lane& lane, BlockKind kind, std::uint64_t bytes, bool in
     }
     if (status != CL_SUCCESS) {
       usage_.bytes_held -= size;
+      // Drivers have several names for it.
+      if (status == CL_OUT_OF_RESOURCES || status == CL_MAP_FAILURE)
+        status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
       fail_opencl(status, fmt::format("allocating {} bytes", size));
     }
     ++usage_.allocations;

@@ -58,6 +58,9 @@ void copy_items(Call& call, const View& from, const MutableView& to);
 /// for a column in host memory.
 void upload(Call& call, const Column& column, const Buffer& to, std::uint64_t first = 0);
 
+/// Puts a column's items, converted, into host memory.
+void convert_on_host(Call& call, const Column& column, const MutableView& to);
+
 /// All of a column at once, for a kernel that reads it in any order.
 class Resident {
  public:

@@ -1,7 +1,7 @@
 #include "tree/triangle_tree.hpp"
 
+#include <algorithm>
 #include <cmath>
-#include <cstddef>
 
 #include "runtime/fail.hpp"
 
@@ -17,23 +17,26 @@ constexpr float tolerated_decay = 1.25F;
 
 }  // namespace
 
+void refuse_index(std::uint64_t triangle, std::uint64_t vertex_count) {
+  refuse("triangle {} names a vertex that is not among the {} given", triangle, vertex_count);
+}
+
+// For each triangle, a build holds at most: its indices and centre (24 bytes), its key and place in
+// the order (8), its stored form (16) and a third of a node with its sums (27). The pool rounds
+// sizes up by a sixteenth.
+bool TriangleTree::fits(const Call& call, std::uint64_t vertices, std::uint64_t triangles,
+                        std::uint64_t available) {
+  return triangles <= most_primitives && vertices < miss &&
+         17 * vertices + 80 * triangles <= available &&
+         std::max(16 * vertices, 22 * triangles + 64) <= call.device().largest_buffer;
+}
+
 TriangleTree::TriangleTree(Call& call, const Column& vertices, const View* triangles,
                            Purpose purpose)
     : purpose_(purpose) {
   const std::uint64_t vertex_count = vertices.view.size();
   const std::uint64_t count = triangles != nullptr ? triangles->size() : vertex_count / 3;
-  if (triangles == nullptr && vertex_count % 3 != 0) {
-    refuse("a soup needs three vertices to a triangle, but has {}", vertex_count);
-  }
-  if (count > most_primitives) {
-    refuse("a mesh can have {} triangles at most, not {}", most_primitives, count);
-  }
-  // Any index that was negative or too wide for 32 bits is then out of range.
-  constexpr std::uint64_t most_vertices = (1U << 31) - 1;
-  if (vertex_count > most_vertices) {
-    refuse("a mesh can have {} vertices at most, not {}", most_vertices, vertex_count);
-  }
-  if (count != 0 && vertex_count == 0) refuse("triangle 0 names a vertex, but there are none");
+  if (count != 0 && vertex_count == 0) refuse_index(0, 0);
   vertex_count_ = static_cast<std::uint32_t>(vertex_count);
   triangle_count_ = static_cast<std::uint32_t>(count);
   if (count == 0) return;
@@ -76,10 +79,7 @@ void TriangleTree::build(Call& call, const Span& given, bool numbered) {
     tree = {};
     tree = Tree(call, order, triangles_to_a_leaf, status);
     result = tree.fit(call, leaves(triangles), status);
-    if (result.bad_index != 0) {
-      refuse("triangle {} names a vertex that is not among the {} given", ~result.bad_index,
-             vertex_count_);
-    }
+    if (result.bad_index != 0) refuse_index(~result.bad_index, vertex_count_);
   } while (result.crowded != 0 && order.refine(call));
   if (purpose_ == Purpose::query) tree.shrink(call);
   call.finish();

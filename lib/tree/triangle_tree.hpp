@@ -8,12 +8,18 @@
 
 namespace kerf::detail {
 
+[[noreturn]] void refuse_index(std::uint64_t triangle, std::uint64_t vertex_count);
+
 /// A mesh as the device keeps it, with its tree. See cl/tree/triangle_tree.cl.
 class TriangleTree {
  public:
   TriangleTree() = default;
 
-  /// `triangles` is null for a soup. Refuses an index that is not a vertex's.
+  /// Whether such a mesh can be built on the device in `available` bytes.
+  static bool fits(const Call& call, std::uint64_t vertices, std::uint64_t triangles,
+                   std::uint64_t available);
+
+  /// The mesh fits(). `triangles` is null for a soup. Refuses an index that is not a vertex's.
   TriangleTree(Call& call, const Column& vertices, const View* triangles, Purpose purpose);
 
   /// Overwrites vertices from number `first` on, and refits.

@@ -1,0 +1,48 @@
+#include "runtime/retry.hpp"
+
+#include <exception>
+
+#include "runtime/arithmetic.hpp"
+#include "runtime/fail.hpp"
+#include "runtime/runtime.hpp"
+
+namespace kerf::detail {
+
+void run_call(Runtime& runtime, std::string_view operation,
+              const std::function<void(Call&)>& work) {
+  Call call(runtime, operation);
+  std::exception_ptr first;
+  for (std::uint64_t ration = 1024 * mebibyte;; ration /= 16) {
+    try {
+      work(call);
+      call.finish();
+      return;
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::out_of_memory) throw;
+      if (!first) first = std::current_exception();
+      if (ration < mebibyte) std::rethrow_exception(first);
+      call.log(LogLevel::info, fmt::format("{}; trying again with less", error.what()));
+    }
+    // Queued commands may report the same shortage again.
+    if (call.lane().finish() != CL_SUCCESS) call.finish();
+    runtime.memory.settle(call.lane(), true);
+    runtime.memory.trim();
+    call.ration(ration);
+  }
+}
+
+void require_memory(const Call& call, std::string_view what, std::uint64_t bytes,
+                    std::uint64_t largest_buffer) {
+  if (largest_buffer > call.device().largest_buffer) {
+    fail(ErrorCode::out_of_memory, "{} needs a buffer of {} bytes, but the device's largest has {}",
+         what, largest_buffer, call.device().largest_buffer);
+  }
+  const std::uint64_t available = call.runtime().memory.available();
+  if (bytes > available) {
+    fail(ErrorCode::out_of_memory,
+         "{} needs {} bytes of device memory, but the memory limit leaves {}", what, bytes,
+         available);
+  }
+}
+
+}  // namespace kerf::detail
