@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 # One process for all of the core's tests: opening a device and compiling kernels is slow.
 file(GLOB sources CONFIGURE_DEPENDS
@@ -8,6 +9,7 @@ kerf_target_defaults(kerf_core_tests)
 target_include_directories(kerf_core_tests PRIVATE .)
 target_compile_definitions(kerf_core_tests PRIVATE KERF_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 target_link_libraries(kerf_core_tests PRIVATE kerf_objects kerf_workloads GTest::gtest_main)
+target_link_libraries(kerf_core_tests PRIVATE nlohmann_json::nlohmann_json)
 add_test(NAME core COMMAND kerf_core_tests)
 
 add_subdirectory(io)

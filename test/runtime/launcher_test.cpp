@@ -1,0 +1,139 @@
+// The launcher's ranges, and their record in the trace.
+
+#include <algorithm>
+#include <limits>
+#include <nlohmann/json.hpp>
+
+#include "support/call.hpp"
+#include "support/context.hpp"
+
+namespace kerf::test {
+namespace {
+
+using detail::Unit;
+using Words = std::vector<std::uint32_t>;
+
+constexpr const char* visiting_kernels = R"(#include "common.h"
+kernel void visit_items(RANGE, global uint* visits) {
+  FOR_EACH_ITEM (i) atomic_inc(visits + i);
+}
+
+TILE_KERNEL void visit_tiles(RANGE, global uint* visits) { atomic_inc(visits + TILE); }
+
+// The items i of one slot must come once each and in order, or it is marked for good.
+kernel void visit_in_laps(RANGE, global uchar* laps, const uint bits) {
+  FOR_EACH_ITEM (i) {
+    global uchar* slot = laps + (i & ((1UL << bits) - 1));
+    *slot = *slot == i >> bits ? *slot + 1 : 255;
+  }
+}
+
+// Counts the visits to the 2,048 items around each multiple of 2^30.
+kernel void visit_borders(RANGE, global uint* visits) {
+  FOR_EACH_ITEM (i) {
+    const ulong place = (i + 1024) & ((1UL << 30) - 1);
+    if (place < 2048) atomic_inc(visits + ((i + 1024) >> 30) * 2048 + place);
+  }
+})";
+
+detail::Kernel visitor(detail::Call& call, std::string_view name, Unit unit = Unit::item) {
+  call.add_source("test/visit.cl", visiting_kernels);
+  return {"test/visit.cl", name, unit};
+}
+
+Context context_shaped(std::uint64_t chunk, std::size_t group, bool trace = false) {
+  ContextOptions shaped = options();
+  shaped.chunk = chunk;
+  shaped.group_size = group;
+  shaped.trace = trace;
+  return Context(shaped);
+}
+
+void expect_each_once(const Context& on, Unit unit, std::size_t count) {
+  constexpr std::size_t beyond = 300;
+  detail::Call call = call_on(on);
+  const auto kernel = visitor(call, unit == Unit::item ? "visit_items" : "visit_tiles", unit);
+  Words expected(count + beyond);
+  const detail::Buffer visits = to_buffer(call, expected);
+  call.launch(kernel, count, {visits});
+  std::fill_n(expected.begin(), count, unit == Unit::item ? 1 : call.tile_group(kernel));
+  EXPECT_TRUE(from_buffer<std::uint32_t>(call, visits, count + beyond) == expected)
+      << count << ' ' << kernel.name;
+}
+
+TEST(LauncherSmall, VisitsEachItemAndTileOnce) {
+  for (const std::size_t count : {0U, 1U, 257U}) expect_each_once(context(), Unit::item, count);
+  expect_each_once(context_shaped(2, 32), Unit::tile, 5);
+}
+
+TEST(Launcher, VisitsEachItemAndTileOnceWhateverTheShape) {
+  const auto huge = std::numeric_limits<std::uint64_t>::max();
+  for (const auto& [chunk, group] :
+       {std::pair<std::uint64_t, std::size_t>{0, 0}, {1, 0}, {7, 1}, {65'535, 33}, {huge, huge}}) {
+    SCOPED_TRACE(testing::Message() << "chunk " << chunk << ", group " << group);
+    const Context shaped = context_shaped(chunk, group);
+    for (const std::size_t count : {0U, 1U, 63U, 64U, 65U, 2049U, 20'000U, 65'536U, 1'000'003U}) {
+      if (chunk != 0 && count / chunk > 3000) continue;
+      expect_each_once(shaped, Unit::item, count);
+      if (count < 3000) expect_each_once(shaped, Unit::tile, count);
+    }
+  }
+}
+
+constexpr std::uint64_t beyond_32_bits = (std::uint64_t{1} << 32) + 1000;
+
+TEST(LauncherLarge, VisitsEachOfMoreThanFourBillionItemsOnce) {
+  // No launch of kerf's choice has more items than a lap, so none has two in one slot.
+  constexpr std::uint32_t bits = 26;
+  detail::Call call = call_on(context());
+  std::vector<std::uint8_t> expected(std::size_t{1} << bits);
+  const detail::Buffer laps = to_buffer(call, expected);
+  call.launch(visitor(call, "visit_in_laps"), beyond_32_bits, {laps, bits});
+  std::fill(expected.begin(), expected.end(), 64);
+  std::fill_n(expected.begin(), 1000, 65);
+  EXPECT_TRUE(from_buffer<std::uint8_t>(call, laps, expected.size()) == expected);
+}
+
+TEST(LauncherLarge, SplitsAChunkThatNoDeviceTakes) {
+  const Context shaped = context_shaped(beyond_32_bits, 0);
+  detail::Call call = call_on(shaped);
+  Words expected(std::size_t{5} * 2048);
+  const detail::Buffer visits = to_buffer(call, expected);
+  call.launch(visitor(call, "visit_borders"), beyond_32_bits, {visits});
+  std::fill(expected.begin() + 1024, expected.end() - 24, 1);
+  EXPECT_TRUE(from_buffer<std::uint32_t>(call, visits, expected.size()) == expected);
+  EXPECT_EQ(shaped.usage().launches, 3U);
+}
+
+TEST(Trace, HasOneTimedEventForEachLaunchAndCopy) {
+  const Context traced = context_shaped(400, 33, true);
+  expect_each_once(traced, Unit::item, 1000);
+  const auto trace = nlohmann::json::parse(traced.trace());
+  EXPECT_EQ(trace.at("version"), 1);
+  EXPECT_EQ(trace.at("device"), traced.device().name);
+
+  nlohmann::json seen;
+  double free_from = 0;
+  for (const auto& event : trace.at("traceEvents")) {
+    if (event.at("ph") != "X") continue;
+    seen.push_back({event.at("name"), event.at("cat"), event.at("args")});
+    EXPECT_GE(event.at("ts").get<double>(), free_from - 1e-3);
+    EXPECT_GE(event.at("dur").get<double>(), 0);
+    free_from = event.at("ts").get<double>() + event.at("dur").get<double>();
+  }
+  EXPECT_GT(free_from, 0);
+  EXPECT_EQ(seen, nlohmann::json::parse(R"([
+    ["upload", "copy", {"operation": "test", "bytes": 5200}],
+    ["visit_items", "launch", {"operation": "test", "first": 0, "count": 400, "group": 33}],
+    ["visit_items", "launch", {"operation": "test", "first": 400, "count": 400, "group": 33}],
+    ["visit_items", "launch", {"operation": "test", "first": 800, "count": 200, "group": 33}],
+    ["download", "copy", {"operation": "test", "bytes": 5200}]])"));
+}
+
+TEST(Trace, IsEmptyUnlessAskedFor) {
+  expect_each_once(context(), Unit::item, 10);
+  EXPECT_EQ(nlohmann::json::parse(context().trace()).at("traceEvents"), nlohmann::json::array());
+}
+
+}  // namespace
+}  // namespace kerf::test
