@@ -95,8 +95,7 @@ void Access::grow(Call* call, UntypedArray& array, std::size_t capacity) {
       fail(ErrorCode::out_of_memory, "the host has no {} bytes for an array", capacity * item);
     }
   } else {
-    grown->buffer = array.memory_ == Memory::pinned ? call->allocate_pinned(capacity * item)
-                                                    : call->allocate(capacity * item);
+    grown->buffer = call->allocate_for_array(capacity * item, array.memory_ == Memory::pinned);
   }
   if (const std::size_t bytes = array.size_ * item; bytes != 0) {
     if (array.memory_ == Memory::device) {

@@ -74,6 +74,11 @@ Buffer Call::allocate_pinned(std::uint64_t bytes) {
   return runtime_.memory.take(lane_, BlockKind::pinned, bytes, false);
 }
 
+Buffer Call::allocate_for_array(std::uint64_t bytes, bool pinned) {
+  return runtime_.memory.take(lane_, pinned ? BlockKind::pinned : BlockKind::device, bytes, !pinned,
+                              true);
+}
+
 std::uint64_t Call::available() const { return std::min(runtime_.memory.available(), ration_); }
 
 std::uint32_t Call::tile_group(const Kernel& kernel) const {

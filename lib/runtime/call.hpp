@@ -45,6 +45,7 @@ class Call {
   /// Device memory with unset contents.
   [[nodiscard]] Buffer allocate(std::uint64_t bytes);
   [[nodiscard]] Buffer allocate_pinned(std::uint64_t bytes);
+  [[nodiscard]] Buffer allocate_for_array(std::uint64_t bytes, bool pinned);
 
   /// What the memory limit still allows.
   [[nodiscard]] std::uint64_t available() const;

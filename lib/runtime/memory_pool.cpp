@@ -47,11 +47,12 @@ std::uint64_t MemoryPool::size_class(std::uint64_t bytes) const {
 }
 
 std::unique_ptr<Block> MemoryPool::reuse(const Lane& lane, BlockKind kind, std::uint64_t size,
-                                         bool in_order) {
+                                         bool in_order, bool for_array) {
   auto best = free_.end();
   for (auto i = free_.begin(); i != free_.end(); ++i) {
     const Block& block = **i;
     if (block.kind != kind || block.size < size || block.size > size + size / 4) continue;
+    if (block.for_array != for_array) continue;
     if (block.busy && !(in_order && block.lane == &lane)) continue;
     if (best == free_.end() || block.size <= (*best)->size) best = i;
   }
@@ -106,12 +107,14 @@ void MemoryPool::count_in_use(std::uint64_t size) {
   peak_in_use_ = std::max(peak_in_use_, usage_.bytes_in_use);
 }
 
-Buffer MemoryPool::take(Lane& lane, BlockKind kind, std::uint64_t bytes, bool in_order) {
+Buffer MemoryPool::take(Lane& lane, BlockKind kind, std::uint64_t bytes, bool in_order,
+                        bool for_array) {
   const std::uint64_t size = size_class(bytes);
   std::unique_lock lock(mutex_);
-  std::unique_ptr<Block> block = reuse(lane, kind, size, in_order);
+  std::unique_ptr<Block> block = reuse(lane, kind, size, in_order, for_array);
   if (!block) {
     block = std::make_unique<Block>(Block{&runtime_, &lane, kind, {}, size});
+    block->for_array = for_array;
     make_room(lane, size, lock);
     const bool pinned = kind == BlockKind::pinned;
     cl_int status = CL_SUCCESS;

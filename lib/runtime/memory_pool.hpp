@@ -24,6 +24,7 @@ struct Block {
   std::uint64_t size = 0;
   std::byte* host = nullptr;
   bool busy = false;  ///< Freed during a call: queued commands of `lane` may still use it.
+  bool for_array = false;
 };
 
 /// Keeps freed blocks for reuse, and all blocks together under the budget.
@@ -36,7 +37,10 @@ class MemoryPool {
   ~MemoryPool();
 
   /// With `in_order`, only the lane's compute queue will touch the block, so a busy one serves.
-  Buffer take(Lane& lane, BlockKind kind, std::uint64_t bytes, bool in_order);
+  /// Arrays share blocks only with arrays: one that kept a frame's scratch would make the next
+  /// frame allocate.
+  Buffer take(Lane& lane, BlockKind kind, std::uint64_t bytes, bool in_order,
+              bool for_array = false);
   Buffer wrap(Lane& lane, const void* host, std::uint64_t bytes, bool writable);
   void give_back(std::unique_ptr<Block> block) noexcept;
 
@@ -52,7 +56,8 @@ class MemoryPool {
 
  private:
   [[nodiscard]] std::uint64_t size_class(std::uint64_t bytes) const;
-  std::unique_ptr<Block> reuse(const Lane& lane, BlockKind kind, std::uint64_t size, bool in_order);
+  std::unique_ptr<Block> reuse(const Lane& lane, BlockKind kind, std::uint64_t size, bool in_order,
+                               bool for_array);
   void make_room(Lane& lane, std::uint64_t size, std::unique_lock<std::mutex>& lock);
   void evict_down_to(std::uint64_t held) noexcept;
   void count_in_use(std::uint64_t size);
