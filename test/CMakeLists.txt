@@ -1,5 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(embree REQUIRED)
+find_library(KERF_GMP_LIBRARY gmp REQUIRED)
 
 # One process for all of the core's tests: opening a device and compiling kernels is slow.
 file(GLOB sources CONFIGURE_DEPENDS
@@ -11,6 +13,12 @@ target_compile_definitions(kerf_core_tests PRIVATE KERF_SHARED_DIR="${PROJECT_SO
 target_link_libraries(kerf_core_tests PRIVATE kerf_objects kerf_workloads GTest::gtest_main)
 target_link_libraries(kerf_core_tests PRIVATE nlohmann_json::nlohmann_json)
 add_test(NAME core COMMAND kerf_core_tests)
+
+# The references for rays: the kernels' triangle test in a plain loop, exact integers, and Embree.
+target_include_directories(kerf_core_tests PRIVATE ../cl)
+set_source_files_properties(support/plain_loop.cpp PROPERTIES COMPILE_OPTIONS -O2)
+target_compile_definitions(kerf_core_tests PRIVATE KERF_EMBREE_MAJOR=${embree_VERSION_MAJOR})
+target_link_libraries(kerf_core_tests PRIVATE kerf::io embree ${KERF_GMP_LIBRARY})
 
 add_subdirectory(io)
 if(KERF_BUILD_TOOLS)

@@ -1,0 +1,257 @@
+// Reads orders and trees back from the device and checks their structure.
+
+#include <algorithm>
+#include <cfloat>
+#include <span>
+#include <stdexcept>
+
+#include "support/call.hpp"
+#include "support/context.hpp"
+#include "support/ray_scenes.hpp"
+#include "tree/triangle_tree.hpp"
+
+namespace kerf::test {
+namespace {
+
+// As in cl/tree/node.h.
+struct StoredNode {
+  Float3 low;
+  std::array<std::uint8_t, 4> low_x;
+  Float3 high;
+  std::array<std::uint8_t, 4> high_x, low_y, high_y, low_z, high_z;
+  std::array<std::uint32_t, 4> children;
+};
+
+struct TreeBox {
+  void add(const TreeBox& box) {
+    for (std::size_t k = 0; k < 3; ++k) {
+      low[k] = std::min(low[k], box.low[k]);
+      high[k] = std::max(high[k], box.high[k]);
+    }
+  }
+
+  [[nodiscard]] bool empty() const { return low[0] > high[0]; }
+
+  [[nodiscard]] double area() const {
+    const Float3 size = empty() ? Float3{} : step(high, -1, low);
+    return double{size[0]} * size[1] + double{size[1]} * size[2] + double{size[2]} * size[0];
+  }
+
+  Float3 low{endless, endless, endless};
+  Float3 high{-endless, -endless, -endless};
+};
+
+TreeBox triangle_box(const Soup& soup, std::size_t triangle) {
+  TreeBox box;
+  for (std::size_t i = 3 * triangle; i < 3 * triangle + 3; ++i) {
+    if (!std::isfinite(soup[i][0] + soup[i][1] + soup[i][2])) return {};
+    box.add({soup[i], soup[i]});
+  }
+  return box;
+}
+
+// Walks a whole tree, expecting it to be sound, and measures it.
+class TreeAudit {
+ public:
+  TreeAudit(detail::Call& call, const detail::TriangleTree& tree, const Soup& soup)
+      : soup_(soup),
+        nodes_(
+            from_buffer<StoredNode>(call, tree.nodes(), tree.nodes().size() / sizeof(StoredNode))),
+        slots_(from_buffer<std::array<std::uint32_t, 4>>(call, tree.triangles(), soup.size() / 3)),
+        seen_(slots_.size()) {
+    node(0, 1);
+    EXPECT_EQ(std::count(seen_.begin(), seen_.end(), 1), std::ssize(seen_));
+  }
+
+  std::uint32_t levels = 0;
+  std::vector<TreeBox> boxes;  ///< Of every node and leaf.
+
+ private:
+  TreeBox leaf(std::uint32_t first, std::uint32_t size) {
+    TreeBox box;
+    for (std::uint32_t slot = first; slot < first + size; ++slot) {
+      const std::uint32_t number = slots_.at(slot)[3];
+      ++seen_.at(number);
+      EXPECT_EQ(slots_[slot], (std::array{3 * number, 3 * number + 1, 3 * number + 2, number}));
+      box.add(triangle_box(soup_, number));
+    }
+    return boxes.emplace_back(box);
+  }
+
+  static bool holds(const StoredNode& node, std::size_t child, const TreeBox& box) {
+    const std::array lows = {node.low_x.at(child), node.low_y.at(child), node.low_z.at(child)};
+    const std::array highs = {node.high_x.at(child), node.high_y.at(child), node.high_z.at(child)};
+    for (std::size_t k = 0; k < 3 && !box.empty(); ++k) {
+      const double size = double{node.high[k]} - node.low[k];
+      const double slack = 4 * FLT_EPSILON * size;
+      if (size * lows.at(k) / 255 > double{box.low[k]} - node.low[k] + slack ||
+          size * highs.at(k) / 255 < double{box.high[k]} - node.low[k] - slack) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  TreeBox node(std::uint32_t index, std::uint32_t level) {
+    levels = std::max(levels, level);
+    TreeBox whole;
+    if (level > detail::most_levels) throw std::length_error("the tree is too deep");
+    for (std::size_t child = 0; child < 4; ++child) {
+      const std::uint32_t link = nodes_.at(index).children.at(child);
+      if (link == miss) continue;
+      const std::uint32_t target = link & detail::most_primitives;
+      const std::uint32_t size = link >> 28 & 7;
+      const TreeBox box = size != 0 ? leaf(target, size) : node(target, level + 1);
+      EXPECT_TRUE(holds(nodes_[index], child, box)) << "node " << index << " child " << child;
+      whole.add(box);
+    }
+    EXPECT_EQ(nodes_[index].low, whole.low) << "node " << index;
+    EXPECT_EQ(nodes_[index].high, whole.high) << "node " << index;
+    return boxes.emplace_back(whole);
+  }
+
+  const Soup& soup_;
+  std::vector<StoredNode> nodes_;
+  std::vector<std::array<std::uint32_t, 4>> slots_;
+  std::vector<int> seen_;
+};
+
+TreeAudit audit_tree(const Soup& soup, const Context& on = context()) {
+  detail::Call call = call_on(on);
+  return {call, detail::TriangleTree(call, {soup}, nullptr, Purpose::query), soup};
+}
+
+// The boxes of a four-way tree that halves each range at the median of its longest side, twice.
+void split_at_medians(std::span<TreeBox> items, unsigned depth, std::vector<TreeBox>& boxes) {
+  TreeBox whole;
+  for (const TreeBox& item : items) whole.add(item);
+  if (depth % 2 == 0 || items.size() <= 4) boxes.push_back(whole);
+  if (items.size() <= 4) return;
+  const Float3 size = step(whole.high, -1, whole.low);
+  const auto k = std::max_element(size.begin(), size.end()) - size.begin();
+  std::nth_element(items.begin(), items.begin() + std::ssize(items) / 2, items.end(),
+                   [&](const TreeBox& a, const TreeBox& b) {
+                     return a.low[k] + a.high[k] < b.low[k] + b.high[k];
+                   });
+  split_at_medians(items.first(items.size() / 2), depth + 1, boxes);
+  split_at_medians(items.subspan(items.size() / 2), depth + 1, boxes);
+}
+
+// Surface area is the cost of a ray through the whole scene. It says nothing of a small part in a
+// large scene, so the boxes around some vertices are counted as well.
+Double2 tree_costs(const std::vector<TreeBox>& boxes, const Soup& soup) {
+  Double2 costs{};
+  for (const TreeBox& box : boxes) {
+    costs[0] += box.area();
+    for (std::size_t i = 0; i < 100; ++i) {
+      TreeBox grown = box;
+      grown.add({soup[i * soup.size() / 100], soup[i * soup.size() / 100]});
+      costs[1] += grown.low == box.low && grown.high == box.high ? 1 : 0;
+    }
+  }
+  return costs;
+}
+
+void expect_good_tree(const std::vector<TreeBox>& boxes, const Soup& soup, double allowance = 1.5) {
+  std::vector<TreeBox> items(soup.size() / 3);
+  for (std::size_t i = 0; i < items.size(); ++i) items[i] = triangle_box(soup, i);
+  std::vector<TreeBox> reference;
+  split_at_medians(items, 0, reference);
+  const Double2 costs = tree_costs(boxes, soup);
+  const Double2 reference_costs = tree_costs(reference, soup);
+  EXPECT_LT(costs[0] / reference_costs[0], allowance);
+  EXPECT_LT(costs[1] / reference_costs[1], allowance);
+}
+
+TEST(Tree, IsSoundAtEverySmallSize) {
+  const Soup all = shuffled(workloads::torus_soup(20, 15));
+  for (std::size_t count = 1; count <= 600; count += count < 70 ? 1 : 53) {
+    EXPECT_LE(audit_tree({all.data(), all.data() + 3 * count}).levels, 8U) << count;
+  }
+}
+
+TEST(Tree, IsGoodForATorusAndAFlatMesh) {
+  const Soup flat = workloads::soup(triangulate({900, 12}, std::vector<float>(10'800)));
+  for (const Soup& soup : {shuffled(workloads::torus_soup(120, 100)), shuffled(flat)}) {
+    for (const Context& on : {context(), other_variants()})
+      expect_good_tree(audit_tree(soup, on).boxes, soup);
+  }
+}
+
+TEST(Tree, IsGoodForAMillimetreInTenKilometres) {
+  Soup soup = placed(workloads::torus_soup(100, 60), 0.0004F, {0.25F, 0, 0.01F});
+  append(soup, placed(workloads::torus_soup(20, 20), 4000));
+  soup = shuffled(soup);
+  expect_good_tree(audit_tree(soup).boxes, soup);
+}
+
+TEST(Tree, IsGoodForShrinkingScenes) {
+  for (const Soup& scene :
+       {shrinking_clusters(6, 1000, 0x1p-12F), shrinking_clusters(40, 100, 0.5F),
+        shrinking_clusters(5000, 1, 0.995F)}) {
+    const Soup soup = shuffled(scene);
+    SCOPED_TRACE(soup.size() / 3);
+    // Cuts in space make such a tree deeper than cuts at medians do.
+    expect_good_tree(audit_tree(soup).boxes, soup, 4);
+  }
+}
+
+// These span more scales than all rounds of keys can order, and would make chains of nodes.
+TEST(Tree, KeepsToItsDepthOverTheWholeRangeOfFloats) {
+  for (const Soup& scene : {shrinking_clusters(180, 1, 0.5F), shrinking_clusters(14, 300, 0x1p-12F),
+                            shrinking_clusters(160, 30, 0.5F)}) {
+    EXPECT_LE(audit_tree(shuffled(scene)).levels, detail::most_levels);
+  }
+}
+
+TEST(Tree, IsBalancedOverIdenticalTriangles) {
+  Soup soup;
+  for (int i = 0; i < 100'000; ++i) append(soup, {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}});
+  EXPECT_EQ(audit_tree(soup).levels, 8U);
+}
+
+TEST(Tree, StaysSoundAndGoodAsVerticesMove) {
+  Soup soup = workloads::torus_soup(60, 40);
+  detail::Call call = call_on(context());
+  detail::TriangleTree tree(call, {soup}, nullptr, Purpose::update);
+  // Layers of the torus slide apart, which a tree that is only refitted cannot follow.
+  for (int frame = 0; frame < 60; ++frame) {
+    for (std::size_t i = 0; i < soup.size(); i += 3) {
+      const Float3 drift = {-0.1F * soup[i][1] * soup[i][2], 0.1F * soup[i][0] * soup[i][2], 0};
+      for (std::size_t k = i; k < i + 3; ++k) soup[k] = step(soup[k], 3, drift);
+    }
+    tree.move_vertices(call, {soup}, 0);
+  }
+  expect_good_tree(TreeAudit(call, tree, soup).boxes, soup, 1.8);
+
+  for (std::size_t i = 0; i < soup.size() / 2; i += 3) soup[i][1] = NAN;
+  tree.move_vertices(call, {soup}, 0);
+  EXPECT_LE(TreeAudit(call, tree, soup).levels, detail::most_levels);
+  EXPECT_EQ(tree.non_finite(), 2400U);
+}
+
+TEST(SpatialOrder, OfALatticeIsTheZCurveWithTiesInOrderAndNaNsLast) {
+  constexpr std::uint32_t side = 32;
+  std::vector<Float2> points = {{NAN, 0}, {1, endless}};
+  std::vector<std::uint32_t> wanted(2 * side * side);
+  for (std::uint32_t n = 0; n < wanted.size(); ++n) {
+    const std::uint32_t x = n % side;
+    const std::uint32_t y = n / side % side;
+    std::uint32_t place = 0;
+    for (int bit = 0; bit < 5; ++bit) place |= ((x >> bit & 1) | (y >> bit & 1) << 1) << 2 * bit;
+    wanted[2 * place + n / (side * side)] = n + 2;
+    points.push_back({static_cast<float>(x) - 7, static_cast<float>(y) + 100});
+  }
+  append(wanted, {0, 1});
+
+  detail::Call call = call_on(context());
+  const detail::Buffer stored = to_buffer(call, points);
+  const detail::Buffer status = detail::new_status(call);
+  const detail::SpatialOrder order(call, {&stored, 0, 2}, 2,
+                                   static_cast<std::uint32_t>(points.size()), status);
+  EXPECT_EQ(from_buffer<std::uint32_t>(call, order.order(), points.size()), wanted);
+  EXPECT_EQ(call.read<detail::BuildStatus>(status).crowded, 0U);
+}
+
+}  // namespace
+}  // namespace kerf::test
