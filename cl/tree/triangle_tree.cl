@@ -50,28 +50,51 @@ kernel void order_triangles(RANGE, SPAN(const uint, given), const uint numbered,
   global const uint4 *restrict triangles, global const float4 *restrict vertices
 #define LEAF_ARGUMENTS triangles, vertices
 
+typedef struct {
+  float3 a, b, c;
+} Corners;
+
+INLINE Corners corners_of(LEAF_PARAMETERS, const uint i) {
+  const uint4 triangle = triangles[i];
+  const Corners corners = {vertices[triangle.x].xyz, vertices[triangle.y].xyz,
+                           vertices[triangle.z].xyz};
+  return corners;
+}
+
+INLINE bool same_corners(const Corners p, const Corners q) {
+  return all((p.a == q.a) & (p.b == q.b) & (p.c == q.c));
+}
+
+INLINE void add_triangle(Extent* extent, const Corners corners) {
+  if (!all_finite(corners.a, corners.b, corners.c)) {
+    ++extent->non_finite;
+    return;
+  }
+  const float3 low = fmin(fmin(corners.a, corners.b), corners.c);
+  const float3 high = fmax(fmax(corners.a, corners.b), corners.c);
+  extent->low = fmin(extent->low, low);
+  extent->high = fmax(extent->high, high);
+  extent->primitive_area += box_area(low, high);
+}
+
 INLINE Extent leaf_extent(LEAF_PARAMETERS, const uint first, const uint size) {
   Extent extent = empty_extent();
-  for (uint i = first; i < first + size; ++i) {
-    const uint4 triangle = triangles[i];
-    const float3 a = vertices[triangle.x].xyz;
-    const float3 b = vertices[triangle.y].xyz;
-    const float3 c = vertices[triangle.z].xyz;
-    if (!all_finite(a, b, c)) {
-      ++extent.non_finite;
-      continue;
-    }
-    const float3 low = fmin(fmin(a, b), c);
-    const float3 high = fmax(fmax(a, b), c);
-    extent.low = fmin(extent.low, low);
-    extent.high = fmax(extent.high, high);
-    extent.primitive_area += box_area(low, high);
-    if (extent.repeats) {
-      const uint4 before = triangles[i == 0 ? 0 : i - 1];
-      extent.repeats = before.w < triangle.w && all(vertices[before.z].xyz == c) &&
-                       all(vertices[before.y].xyz == b) && all(vertices[before.x].xyz == a);
-    }
+  const uint last = first + size - 1;
+  // Two at a time, so that their loads overlap.
+  ROLLED
+  for (uint i = first; i <= last; i += 2) {
+    const Corners one = corners_of(LEAF_ARGUMENTS, i);
+    const Corners other = corners_of(LEAF_ARGUMENTS, min(i + 1, last));
+    add_triangle(&extent, one);
+    if (i != last) add_triangle(&extent, other);
+    extent.repeats &= same_corners(one, other);
   }
+  ROLLED
+  for (uint i = first; i <= last && extent.repeats; ++i) {
+    extent.repeats = i != 0 && triangles[i - 1].w < triangles[i].w &&
+                     same_corners(corners_of(LEAF_ARGUMENTS, i - 1), corners_of(LEAF_ARGUMENTS, i));
+  }
+  extent.repeats |= extent.non_finite == size;
   return extent;
 }
 
