@@ -1,0 +1,110 @@
+// Meshes that do not fit on the device.
+
+#include "kerf/kerf.hpp"
+#include "support/context.hpp"
+#include "support/opencl_spy.hpp"
+#include "support/ray_answers.hpp"
+#include "support/ray_scenes.hpp"
+
+namespace kerf::test {
+namespace {
+
+Context context_with_room_for(std::uint64_t bytes) {
+  ContextOptions limited = options();
+  limited.memory_limit = bytes;
+  return Context(limited);
+}
+
+// Shuffled, so that nearly every edge and vertex is shared between pieces.
+TEST(Pieces, GiveTheBitsOfOneTree) {
+  Soup soup = snapped(workloads::torus_soup(60, 30), 8);
+  append(soup, sheets(50));
+  append(soup, sheets(3));
+  soup = shuffled(soup);
+  soup[100][1] = endless;
+  const Rays rays = rays_at(soup, 600);
+  const RayAnswers wanted = answers_of(Mesh(context(), soup), rays);
+  ASSERT_GT(hit_count(wanted.touched), hit_count(wanted.all) + 100);
+
+  const Context small = context_with_room_for(256 << 10);
+  Mesh mesh(small, soup);
+  EXPECT_EQ(mesh.device_bytes(), 0);
+  EXPECT_EQ(mesh.triangle_count(), soup.size() / 3);
+  EXPECT_EQ(mesh.non_finite_triangles(), 1);
+  EXPECT_TRUE(same_bits(answers_of(mesh, rays), wanted));
+  EXPECT_TRUE(same_bits(answers_of(mesh, Rays{}), answers_of(Mesh(context(), soup), Rays{})));
+
+  // Rays and results on the device, and no fields but the triangle.
+  const Rays few(rays.begin(), rays.begin() + 100);
+  const RayOptions bare{{false, false, false, false}};
+  RayResults got(small, Memory::device);
+  got.cast(mesh, Array<Ray>(small, Memory::device, few), bare);
+  RayResults whole;
+  whole.cast(Mesh(context(), soup), few, bare);
+  EXPECT_TRUE(got.all.hits.t.empty());
+  EXPECT_TRUE(same_bits(got.answers(), whole.answers()));
+
+  // A small mesh goes back to the device.
+  mesh.assign(sheets(2));
+  EXPECT_NE(mesh.device_bytes(), 0);
+  EXPECT_EQ(mesh.all_hits(Rays{ray_down(0.5F, 0.5F, 9)})[0].size(), 2);
+}
+
+TEST(Pieces, TakeIndicesDoublesAndUpdates) {
+  const auto far_terrain = [](unsigned frame) {
+    std::vector<Double3> vertices;
+    for (const Float3& p : workloads::terrain_vertices(50, frame))
+      vertices.push_back({5e6 + p[0], p[1], p[2]});
+    return vertices;
+  };
+  std::vector<Triangle> triangles = workloads::terrain_triangles(50);
+  std::vector<DoubleRay> rays;
+  for (const Double3& p : far_terrain(0)) rays.push_back({{p[0], p[1], 1}, {0, 0, -1}});
+
+  Mesh whole(context(), far_terrain(0), triangles);
+  Mesh large(context_with_room_for(256 << 10), far_terrain(0), triangles);
+  ASSERT_EQ(large.device_bytes(), 0);
+  const std::vector<Double3> moved = far_terrain(1);
+  for (Mesh* mesh : {&whole, &large}) {
+    mesh->update_vertices_async(moved).wait();
+    mesh->update_vertices(700, View(far_terrain(2)).slice(700, 900));
+  }
+  triangles[4000][2] = 2500;
+  EXPECT_TRUE(refused("triangle 4000", [&] { large.assign(moved, triangles); }));
+  const RayAnswers wanted = answers_of(whole, rays);
+  EXPECT_EQ(hit_count(wanted.all), rays.size());
+  EXPECT_TRUE(same_bits(answers_of(large, rays), wanted));
+}
+
+TEST(Pieces, AHeightFieldThatDoesNotFitSaysWhatItNeeds) {
+  const Context small = context_with_room_for(1 << 20);
+  const std::string message = error_of(ErrorCode::out_of_memory, [&] {
+    HeightField(small, std::vector<float>(1000000), {1000, 1000});
+  });
+  EXPECT_NE(message.find("1000 by 1000 samples needs 7014000 bytes"), std::string::npos) << message;
+  EXPECT_EQ(Array<float>(small, Memory::device, 10).size(), 10);
+}
+
+TEST(PiecesLarge, TenMillionTrianglesStayUnderSixtyFourMebibytes) {
+  const workloads::IndexedMesh terrain = workloads::terrain_mesh(2237, 0);
+  Rays rays = workloads::terrain_rays(5000, 0);
+  // Down through every vertex of one column, which crosses every border between pieces.
+  for (std::size_t row = 0; row < 2237; ++row) {
+    const Float3& vertex = terrain.vertices[row * 2237 + 1000];
+    rays.push_back(ray_down(vertex[0], vertex[1]));
+  }
+  const HitsByRay wanted =
+      fetch(Mesh(context(), terrain.vertices, terrain.triangles).all_hits(rays));
+  context().trim();
+  EXPECT_EQ(hit_count(wanted), 6796 + 2237);
+
+  constexpr std::uint64_t budget = 64 << 20;
+  const OpenclSpy spy;
+  const Mesh mesh(context_with_room_for(budget), terrain.vertices, terrain.triangles);
+  EXPECT_TRUE(same_bits(fetch(mesh.all_hits(rays)), wanted));
+  EXPECT_LE(spy.peak_bytes(), budget);
+  EXPECT_GT(spy.peak_bytes(), budget / 4);
+}
+
+}  // namespace
+}  // namespace kerf::test

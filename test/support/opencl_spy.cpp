@@ -1,0 +1,249 @@
+#include "support/opencl_spy.hpp"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "runtime/opencl.hpp"
+
+namespace kerf::test {
+namespace {
+
+struct SpiedObject {
+  std::uint64_t references = 0;
+  std::uint64_t bytes = 0;
+};
+
+struct SpyState {
+  std::uint64_t calls_left = OpenclSpy::never;
+  cl_int status = CL_SUCCESS;
+  bool lost = false;
+  std::string failed;
+  std::uint64_t memory_limit = OpenclSpy::never;
+  std::uint64_t bytes = 0;
+  std::uint64_t peak_bytes = 0;
+  std::map<const void*, SpiedObject> objects;
+  std::vector<cl_event> commands;
+};
+
+std::mutex spy_mutex;
+std::optional<SpyState> spy;
+
+#define LOADER(name)                                                                       \
+  ([] {                                                                                    \
+    static const auto real = reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name)); \
+    return real;                                                                           \
+  }())
+
+// The status that this call is to fail with, if any.
+cl_int planted_status(const char* function, std::uint64_t bytes = 0) {
+  const std::lock_guard lock(spy_mutex);
+  if (!spy) return CL_SUCCESS;
+  if (spy->bytes + bytes > spy->memory_limit) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  if (spy->calls_left == OpenclSpy::never) return CL_SUCCESS;
+  if (spy->calls_left != 0) {
+    --spy->calls_left;
+    return CL_SUCCESS;
+  }
+  if (!spy->lost) spy->calls_left = OpenclSpy::never;
+  if (spy->failed.empty()) spy->failed = function;
+  return spy->status;
+}
+
+void note_created(const void* object, std::uint64_t bytes = 0) {
+  const std::lock_guard lock(spy_mutex);
+  if (!spy || object == nullptr) return;
+  spy->objects[object] = {1, bytes};
+  spy->bytes += bytes;
+  spy->peak_bytes = std::max(spy->peak_bytes, spy->bytes);
+}
+
+void note_reference(const void* object, int change) {
+  const std::lock_guard lock(spy_mutex);
+  if (!spy) return;
+  const auto known = spy->objects.find(object);
+  if (known == spy->objects.end() || (known->second.references += change) != 0) return;
+  spy->bytes -= known->second.bytes;
+  spy->objects.erase(known);
+}
+
+template <class Create>
+auto spied_create(const char* function, cl_int* status, std::uint64_t bytes, const Create& create) {
+  decltype(create()) object = nullptr;
+  if (const cl_int planted = planted_status(function, bytes); planted != CL_SUCCESS) {
+    if (status != nullptr) *status = planted;
+  } else {
+    note_created(object = create(), bytes);
+  }
+  return object;
+}
+
+// Keeps an event of each command, whether the caller wants one or not.
+template <class Enqueue>
+cl_int spied_enqueue(const char* function, cl_event* wanted, const Enqueue& enqueue) {
+  if (const cl_int planted = planted_status(function); planted != CL_SUCCESS) return planted;
+  if (const std::lock_guard lock(spy_mutex); !spy) return enqueue(wanted);
+  cl_event event = nullptr;
+  const cl_int status = enqueue(&event);
+  if (status != CL_SUCCESS) return status;
+  if (wanted != nullptr) {
+    LOADER(clRetainEvent)(event);
+    note_created(*wanted = event);
+  }
+  const std::lock_guard lock(spy_mutex);
+  spy->commands.push_back(event);
+  return status;
+}
+
+}  // namespace
+
+OpenclSpy::OpenclSpy() {
+  const std::lock_guard lock(spy_mutex);
+  spy.emplace();
+}
+
+OpenclSpy::~OpenclSpy() {
+  unfinished_commands();
+  const std::lock_guard lock(spy_mutex);
+  spy.reset();
+}
+
+void OpenclSpy::fail(std::uint64_t first, int status, bool lost) {
+  const std::lock_guard lock(spy_mutex);
+  spy->calls_left = first;
+  spy->status = status;
+  spy->lost = lost;
+}
+
+std::string OpenclSpy::heal() {
+  const std::lock_guard lock(spy_mutex);
+  spy->calls_left = never;
+  return std::exchange(spy->failed, {});
+}
+
+void OpenclSpy::limit_memory(std::uint64_t bytes) {
+  const std::lock_guard lock(spy_mutex);
+  spy->memory_limit = bytes;
+}
+
+std::uint64_t OpenclSpy::live_objects() const {
+  const std::lock_guard lock(spy_mutex);
+  return spy->objects.size();
+}
+
+std::uint64_t OpenclSpy::peak_bytes() const {
+  const std::lock_guard lock(spy_mutex);
+  return spy->peak_bytes;
+}
+
+std::uint64_t OpenclSpy::unfinished_commands() {
+  const std::lock_guard lock(spy_mutex);
+  std::uint64_t count = 0;
+  for (cl_event event : std::exchange(spy->commands, {})) {
+    cl_int state = CL_QUEUED;
+    LOADER(clGetEventInfo)
+    (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(state), &state, nullptr);
+    count += state > CL_COMPLETE ? 1 : 0;
+    LOADER(clReleaseEvent)(event);
+  }
+  return count;
+}
+
+}  // namespace kerf::test
+
+// NOLINTBEGIN(readability-*, bugprone-macro-parentheses): OpenCL's own names and signatures.
+
+// TYPE(f, k) is the type of parameter k of the function f; PARAMETERS_n(f) declares its first n.
+template <std::size_t K, class Result, class... Parameters>
+std::tuple_element_t<K, std::tuple<Parameters...>> parameter_of(Result (*)(Parameters...));
+#define TYPE(f, k) decltype(parameter_of<k>(&f))
+#define PARAMETERS_1(f) TYPE(f, 0) p0
+#define PARAMETERS_2(f) PARAMETERS_1(f), TYPE(f, 1) p1
+#define PARAMETERS_3(f) PARAMETERS_2(f), TYPE(f, 2) p2
+#define PARAMETERS_4(f) PARAMETERS_3(f), TYPE(f, 3) p3
+#define PARAMETERS_5(f) PARAMETERS_4(f), TYPE(f, 4) p4
+#define PARAMETERS_6(f) PARAMETERS_5(f), TYPE(f, 5) p5
+#define PARAMETERS_8(f) PARAMETERS_6(f), TYPE(f, 6) p6, TYPE(f, 7) p7
+#define ARGUMENTS_1 p0
+#define ARGUMENTS_2 p0, p1
+#define ARGUMENTS_3 p0, p1, p2
+#define ARGUMENTS_4 p0, p1, p2, p3
+#define ARGUMENTS_5 p0, p1, p2, p3, p4
+#define ARGUMENTS_6 p0, p1, p2, p3, p4, p5
+#define ARGUMENTS_8 p0, p1, p2, p3, p4, p5, p6, p7
+
+#define SPY_PLAIN(f, n)                                                \
+  cl_int f(PARAMETERS_##n(f)) {                                        \
+    const cl_int planted = kerf::test::planted_status(#f);             \
+    return planted != CL_SUCCESS ? planted : LOADER(f)(ARGUMENTS_##n); \
+  }
+#define SPY_CREATE(Object, f, n, bytes)                                                \
+  Object f(PARAMETERS_##n(f), cl_int* status) {                                        \
+    return kerf::test::spied_create(#f, status, bytes,                                 \
+                                    [&] { return LOADER(f)(ARGUMENTS_##n, status); }); \
+  }
+#define SPY_ENQUEUE(f, n)                                                              \
+  cl_int f(PARAMETERS_##n(f), cl_event* wanted) {                                      \
+    return kerf::test::spied_enqueue(                                                  \
+        #f, wanted, [&](cl_event* event) { return LOADER(f)(ARGUMENTS_##n, event); }); \
+  }
+#define SPY_COUNT(f, change)                \
+  cl_int f(PARAMETERS_1(f)) {               \
+    kerf::test::note_reference(p0, change); \
+    return LOADER(f)(p0);                   \
+  }
+#define SPY_REFERENCES(kind) SPY_COUNT(clRetain##kind, 1) SPY_COUNT(clRelease##kind, -1)
+
+SPY_PLAIN(clBuildProgram, 6)
+SPY_PLAIN(clFlush, 1)
+SPY_PLAIN(clGetDeviceIDs, 5)
+SPY_PLAIN(clGetDeviceInfo, 5)
+SPY_PLAIN(clGetEventInfo, 5)
+SPY_PLAIN(clGetEventProfilingInfo, 5)
+SPY_PLAIN(clGetKernelWorkGroupInfo, 6)
+SPY_PLAIN(clGetPlatformIDs, 3)
+SPY_PLAIN(clGetPlatformInfo, 5)
+SPY_PLAIN(clGetProgramBuildInfo, 6)
+SPY_PLAIN(clGetProgramInfo, 5)
+SPY_PLAIN(clSetKernelArg, 4)
+SPY_PLAIN(clWaitForEvents, 2)
+SPY_CREATE(cl_command_queue, clCreateCommandQueue, 3, 0)
+SPY_CREATE(cl_context, clCreateContext, 5, 0)
+SPY_CREATE(cl_kernel, clCreateKernel, 2, 0)
+SPY_CREATE(cl_mem, clCreateBuffer, 4, p2)
+SPY_CREATE(cl_program, clCreateProgramWithBinary, 6, 0)
+SPY_CREATE(cl_program, clCreateProgramWithSource, 4, 0)
+SPY_ENQUEUE(clEnqueueBarrierWithWaitList, 3)
+SPY_ENQUEUE(clEnqueueCopyBuffer, 8)
+SPY_ENQUEUE(clEnqueueMarkerWithWaitList, 3)
+SPY_ENQUEUE(clEnqueueNDRangeKernel, 8)
+SPY_ENQUEUE(clEnqueueReadBuffer, 8)
+SPY_ENQUEUE(clEnqueueUnmapMemObject, 5)
+SPY_ENQUEUE(clEnqueueWriteBuffer, 8)
+SPY_REFERENCES(CommandQueue)
+SPY_REFERENCES(Context)
+SPY_REFERENCES(Event)
+SPY_REFERENCES(Kernel)
+SPY_REFERENCES(MemObject)
+SPY_REFERENCES(Program)
+
+// A lost device runs nothing further. After a passing failure, the queue may well go on.
+cl_int clFinish(cl_command_queue queue) {
+  const cl_int planted = kerf::test::planted_status("clFinish");
+  const bool waits = planted == CL_SUCCESS || kerf::test::spy->lost;
+  const cl_int status = waits ? LOADER(clFinish)(queue) : planted;
+  return planted != CL_SUCCESS ? planted : status;
+}
+
+void* clEnqueueMapBuffer(PARAMETERS_8(clEnqueueMapBuffer), cl_event* event, cl_int* status) {
+  *status = kerf::test::planted_status("clEnqueueMapBuffer");
+  return *status != CL_SUCCESS ? nullptr : LOADER(clEnqueueMapBuffer)(ARGUMENTS_8, event, status);
+}
+
+// NOLINTEND(readability-*, bugprone-macro-parentheses)

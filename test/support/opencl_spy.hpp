@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string>
+
+namespace kerf::test {
+
+/// While one exists, it watches the OpenCL calls of this program, and can make them fail. The test
+/// program defines those functions itself and passes them on to the ICD loader, so the library has
+/// no hook for it. Retaining and releasing never fail: a caller can do nothing about that.
+class OpenclSpy {
+ public:
+  static constexpr std::uint64_t never = std::numeric_limits<std::uint64_t>::max();
+
+  OpenclSpy();
+  OpenclSpy(const OpenclSpy&) = delete;
+  OpenclSpy& operator=(const OpenclSpy&) = delete;
+  ~OpenclSpy();
+
+  /// Makes call number `first` from now on return `status`; if `lost`, all later ones too.
+  void fail(std::uint64_t first, int status, bool lost = false);
+
+  /// Ends the failures. Returns the first function that failed, or "" if none did.
+  std::string heal();
+
+  /// Makes the device run out of memory when buffers created under this spy would pass `bytes`.
+  void limit_memory(std::uint64_t bytes);
+
+  /// Of the objects created under this spy.
+  [[nodiscard]] std::uint64_t live_objects() const;
+  [[nodiscard]] std::uint64_t peak_bytes() const;
+
+  /// The launches and copies that are still queued or running.
+  std::uint64_t unfinished_commands();
+};
+
+}  // namespace kerf::test
