@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "kerf/export.hpp"
+#include "kerf/progress.hpp"
 
 namespace kerf {
 
@@ -53,6 +55,9 @@ struct ContextOptions {
   /// The most bytes of device and pinned memory that kerf may hold. 0: what the device has.
   std::uint64_t memory_limit = 0;
 
+  /// How long one launch may keep the device from other work, such as drawing. 0: no limit.
+  std::chrono::duration<double> launch_budget = std::chrono::milliseconds(100);
+
   /// Items in one launch. 0: kerf chooses. Answers do not depend on it.
   std::uint64_t chunk = 0;
 
@@ -60,8 +65,8 @@ struct ContextOptions {
   /// depend on it.
   std::size_t group_size = 0;
 
-  /// Where compiled kernels are kept. Unset: $KERF_CACHE_DIR, or else "kerf" in the user's cache
-  /// folder. Empty: nowhere.
+  /// Where compiled kernels and the results of tune() are kept. Unset: $KERF_CACHE_DIR, or else
+  /// "kerf" in the user's cache folder. Empty: nowhere.
   std::optional<std::string> cache_directory;
 
   /// Records every launch and copy for Context::trace().
@@ -72,6 +77,13 @@ struct ContextOptions {
 
   /// Receives the messages, one at a time, from any thread. If empty, they go to standard error.
   std::function<void(LogLevel, std::string_view)> log;
+
+  /// Called between the launches and batches of a long call, on the thread that runs it, and then
+  /// once more when it is complete. It must not use the context. What it throws ends the call.
+  std::function<void(const Progress&)> progress;
+
+  /// Keep a copy to cancel the context's calls with.
+  CancelToken cancel;
 };
 
 /// What a context has used since it was created.

@@ -14,6 +14,7 @@ enum class ErrorCode {
   out_of_memory,     ///< The memory limit or the device is too small. The context stays usable.
   device_failure,    ///< An OpenCL call failed.
   file,              ///< A file could not be read, understood or written.
+  cancelled,         ///< By ContextOptions::cancel. The context stays usable.
 };
 
 /// The exception that kerf throws.

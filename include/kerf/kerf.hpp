@@ -9,6 +9,7 @@
 #include "kerf/hits.hpp"
 #include "kerf/mesh.hpp"
 #include "kerf/pending.hpp"
+#include "kerf/progress.hpp"
 #include "kerf/surface.hpp"
 #include "kerf/types.hpp"
 #include "kerf/view.hpp"

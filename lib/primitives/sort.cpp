@@ -26,12 +26,14 @@ struct SortPass {
 
 void serial_pass(Call& call, const SortPass& pass) {
   const auto kernel = [](std::string_view name) {
-    return Kernel{"primitives/serial_sort.cl", name, Unit::tile, "", 1};
+    // Tiles grow with the count.
+    return Kernel{"primitives/serial_sort.cl", name, Unit::tile, "", 1, Work::uneven};
   };
   const auto tile_keys =
       static_cast<std::uint32_t>(round_up(divide_up(pass.count, few_tiles), 16384));
   const auto tiles = static_cast<std::uint32_t>(divide_up(pass.count, tile_keys));
   const Buffer tallies = call.allocate(std::uint64_t{tiles} * digits * 4);
+  const Portion portion(call.advance(), 0.05);
   call.launch(kernel("serial_sort_count"), tiles,
               {pass.keys, pass.count, pass.shift, tile_keys, tallies});
   call.launch(kernel("serial_sort_scatter"), tiles,

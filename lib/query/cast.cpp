@@ -36,7 +36,8 @@ void Cast::launch(std::string_view name, Unit unit, const Span& rays, std::uint6
   arguments.insert(arguments.end(), fields.begin(), fields.end());
   const std::string defines =
       fmt::format("-DPURPOSE={} -DTEAM={:d}", static_cast<int>(query_.search), in_teams_);
-  call_.launch({target_.program, name, unit, defines, team_size}, count, arguments);
+  const Work work = name == "write_hits" ? Work::even : Work::uneven;
+  call_.launch({target_.program, name, unit, defines, team_size, work}, count, arguments);
 }
 
 void Cast::search(const Span& rays, std::uint64_t count, std::initializer_list<Argument> more,

@@ -168,6 +168,8 @@ void cast_in_pieces(Call& call, const HostMesh& mesh, const Double3& origin,
   do {
     const std::size_t count =
         query.rays.empty() ? 0 : std::min(size, mesh.triangle_count() - first);
+    const auto left = static_cast<double>(mesh.triangle_count() - first);
+    const Portion portion(call.advance(), count == 0 ? 1 : static_cast<double>(count) / left);
     const TriangleTree tree(call, {mesh.soup(first, count, storage)}, nullptr, Purpose::update);
     cast_rays(call, mesh_target(tree, origin, spill_hint), part);
     call.finish();

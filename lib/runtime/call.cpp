@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "runtime/commands.hpp"
+#include "runtime/fail.hpp"
 
 namespace kerf::detail {
 
@@ -42,8 +43,12 @@ void order(Call& call, Queue earlier, Queue later) {
 
 Call::Call(Runtime& runtime, std::string_view operation)
     : runtime_(runtime), lane_(runtime.main_lane), operation_(operation) {
+  if (runtime.reporting == std::this_thread::get_id()) {
+    refuse("a progress callback cannot use its context, as {} would", operation);
+  }
   runtime.caller.drain();
   turn_ = std::unique_lock(lane_.turn);
+  ++runtime.calls;
   runtime.memory.settle(lane_, true);
 }
 
@@ -56,6 +61,36 @@ Call::~Call() {
   lane_.finish();
   runtime_.memory.settle(lane_, false);
   if (runtime_.tracing) runtime_.trace.collect();
+  if (reported_ < 0 || std::uncaught_exceptions() != exceptions_) return;
+  try {
+    report(1);
+  } catch (...) {
+    // The call is complete, so there is nothing left to end.
+  }
+}
+
+void Call::stop_if_cancelled() const {
+  if (runtime_.cancel.cancelled()) fail(ErrorCode::cancelled, "{} was cancelled", operation_);
+}
+
+void Call::report(double fraction) {
+  reported_ = std::max(reported_, fraction);
+  runtime_.reporting = std::this_thread::get_id();
+  try {
+    runtime_.progress({operation_, reported_});
+  } catch (...) {
+    runtime_.reporting = std::thread::id();
+    throw;
+  }
+  runtime_.reporting = std::thread::id();
+}
+
+void Call::checkpoint() {
+  constexpr double nearly_all = 0.999;
+  if (runtime_.progress && &lane_ == &runtime_.main_lane) {
+    report(std::min(advance_.done, nearly_all));
+  }
+  stop_if_cancelled();
 }
 
 const DeviceInfo& Call::device() const { return runtime_.device.info; }
@@ -118,6 +153,7 @@ void Call::read(const Buffer& from, std::uint64_t offset, void* to, std::uint64_
 
 void Call::finish() {
   check(lane_.finish(), "running queued commands");
+  launches_are_done();
   runtime_.memory.settle(lane_, true);
 }
 

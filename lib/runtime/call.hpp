@@ -1,6 +1,8 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
+#include <exception>
 #include <initializer_list>
 #include <mutex>
 #include <span>
@@ -10,10 +12,12 @@
 #include "kerf/context.hpp"
 #include "runtime/buffer.hpp"
 #include "runtime/kernel.hpp"
+#include "runtime/portion.hpp"
 
 namespace kerf::detail {
 
 struct Lane;
+class Pace;
 
 /// Which of two equivalent kernels a device gets. Answers do not depend on it.
 struct Variants {
@@ -54,7 +58,8 @@ class Call {
   void ration(std::uint64_t bytes) { ration_ = bytes; }
 
   /// The one launcher: runs `kernel` on items or tiles 0 to `count` - 1, each exactly once, in as
-  /// many enqueues as it takes. `arguments` follow the kernel's RANGE.
+  /// many enqueues as it takes to keep each short. It waits for those that may be long, and may
+  /// throw `cancelled`. `arguments` follow the kernel's RANGE.
   void launch(const Kernel& kernel, std::uint64_t count, std::span<const Argument> arguments);
   void launch(const Kernel& kernel, std::uint64_t count, std::initializer_list<Argument> list) {
     launch(kernel, count, std::span(list.begin(), list.size()));
@@ -83,6 +88,12 @@ class Call {
   /// Waits for all that is queued. The call may go on.
   void finish();
 
+  /// For a Portion.
+  [[nodiscard]] Advance& advance() { return advance_; }
+
+  /// Reports the progress so far, and throws if the call is cancelled.
+  void checkpoint();
+
   /// Adds a kernel file that is not embedded in the library.
   void add_source(const std::string& name, std::string text);
 
@@ -92,11 +103,30 @@ class Call {
   [[nodiscard]] std::string_view operation() const { return operation_; }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
+  // The last search that was queued untimed, should it prove long after all.
+  struct Untimed {
+    Pace* pace = nullptr;
+    std::uint64_t count = 0;
+    Clock::time_point queued;
+  };
+
+  void stop_if_cancelled() const;
+  void report(double fraction);
+  void wait_for_launches();
+  void launches_are_done();
+
   Runtime& runtime_;
   Lane& lane_;
   std::string_view operation_;
   std::unique_lock<std::mutex> turn_;
   std::uint64_t ration_ = UINT64_MAX;
+  Advance advance_;
+  double reported_ = -1;  // Negative until the first report.
+  int exceptions_ = std::uncaught_exceptions();
+  double backlog_ = 0;  // The seconds expected of the launches since the last wait.
+  Untimed untimed_;
 };
 
 }  // namespace kerf::detail

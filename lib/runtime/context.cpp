@@ -31,6 +31,8 @@ std::size_t copier_count() { return std::clamp(std::thread::hardware_concurrency
 
 Runtime::Runtime(const ContextOptions& options)
     : tracing(options.trace),
+      progress(options.progress),
+      cancel(options.cancel),
       log(options),
       device(choose_device(options.device, log)),
       context(open_context(device)),

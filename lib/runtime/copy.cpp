@@ -43,6 +43,7 @@ void copy_items(Call& call, const View& from, const MutableView& to) {
 void upload(Call& call, const Column& column, const Buffer& to, std::uint64_t first) {
   const std::size_t count = column.view.size();
   const MutableView all = Access::view(to, column.on_device, first + count, column.view.width());
+  const Portion portion(call.advance(), loading_share);
   copy_column(call, column, all.slice(first, count));
 }
 

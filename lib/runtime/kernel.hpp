@@ -18,12 +18,19 @@ enum class Unit {
   tile,  ///< TILE_KERNEL: work for one whole group.
 };
 
+/// Whether an item takes about the same time in every call.
+enum class Work {
+  even,
+  uneven,  ///< A search: the data decides, by orders of magnitude.
+};
+
 struct Kernel {
   std::string_view file;  ///< Its path below cl/.
   std::string_view name;  ///< Also its name in the trace and the tuning table.
   Unit unit = Unit::item;
   std::string defines{};  ///< Such as "-DDIMENSIONS=2". Each set is a program of its own.
   std::uint32_t largest_group = 256;  ///< A cap on GROUP_SIZE: a power of two.
+  Work work = Work::even;
 };
 
 /// Items on the device, as a kernel's SPAN parameter takes them.

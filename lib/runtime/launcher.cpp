@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "runtime/arithmetic.hpp"
 #include "runtime/commands.hpp"
@@ -33,36 +34,104 @@ void set_arguments(cl::Kernel& kernel, std::span<const Argument> arguments) {
   }
 }
 
+// Queues ranges of one kernel, whose arguments are set.
+struct Enqueuer {
+  void operator()(std::uint64_t first, std::uint64_t end) {
+    const std::uint64_t to_fill = std::max(call.device().compute_units, 1U) * work_items_to_a_unit;
+    const bool tiles = kernel.unit == Unit::tile;
+    const std::uint64_t chunk = std::min(shape.chunk, most_work_items / (tiles ? shape.group : 1));
+    while (first < end) {
+      const std::uint64_t count = std::min(chunk, end - first);
+      const std::uint64_t items = std::clamp<std::uint64_t>(count / to_fill, 1, shape.items);
+      const cl::NDRange work_items(divide_up(count, tiles ? 1 : shape.group * items) * shape.group);
+      check(handle.setArg(0, cl_ulong{first}), "setting a kernel's range");
+      check(handle.setArg(1, cl_ulong{first + count}), "setting a kernel's range");
+      enqueue(call, Queue::compute,
+              {.name = kernel.name, .first = first, .count = count, .group = shape.group},
+              [&](auto& commands, cl::Event* event) {
+                return commands.enqueueNDRangeKernel(handle, cl::NullRange, work_items,
+                                                     cl::NDRange(shape.group), nullptr, event);
+              });
+      ++call.runtime().launches;
+      // Drivers queue without limit, at a cost in host memory for each command.
+      if (++enqueues % 1024 == 0) call.finish();
+      first += count;
+    }
+  }
+
+  Call& call;
+  const Kernel& kernel;
+  const LaunchShape& shape;
+  cl::Kernel& handle;
+  std::uint64_t enqueues = 0;
+};
+
+double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 }  // namespace
 
+void Call::launches_are_done() {
+  backlog_ = 0;
+  const Untimed last = std::exchange(untimed_, {});
+  if (last.pace == nullptr) return;
+  // Other work may be to blame. If so, the search's next launch is timed and clears it.
+  const double seconds = seconds_since(last.queued);
+  if (seconds > runtime_.tuning.budget()) last.pace->record(last.count, seconds);
+}
+
+// Copies on the other queues go on.
+void Call::wait_for_launches() {
+  check(lane_.use(Queue::compute).finish(), "running queued commands");
+  launches_are_done();
+}
+
+// Steps are timed by the host's clock, around a wait. Events would need a profiling queue, which
+// slows the short launches too.
 void Call::launch(const Kernel& kernel, std::uint64_t count, std::span<const Argument> arguments) {
   if (count == 0) return;
-  const LaunchShape shape = runtime_.tuning.shape(kernel);
+  stop_if_cancelled();
+  LaunchShape shape = runtime_.tuning.shape(kernel);
   CompiledKernel& compiled = runtime_.programs.get(kernel, tile_group(kernel), shape.registers);
-  const std::uint64_t group = std::min<std::uint64_t>(shape.group, compiled.largest_group);
-  const std::uint64_t to_fill = std::max(device().compute_units, 1U) * work_items_to_a_unit;
-  const std::uint64_t items =
-      std::clamp<std::uint64_t>(std::min(count, shape.chunk) / to_fill, 1, shape.items);
-  const std::uint64_t per_group = kernel.unit == Unit::tile ? 1 : group * items;
-  const std::uint64_t chunk =
-      std::min(shape.chunk, most_work_items / (kernel.unit == Unit::tile ? group : 1));
+  shape.group = std::min(shape.group, static_cast<std::uint32_t>(compiled.largest_group));
   set_arguments(compiled.handle, arguments);
+  Enqueuer enqueue_range{*this, kernel, shape, compiled.handle};
 
-  for (std::uint64_t first = 0, enqueues = 1; first < count; ++enqueues) {
-    const std::uint64_t end = first + std::min(chunk, count - first);
-    check(compiled.handle.setArg(0, cl_ulong{first}), "setting a kernel's range");
-    check(compiled.handle.setArg(1, cl_ulong{end}), "setting a kernel's range");
-    const cl::NDRange work_items(divide_up(end - first, per_group) * group);
-    enqueue(*this, Queue::compute,
-            {.name = kernel.name, .first = first, .count = end - first, .group = group},
-            [&](auto& commands, cl::Event* event) {
-              return commands.enqueueNDRangeKernel(compiled.handle, cl::NullRange, work_items,
-                                                   cl::NDRange(group), nullptr, event);
-            });
-    ++runtime_.launches;
-    // Drivers queue without limit, at a cost in host memory for each command.
-    if (enqueues % 1024 == 0) finish();
-    first = end;
+  Pace& pace = compiled.pace;
+  const PaceLimits limits = runtime_.tuning.pace_limits(kernel, shape.group);
+  const bool search = kernel.work == Work::uneven;
+  // The batches of one call vouch for each other, for a while.
+  if (!search || compiled.timed_in_call != runtime_.calls ||
+      seconds_since(compiled.timed_at) > limits.budget) {
+    pace.distrust();
+  }
+  if (pace.is_short(limits, count)) {
+    enqueue_range(0, count);
+    if (search && limits.budget != 0) untimed_ = {&pace, count, Clock::now()};
+    backlog_ += pace.expected(count);
+    if (backlog_ > limits.budget) {
+      wait_for_launches();
+      checkpoint();
+    }
+    return;
+  }
+
+  // A search is most of its operation; any other kernel is one stage among dozens.
+  const Portion portion(advance_, search ? 0.9 : 0.05);
+  wait_for_launches();
+  for (std::uint64_t first = 0; first < count;) {
+    const std::uint64_t step =
+        std::min(runtime_.tuning.whole_chunks(pace.step(limits, count - first)), count - first);
+    const Clock::time_point start = Clock::now();
+    enqueue_range(first, first + step);
+    wait_for_launches();
+    pace.record(step, seconds_since(start));
+    compiled.timed_in_call = runtime_.calls;
+    compiled.timed_at = Clock::now();
+    first += step;
+    portion.reach(static_cast<double>(first) / static_cast<double>(count));
+    checkpoint();
   }
 }
 

@@ -1,18 +1,23 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <map>
 #include <string>
 
 #include "runtime/binary_cache.hpp"
 #include "runtime/device.hpp"
 #include "runtime/kernel.hpp"
+#include "runtime/pace.hpp"
 
 namespace kerf::detail {
 
 struct CompiledKernel {
   cl::Kernel handle;
   std::size_t largest_group = 0;  ///< For a tile kernel, its only group size.
+  Pace pace{};
+  std::uint64_t timed_in_call = 0;  ///< The number of the call that last timed it, and when.
+  std::chrono::steady_clock::time_point timed_at{};
 };
 
 /// Compiles each program on its first use.

@@ -21,6 +21,9 @@ class Runtime {
   explicit Runtime(const ContextOptions& options);
 
   const bool tracing;
+  const decltype(ContextOptions::progress) progress;
+  const CancelToken cancel;
+  std::atomic<std::thread::id> reporting;  ///< The thread that is inside `progress`.
   const Log log;
   const Device device;
   const cl::Context context;
@@ -32,7 +35,8 @@ class Runtime {
   Trace trace;
   MemoryPool memory;
   std::atomic<std::uint64_t> launches = 0;
-  Workers copiers;  ///< Help to fill and empty pinned staging buffers.
+  std::uint64_t calls = 0;  ///< Those that have held the main lane.
+  Workers copiers;          ///< Help to fill and empty pinned staging buffers.
   Workers loader{1};
   Workers caller{1};  ///< Makes the asynchronous calls.
 };

@@ -73,8 +73,11 @@ class Stream {
     for (const Column& column : plan_.outputs) add(column, true);
     choose_batch();
     allocate_ring();
+    const Portion whole(call_.advance(), plan_.share);
     for (std::uint64_t number = 0; number < batches_; ++number) {
       if (number >= ring_size) retire(number - ring_size);
+      if (number != 0) call_.checkpoint();
+      const Portion portion(call_.advance(), 1 / static_cast<double>(batches_ - number));
       const Batch batch = send(number);
       work(batch);
       fetch(number);

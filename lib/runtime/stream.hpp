@@ -20,6 +20,8 @@ struct Column {
   bool heights = false;  ///< Every number is a z.
 };
 
+inline constexpr double loading_share = 0.1;
+
 /// An operation that maps `count` items of each input to as many of each output.
 struct StreamPlan {
   std::uint64_t count = 0;
@@ -32,6 +34,9 @@ struct StreamPlan {
 
   /// Sizes buffers as for this count, if larger: calls whose counts vary then reuse the same ones.
   std::uint64_t reserve = 0;
+
+  /// For reports of progress; see Portion. Loading data is less than all that is left.
+  double share = outputs.empty() ? loading_share : 1;
 };
 
 /// Items `first` to `first + count - 1`, on the device. Each span starts at item `first`.

@@ -4,6 +4,9 @@
 #include <array>
 #include <bit>
 
+#include "runtime/arithmetic.hpp"
+#include "runtime/fail.hpp"
+
 namespace kerf::detail {
 namespace {
 
@@ -24,7 +27,11 @@ constexpr LaunchShape cpu_default{64, 1, 1U << 22};
 }  // namespace
 
 Tuning::Tuning(const DeviceInfo& device, const ContextOptions& options)
-    : device_(device), group_(options.group_size), chunk_(options.chunk) {
+    : device_(device),
+      group_(options.group_size),
+      chunk_(options.chunk),
+      budget_(options.launch_budget.count()) {
+  if (!(budget_ >= 0)) refuse("the launch budget must be zero or more, not {} s", budget_);
   const bool cpu = device.kind == DeviceKind::cpu;
   variants_.serial_tiles = cpu;
   variants_.few_rays = cpu ? 0 : std::uint64_t{64} * device.compute_units;
@@ -54,6 +61,35 @@ LaunchShape Tuning::shape(const Kernel& kernel) const {
   }
   if (chunk_ != 0) shape.chunk = chunk_;
   return shape;
+}
+
+PaceLimits Tuning::pace_limits(const Kernel& kernel, std::uint32_t group) const {
+  const bool cpu = device_.kind == DeviceKind::cpu;
+  const bool tiles = kernel.unit == Unit::tile;
+  const std::uint64_t units = std::max(device_.compute_units, 1U);
+  // So many groups for each compute unit that they have `work_items`.
+  const auto holding = [&](std::uint64_t work_items) {
+    return units * divide_up(work_items, group) * (tiles ? 1 : group);
+  };
+  // A GPU's unit holds about 2,048 work-items, and needs an eighth of them to hide any latency.
+  // Its steps grow faster, since each ends with most of the device idle.
+  PaceLimits limits{.budget = budget_,
+                    .least = holding(cpu ? 1 : 256),
+                    .fill = holding(cpu ? 1 : 2048),
+                    .growth = cpu ? 4U : 64U};
+  if (kernel.work == Work::uneven) {
+    limits.start = limits.least;
+    limits.restart = limits.fill;
+  } else {
+    // A tile's work-items have several items each.
+    limits.start = holding((cpu ? 65536 : 16384) / (tiles ? 8 : 1));
+    limits.restart = limits.start * limits.growth;
+  }
+  return limits;
+}
+
+std::uint64_t Tuning::whole_chunks(std::uint64_t count) const {
+  return chunk_ != 0 ? round_up(count, chunk_) : count;
 }
 
 }  // namespace kerf::detail

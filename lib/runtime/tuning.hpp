@@ -4,6 +4,7 @@
 
 #include "kerf/context.hpp"
 #include "runtime/call.hpp"
+#include "runtime/pace.hpp"
 
 namespace kerf::detail {
 
@@ -29,10 +30,18 @@ class Tuning {
   /// GROUP_SIZE of the kernel's program.
   [[nodiscard]] std::uint32_t tile_group(const Kernel& kernel) const;
 
+  /// Seconds for one launch. 0: no limit.
+  [[nodiscard]] double budget() const { return budget_; }
+  [[nodiscard]] PaceLimits pace_limits(const Kernel& kernel, std::uint32_t group) const;
+
+  /// `count`, rounded up to the chunk that the user has chosen, if any.
+  [[nodiscard]] std::uint64_t whole_chunks(std::uint64_t count) const;
+
  private:
   const DeviceInfo& device_;
   std::size_t group_;
   std::uint64_t chunk_;
+  double budget_;
   Variants variants_;
 };
 

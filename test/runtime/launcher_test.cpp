@@ -28,13 +28,7 @@ kernel void visit_in_laps(RANGE, global uchar* laps, const uint bits) {
   }
 }
 
-// Counts the visits to the 2,048 items around each multiple of 2^30.
-kernel void visit_borders(RANGE, global uint* visits) {
-  FOR_EACH_ITEM (i) {
-    const ulong place = (i + 1024) & ((1UL << 30) - 1);
-    if (place < 2048) atomic_inc(visits + ((i + 1024) >> 30) * 2048 + place);
-  }
-})";
+kernel void visit_nothing(RANGE) {})";
 
 detail::Kernel visitor(detail::Call& call, std::string_view name, Unit unit = Unit::item) {
   call.add_source("test/visit.cl", visiting_kernels);
@@ -95,14 +89,20 @@ TEST(LauncherLarge, VisitsEachOfMoreThanFourBillionItemsOnce) {
 }
 
 TEST(LauncherLarge, SplitsAChunkThatNoDeviceTakes) {
-  const Context shaped = context_shaped(beyond_32_bits, 0);
-  detail::Call call = call_on(shaped);
-  Words expected(std::size_t{5} * 2048);
-  const detail::Buffer visits = to_buffer(call, expected);
-  call.launch(visitor(call, "visit_borders"), beyond_32_bits, {visits});
-  std::fill(expected.begin() + 1024, expected.end() - 24, 1);
-  EXPECT_TRUE(from_buffer<std::uint32_t>(call, visits, expected.size()) == expected);
-  EXPECT_EQ(shaped.usage().launches, 3U);
+  const Context traced = context_shaped(beyond_32_bits, 0, true);
+  {
+    detail::Call call = call_on(traced);
+    call.launch(visitor(call, "visit_nothing"), beyond_32_bits, {});
+  }
+  std::uint64_t end = 0;
+  const auto trace = nlohmann::json::parse(traced.trace());
+  for (const auto& event : trace.at("traceEvents")) {
+    if (event.at("ph") != "X") continue;
+    EXPECT_EQ(event.at("args").at("first"), end);
+    EXPECT_LT(event.at("args").at("count"), UINT32_MAX);
+    end += event.at("args").at("count").get<std::uint64_t>();
+  }
+  EXPECT_EQ(end, beyond_32_bits);
 }
 
 TEST(Trace, HasOneTimedEventForEachLaunchAndCopy) {
