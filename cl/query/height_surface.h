@@ -58,8 +58,8 @@ INLINE float4 open_node(SURFACE_PARAMETERS, const Ray* ray, const Link link, Lin
   const uint4 column = first.x + (uint4)(0, 1, 0, 1);
   const uint4 row = first.y + (uint4)(0, 0, 1, 1);
   const uint2 blocks = blocks_of_level(cells, level);
-  const uint3 i = min((first.x + (uint3)(0, 1, 2)) << level, cells.x);
-  const uint3 j = min((first.y + (uint3)(0, 1, 2)) << level, cells.y);
+  const uint3 i = min((first.x + (uint3)(0, 1, 2)) << level, (uint3)cells.x);
+  const uint3 j = min((first.y + (uint3)(0, 1, 2)) << level, (uint3)cells.y);
 
   float4 low;
   float4 high;

@@ -18,6 +18,6 @@ INLINE Extent empty_extent(void) {
 }
 
 INLINE float box_area(const float3 low, const float3 high) {
-  const float3 size = fmax(high - low, 0.0f);
+  const float3 size = fmax(high - low, (float3)0);
   return fma(size.x, size.y + size.z, size.y * size.z);
 }

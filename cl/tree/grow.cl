@@ -23,7 +23,7 @@ INLINE uint find_cut(const Growth growth, const uint first, const uint end) {
     // Three probes at a time, since each step waits for memory.
     while (set - clear > 1) {
       const uint step = (set - clear + 3) / 4;
-      const uint3 probes = min(clear + step * (uint3)(1, 2, 3), set);
+      const uint3 probes = min(clear + step * (uint3)(1, 2, 3), (uint3)set);
       const uint3 bits = (uint3)(keys[probes.x], keys[probes.y], keys[probes.z]) & bit;
       clear += step * ((bits.x == 0) + (bits.y == 0) + (bits.z == 0));
       set = min(clear + step, set);
@@ -50,12 +50,12 @@ INLINE uint4 find_ends(const Growth growth, const uint level, const uint first, 
                           : sizes.z == size ? ends.z
                                             : ends.w;
     const uint cut = find_cut(growth, part_end - size, part_end);
-    ends = min(ends, max((uint4)(0, ends.xyz), cut));
+    ends = min(ends, max((uint4)(0, ends.xyz), (uint4)cut));
   }
   // Each part must fit the levels that are left. Equal parts always do, since this range did.
   const ulong most = (ulong)growth.leaf_size << 2 * min(growth.levels - 1 - level, 16u);
   if (largest_of(ends - (uint4)(first, ends.xyz)) <= most) return ends;
-  return min(first + (end - first + 3) / 4 * (uint4)(1, 2, 3, 4), end);
+  return min(first + (end - first + 3) / 4 * (uint4)(1, 2, 3, 4), (uint4)end);
 }
 
 INLINE uint link_part(const Growth growth, global Node* nodes, const uint first, const uint end,

@@ -42,7 +42,7 @@ kernel void order_triangles(RANGE, SPAN(const uint, given), const uint numbered,
                             global uint4* restrict triangles) {
   FOR_EACH_ITEM (i) {
     const uint4 triangle = given_triangle(given, given_at, given_step, numbered, order[i]);
-    triangles[i] = (uint4)(min(triangle.xyz, vertex_count - 1), triangle.w);
+    triangles[i] = (uint4)(min(triangle.xyz, (uint3)(vertex_count - 1)), triangle.w);
   }
 }
 
