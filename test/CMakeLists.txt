@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(embree REQUIRED)
 find_library(KERF_GMP_LIBRARY gmp REQUIRED)
+find_package(nanoflann REQUIRED)
 
 # One process for all of the core's tests: opening a device and compiling kernels is slow.
 file(GLOB sources CONFIGURE_DEPENDS
@@ -11,7 +12,7 @@ kerf_target_defaults(kerf_core_tests)
 target_include_directories(kerf_core_tests PRIVATE .)
 target_compile_definitions(kerf_core_tests PRIVATE KERF_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 target_link_libraries(kerf_core_tests PRIVATE kerf_objects kerf_workloads GTest::gtest_main)
-target_link_libraries(kerf_core_tests PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(kerf_core_tests PRIVATE nanoflann::nanoflann nlohmann_json::nlohmann_json)
 add_test(NAME core COMMAND kerf_core_tests)
 
 # The references for rays: the kernels' triangle test in a plain loop, exact integers, and Embree.

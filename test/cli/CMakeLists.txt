@@ -9,5 +9,6 @@ target_compile_definitions(kerf_cli_tests PRIVATE
   KERF_CLI_DIR="$<TARGET_FILE_DIR:kerf_cli>"
   KERF_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 target_link_libraries(kerf_cli_tests PRIVATE kerf::io GTest::gtest_main nlohmann_json::nlohmann_json)
+target_link_libraries(kerf_cli_tests PRIVATE kerf_workloads nanoflann::nanoflann)
 add_dependencies(kerf_cli_tests kerf_cli)
 add_test(NAME cli COMMAND kerf_cli_tests)

@@ -3,6 +3,7 @@
 namespace kerf::bench {
 
 // Each of these has a file of its name in suite/.
+void neighbors(Bench& bench);
 void part(Bench& bench);
 void scatter(Bench& bench);
 void terrain(Bench& bench);
@@ -12,6 +13,7 @@ std::vector<Workload> kerf_workloads() {
       {"part", part},
       {"scatter", scatter},
       {"terrain", terrain},
+      {"neighbors", neighbors},
   };
 }
 

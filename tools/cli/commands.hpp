@@ -10,15 +10,13 @@ namespace kerf::cli {
 Command bench_command();
 Command devices_command();
 Command info_command();
+Command neighbors_command();
 Command raycast_command();
 
 /// In the order of the help.
 inline std::vector<Command> all_commands() {
   return {
-      raycast_command(),
-      info_command(),
-      devices_command(),
-      bench_command(),
+      raycast_command(), neighbors_command(), info_command(), devices_command(), bench_command(),
   };
 }
 

@@ -1,0 +1,67 @@
+// Up to SLOTS nearest neighbours, kept in order in registers.
+#include "query/neighbor_walk.h"
+
+// The points on each side of a query, in Z-order, that give its first bound.
+#define WINDOW SLOTS
+
+#define EACH_SLOT(j) _Pragma("unroll") for (uint j = 0; j < SLOTS; ++j)
+
+// Drops the last of `best`, or `key` if that is later still.
+INLINE void insert(Key* best, const Key key) {
+  bool moves = key < best[SLOTS - 1];
+#pragma unroll
+  for (uint j = SLOTS - 1; j != 0; --j) {
+    const bool next_moves = key < best[j - 1];
+    if (moves) best[j] = next_moves ? best[j - 1] : key;
+    moves = next_moves;
+  }
+  if (moves) best[0] = key;
+}
+
+// Each row of `records` has SLOTS keys, of which the last `k` are the answer. Those before are 0,
+// which nothing displaces, so the last slot is the bound for any k. `counts` may be null.
+kernel void find_nearest(RANGE, SEARCH_PARAMETERS, const uint point_count, const uint k,
+                         global ulong2* restrict records, global uint* restrict counts) {
+  FOR_EACH_ITEM (i) {
+    const Query query = QUERY(i);
+    Key best[SLOTS];
+    EACH_SLOT(j) best[j] = j + k < SLOTS ? 0 : query.limit;
+
+    // The points beside it in Z-order are most of the answer, and all work-items read them in step.
+    Stretch seen = {0, 0};
+    if (query.position != MISS) {
+      seen.size = min(2u * WINDOW + 1, point_count);
+      seen.first = min(sub_sat(query.position, (uint)WINDOW), point_count - seen.size);
+      for (uint j = 0; j + 1 < seen.size; ++j) {
+        const uint position = seen.first + j + (seen.first + j >= query.position);
+        insert(best, upsample(square_to_point(query.at, points[position]), numbers[position]));
+      }
+    }
+
+    START_WALK(stack, depth, query);
+    for (;;) {
+      const Stretch leaf = next_leaf(nodes, query.at, best[SLOTS - 1], seen, stack, &depth);
+      if (leaf.size == 0) break;
+      // Marking first lets work-items insert together, whichever points each has marked.
+      uint marks = 0;
+      for (uint j = 0; j < leaf.size; ++j) {
+        const uint square = square_to_point(query.at, points[leaf.first + j]);
+        if (square <= KEY_SQUARE(best[SLOTS - 1]) && !holds(seen, leaf.first + j)) marks |= 1u << j;
+      }
+      while (marks != 0) {
+        const uint j = 31 - clz(marks);
+        marks ^= 1u << j;
+        const uint position = leaf.first + j;
+        insert(best, upsample(square_to_point(query.at, points[position]), numbers[position]));
+      }
+    }
+
+    global ulong2* record = records + (ulong)query.row * (SLOTS / 2);
+    EACH_SLOT(j) if (j % 2 == 0) record[j / 2] = (ulong2)(best[j], best[j | 1]);
+    if (counts) {
+      uint count = k;
+      EACH_SLOT(j) count -= j + k >= SLOTS && best[j] == query.limit;
+      counts[query.row] = count;
+    }
+  }
+}

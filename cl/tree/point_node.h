@@ -1,0 +1,25 @@
+// The tree over points of DIMENSIONS coordinates, as searches read it. It has the links of
+// tree/node.h, but exact boxes: rounding is monotonic, so the squared distance to such a box,
+// worked out like that to a point, bounds the points inside with no slack. Ties can then be pruned
+// too.
+#pragma once
+
+#include "tree/node.h"
+
+#if DIMENSIONS == 2
+typedef float2 Point;
+#define load_point(numbers) vload2(0, numbers)
+#define EACH_AXIS(DO) DO(0) DO(1)
+#else
+typedef float3 Point;
+#define load_point(numbers) vload3(0, numbers)
+#define EACH_AXIS(DO) DO(0) DO(1) DO(2)
+#endif
+
+// Each vector has a lane for each child. A child with no finite point has low > high and MISS.
+typedef struct {
+  float4 low[DIMENSIONS];
+  float4 high[DIMENSIONS];
+  uint4 least;  // The lowest number of a point below.
+  uint4 children;
+} PointNode;

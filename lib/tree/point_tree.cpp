@@ -1,0 +1,57 @@
+#include "tree/point_tree.hpp"
+
+#include <array>
+#include <numeric>
+
+#include "runtime/fail.hpp"
+#include "tree/tree.hpp"
+
+namespace kerf::detail {
+namespace {
+
+constexpr std::string_view point_program = "tree/point_tree.cl";
+constexpr std::uint32_t points_to_a_leaf = 15;
+
+std::uint32_t checked_point_count(std::uint64_t count) {
+  if (count > most_primitives) {
+    refuse("a point set can have {} points at most, not {}", most_primitives, count);
+  }
+  return static_cast<std::uint32_t>(count);
+}
+
+// Fills in the points and their numbers. The keys are given up on return, before nodes are fitted.
+Tree order_and_link(Call& call, const Column& given, PointTree& tree, const Buffer& status) {
+  const Resident resident(call, given);
+  SpatialOrder order(call, resident.span(), tree.dimensions, tree.count, status);
+  while (call.read<BuildStatus>(status).crowded != 0 && order.refine(call)) {
+  }
+  tree.points = call.allocate(std::uint64_t{tree.count} * (tree.dimensions == 2 ? 8 : 16));
+  tree.numbers = call.allocate(std::uint64_t{tree.count} * 4);
+  call.launch({point_program, "order_points", Unit::item, tree.defines()}, tree.count,
+              {resident.span(), order.order(), tree.points, tree.numbers});
+  return {call, order, points_to_a_leaf, status};
+}
+
+}  // namespace
+
+PointTree::PointTree(Call& call, const Column& given)
+    : dimensions(static_cast<std::uint32_t>(given.view.width())),
+      count(checked_point_count(given.view.size())) {
+  if (count == 0) return;
+  const Buffer status = new_status(call);
+  const Tree linked = order_and_link(call, given, *this, status);
+
+  const auto levels = call.read<BuildStatus>(status).level_size;
+  std::uint32_t start = std::accumulate(levels.begin(), levels.end(), 0U);
+  nodes = call.allocate(std::uint64_t{start} * (dimensions + 1) * 32);
+  sizes = call.allocate(std::uint64_t{start} * 16);
+  for (auto level = levels.rbegin(); level != levels.rend(); ++level) {
+    start -= *level;
+    call.launch({point_program, "fit_points", Unit::item, defines()}, std::uint64_t{*level} * 4,
+                {start, linked.nodes(), points, numbers, nodes, sizes});
+  }
+  const auto root = call.read<std::array<std::uint32_t, 4>>(sizes);
+  finite = std::accumulate(root.begin(), root.end(), 0U);
+}
+
+}  // namespace kerf::detail

@@ -1,0 +1,114 @@
+#include <limits>
+#include <memory>
+#include <optional>
+
+#include "commands.hpp"
+#include "kerf/io/table_reader.hpp"
+#include "kerf/point_set.hpp"
+#include "output.hpp"
+#include "query.hpp"
+
+namespace kerf::cli {
+namespace {
+
+/// Queries, and rows of the table, that are held at once.
+constexpr std::size_t rows_at_once = std::size_t{1} << 21;
+
+struct NeighborsFlags {
+  std::string points;
+  std::string queries;
+  std::optional<std::uint64_t> k;
+  std::optional<double> radius;
+  std::string output;
+  QueryFlags query;
+};
+
+double parse_radius(const std::string& text) {
+  double radius = 0;
+  parse_numbers(text, {&radius, 1});
+  if (radius < 0) throw UsageError("a radius must be zero or more, not " + text);
+  return radius;
+}
+
+/// Writes the rows of `queries`, the first of which has the number `before`.
+void write_neighbors(const PointSet& set, const Queries& queries, std::uint64_t before,
+                     const NeighborsFlags& flags, TableOutput& table) {
+  std::vector<std::uint64_t> owners;
+  const auto write = [&](std::size_t first, const NeighborLists& batch) {
+    owners.clear();
+    const std::uint64_t* const offsets = batch.offsets.data();
+    for (std::size_t i = 0; i < batch.size(); ++i)
+      owners.resize(offsets[i + 1], before + first + i);
+    table.append({owners, batch.neighbors.point, batch.neighbors.distance});
+  };
+  NeighborLists lists;
+  const std::size_t k = flags.k.value_or(flags.radius ? set.size() + 1 : 1);
+  const double radius = flags.radius.value_or(std::numeric_limits<double>::infinity());
+  set.nearest_in_batches(queries, k, lists, write, {.radius = radius, .batch_size = rows_at_once});
+}
+
+void run_neighbors(const NeighborsFlags& flags) {
+  refuse_overwrite(flags.output, {flags.points, flags.queries});
+  refuse_overwrite(flags.query.trace, {flags.points, flags.queries, flags.output});
+
+  io::Rows points = io::read_points(flags.points);
+  std::optional<io::TableReader> file;
+  io::Rows queries;
+  if (!flags.queries.empty()) {
+    queries = file.emplace(flags.queries, io::TableKind::points).read(rows_at_once);
+    if (points.empty()) points = io::Rows(std::vector<float>(), queries.width());
+    if (!queries.empty() && queries.width() != points.width()) {
+      throw std::runtime_error(flags.queries + " has " + counted(queries.width(), "coordinate") +
+                               " to a point, but " + flags.points + " has " +
+                               std::to_string(points.width()));
+    }
+  }
+
+  constexpr auto integer = io::ColumnType::integer;
+  TableOutput table(flags.output, {{"query", integer}, {"point", integer}, {"distance"}});
+  Query query(flags.query);
+  const PointSet set(query.context(), points);
+  if (const std::size_t lost = set.non_finite_points(); lost != 0) {
+    report(flags.points + ": ignoring " + counted(lost, "point") +
+           " with a NaN or infinite coordinate");
+  }
+
+  std::uint64_t asked = file ? 0 : set.size();
+  if (!file) write_neighbors(set, itself, 0, flags, table);
+  for (; !queries.empty(); queries = file->read(rows_at_once)) {
+    write_neighbors(set, queries, asked, flags, table);
+    asked += queries.size();
+  }
+  table.finish();
+  query.finish(counted(table.rows(), "neighbour") + " of " + counted(asked, "query point") +
+               " among " + counted(set.size(), "point"));
+}
+
+}  // namespace
+
+Command neighbors_command() {
+  const auto flags = std::make_shared<NeighborsFlags>();
+  Command command{
+      "neighbors",
+      "Find the nearest points, or all within a radius",
+      "Points are rows of x,y or x,y,z. Without --queries, each point is a query and is not\n"
+      "its own neighbour. With neither --k nor --radius, a query gets its one nearest point.\n"
+      "The table has the columns query,point,distance, by query, distance and point.\n\n"
+      "Examples:\n"
+      "  kerf neighbors scan.npy --k 8 -o near.npy\n"
+      "  kerf neighbors points.csv --radius 0.5\n"
+      "  kerf neighbors scan.npy --queries probes.csv --k 1 --radius 2",
+      {{"POINTS", "", "The points, as CSV or .npy", set_text(flags->points), true},
+       {"--queries", "FILE", "Points to find neighbours for, as CSV or .npy",
+        set_text(flags->queries)},
+       {"--k", "K", "The most neighbours of a query",
+        [flags](const std::string& text) { flags->k = parse_count(text, 1); }},
+       {"--radius", "R", "The largest distance, which itself counts",
+        [flags](const std::string& text) { flags->radius = parse_radius(text); }},
+       table_option(flags->output)},
+      [flags] { run_neighbors(*flags); }};
+  add_query_options(command, flags->query);
+  return command;
+}
+
+}  // namespace kerf::cli
