@@ -59,7 +59,7 @@ INLINE uint square_to_point(const Point at, const Point point) {
 
 // The largest of 0, a and b. Integers order floats rightly unless both are negative.
 INLINE float4 largest_gap(const float4 a, const float4 b) {
-  return as_float4(max(max(as_int4(a), as_int4(b)), 0));
+  return as_float4(max(max(as_int4(a), as_int4(b)), (int4)0));
 }
 
 // No point of a child is nearer, and none is farther.

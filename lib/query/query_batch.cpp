@@ -122,7 +122,8 @@ void QueryBatch::launch(std::string_view file, std::string_view name,
       tree.nodes, tree.points,    tree.numbers, all_.source_, static_cast<std::uint32_t>(first_),
       schedule_,  points_.span(), all_.radius_, radii_.span()};
   arguments.insert(arguments.end(), more);
-  call_.launch({file, name, Unit::item, tree.defines() + defines}, count_, arguments);
+  call_.launch({file, name, Unit::item, tree.defines() + defines, 256, Work::uneven}, count_,
+               arguments);
 }
 
 void QueryBatch::count(std::uint32_t most, const Span& counts, const Buffer& longest) const {
