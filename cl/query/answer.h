@@ -77,13 +77,14 @@ INLINE bool must_cast_again(ANSWER_PARAMETERS, Found* found TEAM_PARAMETER) {
 INLINE void answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const Ray* ray,
                    const Found* found) {
   const bool recorded = found->count <= found->room;
-  sort_records(SURFACE_ARGUMENTS, records + found->start, recorded ? found->count : 0);
+  global Record* own = records + found->start;
+  const bool settled = !recorded || (!TEAM && sort_few_records(own, found->count));
+  if (TEAM || !settled) sort_records(SURFACE_ARGUMENTS, own, settled ? 0 : found->count);
   TEAM_BARRIER;
   if (!LEADER) return;
   if (!recorded) atomic_or(&totals->overflowed, 1);
   starts[i] = found->start;
-  counts[i] = recorded && merge ? merge_records(SURFACE_ARGUMENTS, &ray->line,
-                                                records + found->start, found->count)
+  counts[i] = merge && !settled ? merge_records(SURFACE_ARGUMENTS, &ray->line, own, found->count)
                                 : found->count;
 }
 

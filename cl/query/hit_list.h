@@ -32,6 +32,32 @@ INLINE void sort_records(SURFACE_PARAMETERS, global Record* records, const uint 
   } while (block < count);
 }
 
+// The common case of sort_records() and merge_records() together, in registers: a few hits, each at
+// its own t. Returns false, having done nothing, for any other.
+#define FEW_RECORDS 8
+
+INLINE bool sort_few_records(global Record* records, const uint count) {
+  if (count < 2 || count > FEW_RECORDS) return count < 2;
+  Record few[FEW_RECORDS];
+#pragma unroll
+  for (uint i = 0; i < FEW_RECORDS; ++i) few[i] = records[min(i, count - 1)];
+  uint ranks = 0;  // Four bits each.
+  bool tied = false;
+#pragma unroll
+  for (uint i = 1; i < FEW_RECORDS; ++i) {
+#pragma unroll
+    for (uint j = 0; j < i; ++j) {
+      ranks += i < count && few[i].t < few[j].t ? 1u << 4 * j : 1u << 4 * i;
+      tied |= i < count && few[i].t == few[j].t;
+    }
+  }
+#pragma unroll
+  for (uint i = 0; i < FEW_RECORDS; ++i) {
+    if (i < count && !tied) records[ranks >> 4 * i & 15] = few[i];
+  }
+  return !tied;
+}
+
 // The edge that a line passes through, with its ends in a fixed order; for a vertex they are equal.
 typedef struct {
   Point first;

@@ -11,12 +11,8 @@
 #if !TEAM
 
 // The lanes of a wave that make it worth fetching rays, and testing triangles. Measured on an H100.
-#ifndef IDLE_LANES
-#define IDLE_LANES 8
-#endif
-#ifndef LEAF_LANES
-#define LEAF_LANES 12
-#endif
+#define IDLE_LANES 12
+#define LEAF_LANES 10
 
 // No surface has this link, and none takes it for a node.
 #define WALK_DONE ((Link)-1)
@@ -30,18 +26,39 @@ typedef struct {
 } Waiting;
 #endif
 
-INLINE void push(Waiting* stack, uint* size, const Link link, const float depth) {
+// The bottom of a stack is in local memory, and only the rarely used rest in private memory: on a
+// GPU, lanes at different depths would reach that through a cache line each.
+#define LOCAL_STACK (DEVICE_CPU ? 0 : 12)
+
+typedef struct {
+  local Waiting* bottom;  // Entry k is at k * GROUP_SIZE.
+  Waiting* rest;
+  int size;
+} Stack;
+
+INLINE void push(Stack* stack, const Link link, const float depth) {
 #if PURPOSE == CLOSEST
   const Waiting waiting = {link, depth};
 #else
   const Waiting waiting = {link};
 #endif
-  if (depth < INFINITY) stack[(*size)++] = waiting;
+  if (!(depth < INFINITY)) return;
+  if (stack->size < LOCAL_STACK) {
+    stack->bottom[stack->size * GROUP_SIZE] = waiting;
+  } else {
+    stack->rest[stack->size - LOCAL_STACK] = waiting;
+  }
+  ++stack->size;
 }
 
-INLINE Link pop(const Waiting* stack, uint* size, const Ray* ray) {
-  while (*size != 0) {
-    const Waiting top = stack[--*size];
+INLINE Link pop(Stack* stack, const Ray* ray) {
+  while (stack->size != 0) {
+    Waiting top;
+    if (--stack->size < LOCAL_STACK) {
+      top = stack->bottom[stack->size * GROUP_SIZE];
+    } else {
+      top = stack->rest[stack->size - LOCAL_STACK];
+    }
 #if PURPOSE == CLOSEST
     if (top.depth > ray->far) continue;
 #endif
@@ -61,8 +78,9 @@ kernel void KERNEL_NAME()(RANGE, SURFACE_PARAMETERS, RAYS, ANSWER_PARAMETERS) {
   Ray ray = {0};
   Found found = nothing_found(0, 0);
   Link link = WALK_DONE;
-  Waiting stack[STACK_SIZE];
-  uint size = 0;
+  local Waiting bottoms[LOCAL_STACK * GROUP_SIZE + 1];
+  Waiting rest[STACK_SIZE - LOCAL_STACK];
+  Stack stack = {bottoms + (LOCAL_STACK ? get_local_id(0) : 0), rest, 0};
   while (true) {
     if (mine != MISS && link == WALK_DONE) {
       if (must_cast_again(ANSWER_ARGUMENTS, &found)) {
@@ -77,7 +95,7 @@ kernel void KERNEL_NAME()(RANGE, SURFACE_PARAMETERS, RAYS, ANSWER_PARAMETERS) {
     if (mine == MISS && lanes_before(free) < end - next) {
       mine = next + lanes_before(free);
       found = FIRST_FOUND(range_first + mine);
-      size = 0;
+      stack.size = 0;
       if (load_ray(ITEM(rays, range_first + mine), width, &ray) && !SURFACE_EMPTY)
         link = SURFACE_ROOT;
     }
@@ -88,29 +106,22 @@ kernel void KERNEL_NAME()(RANGE, SURFACE_PARAMETERS, RAYS, ANSWER_PARAMETERS) {
       if (is_node(link)) {
         Links links;
         const float4 depths = visit_node(SURFACE_ARGUMENTS, &ray, link, &links);
-        push(stack, &size, links.w, depths.w);
-        push(stack, &size, links.z, depths.z);
-        push(stack, &size, links.y, depths.y);
-        link = depths.x < INFINITY ? links.x : pop(stack, &size, &ray);
+        push(&stack, links.w, depths.w);
+        push(&stack, links.z, depths.z);
+        push(&stack, links.y, depths.y);
+        link = depths.x < INFINITY ? links.x : pop(&stack, &ray);
       }
       const bool at_leaf = !is_node(link) && link != WALK_DONE;
       const uint leaves = wave_vote(wave, at_leaf);
       if (popcount(leaves) >= LEAF_LANES ||
           popcount(leaves) >= popcount(wave_vote(wave, is_node(link)))) {
         if (at_leaf) {
-#if WHOLE
-          ROLLED do { visit_triangle(SURFACE_ARGUMENTS, &ray, leaf_slot(link), &found, RECORDS); }
-          while (advance_in_leaf(&link))
-            ;
-          link = PURPOSE == ANY && found.count != 0 ? WALK_DONE : pop(stack, &size, &ray);
-#else
           visit_triangle(SURFACE_ARGUMENTS, &ray, leaf_slot(link), &found, RECORDS);
           if (PURPOSE == ANY && found.count != 0) {
             link = WALK_DONE;
           } else if (!advance_in_leaf(&link)) {
-            link = pop(stack, &size, &ray);
+            link = pop(&stack, &ray);
           }
-#endif
         }
       }
       walking = wave_vote(wave, link != WALK_DONE);

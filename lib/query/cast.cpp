@@ -10,6 +10,7 @@ namespace kerf::detail {
 namespace {
 
 constexpr std::uint32_t team_size = 32;
+constexpr std::uint32_t largest_solo_group = 64;
 
 View checked_rays(const View& rays) {
   if (rays.empty()) return rays;
@@ -37,7 +38,9 @@ void Cast::launch(std::string_view name, Unit unit, const Span& rays, std::uint6
   const std::string defines =
       fmt::format("-DPURPOSE={} -DTEAM={:d}", static_cast<int>(query_.search), in_teams_);
   const Work work = name == "write_hits" ? Work::even : Work::uneven;
-  call_.launch({target_.program, name, unit, defines, team_size, work}, count, arguments);
+  call_.launch(
+      {target_.program, name, unit, defines, in_teams_ ? team_size : largest_solo_group, work},
+      count, arguments);
 }
 
 void Cast::search(const Span& rays, std::uint64_t count, std::initializer_list<Argument> more,

@@ -29,7 +29,10 @@ struct Kernel {
   std::string_view name;  ///< Also its name in the trace and the tuning table.
   Unit unit = Unit::item;
   std::string defines{};  ///< Such as "-DDIMENSIONS=2". Each set is a program of its own.
-  std::uint32_t largest_group = 256;  ///< A cap on GROUP_SIZE: a power of two.
+
+  /// A cap on GROUP_SIZE: a power of two. Below 256 it also keeps an item kernel's groups within
+  /// GROUP_SIZE, so that the kernel can size local memory by that.
+  std::uint32_t largest_group = 256;
   Work work = Work::even;
 };
 

@@ -95,6 +95,7 @@ void Call::launch(const Kernel& kernel, std::uint64_t count, std::span<const Arg
   LaunchShape shape = runtime_.tuning.shape(kernel);
   CompiledKernel& compiled = runtime_.programs.get(kernel, tile_group(kernel), shape.registers);
   shape.group = std::min(shape.group, static_cast<std::uint32_t>(compiled.largest_group));
+  if (kernel.largest_group < 256) shape.group = std::min(shape.group, tile_group(kernel));
   set_arguments(compiled.handle, arguments);
   Enqueuer enqueue_range{*this, kernel, shape, compiled.handle};
 
