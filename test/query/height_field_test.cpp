@@ -219,8 +219,9 @@ TEST(HeightField, DoublesFarFromZeroKeepTheFieldsPrecision) {
   const Double3 site = {400'000, 5'000'000, -80'000};
   const Grid far{17, 9, near.spacing, {site[0] - 1, site[1] - 1}};
   std::vector<float> heights = stepped_heights(near.columns * near.rows, 73, 20);
-  std::vector<double> far_heights;
-  for (float& height : heights) far_heights.push_back(site[2] + (height += 0x1p-20F));
+  for (float& height : heights) height += 0x1p-20F;
+  std::vector<double> far_heights(heights.begin(), heights.end());
+  for (double& height : far_heights) height += site[2];
   Rays rays = workloads::part_rays(300);
   std::vector<DoubleRay> far_rays;
   for (const Ray& ray : rays) {

@@ -256,5 +256,24 @@ TEST(RayFormsLarge, EightMebibytes) {
   EXPECT_LE(small.usage().peak_bytes_held, settings.memory_limit);
 }
 
+// The heights then arrive in many batches, and blocks are fitted while later rows are on their way.
+TEST(RayFormsLarge, HeightsInBatches) {
+  ContextOptions settings = options();
+  settings.memory_limit = 8 << 20;
+  const Grid grid{1000, 1000, {0.001, 0.001}};
+  const std::vector<float> heights = workloads::terrain_heights(1000, 1);
+  const std::vector<double> doubles(heights.begin(), heights.end());
+  const Rays rays = workloads::terrain_rays(5000, 1);
+  const HitsByRay wanted = fetch(HeightField(context(), heights, grid).all_hits(rays));
+  EXPECT_GT(hit_count(wanted), 5000U);
+
+  HeightField field(Context(settings), std::vector<float>(heights.size(), 9), grid);
+  field.update_heights({0, 0, 1000, 333}, View(doubles).slice(0, 333'000));
+  const View rows(&doubles[333'000], 667, 1000, 8000);
+  field.update_heights({0, 333, 401, 667}, rows.columns(0, 401));
+  field.update_heights({401, 333, 599, 667}, rows.columns(401, 599));
+  EXPECT_TRUE(same_bits(fetch(field.all_hits(rays)), wanted));
+}
+
 }  // namespace
 }  // namespace kerf::test
