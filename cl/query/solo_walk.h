@@ -11,7 +11,7 @@
 #if !TEAM
 
 // The lanes of a wave that make it worth fetching rays, and testing triangles. Measured on an H100.
-#define IDLE_LANES 12
+#define IDLE_LANES 8
 #define LEAF_LANES 10
 
 // No surface has this link, and none takes it for a node.

@@ -114,7 +114,7 @@ Buffer Call::allocate_for_array(std::uint64_t bytes, bool pinned) {
                               true);
 }
 
-std::uint64_t Call::available() const { return std::min(runtime_.memory.available(), ration_); }
+std::uint64_t Call::available() const { return runtime_.memory.available(); }
 
 std::uint32_t Call::tile_group(const Kernel& kernel) const {
   return runtime_.tuning.tile_group(kernel);

@@ -54,9 +54,6 @@ class Call {
   /// What the memory limit still allows.
   [[nodiscard]] std::uint64_t available() const;
 
-  /// Caps available() for the rest of the call, after the driver has run out of memory.
-  void ration(std::uint64_t bytes) { ration_ = bytes; }
-
   /// The one launcher: runs `kernel` on items or tiles 0 to `count` - 1, each exactly once, in as
   /// many enqueues as it takes to keep each short. It waits for those that may be long, and may
   /// throw `cancelled`. `arguments` follow the kernel's RANGE.
@@ -121,7 +118,6 @@ class Call {
   Lane& lane_;
   std::string_view operation_;
   std::unique_lock<std::mutex> turn_;
-  std::uint64_t ration_ = UINT64_MAX;
   Advance advance_;
   double reported_ = -1;  // Negative until the first report.
   int exceptions_ = std::uncaught_exceptions();

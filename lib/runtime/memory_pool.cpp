@@ -32,7 +32,8 @@ MemoryPool::MemoryPool(Runtime& runtime, const cl::Context& context, const Devic
     : runtime_(runtime),
       context_(context),
       limit_(limit == 0 ? device.memory : std::min(limit, device.memory)),
-      largest_(device.largest_buffer) {}
+      largest_(device.largest_buffer),
+      aim_(limit_) {}
 
 MemoryPool::~MemoryPool() { evict_down_to(0); }
 
@@ -84,13 +85,14 @@ void MemoryPool::make_room(Lane& lane, std::uint64_t size, std::unique_lock<std:
     // The pool may double what was ever in use at once, so that ever-changing sizes cannot fill
     // the device with blocks that nobody wants again.
     const std::uint64_t in_use = std::max(peak_in_use_, usage_.bytes_in_use + size);
-    evict_down_to(std::min(limit_, 2 * in_use + 64 * mebibyte) - size);
-    if (usage_.bytes_held + size > limit_) {
+    const std::uint64_t aim = std::max(aim_, usage_.bytes_in_use + size);
+    evict_down_to(std::min(aim, 2 * in_use + 64 * mebibyte) - size);
+    if (usage_.bytes_held + size > aim) {
       lock.unlock();
       check(lane.finish(), "waiting for memory to come free");
       settle(lane, true);
       lock.lock();
-      evict_down_to(limit_ - size);
+      evict_down_to(aim - size);
     }
   }
   if (usage_.bytes_held + size > limit_) {
@@ -170,9 +172,17 @@ void MemoryPool::trim() {
   peak_in_use_ = usage_.bytes_in_use;
 }
 
+void MemoryPool::ration(std::uint64_t bytes) noexcept {
+  const std::lock_guard lock(mutex_);
+  ration_ = bytes;
+  aim_ = bytes == 0 ? limit_ : std::min(limit_, usage_.bytes_in_use + bytes);
+}
+
 std::uint64_t MemoryPool::available() const {
   const std::lock_guard lock(mutex_);
-  return limit_ - usage_.bytes_in_use;
+  // Results that use up a ration must not leave batches of one item.
+  const std::uint64_t in_use = usage_.bytes_in_use;
+  return std::min(std::max(aim_, in_use + ration_ / 8), limit_) - in_use;
 }
 
 Usage MemoryPool::usage() const {

@@ -50,7 +50,12 @@ class MemoryPool {
   /// Frees every pooled block that is not busy.
   void trim();
 
-  /// The bytes that can still be taken.
+  /// After the driver has run out: aims to hold at most `bytes` more than is in use now. That
+  /// shrinks available() and the pool, but refuses nothing. 0 ends it.
+  void ration(std::uint64_t bytes) noexcept;
+
+  /// The bytes that can still be taken, and those that work should plan with.
+  [[nodiscard]] std::uint64_t under_limit() const { return limit_ - usage().bytes_in_use; }
   [[nodiscard]] std::uint64_t available() const;
   [[nodiscard]] Usage usage() const;
 
@@ -66,6 +71,8 @@ class MemoryPool {
   const cl::Context& context_;
   std::uint64_t limit_;
   std::uint64_t largest_;
+  std::uint64_t ration_ = 0;
+  std::uint64_t aim_;  ///< The limit, or less under a ration.
   mutable std::mutex mutex_;
   std::vector<std::unique_ptr<Block>> free_;  ///< The longest unused first.
   Usage usage_;

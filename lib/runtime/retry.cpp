@@ -8,9 +8,19 @@
 
 namespace kerf::detail {
 
+namespace {
+
+struct RationScope {
+  MemoryPool& memory;
+  ~RationScope() { memory.ration(0); }
+};
+
+}  // namespace
+
 void run_call(Runtime& runtime, std::string_view operation,
               const std::function<void(Call&)>& work) {
   Call call(runtime, operation);
+  const RationScope scope{runtime.memory};
   std::exception_ptr first;
   for (std::uint64_t ration = 1024 * mebibyte;; ration /= 16) {
     try {
@@ -27,7 +37,7 @@ void run_call(Runtime& runtime, std::string_view operation,
     if (call.lane().finish() != CL_SUCCESS) call.finish();
     runtime.memory.settle(call.lane(), true);
     runtime.memory.trim();
-    call.ration(ration);
+    runtime.memory.ration(ration);
   }
 }
 
@@ -37,7 +47,7 @@ void require_memory(const Call& call, std::string_view what, std::uint64_t bytes
     fail(ErrorCode::out_of_memory, "{} needs a buffer of {} bytes, but the device's largest has {}",
          what, largest_buffer, call.device().largest_buffer);
   }
-  const std::uint64_t available = call.runtime().memory.available();
+  const std::uint64_t available = call.runtime().memory.under_limit();
   if (bytes > available) {
     fail(ErrorCode::out_of_memory,
          "{} needs {} bytes of device memory, but the memory limit leaves {}", what, bytes,

@@ -18,8 +18,8 @@ struct TunedKernel {
 // Measured on an H100. Kernels that are not listed take the defaults.
 constexpr std::array gpu_shapes = {
     TunedKernel{"closest_hits", {64, 16, 1U << 24, 80}},
-    TunedKernel{"any_hits", {64, 16, 1U << 24, 80}},
-    TunedKernel{"list_hits", {64, 16, 1U << 22, 80}},
+    TunedKernel{"any_hits", {64, 16, 1U << 24, 64}},
+    TunedKernel{"list_hits", {64, 16, 1U << 22, 64}},
 };
 constexpr LaunchShape gpu_default{256, 1, 1U << 26};
 constexpr LaunchShape cpu_default{64, 1, 1U << 22};

@@ -9,7 +9,11 @@ namespace kerf::detail {
 namespace {
 
 constexpr std::string_view triangle_program = "tree/triangle_tree.cl";
-constexpr std::uint32_t triangles_to_a_leaf = 4;
+
+// Larger leaves make fewer nodes to link and fit, and cost rays a twentieth of their speed.
+constexpr std::uint32_t triangles_to_a_leaf(Purpose purpose) {
+  return purpose == Purpose::update ? 6 : 4;
+}
 
 // A refitted tree is rebuilt once it is this much worse than at its best, by the surface area
 // heuristic (as in Lauterbach et al. 2006).
@@ -77,7 +81,7 @@ void TriangleTree::build(Call& call, const Span& given, bool numbered) {
     call.launch({triangle_program, "order_triangles"}, count,
                 {given, has_numbers, order.order(), vertex_count_, triangles});
     tree = {};
-    tree = Tree(call, order, triangles_to_a_leaf, status);
+    tree = Tree(call, order, triangles_to_a_leaf(purpose_), status);
     result = tree.fit(call, leaves(triangles), status);
     if (result.bad_index != 0) refuse_index(~result.bad_index, vertex_count_);
   } while (result.crowded != 0 && order.refine(call));

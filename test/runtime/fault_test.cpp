@@ -197,8 +197,8 @@ TEST(Fault, ANewContextRecoversFromALostDevice) {
 
 // Other programs hold most of the memory, so the driver runs out long before the limit does.
 TEST(Fault, ADeviceThatRunsOutEarlyGetsSmallerBatchesAndPieces) {
-  const workloads::IndexedMesh torus = workloads::torus(400, 200);
-  const Rays rays = workloads::scattered_rays(100000);
+  const workloads::IndexedMesh torus = workloads::torus(300, 150);
+  const Rays rays = workloads::scattered_rays(40000);
   const HitsByRay wanted = fetch(Mesh(context(), torus.vertices, torus.triangles).all_hits(rays));
   context().trim();
   OpenclSpy spy;
@@ -206,6 +206,7 @@ TEST(Fault, ADeviceThatRunsOutEarlyGetsSmallerBatchesAndPieces) {
   const Mesh mesh(context(), torus.vertices, torus.triangles);
   EXPECT_EQ(mesh.device_bytes(), 0);
   EXPECT_TRUE(same_bits(fetch(mesh.all_hits(rays)), wanted));
+  EXPECT_TRUE(same_bits(fetch(mesh.all_hits(as_double_rays(rays))), wanted));
 }
 
 }  // namespace
