@@ -6,14 +6,13 @@ namespace kerf::bench {
 void neighbors(Bench& bench);
 void part(Bench& bench);
 void scatter(Bench& bench);
+void swirl(Bench& bench);
 void terrain(Bench& bench);
 
 std::vector<Workload> kerf_workloads() {
   return {
-      {"part", part},
-      {"scatter", scatter},
-      {"terrain", terrain},
-      {"neighbors", neighbors},
+      {"part", part},   {"scatter", scatter},     {"terrain", terrain},
+      {"swirl", swirl}, {"neighbors", neighbors},
   };
 }
 
