@@ -18,19 +18,24 @@ stage_sanitizers() {
   LSAN_OPTIONS='' quietly "${bench[@]}"
 }
 
+# usage: under_oclgrind FILTER OPTION...
+under_oclgrind() {
+  local filter=$1 log=${scratch:?}/oclgrind.log program=build-test/test/kerf_core_tests
+  shift
+  "$program" --gtest_list_tests --gtest_filter="$filter" | grep 'Small\.' >/dev/null ||
+    die "no test matches $filter"
+  rm -f "$log"
+  # Naming the device makes sure that the tests do not run on another one. Oclgrind 21.10 cannot run
+  # some of what LLVM's optimiser and inliner produce.
+  KERF_DEVICE=Oclgrind oclgrind "$@" --check-api --log "$log" \
+    --build-options '-cl-opt-disable -Dalways_inline=' "$program" --gtest_filter="$filter"
+  # Oclgrind exits with 0 whatever it finds.
+  [[ ! -s $log ]] || die "Oclgrind's findings:"$'\n'"$(head -n 200 "$log")"
+}
+
 stage_oclgrind() {
   build_checked
-  local programs program found=0 log=${scratch:?}/oclgrind.log
-  mapfile -t programs < <(find build-test -type f -executable -name 'kerf_*_tests')
-  for program in "${programs[@]}"; do
-    "$program" --gtest_list_tests --gtest_filter='*Small.*' | grep 'Small\.' >/dev/null || continue
-    found=1
-    rm -f "$log"
-    # Naming the device makes sure that the tests do not run on another one.
-    KERF_DEVICE=Oclgrind oclgrind --data-races --uninitialized --check-api --log "$log" \
-      "$program" --gtest_filter='*Small.*'
-    # Oclgrind exits with 0 whatever it finds.
-    [[ ! -s $log ]] || die "Oclgrind's findings in $program:"$'\n'"$(head -n 200 "$log")"
-  done
-  ((found)) || die "no test suite's name ends in Small"
+  under_oclgrind '*Small.*' --data-races
+  # Its check for uninitialised values crashes on the kernels of the layers above these.
+  under_oclgrind 'CopySmall.*:LauncherSmall.*:ScanSmall.*:SortSmall.*' --uninitialized
 }

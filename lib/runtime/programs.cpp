@@ -50,10 +50,11 @@ cl::Program Programs::load(const std::string& key, const std::string& options) c
 
 cl::Program Programs::build(std::string_view file, const std::string& defines) {
   const DeviceInfo& info = device_.info;
-  const std::string options =
-      fmt::format("-cl-std=CL1.2 {} -DDEVICE_CPU={:d} -DDEVICE_NVIDIA={:d} -DCORRECTLY_ROUNDED={}",
-                  defines, info.kind == DeviceKind::cpu, device_.nvidia,
-                  info.correctly_rounded ? "1 -cl-fp32-correctly-rounded-divide-sqrt" : "0");
+  // Without -w, some drivers print warnings to the host program's standard error.
+  const std::string options = fmt::format(
+      "-cl-std=CL1.2 -w {} -DDEVICE_CPU={:d} -DDEVICE_NVIDIA={:d} -DCORRECTLY_ROUNDED={}", defines,
+      info.kind == DeviceKind::cpu, device_.nvidia,
+      info.correctly_rounded ? "1 -cl-fp32-correctly-rounded-divide-sqrt" : "0");
   std::string source;
   std::vector<std::string> seen;
   expand(file, seen, source);
