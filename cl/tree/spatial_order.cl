@@ -40,7 +40,7 @@ kernel void find_crowds(RANGE, SPAN(const float, points), global const uint* ord
 
 // For each position, where its run starts; with the top bit set unless the run is a crowd.
 kernel void find_runs(RANGE, global const uint* keys, const uint count, const uint rounds,
-                      global uint* runs) {
+                      global uint* runs, global uint* in_crowd) {
   FOR_EACH_ITEM (i) {
     uint start = i;
     uint step = 1;
@@ -53,6 +53,15 @@ kernel void find_runs(RANGE, global const uint* keys, const uint count, const ui
     const bool crowd =
         start + CROWD < count && same_keys(keys, count, rounds, start, start + CROWD);
     runs[i] = crowd ? start : start | 0x80000000u;
+    in_crowd[i] = crowd;
+  }
+}
+
+// `totals` are the running totals of `in_crowd`.
+kernel void list_members(RANGE, global const uint* in_crowd, global const uint* totals,
+                         global uint* members) {
+  FOR_EACH_ITEM (i) {
+    if (in_crowd[i]) members[totals[i] - 1] = i;
   }
 }
 
@@ -196,6 +205,11 @@ kernel void code_points(RANGE, SPAN(const float, points), global const uint* ord
 }
 
 kernel void gather_words(RANGE, global const uint* words, global const uint* positions,
-                         const uint mask, SPAN(uint, gathered)) {
-  FOR_EACH_ITEM (i) *ITEM(gathered, i) = words[positions[i]] & mask;
+                         global uint* gathered) {
+  FOR_EACH_ITEM (i) gathered[i] = words[positions[i]];
+}
+
+kernel void scatter_words(RANGE, global const uint* words, global const uint* positions,
+                          SPAN(uint, scattered)) {
+  FOR_EACH_ITEM (i) *ITEM(scattered, positions[i]) = words[i];
 }

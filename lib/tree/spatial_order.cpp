@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 
+#include "primitives/scan.hpp"
 #include "primitives/sort.hpp"
 #include "runtime/arithmetic.hpp"
 
@@ -48,34 +49,50 @@ SpatialOrder::SpatialOrder(Call& call, const Span& points, std::uint32_t dimensi
   find_crowds(call);
 }
 
+// Turns a flag for each position into the list of those that are set, and returns its length.
+std::uint32_t SpatialOrder::list_members(Call& call, Buffer& members) const {
+  const Buffer totals = call.allocate(std::uint64_t{count_} * 4);
+  scan(call, members, count_, {{&totals, 0, 1}, Scalar::uint32});
+  const auto size = call.read<std::uint32_t>(totals, (count_ - std::uint64_t{1}) * 4);
+  Buffer list = call.allocate(std::uint64_t{size} * 4);
+  call.launch(kernel("list_members"), count_, {members, totals, list});
+  members = std::move(list);
+  return size;
+}
+
 bool SpatialOrder::refine(Call& call) {
   if (rounds_ == most_rounds) return false;
   const std::uint64_t bytes = std::uint64_t{count_} * 4;
-  const auto gather = [&](const Buffer& words, const Buffer& positions, const Buffer& to,
-                          std::uint64_t at = 0, std::uint32_t mask = 0xFFFFFFFF) {
-    call.launch(kernel("gather_words"), count_, {words, positions, mask, Span{&to, at, 1}});
-  };
-
   const Buffer runs = call.allocate(bytes);
-  call.launch(kernel("find_runs"), count_, {keys_, count_, rounds_, runs});
+  Buffer members = call.allocate(bytes);
+  call.launch(kernel("find_runs"), count_, {keys_, count_, rounds_, runs, members});
+  const std::uint32_t size = list_members(call, members);
+  if (size == 0) return false;
   const std::uint64_t bound_words = (count_ / crowd + 1) * std::uint64_t{6};
   const Buffer bounds = call.allocate(bound_words * 4);
   call.fill(bounds, bound_words, 0);
   const Buffer codes = code(call, runs, bounds, 0);
 
-  // By code and then, stably, by run: each run stays where it is.
-  Buffer sort_keys = call.allocate(bytes);
-  call.copy(codes, 0, sort_keys, 0, bytes);
-  Buffer positions;
-  sort_pairs(call, sort_keys, positions, count_);
-  gather(runs, positions, sort_keys, 0, 0x7FFFFFFF);
-  sort_pairs(call, sort_keys, positions, count_, std::bit_width(count_));
+  // Only the crowds' members are sorted: by code and then, stably, by run.
+  Buffer sorted = call.allocate(std::uint64_t{size} * 4);
+  call.copy(members, 0, sorted, 0, std::uint64_t{size} * 4);
+  Buffer words = call.allocate(std::uint64_t{size} * 4);
+  const auto gather = [&](const Buffer& from) {
+    call.launch(kernel("gather_words"), size, {from, sorted, words});
+  };
+  gather(codes);
+  sort_pairs(call, words, sorted, size);
+  gather(runs);
+  sort_pairs(call, words, sorted, size, std::bit_width(count_));
 
-  gather(order_, positions, sort_keys);
-  order_ = std::move(sort_keys);
   Buffer keys = call.allocate(bytes * (rounds_ + 1));
   call.copy(keys_, 0, keys, 0, bytes * rounds_);
-  gather(codes, positions, keys, std::uint64_t{count_} * rounds_);
+  call.copy(codes, 0, keys, bytes * rounds_, bytes);
+  gather(codes);
+  call.launch(kernel("scatter_words"), size,
+              {words, members, Span{&keys, std::uint64_t{count_} * rounds_, 1}});
+  gather(order_);
+  call.launch(kernel("scatter_words"), size, {words, members, Span{&order_, 0, 1}});
   keys_ = std::move(keys);
   ++rounds_;
 

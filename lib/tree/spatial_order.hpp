@@ -8,7 +8,7 @@
 namespace kerf::detail {
 
 /// The Z-order of points on the device. Equal keys keep the points' order, and points that are not
-/// finite come last. Nothing here waits for the device.
+/// finite come last. Only refine() waits for the device.
 class SpatialOrder {
  public:
   /// Sorts `count` >= 1 points of 2 or 3 floats by one round of keys, and sets `crowded` in a new
@@ -17,7 +17,7 @@ class SpatialOrder {
                const Buffer& status);
 
   /// Sorts each crowd by another round of keys, and sets `crowded` anew. Returns false, having done
-  /// nothing, if there are as many rounds as a tree's levels can use.
+  /// nothing, if there is no crowd or there are as many rounds as a tree's levels can use.
   bool refine(Call& call);
 
   /// The number of the point at each position.
@@ -33,6 +33,7 @@ class SpatialOrder {
   [[nodiscard]] Buffer code(Call& call, const Buffer& runs, const Buffer& bounds,
                             std::uint32_t bounds_at) const;
   void find_crowds(Call& call) const;
+  std::uint32_t list_members(Call& call, Buffer& members) const;
 
   Span points_;
   std::string defines_;
