@@ -2,7 +2,7 @@
 #include "query/neighbor_walk.h"
 
 // The points on each side of a query, in Z-order, that give its first bound.
-#define WINDOW SLOTS
+#define WINDOW (SLOTS * DIMENSIONS * 3 / 4)
 
 #define EACH_SLOT(j) _Pragma("unroll") for (uint j = 0; j < SLOTS; ++j)
 
@@ -16,6 +16,21 @@ INLINE void insert(Key* best, const Key key) {
     moves = next_moves;
   }
   if (moves) best[0] = key;
+}
+
+// Marking first lets work-items insert together, whichever points each has marked.
+INLINE void read_leaf(global const Point* restrict points, global const uint* restrict numbers,
+                      const Point at, const Stretch leaf, const Stretch seen, Key* best) {
+  uint marks = 0;
+  for (uint j = 0; j < leaf.size; ++j) {
+    const uint square = square_to_point(at, points[leaf.first + j]);
+    if (square <= KEY_SQUARE(best[SLOTS - 1]) && !holds(seen, leaf.first + j)) marks |= 1u << j;
+  }
+  while (marks != 0) {
+    const uint j = 31 - clz(marks);
+    marks ^= 1u << j;
+    insert(best, upsample(square_to_point(at, points[leaf.first + j]), numbers[leaf.first + j]));
+  }
 }
 
 // Each row of `records` has SLOTS keys, of which the last `k` are the answer. Those before are 0,
@@ -38,21 +53,10 @@ kernel void find_nearest(RANGE, SEARCH_PARAMETERS, const uint point_count, const
       }
     }
 
-    START_WALK(stack, depth, query);
-    for (;;) {
-      const Stretch leaf = next_leaf(nodes, query.at, best[SLOTS - 1], seen, stack, &depth);
-      if (leaf.size == 0) break;
-      // Marking first lets work-items insert together, whichever points each has marked.
-      uint marks = 0;
-      for (uint j = 0; j < leaf.size; ++j) {
-        const uint square = square_to_point(query.at, points[leaf.first + j]);
-        if (square <= KEY_SQUARE(best[SLOTS - 1]) && !holds(seen, leaf.first + j)) marks |= 1u << j;
-      }
-      while (marks != 0) {
-        const uint j = 31 - clz(marks);
-        marks ^= 1u << j;
-        const uint position = leaf.first + j;
-        insert(best, upsample(square_to_point(query.at, points[position]), numbers[position]));
+    START_WALK(walk, query);
+    while (queue_leaves(&walk, nodes, query.at, best[SLOTS - 1], seen)) {
+      for (Stretch leaf; take_leaf(&walk, best[SLOTS - 1], &leaf);) {
+        read_leaf(points, numbers, query.at, leaf, seen, best);
       }
     }
 

@@ -61,24 +61,24 @@ kernel void collect_neighbors(RANGE, SEARCH_PARAMETERS, const uint k, SPAN(const
     const ulong start = query.row == 0 ? base : *ITEM(ends, query.row - 1);
     const uint room = *ITEM(ends, query.row) - start;
     global Key* list = keys + (start - base);
-    const Stretch own = {query.position, 1};
+    const Stretch none = {0, 0};
     Key bound = query.limit;
     uint size = 0;
-    START_WALK(stack, depth, query);
-    while (size < room || room == k) {
-      const Stretch leaf = next_leaf(nodes, query.at, bound, own, stack, &depth);
-      if (leaf.size == 0) break;
-      for (uint position = leaf.first; position < leaf.first + leaf.size; ++position) {
-        const Key key = upsample(square_to_point(query.at, points[position]), numbers[position]);
-        if (key >= bound || position == query.position) continue;
-        if (size == room) {
-          sift_down(list, size, 0, key);
-        } else {
-          list[size++] = key;
-          if (size != k) continue;
-          for (uint hole = size / 2; hole-- != 0;) sift_down(list, size, hole, list[hole]);
+    START_WALK(walk, query);
+    while ((size < room || room == k) && queue_leaves(&walk, nodes, query.at, bound, none)) {
+      for (Stretch leaf; take_leaf(&walk, bound, &leaf);) {
+        for (uint position = leaf.first; position < leaf.first + leaf.size; ++position) {
+          const Key key = upsample(square_to_point(query.at, points[position]), numbers[position]);
+          if (key >= bound || position == query.position) continue;
+          if (size == room) {
+            sift_down(list, size, 0, key);
+          } else {
+            list[size++] = key;
+            if (size != k) continue;
+            for (uint hole = size / 2; hole-- != 0;) sift_down(list, size, hole, list[hole]);
+          }
+          bound = list[0];
         }
-        bound = list[0];
       }
     }
   }

@@ -72,35 +72,6 @@ INLINE uint4 greatest_squares(const Point at, global const PointNode* node) {
   return as_uint4(SQUARE(FAR_GAP));
 }
 
-// Subtrees that wait, each as its least squared distance and its link. A walk starts at the root.
-#define START_WALK(stack, depth, query) \
-  uint2 stack[STACK_SIZE];              \
-  stack[0] = 0;                         \
-  uint depth = query.limit != 0
-
-// Of a node's children that may hold a key below `bound`, returns the most promising and stacks
-// the others.
-INLINE uint enter(global const PointNode* node, const Point at, const Key bound, uint2* stack,
-                  uint* depth) {
-  const uint4 squares = least_squares(at, node);
-  const uint4 least = node->least;
-  const uint4 links = node->children;
-  Key best = upsample(squares.w, least.w);
-  uint link = links.w;
-#define WEIGH(c)                                                               \
-  {                                                                            \
-    const Key key = upsample(squares.c, least.c);                              \
-    const bool better = key < best;                                            \
-    const Key other = better ? best : key;                                     \
-    if (other < bound) {                                                       \
-      stack[(*depth)++] = (uint2)(KEY_SQUARE(other), better ? link : links.c); \
-    }                                                                          \
-    best = better ? key : best;                                                \
-    link = better ? links.c : link;                                            \
-  }
-  WEIGH(z) WEIGH(y) WEIGH(x) return best < bound ? link : NO_CHILD;
-}
-
 // Positions `first` to `first + size - 1`.
 typedef struct {
   uint first;
@@ -111,26 +82,86 @@ INLINE bool holds(const Stretch stretch, const uint position) {
   return position - stretch.first < stretch.size;
 }
 
-// The next leaf that may hold a key below `bound` and is not all `seen`; empty once there is none.
-INLINE Stretch next_leaf(global const PointNode* restrict nodes, const Point at, const Key bound,
-                         const Stretch seen, uint2* stack, uint* depth) {
-  Stretch leaf = {0, 0};
-  uint link = NO_CHILD;
-  for (;;) {
-    while (link == NO_CHILD && *depth != 0) {
-      const uint2 waiting = stack[--*depth];
-      if (waiting.x <= KEY_SQUARE(bound)) link = waiting.y;
-    }
-    if (link == NO_CHILD) break;
-    if (LEAF_SIZE(link) == 0) link = enter(nodes + link, at, bound, stack, depth);
-    if (link == NO_CHILD || LEAF_SIZE(link) == 0) continue;
+// A walk takes turns: it enters nodes until several leaves are queued, and then its caller reads
+// those. So work-items that run in step seldom wait for one that does the other thing.
+#define QUEUE_SIZE 12
+
+// What waits is a least squared distance and a link.
+typedef struct {
+  uint2* nodes;
+  uint2* leaves;
+  uint depth;
+  uint queued;
+  uint taken;
+} Walk;
+
+// The arrays are apart from the struct, so that its numbers can stay in registers.
+#define START_WALK(walk, query)     \
+  uint2 waiting_nodes[STACK_SIZE];  \
+  uint2 waiting_leaves[QUEUE_SIZE]; \
+  waiting_nodes[0] = 0;             \
+  Walk walk = {waiting_nodes, waiting_leaves, query.limit != 0, 0, 0}
+
+// Files a child that may hold a key as low as `key`. `*next` is the most promising node so far, or
+// NO_CHILD, and `*best` its key.
+INLINE void file_child(Walk* walk, const Key key, const uint link, const Stretch seen, Key* best,
+                       uint* next) {
+  const uint2 child = (uint2)(KEY_SQUARE(key), link);
+  if (LEAF_SIZE(link) != 0) {
     const uint first = LINK_TARGET(link);
-    if (!holds(seen, first) || !holds(seen, first + LEAF_SIZE(link) - 1)) {
-      leaf.first = first;
-      leaf.size = LEAF_SIZE(link);
-      break;
+    if (first < seen.first || first + LEAF_SIZE(link) > seen.first + seen.size) {
+      walk->leaves[walk->queued++] = child;
     }
-    link = NO_CHILD;
+    return;
   }
-  return leaf;
+  const bool better = key < *best;
+  if (*next != NO_CHILD) {
+    walk->nodes[walk->depth++] = better ? (uint2)(KEY_SQUARE(*best), *next) : child;
+  }
+  if (better) {
+    *best = key;
+    *next = link;
+  }
+}
+
+// Queues leaves that may hold a key below `bound` and are not all `seen`. Returns whether there
+// were any left.
+INLINE bool queue_leaves(Walk* walk, global const PointNode* restrict nodes, const Point at,
+                         const Key bound, const Stretch seen) {
+  walk->queued = walk->taken = 0;
+  uint next = NO_CHILD;
+  for (;;) {
+    while (next == NO_CHILD && walk->depth != 0 && walk->queued <= QUEUE_SIZE - 4) {
+      const uint2 waiting = walk->nodes[--walk->depth];
+      if (waiting.x <= KEY_SQUARE(bound)) next = waiting.y;
+    }
+    if (next == NO_CHILD) return walk->queued != 0;
+    const uint4 squares = least_squares(at, nodes + next);
+    const uint4 least = nodes[next].least;
+    const uint4 links = nodes[next].children;
+    Key best = bound;
+    next = NO_CHILD;
+#define FILE_CHILD(c)                                                            \
+  if (upsample(squares.c, least.c) < bound) {                                    \
+    file_child(walk, upsample(squares.c, least.c), links.c, seen, &best, &next); \
+  }
+    FILE_CHILD(w)
+    FILE_CHILD(z) FILE_CHILD(y)
+        FILE_CHILD(x) if (walk->queued > QUEUE_SIZE - 4 && next != NO_CHILD) {
+      walk->nodes[walk->depth++] = (uint2)(KEY_SQUARE(best), next);
+      next = NO_CHILD;
+    }
+  }
+}
+
+// Sets `leaf` to the next in the queue that may still hold a key below `bound`, if there is one.
+INLINE bool take_leaf(Walk* walk, const Key bound, Stretch* leaf) {
+  uint link = 0;
+  while (link == 0 && walk->taken < walk->queued) {
+    const uint2 waiting = walk->leaves[walk->taken++];
+    if (waiting.x <= KEY_SQUARE(bound)) link = waiting.y;
+  }
+  leaf->first = LINK_TARGET(link);
+  leaf->size = LEAF_SIZE(link);
+  return link != 0;
 }

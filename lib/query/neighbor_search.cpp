@@ -63,6 +63,7 @@ void NeighborSearch::step_in_registers(Call& call) {
   std::uint64_t rows =
       queries_.batch_size(call, next_, slots * key_bytes + list_bytes + batch_bytes);
   if (batch_size_) rows = std::clamp<std::uint64_t>(*batch_size_ / k_, 1, rows);
+  const Portion portion(call.advance(), queries_.share(next_, rows));
 
   const Buffer records = call.allocate(rows * slots * key_bytes);
   const Buffer counts = queries_.all_in_reach() ? Buffer() : call.allocate(rows * 4);
@@ -88,10 +89,12 @@ void NeighborSearch::step_in_lists(Call& call) {
   if (next_ == counted_.first + counted_.rows) {
     counted_ = {};
     const std::uint64_t rows = queries_.batch_size(call, next_, list_bytes);
+    const Portion counting(call.advance(), queries_.share(next_, rows) / 10);
     count(call, batch.emplace(call, queries_, next_, rows), rows);
     expect(call, rows, counted_.pairs);
   }
   const Piece piece = cut(call);
+  const Portion portion(call.advance(), queries_.share(next_, piece.rows));
   Buffer keys;
   if (piece.pairs != 0) {
     if (piece.rows != counted_.rows) batch.emplace(call, queries_, next_, piece.rows);
@@ -208,6 +211,7 @@ void count_neighbors(Call& call, PointQueries& queries, Array<std::uint32_t>& co
   Access::resize(call, counts, queries.size());
   for (std::uint64_t first = 0; first < queries.size();) {
     const std::uint64_t rows = queries.batch_size(call, first, 4);
+    const Portion portion(call.advance(), queries.share(first, rows));
     const Buffer found = call.allocate(rows * 4);
     QueryBatch(call, queries, first, rows).count(queries.candidates(), {&found, 0, 1}, {});
     copy_items(call, Access::view(found, Scalar::uint32, rows, 1),

@@ -38,6 +38,11 @@ class PointQueries {
   [[nodiscard]] std::uint64_t batch_size(const Call& call, std::uint64_t first,
                                          std::uint64_t scratch) const;
 
+  /// What `count` queries are of those from number `first` on, for a Portion.
+  [[nodiscard]] double share(std::uint64_t first, std::uint64_t count) const {
+    return static_cast<double>(count) / static_cast<double>(size_ - first);
+  }
+
  private:
   friend class QueryBatch;
 
