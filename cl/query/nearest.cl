@@ -2,7 +2,7 @@
 #include "query/neighbor_walk.h"
 
 // The points on each side of a query, in Z-order, that give its first bound.
-#define WINDOW (SLOTS * DIMENSIONS * 3 / 4)
+#define WINDOW (SLOTS * (2 * DIMENSIONS - 1) / 2)
 
 #define EACH_SLOT(j) _Pragma("unroll") for (uint j = 0; j < SLOTS; ++j)
 
@@ -16,6 +16,22 @@ INLINE void insert(Key* best, const Key key) {
     moves = next_moves;
   }
   if (moves) best[0] = key;
+}
+
+// The middle of the leaf that always taking the nearest child leads to.
+INLINE uint position_near(global const PointNode* restrict nodes, const Point at) {
+  uint link = 0;
+  while (LEAF_SIZE(link) == 0) {
+    const uint4 squares = least_squares(at, nodes + link);
+    const uint4 links = nodes[link].children;
+    const uint least = min(min(squares.x, squares.y), min(squares.z, squares.w));
+    link = squares.x == least   ? links.x
+           : squares.y == least ? links.y
+           : squares.z == least ? links.z
+                                : links.w;
+  }
+  // A query that is not finite may end at NO_CHILD. Any position will do for it.
+  return LINK_TARGET(link) + LEAF_SIZE(link) / 2;
 }
 
 // Marking first lets work-items insert together, whichever points each has marked.
@@ -43,18 +59,19 @@ kernel void find_nearest(RANGE, SEARCH_PARAMETERS, const uint point_count, const
     EACH_SLOT(j) best[j] = j + k < SLOTS ? 0 : query.limit;
 
     // The points beside it in Z-order are most of the answer, and all work-items read them in step.
-    Stretch seen = {0, 0};
-    if (query.position != MISS) {
-      seen.size = min(2u * WINDOW + 1, point_count);
-      seen.first = min(sub_sat(query.position, (uint)WINDOW), point_count - seen.size);
-      for (uint j = 0; j + 1 < seen.size; ++j) {
-        const uint position = seen.first + j + (seen.first + j >= query.position);
-        insert(best, upsample(square_to_point(query.at, points[position]), numbers[position]));
-      }
+    const bool own = query.position != MISS;
+    const uint centre = own ? query.position : position_near(nodes, query.at);
+    Stretch seen;
+    seen.size = min(2u * WINDOW + own, point_count);
+    seen.first = min(sub_sat(centre, (uint)WINDOW), point_count - seen.size);
+    for (uint j = 0; j + own < seen.size; ++j) {
+      const uint position = seen.first + j + (seen.first + j >= query.position);
+      insert(best, upsample(square_to_point(query.at, points[position]), numbers[position]));
     }
 
     START_WALK(walk, query);
-    while (queue_leaves(&walk, nodes, query.at, best[SLOTS - 1], seen)) {
+    while (walk.depth != 0) {
+      queue_leaves(&walk, nodes, query.at, best[SLOTS - 1], seen);
       for (Stretch leaf; take_leaf(&walk, best[SLOTS - 1], &leaf);) {
         read_leaf(points, numbers, query.at, leaf, seen, best);
       }

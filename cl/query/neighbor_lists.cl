@@ -65,7 +65,8 @@ kernel void collect_neighbors(RANGE, SEARCH_PARAMETERS, const uint k, SPAN(const
     Key bound = query.limit;
     uint size = 0;
     START_WALK(walk, query);
-    while ((size < room || room == k) && queue_leaves(&walk, nodes, query.at, bound, none)) {
+    while ((size < room || room == k) && walk.depth != 0) {
+      queue_leaves(&walk, nodes, query.at, bound, none);
       for (Stretch leaf; take_leaf(&walk, bound, &leaf);) {
         for (uint position = leaf.first; position < leaf.first + leaf.size; ++position) {
           const Key key = upsample(square_to_point(query.at, points[position]), numbers[position]);

@@ -84,7 +84,7 @@ INLINE bool holds(const Stretch stretch, const uint position) {
 
 // A walk takes turns: it enters nodes until several leaves are queued, and then its caller reads
 // those. So work-items that run in step seldom wait for one that does the other thing.
-#define QUEUE_SIZE 12
+#define QUEUE_SIZE 16
 
 // What waits is a least squared distance and a link.
 typedef struct {
@@ -124,9 +124,9 @@ INLINE void file_child(Walk* walk, const Key key, const uint link, const Stretch
   }
 }
 
-// Queues leaves that may hold a key below `bound` and are not all `seen`. Returns whether there
-// were any left.
-INLINE bool queue_leaves(Walk* walk, global const PointNode* restrict nodes, const Point at,
+// Queues leaves that may hold a key below `bound` and are not all `seen`. The walk is over once
+// it has no `depth`.
+INLINE void queue_leaves(Walk* walk, global const PointNode* restrict nodes, const Point at,
                          const Key bound, const Stretch seen) {
   walk->queued = walk->taken = 0;
   uint next = NO_CHILD;
@@ -135,7 +135,7 @@ INLINE bool queue_leaves(Walk* walk, global const PointNode* restrict nodes, con
       const uint2 waiting = walk->nodes[--walk->depth];
       if (waiting.x <= KEY_SQUARE(bound)) next = waiting.y;
     }
-    if (next == NO_CHILD) return walk->queued != 0;
+    if (next == NO_CHILD) return;
     const uint4 squares = least_squares(at, nodes + next);
     const uint4 least = nodes[next].least;
     const uint4 links = nodes[next].children;
@@ -146,8 +146,8 @@ INLINE bool queue_leaves(Walk* walk, global const PointNode* restrict nodes, con
     file_child(walk, upsample(squares.c, least.c), links.c, seen, &best, &next); \
   }
     FILE_CHILD(w)
-    FILE_CHILD(z) FILE_CHILD(y)
-        FILE_CHILD(x) if (walk->queued > QUEUE_SIZE - 4 && next != NO_CHILD) {
+    FILE_CHILD(z)
+    FILE_CHILD(y) FILE_CHILD(x) if (walk->queued > QUEUE_SIZE - 4 && next != NO_CHILD) {
       walk->nodes[walk->depth++] = (uint2)(KEY_SQUARE(best), next);
       next = NO_CHILD;
     }
