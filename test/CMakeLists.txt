@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(TinyGLTF REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(embree REQUIRED)
 find_library(KERF_GMP_LIBRARY gmp REQUIRED)
@@ -13,6 +14,7 @@ target_include_directories(kerf_core_tests PRIVATE .)
 target_compile_definitions(kerf_core_tests PRIVATE KERF_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 target_link_libraries(kerf_core_tests PRIVATE kerf_objects kerf_workloads GTest::gtest_main)
 target_link_libraries(kerf_core_tests PRIVATE nanoflann::nanoflann nlohmann_json::nlohmann_json)
+target_link_libraries(kerf_core_tests PRIVATE TinyGLTF::TinyGLTF)
 add_test(NAME core COMMAND kerf_core_tests)
 
 # The references for rays: the kernels' triangle test in a plain loop, exact integers, and Embree.

@@ -5,6 +5,7 @@
 #include "kerf/array.hpp"
 #include "kerf/context.hpp"
 #include "kerf/error.hpp"
+#include "kerf/frames.hpp"
 #include "kerf/height_field.hpp"
 #include "kerf/hits.hpp"
 #include "kerf/mesh.hpp"

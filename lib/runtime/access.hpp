@@ -29,6 +29,9 @@ struct Access {
   /// The numbers of a packed view as items of another width, which divides their count.
   static View regroup(View view, std::size_t width);
 
+  /// Items `first`, `first + step` and so on, where `step` divides the size.
+  static View every(View view, std::size_t first, std::size_t step);
+
   /// Array::resize() from inside a call. If it must allocate, it makes room for `reserve` items.
   static void resize(Call& call, UntypedArray& array, std::size_t count, std::size_t reserve = 0);
 

@@ -13,12 +13,13 @@ std::byte* target_bytes(const MutableView& view) {
   return static_cast<std::byte*>(const_cast<void*>(view.data()));
 }
 
-template <class From, class To, class Change>
-void convert_each(const View& from, const MutableView& to, const Change& change) {
+// A `fixed_width` that is not zero is the views' own, and lets the compiler unroll.
+template <class From, class To, std::size_t fixed_width, class Change>
+void convert_rows(const View& from, const MutableView& to, const Change& change) {
   const auto* source = static_cast<const std::byte*>(from.data());
   std::byte* target = target_bytes(to);
   const std::size_t count = from.size();
-  const std::size_t width = from.width();
+  const std::size_t width = fixed_width != 0 ? fixed_width : from.width();
   const std::size_t source_stride = from.stride();
   const std::size_t target_stride = to.stride();
   for (std::size_t i = 0; i < count; ++i) {
@@ -29,6 +30,13 @@ void convert_each(const View& from, const MutableView& to, const Change& change)
       std::memcpy(target + i * target_stride + k * sizeof(To), &changed, sizeof(To));
     }
   }
+}
+
+template <class From, class To, class Change>
+void convert_each(const View& from, const MutableView& to, const Change& change) {
+  if (from.width() == 3) return convert_rows<From, To, 3>(from, to, change);
+  if (from.width() == 2) return convert_rows<From, To, 2>(from, to, change);
+  convert_rows<From, To, 0>(from, to, change);
 }
 
 template <class From, class To>
@@ -64,7 +72,8 @@ void convert(const View& from, const MutableView& to, const Shift& shift) {
   }
   if (!is_real(from.scalar())) {
     convert_each<std::uint64_t, std::uint32_t>(from, to, [](std::uint64_t value, std::size_t) {
-      return static_cast<std::uint32_t>(std::min<std::uint64_t>(value, 0xFFFFFFFF));
+      if (value == miss || value == ~std::uint64_t{0}) return miss;
+      return static_cast<std::uint32_t>(std::min<std::uint64_t>(value, miss - 1));
     });
   } else if (from.scalar() == Scalar::float64) {
     convert_reals<double, float>(from, to, shift);
@@ -75,11 +84,18 @@ void convert(const View& from, const MutableView& to, const Shift& shift) {
   }
 }
 
-void convert(Workers& copiers, const View& from, const MutableView& to, const Shift& shift) {
-  // Waking a thread costs about as much as copying this much.
-  const std::size_t grain = divide_up(256 * kibibyte, item_size(from));
-  copiers.share(from.size(), grain, [&](std::size_t first, std::size_t end) {
-    convert(from.slice(first, end - first), to.slice(first, end - first), shift);
+void convert(Workers& copiers, std::span<const Conversion> conversions) {
+  std::size_t bytes = 0;
+  for (const Conversion& each : conversions) bytes += each.from.size() * item_size(each.from);
+  // Waking a thread costs about as much as copying one piece.
+  const std::size_t pieces = std::max<std::size_t>(bytes / (512 * kibibyte), 1);
+  copiers.share(pieces, 1, [&](std::size_t first_piece, std::size_t end_piece) {
+    for (const auto& [from, to, shift] : conversions) {
+      const std::size_t piece = divide_up(from.size(), pieces);
+      const std::size_t first = std::min(first_piece * piece, from.size());
+      const std::size_t count = std::min(end_piece * piece, from.size()) - first;
+      convert(from.slice(first, count), to.slice(first, count), shift);
+    }
   });
 }
 

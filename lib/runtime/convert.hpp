@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "kerf/types.hpp"
 #include "kerf/view.hpp"
 #include "runtime/threads.hpp"
@@ -16,13 +18,20 @@ struct Shift {
 
 /// Copies between two host views of one size and width, at any alignment.
 ///
-/// Between floats and doubles, `shift` is added in
-/// double, and the sum is rounded once. A 64-bit integer that does not fit 32 unsigned bits becomes
-/// 0xFFFFFFFF. Other scalars must have equal sizes, and keep their bits.
+/// Between floats and doubles, `shift` is added in double, and the sum is rounded once. Of 64-bit
+/// integers that do not fit 32 unsigned bits, -1 becomes kerf::miss and the rest one less, which
+/// is nothing's number. Other scalars must have equal sizes, and keep their bits.
 void convert(const View& from, const MutableView& to, const Shift& shift);
 
-/// The same, spread over threads if it is large.
-void convert(Workers& copiers, const View& from, const MutableView& to, const Shift& shift);
+struct Conversion {
+  View from;
+  MutableView to;
+  Shift shift;
+};
+
+/// Makes several at once, spread over threads if they are large. Waking the threads is slow, so
+/// one call for all that is ready beats one for each.
+void convert(Workers& copiers, std::span<const Conversion> conversions);
 
 /// Whether convert() would change any bits.
 bool converts(Scalar from, Scalar to, const Shift& shift);

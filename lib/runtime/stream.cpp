@@ -78,6 +78,7 @@ class Stream {
       if (number >= ring_size) retire(number - ring_size);
       if (number != 0) call_.checkpoint();
       const Portion portion(call_.advance(), 1 / static_cast<double>(batches_ - number));
+      stage(number);
       const Batch batch = send(number);
       work(batch);
       fetch(number);
@@ -86,6 +87,7 @@ class Stream {
       for (auto number = batches_ - std::min<std::uint64_t>(batches_, ring_size); number < batches_;
            ++number) {
         retire(number);
+        convert_pending();
       }
     }
     for (const Flow& flow : flows_) {
@@ -111,10 +113,12 @@ class Stream {
 
   void choose_batch() {
     std::uint64_t moved = 0;
+    bool staged = false;
     std::uint64_t held = plan_.scratch;
     std::uint64_t widest = std::max<std::uint64_t>(plan_.scratch, 1);
     for (const Flow& flow : flows_) {
       if (flow.route == Route::absent || flow.route == Route::resident) continue;
+      staged = staged || flow.route == Route::staged;
       widest = std::max(widest, flow.item_bytes());
       held += flow.item_bytes() * ring_size * (flow.route == Route::staged ? 2 : 1);
       if (flow.route != Route::in_place) moved += flow.item_bytes();
@@ -127,8 +131,9 @@ class Stream {
     }
     if (moved != 0) {
       // Enough batches that the first and last, which overlap nothing, cost little; each large
-      // enough that its fixed costs do too.
-      const std::uint64_t bytes = std::clamp(count * moved / 8, 4 * mebibyte, 32 * mebibyte);
+      // enough that its fixed costs do too. Staging has the larger ones: it wakes threads.
+      const std::uint64_t least = (staged ? 8 : 4) * mebibyte;
+      const std::uint64_t bytes = std::clamp(count * moved / 8, least, 32 * mebibyte);
       batch_ = std::min(batch_, bytes / moved);
     }
     batch_ = std::max<std::uint64_t>(batch_, 1);
@@ -163,6 +168,24 @@ class Stream {
     return flow.column.view.slice(number * batch_, std::min(batch_, plan_.count - number * batch_));
   }
 
+  void convert_pending() {
+    convert(call_.runtime().copiers, pending_);
+    pending_.clear();
+  }
+
+  // Fills the batch's pinned buffers, while emptying those of the batch just retired.
+  void stage(std::uint64_t number) {
+    for (const Flow& flow : flows_) {
+      if (flow.output || flow.route != Route::staged) continue;
+      const View items = part(flow, number);
+      const Double3& origin = flow.column.origin;
+      pending_.push_back({items,
+                          flow.staging(number % ring_size, items.size()),
+                          {{-origin[0], -origin[1], -origin[2]}, flow.column.heights}});
+    }
+    convert_pending();
+  }
+
   Span place(Flow& flow, std::uint64_t number) {
     if (flow.route == Route::absent) return {};
     const std::size_t slot = number % ring_size;
@@ -173,13 +196,7 @@ class Stream {
     if (flow.route == Route::in_place) {
       buffer = call_.runtime().memory.wrap(call_.lane(), items.data(), bytes, flow.output);
     } else if (!flow.output) {
-      const void* source = items.data();
-      if (flow.route == Route::staged) {
-        const Double3& origin = flow.column.origin;
-        convert(call_.runtime().copiers, items, flow.staging(slot, items.size()),
-                {{-origin[0], -origin[1], -origin[2]}, flow.column.heights});
-        source = flow.pinned.at(slot).host();
-      }
+      const void* source = flow.route == Route::staged ? flow.pinned.at(slot).host() : items.data();
       enqueue_upload(call_, upload_, source, buffer, 0, bytes);
     }
     return {&buffer, 0, static_cast<std::uint32_t>(items.width())};
@@ -216,14 +233,16 @@ class Stream {
     for (const Flow& flow : flows_) {
       if (!flow.output || flow.route != Route::staged) continue;
       const View items = part(flow, number);
-      convert(call_.runtime().copiers, flow.staging(slot, items.size()), Access::writable(items),
-              {flow.column.origin, flow.column.heights});
+      pending_.push_back({flow.staging(slot, items.size()),
+                          Access::writable(items),
+                          {flow.column.origin, flow.column.heights}});
     }
   }
 
   Call& call_;
   const StreamPlan& plan_;
   std::vector<Flow> flows_;
+  std::vector<Conversion> pending_;
   std::uint64_t batch_ = 0;
   std::uint64_t batches_ = 0;
   Queue upload_ = Queue::compute;  // A single batch has nothing to overlap, and keeps to one queue.

@@ -17,6 +17,7 @@ struct TunedKernel {
 
 // Measured on an H100. Kernels that are not listed take the defaults.
 constexpr std::array gpu_shapes = {
+    TunedKernel{"triangle_frames", {128, 1, 1U << 26}},
     TunedKernel{"closest_hits", {64, 16, 1U << 24, 80}},
     TunedKernel{"any_hits", {64, 16, 1U << 24, 64}},
     TunedKernel{"list_hits", {64, 16, 1U << 22, 64}},

@@ -81,6 +81,13 @@ View Access::regroup(View view, std::size_t width) {
   return view;
 }
 
+View Access::every(View view, std::size_t first, std::size_t step) {
+  if (view.empty()) return view;
+  view = view.slice(first, view.count_ / step);
+  view.stride_ *= step;
+  return view;
+}
+
 bool on_device(const View& view) {
   return Access::buffer(view) != nullptr && view.data() == nullptr;
 }

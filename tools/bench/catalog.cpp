@@ -3,6 +3,7 @@
 namespace kerf::bench {
 
 // Each of these has a file of its name in suite/.
+void frames(Bench& bench);
 void neighbors(Bench& bench);
 void part(Bench& bench);
 void scatter(Bench& bench);
@@ -12,7 +13,7 @@ void terrain(Bench& bench);
 std::vector<Workload> kerf_workloads() {
   return {
       {"part", part},   {"scatter", scatter},     {"terrain", terrain},
-      {"swirl", swirl}, {"neighbors", neighbors},
+      {"swirl", swirl}, {"neighbors", neighbors}, {"frames", frames},
   };
 }
 

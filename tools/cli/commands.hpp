@@ -9,6 +9,7 @@ namespace kerf::cli {
 // Each is defined in the file of its name.
 Command bench_command();
 Command devices_command();
+Command frames_command();
 Command info_command();
 Command neighbors_command();
 Command raycast_command();
@@ -16,7 +17,8 @@ Command raycast_command();
 /// In the order of the help.
 inline std::vector<Command> all_commands() {
   return {
-      raycast_command(), neighbors_command(), info_command(), devices_command(), bench_command(),
+      raycast_command(), frames_command(),  neighbors_command(),
+      info_command(),    devices_command(), bench_command(),
   };
 }
 

@@ -9,11 +9,13 @@ namespace kerf::bench {
 // Each peer has a file of its name.
 std::vector<Workload> embree_workloads();
 std::vector<Workload> nanoflann_workloads();
+std::vector<Workload> plain_loop_workloads();
 
 inline std::vector<std::vector<Workload>> all_peers() {
   return {
       embree_workloads(),
       nanoflann_workloads(),
+      plain_loop_workloads(),
   };
 }
 

@@ -1,0 +1,249 @@
+#include <map>
+#include <numbers>
+#include <numeric>
+
+#include "bench/workloads.hpp"
+#include "query/frame_checks.hpp"
+
+namespace kerf::test::frames {
+namespace {
+
+// A rough sheet of n by n cells. Its UVs are mirrored about the middle column, and jump at a row.
+struct Sheet {
+  std::vector<Float3> vertices;
+  std::vector<Triangle> triangles;
+  std::vector<Float3> soup;
+  std::vector<Float2> uvs;
+
+  explicit Sheet(std::size_t n) : triangles(workloads::terrain_triangles(n + 1)) {
+    for (std::size_t i = 0; i < (n + 1) * (n + 1); ++i) {
+      const std::size_t row = i / (n + 1);
+      vertices.push_back({static_cast<float>(i % (n + 1)), static_cast<float>(row),
+                          static_cast<float>(workloads::u(9, i, 0))});
+    }
+    soup = by_corner(vertices, triangles);
+    for (std::size_t c = 0; c < soup.size(); ++c) {
+      const std::size_t middle = n / 2;
+      const float u = std::abs(soup[c][0] - static_cast<float>(middle));
+      uvs.push_back({u + soup[c][2] / 4, soup[c][1] + (c / 6 / n < middle ? 0.0F : 0.5F)});
+    }
+  }
+};
+
+std::size_t step(std::size_t corner, std::size_t by) { return corner / 3 * 3 + (corner + by) % 3; }
+
+// For each corner, the sum of `term` over the corners that it reaches across shared edges. `joins`
+// takes two corners at one end of an edge, and the two at its other end.
+template <class Joins, class Term>
+std::vector<Vector> fan_sums(const std::vector<Float3>& soup, const Joins& joins,
+                             const Term& term) {
+  std::map<std::pair<Float3, Float3>, std::size_t> edges;
+  for (std::size_t c = 0; c < soup.size(); ++c) edges[{soup[c], soup[step(c, 1)]}] = c;
+  std::vector<std::size_t> parent(soup.size());
+  std::iota(parent.begin(), parent.end(), 0);
+  const auto root = [&](std::size_t c) {
+    while (parent[c] != c) c = parent[c];
+    return c;
+  };
+  for (std::size_t c = 0; c < soup.size(); ++c) {
+    const auto back = edges.find({soup[step(c, 1)], soup[c]});
+    if (back == edges.end()) continue;
+    const std::size_t other = step(back->second, 1);
+    if (joins(c, other, step(c, 1), back->second)) parent[root(c)] = root(other);
+  }
+  std::vector<Vector> sums(soup.size());
+  for (std::size_t c = 0; c < soup.size(); ++c) sums[root(c)] = sums[root(c)] + term(c);
+  for (std::size_t c = 0; c < soup.size(); ++c) sums[c] = sums[root(c)].unit();
+  return sums;
+}
+
+void expect_smooth(const Sheet& sheet, const SmoothOptions& options) {
+  const std::vector<Float3>& soup = sheet.soup;
+  const std::vector<Float2>& uvs = sheet.uvs;
+  const Frames frames = Topology(context(), {soup, uvs}).corner_frames(soup, options);
+  const auto face = [&](std::size_t c) { return reference(&soup[c / 3 * 3], &uvs[c / 3 * 3]); };
+  const auto edge = [&](std::size_t c, int by) { return wide(soup[step(c, by)]) - wide(soup[c]); };
+  const std::vector<Vector> normals = fan_sums(
+      soup,
+      [&](auto a, auto b, auto, auto) {
+        return face(a).normal.angle_to(face(b).normal) * 180 / std::numbers::pi <=
+               options.crease_degrees;
+      },
+      [&](std::size_t c) {
+        if (options.weighting == Weighting::area) return edge(c, 1).cross(edge(c, 2));
+        if (options.weighting == Weighting::equal) return face(c).normal;
+        return face(c).normal * edge(c, 1).angle_to(edge(c, 2));
+      });
+  const auto alike = [&](std::size_t a, std::size_t b) {
+    return uvs[a] == uvs[b] && (normals[a] - normals[b]).length() < 1e-12;
+  };
+  const std::vector<Vector> tangents = fan_sums(
+      soup,
+      [&](auto a, auto b, auto far_a, auto far_b) {
+        return face(a).sign == face(b).sign && alike(a, b) && alike(far_a, far_b);
+      },
+      [&](std::size_t c) {
+        const auto flat = [&](const Vector& v) { return v - normals[c] * normals[c].dot(v); };
+        return flat(face(c).tangent).unit() * flat(edge(c, 1)).angle_to(flat(edge(c, 2)));
+      });
+  ASSERT_EQ(frames.normal.size(), soup.size());
+  expect_orthonormal(frames);
+  for (std::size_t c = 0; c < soup.size(); ++c) {
+    ASSERT_LT(gap(frames.normal[c], normals[c]), 1e-6) << c;
+    ASSERT_LT(gap(frames.tangent[c], tangents[c]), 1e-6) << c;
+    ASSERT_EQ(frames.sign[c], face(c).sign) << c;
+    ASSERT_EQ(frames.degenerate[c], 0) << c;
+  }
+}
+
+TEST(SmoothFramesSmall, AgreeWithAReference) { expect_smooth(Sheet(2), {.crease_degrees = 30}); }
+
+TEST(SmoothFrames, AgreeWithAReferenceForEveryWeightCreaseAndSize) {
+  for (const double size : {1.0, 1e-30, 1e30}) {
+    Sheet sheet(12);
+    sheet.soup = scaled(sheet.soup, size);
+    for (const Weighting weighting : {Weighting::angle, Weighting::area, Weighting::equal}) {
+      for (const double crease : {0, 35, 180}) expect_smooth(sheet, {{}, weighting, crease});
+    }
+  }
+}
+
+TEST(SmoothFrames, HaveTheSameBitsEverywhere) {
+  const Sheet sheet(20);
+  const Topology topology(context(), {sheet.soup, sheet.uvs});
+  const std::uint64_t bits = bits_of(topology.corner_frames(sheet.soup, {.crease_degrees = 40}));
+  const std::vector<Float3> tiny = scaled(sheet.soup, 0x1p-80);
+  EXPECT_EQ(bits_of(topology.corner_frames(tiny, {.crease_degrees = 40})), bits);
+  ContextOptions odd = options();
+  odd.chunk = 333;
+  EXPECT_EQ(bits_of(Topology(Context(odd), {sheet.soup, sheet.uvs})
+                        .corner_frames(sheet.soup, {.crease_degrees = 40})),
+            bits);
+  // The sum that PoCL and an H100 both give.
+  if (context().device().correctly_rounded) {
+    EXPECT_EQ(bits, 1660718650667520333U);
+  }
+}
+
+TEST(SmoothFramesSmall, GiveEachVertexItsFirstSoundCornerWhereverItMoves) {
+  Sheet sheet(2);
+  sheet.triangles.insert(sheet.triangles.begin(), {4, 4, 5});
+  sheet.vertices.push_back({9, 9, 9});
+  std::vector<Float2> uvs;
+  for (const Float3& p : sheet.vertices) uvs.push_back({p[0], p[1]});
+  const Topology topology(context(), {std::vector<Float3>(10), uvs, sheet.triangles});
+  const Frames corners = topology.corner_frames(sheet.vertices);
+  const Frames vertices = topology.vertex_frames(sheet.vertices);
+  expect_orthonormal(corners);
+  expect_orthonormal(vertices);
+  for (std::size_t c = 0; c < corners.normal.size(); ++c) {
+    const std::uint32_t vertex = sheet.triangles[c / 3][c % 3];
+    EXPECT_EQ(vertices.normal[vertex], corners.normal[c]);
+    EXPECT_EQ(vertices.tangent[vertex], corners.tangent[c]);
+    EXPECT_EQ(vertices.degenerate[vertex], 0);
+    EXPECT_EQ(corners.degenerate[c], c < 3 ? 3 : 0);
+  }
+  EXPECT_EQ(vertices.degenerate[9], 3);
+}
+
+TEST(SmoothFramesSmall, TellTheFacesOfATwoSidedSheetApart) {
+  const std::vector<Float3> square = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}};
+  const std::vector<Float2> uvs = {{0, 0}, {1, 0.5F}, {1, 1}, {0, 1}};
+  const std::vector<Triangle> front = {{0, 1, 2}, {0, 2, 3}};
+  const std::vector<Triangle> both = {{0, 1, 2}, {0, 2, 1}, {0, 3, 2}, {0, 2, 3}};
+  const std::vector<Triangle> mixed = {both[1], both[0], both[2], both[3]};
+  std::vector<Float3> normals(12, {0, 0, -5});
+  for (const std::size_t c : {3, 4, 5, 9, 10, 11}) normals[c] = {0, 0, 5};
+  const Frames one = Topology(context(), {square, uvs, front}).corner_frames(square);
+  const Topology topology(context(), {square, uvs, mixed});
+  const Frames two = topology.corner_frames(square, {.corner_normals = normals});
+  for (std::size_t c = 0; c < 6; ++c) EXPECT_EQ(two.tangent[c + (c < 3 ? 3 : 6)], one.tangent[c]);
+
+  const Frames cancelled = topology.vertex_frames(square);
+  expect_orthonormal(cancelled);
+  EXPECT_EQ(cancelled.degenerate[0], Frames::no_area);
+}
+
+TEST(SmoothFrames, StayFiniteAndLocalAroundNaN) {
+  Sheet sheet(6);
+  const Frames clean = Topology(context(), {sheet.soup, sheet.uvs}).corner_frames(sheet.soup);
+  sheet.soup[1][0] = sheet.uvs[7][1] = NAN;
+  sheet.soup[14][2] = INFINITY;
+  const Topology topology(context(), {sheet.soup, sheet.uvs});
+  for (const Weighting weighting : {Weighting::area, Weighting::angle}) {
+    expect_orthonormal(topology.corner_frames(sheet.soup, {{}, weighting, 50}));
+  }
+  expect_orthonormal(topology.corner_frames(sheet.soup, {.vertex_normals = sheet.soup}));
+  const Frames frames = topology.corner_frames(sheet.soup);
+  EXPECT_EQ(frames.degenerate[0], Frames::no_area);
+  EXPECT_EQ(frames.degenerate[6], Frames::no_uv_area);
+  for (std::size_t c = 108; c < sheet.soup.size(); ++c)
+    ASSERT_EQ(frames.tangent[c], clean.tangent[c]);
+}
+
+TEST(SmoothFrames, KeepAnEdgeOfExactlyTheCreaseAngleSmooth) {
+  const std::vector<Float3> p = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 0, 0}, {0, 0, 0}, {0, 0, -1}};
+  const Topology topology(context(), {p});
+  EXPECT_LT(
+      gap(topology.corner_frames(p, {.crease_degrees = 90}).normal[0], Vector{0, -1, 1}.unit()),
+      1e-6);
+  EXPECT_EQ(topology.corner_frames(p, {.crease_degrees = 89.99}).normal[0], (Float3{0, 0, 1}));
+}
+
+TEST(SmoothFrames, TakeHugeFansAndHeapsOfEqualPoints) {
+  constexpr std::size_t count = 100'000;
+  std::vector<Float3> soup;
+  std::vector<Float2> uvs;
+  for (std::size_t c = 0; c < 3 * count; ++c) {
+    const double angle =
+        2 * std::numbers::pi * static_cast<double>((c / 3 + c % 3) % count) / count;
+    const Float3 rim{static_cast<float>(std::cos(angle)), static_cast<float>(std::sin(angle)), 0};
+    soup.push_back(c % 3 == 0 ? Float3{0, 0, 1} : rim);
+    uvs.push_back({soup[c][0], soup[c][1]});
+  }
+  const Frames cone = Topology(context(), {soup, uvs}).corner_frames(soup, {.crease_degrees = 20});
+  for (std::size_t c = 0; c < soup.size(); c += 3) {
+    ASSERT_LT(gap(cone.normal[c], {0, 0, 1}) + gap(cone.tangent[c], {1, 0, 0}), 1e-6);
+  }
+  for (const float value : {1.0F, NAN}) {
+    soup.assign(soup.size(), {value, 0, 0});
+    const Frames heap = Topology(context(), {soup, uvs}).vertex_frames(soup);
+    EXPECT_EQ(std::count(heap.degenerate.begin(), heap.degenerate.end(), 0), 0);
+  }
+}
+
+TEST(TopologySmall, WeldsAndFindsNeighbours) {
+  const std::vector<Float3> p = {{0, 0, 0},     {1, 0, 0}, {1, 1, 0},
+                                 {-0.0F, 0, 0}, {1, 1, 0}, {0, 1, 0}};
+  const std::vector<Triangle> triangles = {{0, 1, 2}, {3, 4, 5}};
+  const Topology welded(context(), {p, {}, triangles}, {.weld = true});
+  EXPECT_EQ(welded.welded_vertices().to_vector(), (std::vector<std::uint32_t>{0, 1, 2, 0, 2, 3}));
+  EXPECT_EQ(welded.adjacent_triangles().to_vector(),
+            (std::vector<Triangle>{{miss, miss, 1}, {0, miss, miss}}));
+  const Topology apart(context(), {p, {}, triangles});
+  EXPECT_EQ(apart.welded_vertices()[3], 3U);
+  EXPECT_EQ(apart.adjacent_triangles()[0], (Triangle{miss, miss, miss}));
+}
+
+TEST(Topology, TakesNothingAndRefusesWhatDisagrees) {
+  const Topology empty(context(), {});
+  EXPECT_TRUE(empty.corner_frames({}).normal.empty() && empty.adjacent_triangles().empty());
+  Sheet sheet(2);
+  const View p = sheet.vertices;
+  EXPECT_EQ(Topology(context(), {p, {}, View()}).vertex_frames(p).degenerate[8], Frames::no_area);
+  const Topology topology(context(), {p, {}, sheet.triangles});
+  const auto refuses = [&](const std::string& words, View moved, const SmoothOptions& options) {
+    return refused(words, [&] { (void)topology.vertex_frames(moved, options); });
+  };
+  EXPECT_TRUE(refuses("9 positions are needed, not 8", p.slice(0, 8), {}));
+  EXPECT_TRUE(refuses("crease angle", p, {.crease_degrees = NAN}));
+  EXPECT_TRUE(refuses("24 corner normals", p, {.corner_normals = p}));
+  EXPECT_TRUE(refuses("not both", p, {.vertex_normals = p, .corner_normals = p}));
+  sheet.triangles[5][1] = 9;
+  EXPECT_TRUE(refused("triangle 5 names a vertex", [&] {
+    const Topology bad(context(), {p, {}, sheet.triangles}, {.weld = true});
+  }));
+}
+
+}  // namespace
+}  // namespace kerf::test::frames
