@@ -5,7 +5,8 @@ find_package(Threads REQUIRED)
 find_path(KERF_CLHPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
 
 # The core as objects, so that tests can reach what the shared library hides.
-file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp primitives/*.cpp tree/*.cpp query/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp primitives/*.cpp tree/*.cpp query/*.cpp
+  tune/*.cpp)
 add_library(kerf_objects OBJECT ${sources})
 kerf_target_defaults(kerf_objects)
 kerf_embed_kernels(kerf_objects "${PROJECT_SOURCE_DIR}/cl")

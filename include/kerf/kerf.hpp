@@ -14,5 +14,6 @@
 #include "kerf/point_set.hpp"
 #include "kerf/progress.hpp"
 #include "kerf/surface.hpp"
+#include "kerf/tune.hpp"
 #include "kerf/types.hpp"
 #include "kerf/view.hpp"

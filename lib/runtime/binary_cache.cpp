@@ -2,12 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <fstream>
-#include <random>
-#include <sstream>
 #include <utility>
 
-#include "runtime/device.hpp"
+#include "runtime/cache_files.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -21,18 +18,6 @@ std::string entry_header(std::string_view key, std::string_view binary) {
 
 }  // namespace
 
-std::filesystem::path cache_folder(const ContextOptions& options) {
-  if (options.cache_directory) return *options.cache_directory;
-  for (const auto& [variable, below] : {std::pair("KERF_CACHE_DIR", ""),
-                                        {"XDG_CACHE_HOME", "kerf"},
-                                        {"LOCALAPPDATA", "kerf"},
-                                        {"HOME", ".cache/kerf"}}) {
-    const std::filesystem::path base = environment(variable);
-    if (!base.empty()) return base / below;
-  }
-  return {};
-}
-
 std::filesystem::path BinaryCache::path_of(const std::string& key) const {
   return folder_ / "programs" / fmt::format("{:016x}.bin", std::hash<std::string>{}(key));
 }
@@ -40,11 +25,9 @@ std::filesystem::path BinaryCache::path_of(const std::string& key) const {
 std::optional<std::string> BinaryCache::load(const std::string& key) const {
   if (!enabled()) return std::nullopt;
   const std::filesystem::path path = path_of(key);
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) return std::nullopt;
-  std::ostringstream contents;
-  contents << file.rdbuf();
-  const std::string entry = contents.str();
+  const std::optional<std::string> stored = read_cached(path);
+  if (!stored) return std::nullopt;
+  const std::string& entry = *stored;
   const std::size_t start = entry.find('\n') + 1 + key.size();
   if (start < entry.size()) {
     std::string binary = entry.substr(start);
@@ -56,18 +39,7 @@ std::optional<std::string> BinaryCache::load(const std::string& key) const {
 }
 
 void BinaryCache::store(const std::string& key, const std::string& binary) {
-  // Renaming is atomic, so another process sees the whole entry or none.
-  const std::filesystem::path path = path_of(key);
-  std::filesystem::path draft = path;
-  draft += fmt::format(".{:08x}.tmp", std::random_device{}());
-  std::error_code error;
-  std::filesystem::create_directories(path.parent_path(), error);
-  std::ofstream file(draft, std::ios::binary);
-  file << entry_header(key, binary) << binary;
-  file.close();
-  if (file) std::filesystem::rename(draft, path, error);
-  if (file && !error) return;
-  std::filesystem::remove(draft, error);
+  if (write_cached(path_of(key), entry_header(key, binary) + binary)) return;
   if (!std::exchange(warned_, true)) {
     log_.write(LogLevel::warning,
                fmt::format("cannot write to the cache {}; kernels will be compiled on every run",

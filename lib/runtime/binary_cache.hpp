@@ -30,7 +30,4 @@ class BinaryCache {
   bool warned_ = false;
 };
 
-/// The folder that ContextOptions::cache_directory describes.
-std::filesystem::path cache_folder(const ContextOptions& options);
-
 }  // namespace kerf::detail

@@ -157,6 +157,22 @@ void Call::finish() {
   runtime_.memory.settle(lane_, true);
 }
 
+Tuning& Call::tuning() const { return runtime_.tuning; }
+
+const TuningFile& Call::tuning_file() const { return runtime_.tuning_file; }
+
+std::vector<LaunchTime> Call::take_launch_times() const {
+  std::vector<LaunchTime> times;
+  for (const TraceEntry& entry : runtime_.trace.take()) {
+    if (entry.group == 0) continue;
+    const bool tiles = !entry.tile_file.empty();
+    times.push_back({tiles ? entry.tile_file : entry.name, tiles,
+                     static_cast<std::uint32_t>(entry.group), entry.items,
+                     1e-9 * static_cast<double>(entry.end - entry.start)});
+  }
+  return times;
+}
+
 void Call::add_source(const std::string& name, std::string text) {
   runtime_.programs.add_source(name, std::move(text));
 }

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "kerf/context.hpp"
 #include "runtime/buffer.hpp"
@@ -18,11 +19,22 @@ namespace kerf::detail {
 
 struct Lane;
 class Pace;
+class Tuning;
+class TuningFile;
 
 /// Which of two equivalent kernels a device gets. Answers do not depend on it.
 struct Variants {
   bool serial_tiles = false;   ///< One work-item sorts or fits a whole tile, which suits a CPU.
   std::uint64_t few_rays = 0;  ///< Up to this many rays get a whole group each.
+};
+
+/// One traced launch, for the tuner.
+struct LaunchTime {
+  std::string_view setting;  ///< Its key in Settings.
+  bool tiles = false;
+  std::uint32_t group = 0;
+  std::uint32_t items = 0;
+  double seconds = 0;
 };
 
 /// One API call's turn on the device, and the only way for an operation to reach it.
@@ -93,6 +105,13 @@ class Call {
 
   /// Adds a kernel file that is not embedded in the library.
   void add_source(const std::string& name, std::string text);
+
+  // For the tuner.
+  [[nodiscard]] Tuning& tuning() const;
+  [[nodiscard]] const TuningFile& tuning_file() const;
+
+  /// The launches of earlier calls. It empties the trace.
+  [[nodiscard]] std::vector<LaunchTime> take_launch_times() const;
 
   // For the runtime's own files.
   [[nodiscard]] Runtime& runtime() const { return runtime_; }

@@ -38,7 +38,8 @@ Runtime::Runtime(const ContextOptions& options)
       context(open_context(device)),
       mapping_queue(open_queue(context, device, false)),
       programs(device, context, options, log),
-      tuning(device.info, options),
+      tuning_file(cache_folder(options), log),
+      tuning(device.info, device.architecture, device.wave, options, tuning_file.load()),
       memory(*this, context, device.info, options.memory_limit),
       copiers(copier_count()) {
   for (Lane* lane : {&main_lane, &loading_lane}) {

@@ -24,6 +24,22 @@ auto ask_device(const cl::Device& device) {
   return value;
 }
 
+// These only guide tuning, so a driver that does not answer is no error.
+void describe_architecture(Device& device, const std::string& extensions) {
+  const auto number = [&](cl_device_info name) {
+    cl_uint value = 0;
+    return device.handle.getInfo(name, &value) == CL_SUCCESS ? value : 0;
+  };
+  if (extensions.find("cl_nv_device_attribute_query") != std::string::npos) {
+    device.architecture = fmt::format("sm_{}{}", number(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV),
+                                      number(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
+  } else if (extensions.find("cl_amd_device_attribute_query") != std::string::npos) {
+    // AMD names a device by its instruction set, with features after a colon.
+    device.architecture = device.info.name.substr(0, device.info.name.find(':'));
+    device.wave = std::max(number(CL_DEVICE_WAVEFRONT_WIDTH_AMD), device.wave);
+  }
+}
+
 Device describe_device(const cl::Platform& platform, const cl::Device& handle, std::size_t index) {
   Device device{handle};
   DeviceInfo& info = device.info;
@@ -48,6 +64,7 @@ Device describe_device(const cl::Platform& platform, const cl::Device& handle, s
       (ask_device<CL_DEVICE_SINGLE_FP_CONFIG>(handle) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
   device.nvidia = extensions.find("cl_nv_compiler_options") != std::string::npos;
   device.integrated = ask_device<CL_DEVICE_HOST_UNIFIED_MEMORY>(handle) == CL_TRUE;
+  describe_architecture(device, extensions);
   return device;
 }
 

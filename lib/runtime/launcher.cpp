@@ -42,12 +42,18 @@ struct Enqueuer {
     const std::uint64_t chunk = std::min(shape.chunk, most_work_items / (tiles ? shape.group : 1));
     while (first < end) {
       const std::uint64_t count = std::min(chunk, end - first);
-      const std::uint64_t items = std::clamp<std::uint64_t>(count / to_fill, 1, shape.items);
+      const std::uint64_t items =
+          std::clamp<std::uint64_t>(count / to_fill, 1, shape.items != 0 ? shape.items : count);
       const cl::NDRange work_items(divide_up(count, tiles ? 1 : shape.group * items) * shape.group);
       check(handle.setArg(0, cl_ulong{first}), "setting a kernel's range");
       check(handle.setArg(1, cl_ulong{first + count}), "setting a kernel's range");
       enqueue(call, Queue::compute,
-              {.name = kernel.name, .first = first, .count = count, .group = shape.group},
+              {.name = kernel.name,
+               .first = first,
+               .count = count,
+               .group = shape.group,
+               .items = shape.items,
+               .tile_file = tiles ? kernel.file : ""},
               [&](auto& commands, cl::Event* event) {
                 return commands.enqueueNDRangeKernel(handle, cl::NullRange, work_items,
                                                      cl::NDRange(shape.group), nullptr, event);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "runtime/binary_cache.hpp"
+#include "runtime/cache_files.hpp"
 #include "runtime/device.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/pace.hpp"

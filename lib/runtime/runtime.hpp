@@ -31,6 +31,7 @@ class Runtime {
   Lane main_lane;                        ///< Runs every kernel.
   Lane loading_lane;                     ///< Uploads for asynchronous calls, ahead of their turn.
   Programs programs;
+  const TuningFile tuning_file;
   Tuning tuning;
   Trace trace;
   MemoryPool memory;

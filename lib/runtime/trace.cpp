@@ -25,6 +25,12 @@ void Trace::collect() noexcept {
   });
 }
 
+std::vector<TraceEntry> Trace::take() {
+  const std::lock_guard lock(mutex_);
+  running_.clear();
+  return std::exchange(entries_, {});
+}
+
 std::string Trace::json(const std::string& device) const {
   using Json = nlohmann::json;
   constexpr std::array<const char*, 6> tracks = {"compute",    "upload",       "download",

@@ -15,9 +15,11 @@ struct TraceEntry {
   std::string_view operation;  ///< A literal: the API call.
   int track = 0;               ///< The queue: three for each lane.
   std::uint64_t first = 0;
-  std::uint64_t count = 0;  ///< Items or tiles of a launch, bytes of a copy.
-  std::uint64_t group = 0;  ///< 0 for a copy.
-  std::uint64_t start = 0;  ///< Nanoseconds of the device's clock.
+  std::uint64_t count = 0;       ///< Items or tiles of a launch, bytes of a copy.
+  std::uint64_t group = 0;       ///< 0 for a copy.
+  std::uint32_t items = 0;       ///< As in LaunchShape.
+  std::string_view tile_file{};  ///< A literal. Empty but for a tile kernel.
+  std::uint64_t start = 0;       ///< Nanoseconds of the device's clock.
   std::uint64_t end = 0;
 };
 
@@ -28,6 +30,9 @@ class Trace {
 
   /// Takes the times of the commands that have finished, and lets go of their events.
   void collect() noexcept;
+
+  /// Hands over the entries so far, and forgets them.
+  std::vector<TraceEntry> take();
 
   /// JSON in the Chrome trace format.
   [[nodiscard]] std::string json(const std::string& device) const;

@@ -25,40 +25,72 @@ constexpr std::array gpu_shapes = {
 constexpr LaunchShape gpu_default{256, 1, 1U << 26};
 constexpr LaunchShape cpu_default{64, 1, 1U << 22};
 
+TuningKey shipped_key() { return {"NVIDIA H100 80GB HBM3", "", "sm_90", "NVIDIA Corporation"}; }
+
+enum class Likeness { none, vendor, architecture, device, driver };
+
+Likeness likeness(const TuningKey& a, const TuningKey& b) {
+  if (a.vendor != b.vendor || a.cpu != b.cpu) return Likeness::none;
+  if (a.device == b.device) return a.driver == b.driver ? Likeness::driver : Likeness::device;
+  const bool same = !a.architecture.empty() && a.architecture == b.architecture;
+  return same ? Likeness::architecture : Likeness::vendor;
+}
+
 }  // namespace
 
-Tuning::Tuning(const DeviceInfo& device, const ContextOptions& options)
+Tuning::Tuning(const DeviceInfo& device, const std::string& architecture, std::uint32_t wave,
+               const ContextOptions& options, std::vector<Profile> stored)
     : device_(device),
+      key_{device.name, device.driver, architecture, device.vendor, device.kind == DeviceKind::cpu},
+      wave_(wave),
       group_(options.group_size),
       chunk_(options.chunk),
       budget_(options.launch_budget.count()) {
   if (!(budget_ >= 0)) refuse("the launch budget must be zero or more, not {} s", budget_);
-  const bool cpu = device.kind == DeviceKind::cpu;
-  variants_.serial_tiles = cpu;
-  variants_.few_rays = cpu ? 0 : std::uint64_t{64} * device.compute_units;
+  variants_.serial_tiles = key_.cpu;
+  variants_.few_rays = key_.cpu ? 0 : std::uint64_t{64} * device.compute_units;
+
+  const Likeness shipped = likeness(key_, shipped_key());
+  shipped_ = shipped != Likeness::none;
+  const auto likeness_of = [&](const Profile& profile) { return likeness(key_, profile.key); };
+  std::ranges::stable_sort(stored, {}, likeness_of);
+  for (const Profile& profile : stored) {
+    if (likeness_of(profile) < std::max(shipped, Likeness::vendor)) continue;
+    for (const auto& [name, setting] : profile.settings) set(name, setting);
+    // It goes with the device's size.
+    if (likeness_of(profile) >= Likeness::device) {
+      variants_.few_rays = profile.few_rays.value_or(variants_.few_rays);
+    }
+  }
 }
 
 std::uint32_t Tuning::tile_group(const Kernel& kernel) const {
   // Below 32, a tile's fixed costs would outweigh its work.
-  const std::size_t wanted = group_ != 0 ? std::max<std::size_t>(group_, 32) : 256;
+  const auto tuned = settings_.find(kernel.file);
+  const std::size_t usual = tuned != settings_.end() ? tuned->second.group : 256;
+  const std::size_t wanted = std::max<std::size_t>(group_ != 0 ? group_ : usual, 32);
   return static_cast<std::uint32_t>(
       std::bit_floor(std::min({wanted, std::size_t{kernel.largest_group}, device_.largest_group})));
 }
 
 LaunchShape Tuning::shape(const Kernel& kernel) const {
-  LaunchShape shape = cpu_default;
-  if (device_.kind != DeviceKind::cpu) {
-    shape = gpu_default;
-    for (const TunedKernel& tuned : gpu_shapes) {
-      if (tuned.name == kernel.name) shape = tuned.shape;
-    }
+  LaunchShape shape = key_.cpu ? cpu_default : gpu_default;
+  // A group stays until its slowest work-item ends, so that of a search is best kept small.
+  if (!key_.cpu && kernel.work == Work::uneven) shape.group = 2 * wave_;
+  for (const TunedKernel& tuned : gpu_shapes) {
+    if (shipped_ && tuned.name == kernel.name) shape = tuned.shape;
+  }
+  if (const auto tuned = settings_.find(kernel.name); tuned != settings_.end()) {
+    shape.group = tuned->second.group;
+    shape.items = tuned->second.items;
   }
   if (kernel.unit == Unit::tile) {
     shape.group = tile_group(kernel);
     shape.items = 1;
     shape.chunk /= shape.group;
-  } else if (group_ != 0) {
-    shape.group = static_cast<std::uint32_t>(std::min(group_, device_.largest_group));
+  } else {
+    const std::size_t wanted = group_ != 0 ? group_ : shape.group;
+    shape.group = static_cast<std::uint32_t>(std::min(wanted, device_.largest_group));
   }
   if (chunk_ != 0) shape.chunk = chunk_;
   return shape;

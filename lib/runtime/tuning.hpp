@@ -5,22 +5,28 @@
 #include "kerf/context.hpp"
 #include "runtime/call.hpp"
 #include "runtime/pace.hpp"
+#include "runtime/tuning_file.hpp"
 
 namespace kerf::detail {
 
 /// How a kernel is launched. None of it changes an answer.
 struct LaunchShape {
-  std::uint32_t group = 0;  ///< Work-items in a group.
-  std::uint32_t items =
-      1;  ///< Items for each work-item, where there are enough to fill the device.
-  std::uint64_t chunk = 0;      ///< Items or tiles in one enqueue.
+  std::uint32_t group = 0;      ///< Work-items in a group.
+  std::uint32_t items = 1;      ///< The most for each work-item, once the device is full. 0: any.
+  std::uint64_t chunk = 0;      ///< The most items or tiles in one enqueue.
   std::uint32_t registers = 0;  ///< A cap for each work-item, where the compiler takes one.
 };
 
-/// The table of launch shapes for one device, with the user's choices laid over it.
+/// The launch shapes for one device. Each is the user's choice, or else that of the most alike
+/// device that has been tuned, or else follows from the device's limits.
 class Tuning {
  public:
-  Tuning(const DeviceInfo& device, const ContextOptions& options);
+  /// See Device for `architecture` and `wave`.
+  Tuning(const DeviceInfo& device, const std::string& architecture, std::uint32_t wave,
+         const ContextOptions& options, std::vector<Profile> stored);
+
+  [[nodiscard]] const TuningKey& key() const { return key_; }
+  void set(const std::string& name, const Setting& setting) { settings_[name] = setting; }
 
   [[nodiscard]] Variants& variants() { return variants_; }
 
@@ -39,6 +45,10 @@ class Tuning {
 
  private:
   const DeviceInfo& device_;
+  TuningKey key_;
+  std::uint32_t wave_;
+  bool shipped_ = false;  // Whether the shipped shapes apply.
+  Settings settings_;
   std::size_t group_;
   std::uint64_t chunk_;
   double budget_;

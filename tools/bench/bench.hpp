@@ -76,6 +76,9 @@ class Row {
   /// Checks something that is true at every size.
   void expect(bool holds, const std::string& claim);
 
+  /// About how long to time, for a row that does so itself.
+  [[nodiscard]] double seconds() const { return seconds_; }
+
   [[nodiscard]] const std::string& name() const { return result_->name; }
 
  private:

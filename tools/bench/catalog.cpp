@@ -4,6 +4,7 @@ namespace kerf::bench {
 
 // Each of these has a file of its name in suite/.
 void frames(Bench& bench);
+void launches(Bench& bench);
 void neighbors(Bench& bench);
 void part(Bench& bench);
 void scatter(Bench& bench);
@@ -12,8 +13,8 @@ void terrain(Bench& bench);
 
 std::vector<Workload> kerf_workloads() {
   return {
-      {"part", part},   {"scatter", scatter},     {"terrain", terrain},
-      {"swirl", swirl}, {"neighbors", neighbors}, {"frames", frames},
+      {"part", part},           {"scatter", scatter}, {"terrain", terrain},   {"swirl", swirl},
+      {"neighbors", neighbors}, {"frames", frames},   {"launches", launches},
   };
 }
 

@@ -35,6 +35,7 @@ void run_bench(const BenchArguments& arguments) {
   const std::string problem = bench::problem_with(arguments.options, workloads);
   if (!problem.empty()) throw UsageError(problem);
 
+  ProgressBar::yield_to_output();
   Query query(arguments.query);
   const bool right = bench::run(query.context(), workloads, arguments.options, std::cout);
   query.finish("ran the benchmarks");

@@ -13,12 +13,13 @@ Command frames_command();
 Command info_command();
 Command neighbors_command();
 Command raycast_command();
+Command tune_command();
 
 /// In the order of the help.
 inline std::vector<Command> all_commands() {
   return {
-      raycast_command(), frames_command(),  neighbors_command(),
-      info_command(),    devices_command(), bench_command(),
+      raycast_command(), frames_command(), neighbors_command(), info_command(),
+      devices_command(), tune_command(),   bench_command(),
   };
 }
 

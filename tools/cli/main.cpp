@@ -1,8 +1,10 @@
+#include <csignal>
 #include <exception>
 #include <iostream>
 #include <new>
 
 #include "commands.hpp"
+#include "kerf/error.hpp"
 
 namespace {
 
@@ -18,6 +20,12 @@ int run_command(int argc, char** argv) {
     }
     std::cerr << "kerf: " << error.what() << "\nSee '" << help << " --help'.\n";
     return 2;
+  } catch (const kerf::Error& error) {
+    if (error.code() != kerf::ErrorCode::cancelled) throw;
+    // A shell stops its script only if the signal itself ends the program.
+    std::cerr << "kerf: " << error.what() << '\n';
+    std::raise(SIGINT);
+    return 1;
   }
 }
 

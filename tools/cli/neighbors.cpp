@@ -32,7 +32,13 @@ double parse_radius(const std::string& text) {
 
 /// Writes the rows of `queries`, the first of which has the number `before`.
 void write_neighbors(const PointSet& set, const Queries& queries, std::uint64_t before,
-                     const NeighborsFlags& flags, TableOutput& table) {
+                     const NeighborsFlags& flags, TableOutput& table, ProgressBar& bar) {
+  // A batch's size is not known before it is done, so each is taken to be like the last.
+  const auto announce = [&](std::uint64_t first, std::uint64_t count) {
+    if (!queries.own) return bar.next_batch(before + first, count, std::nullopt);
+    bar.next_batch(first, std::min<std::uint64_t>(count, set.size() - first), set.size());
+  };
+  announce(0, rows_at_once / flags.k.value_or(1));
   std::vector<std::uint64_t> owners;
   const auto write = [&](std::size_t first, const NeighborLists& batch) {
     owners.clear();
@@ -40,6 +46,7 @@ void write_neighbors(const PointSet& set, const Queries& queries, std::uint64_t 
     for (std::size_t i = 0; i < batch.size(); ++i)
       owners.resize(offsets[i + 1], before + first + i);
     table.append({owners, batch.neighbors.point, batch.neighbors.distance});
+    announce(first + batch.size(), batch.size());
   };
   NeighborLists lists;
   const std::size_t k = flags.k.value_or(flags.radius ? set.size() + 1 : 1);
@@ -74,9 +81,9 @@ void run_neighbors(const NeighborsFlags& flags) {
   }
 
   std::uint64_t asked = file ? 0 : set.size();
-  if (!file) write_neighbors(set, itself, 0, flags, table);
+  if (!file) write_neighbors(set, itself, 0, flags, table, query.bar());
   for (; !queries.empty(); queries = file->read(rows_at_once)) {
-    write_neighbors(set, queries, asked, flags, table);
+    write_neighbors(set, queries, asked, flags, table, query.bar());
     asked += queries.size();
   }
   table.finish();

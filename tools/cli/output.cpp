@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "kerf/error.hpp"
+#include "progress_bar.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -29,7 +30,16 @@ void swap_temporary(const char* from, const char* to) {
   }
 }
 
-void remove_temporaries_and_end(int signal) {
+std::atomic<const CancelToken*>& interruptible() {
+  static constinit std::atomic<const CancelToken*> token{};
+  return token;
+}
+
+void cancel_or_end(int signal) {
+  if (const CancelToken* token = signal == SIGINT ? interruptible().exchange(nullptr) : nullptr) {
+    token->cancel();
+    return;
+  }
   for (const auto& place : temporaries()) {
     if (const char* path = place.load()) std::remove(path);
   }
@@ -38,7 +48,7 @@ void remove_temporaries_and_end(int signal) {
 }
 
 void handle_unless_ignored(int signal) {
-  if (std::signal(signal, remove_temporaries_and_end) == SIG_IGN) std::signal(signal, SIG_IGN);
+  if (std::signal(signal, cancel_or_end) == SIG_IGN) std::signal(signal, SIG_IGN);
 }
 
 bool is_standard_output(const std::string& path) { return path.empty() || path == "-"; }
@@ -50,13 +60,22 @@ io::OutputFile open_output(const std::string& path) {
 
 }  // namespace
 
+void cancel_on_interrupt(const CancelToken* token) {
+  interruptible() = token;
+  if (token != nullptr) handle_unless_ignored(SIGINT);
+}
+
 void print(std::string_view text) {
+  ProgressBar::yield_to_output();
   io::OutputFile file = open_output({});
   file.write(text);
   file.commit();
 }
 
-void report(const std::string& line) { std::cerr << "kerf: " + line + '\n'; }
+void report(const std::string& line) {
+  ProgressBar::erase();
+  std::cerr << "kerf: " + line + '\n';
+}
 
 std::string counted(std::uint64_t count, const std::string& noun) {
   std::string digits = std::to_string(count);
@@ -109,7 +128,19 @@ Option table_option(std::string& path) {
 }
 
 TableOutput::TableOutput(const std::string& path, std::vector<io::Column> columns)
-    : output_(path), writer_(output_.file(), io::table_format(path), std::move(columns)) {}
+    : to_standard_output_(is_standard_output(path)),
+      output_(path),
+      writer_(output_.file(), io::table_format(path), std::move(columns)) {}
+
+void TableOutput::append(const std::vector<View>& fields) {
+  if (to_standard_output_) ProgressBar::yield_to_output();
+  writer_.append(fields);
+}
+
+void TableOutput::finish() {
+  if (to_standard_output_) ProgressBar::yield_to_output();
+  writer_.finish();
+}
 
 std::vector<std::uint64_t> numbered(std::uint64_t first, std::size_t count) {
   std::vector<std::uint64_t> numbers(count);

@@ -8,6 +8,7 @@
 #include "command.hpp"
 #include "kerf/io/output_file.hpp"
 #include "kerf/io/table_writer.hpp"
+#include "kerf/progress.hpp"
 
 namespace kerf::cli {
 
@@ -25,6 +26,9 @@ std::string real_text(double number);
 
 /// Throws a UsageError if writing `output` would replace one of `others`.
 void refuse_overwrite(const std::string& output, const std::vector<std::string>& others);
+
+/// Makes the next Ctrl-C cancel `token`. With null, it ends the program at once.
+void cancel_on_interrupt(const CancelToken* token);
 
 /// A file, or standard output if `path` is empty or "-". If a signal ends the program, the
 /// temporary file goes too.
@@ -52,11 +56,12 @@ class TableOutput {
   TableOutput(const std::string& path, std::vector<io::Column> columns);
 
   /// As io::TableWriter.
-  void append(const std::vector<View>& fields) { writer_.append(fields); }
-  void finish() { writer_.finish(); }
+  void append(const std::vector<View>& fields);
+  void finish();
   [[nodiscard]] std::uint64_t rows() const { return writer_.rows(); }
 
  private:
+  bool to_standard_output_;
   Output output_;
   io::TableWriter writer_;
 };

@@ -30,7 +30,7 @@ const char* kind_name(DeviceKind kind) {
   return kind == DeviceKind::cpu ? "CPU" : "other";
 }
 
-Query::Query(const QueryFlags& flags) : context_(flags.context) {
+Query::Query(const QueryFlags& flags) : context_(bar_.attach(flags.context)) {
   if (!flags.trace.empty()) trace_.emplace(flags.trace);
 }
 

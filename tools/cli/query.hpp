@@ -6,6 +6,7 @@
 #include "command.hpp"
 #include "kerf/context.hpp"
 #include "output.hpp"
+#include "progress_bar.hpp"
 
 namespace kerf::cli {
 
@@ -27,11 +28,13 @@ class Query {
   explicit Query(const QueryFlags& flags);
 
   [[nodiscard]] const Context& context() const { return context_; }
+  [[nodiscard]] ProgressBar& bar() { return bar_; }
 
   /// Writes the trace if one was asked for, and reports "SUMMARY on DEVICE (KIND)".
   void finish(const std::string& summary);
 
  private:
+  ProgressBar bar_;
   Context context_;
   std::optional<Output> trace_;
 };

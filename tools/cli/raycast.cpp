@@ -54,10 +54,13 @@ std::vector<io::Column> columns_of(const std::string& mode) {
 /// Casts batches of rays and writes their rows.
 class Caster {
  public:
-  Caster(const Surface& surface, std::string mode, TableOutput& table)
-      : surface_(surface), mode_(std::move(mode)), table_(table) {}
+  Caster(const Surface& surface, std::string mode, TableOutput& table, ProgressBar& bar)
+      : surface_(surface), mode_(std::move(mode)), table_(table), bar_(bar) {}
 
-  void cast(View rays) {
+  /// `total` counts the rays of all batches, where that is known.
+  void cast(View rays, std::optional<std::uint64_t> total) {
+    if (rays.size() < batch_size) total = rays_ + rays.size();
+    bar_.next_batch(rays_, rays.size(), total);
     if (mode_ == "closest") {
       surface_.closest_hits(rays, lists_.hits);
       const auto& triangles = lists_.hits.triangle;
@@ -72,6 +75,7 @@ class Caster {
     } else {
       for (std::size_t first = 0; first < rays.size();) {
         const std::size_t count = std::min(list_rays_, rays.size() - first);
+        bar_.next_batch(rays_, count, total);
         cast_lists(rays.slice(first, count));
         first += count;
       }
@@ -116,6 +120,7 @@ class Caster {
   const Surface& surface_;
   std::string mode_;
   TableOutput& table_;
+  ProgressBar& bar_;
   HitLists lists_;
   Array<std::uint8_t> any_;
   std::size_t list_rays_ = 4096;
@@ -141,8 +146,8 @@ void run_raycast(const RaycastFlags& flags) {
   TableOutput table(flags.output, columns_of(flags.hits));
   Query query(flags.query);
   const std::unique_ptr<Surface> surface = load_surface(query.context(), flags.surface);
-  Caster caster(*surface, flags.hits, table);
-  for (; !rays.empty(); rays = rays_from(caster.rays())) caster.cast(rays);
+  Caster caster(*surface, flags.hits, table, query.bar());
+  for (; !rays.empty(); rays = rays_from(caster.rays())) caster.cast(rays, flags.count);
   table.finish();
   query.finish(caster.summary());
 }

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "kerf/context.hpp"
+#include "kerf/export.hpp"
+
+namespace kerf {
+
+struct TuneOptions {
+  /// The operations to tune, by their names in the manual. Empty: all.
+  std::vector<std::string> operations{};
+
+  /// Multiplies the size of the generated scenes, which otherwise follows the device.
+  double scale = 1;
+
+  /// Tries every pair of group size and items, in place of one after the other.
+  bool exhaustive = false;
+
+  /// Whether to write the tuning file.
+  bool save = true;
+};
+
+/// One way to launch a kernel.
+struct TuneTrial {
+  std::uint32_t group = 0;  ///< Work-items in a group.
+  std::uint32_t items = 1;  ///< The most items for each work-item. 0: any number, in a loop.
+  double seconds = 0;       ///< Of the device, for all of the kernel's launches in its scene.
+  bool rejected = false;    ///< The answer differed.
+};
+
+struct KernelTuning {
+  std::string name;  ///< A kernel, or a file whose kernels share one group size.
+  std::string operation;
+  TuneTrial before;
+  TuneTrial chosen;
+  std::vector<TuneTrial> trials;
+};
+
+struct TuneReport {
+  DeviceInfo device;
+  std::vector<KernelTuning> kernels;
+  std::uint64_t few_rays = 0;  ///< Up to this many rays get a whole group each.
+  std::string file;            ///< Empty if nothing was saved.
+};
+
+/// Finds the fastest way to launch the kernels that matter on one device, and saves it for the
+/// contexts that are created afterwards. Answers do not depend on it. It takes up to some minutes,
+/// in a context of its own that ignores `chunk` and `group_size`, and reports its progress as one
+/// call.
+KERF_API TuneReport tune(const ContextOptions& context = {}, const TuneOptions& options = {});
+
+}  // namespace kerf

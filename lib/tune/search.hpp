@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "kerf/tune.hpp"
+#include "runtime/tuning_file.hpp"
+#include "tune/scenes.hpp"
+
+namespace kerf::detail {
+
+// Both need a context that traces, leave it with their choice, and tell `report` what fraction of
+// their work is done.
+
+/// Tunes the kernels that take a noticeable part of `scene`, except those in `settled`.
+std::vector<KernelTuning> search_shapes(const Context& context, const Scene& scene,
+                                        const Settings& settled, bool exhaustive,
+                                        const std::function<void(double)>& report);
+
+/// The most rays for which a group each is faster. Unset if the answers differ.
+std::optional<std::uint64_t> search_few_rays(const Context& context,
+                                             const std::function<Scene(std::size_t)>& scene_of,
+                                             const std::function<void(double)>& report);
+
+}  // namespace kerf::detail
