@@ -7,9 +7,7 @@
 namespace kerf::detail {
 namespace {
 
-// Shares of the budget. The usual aim leaves room for items that turn out heavier, but is given up
-// before the device goes hungry.
-constexpr double usual_aim = 1.0 / 4;
+// Shares of the budget. The usual aim is given up before the device goes hungry.
 constexpr double aim_to_fill = 3.0 / 4;
 constexpr double untimed = 1.0 / 16;
 
@@ -24,7 +22,7 @@ std::uint64_t Pace::most(const PaceLimits& limits) const {
         std::min(share * limits.budget / seconds_each_, static_cast<double>(largest_step)));
   };
   const std::uint64_t fitting =
-      std::max({items_in(usual_aim), std::min(items_in(aim_to_fill), limits.fill), limits.least});
+      std::max({items_in(limits.aim), std::min(items_in(aim_to_fill), limits.fill), limits.least});
   return std::min(fitting, std::max(largest_ * limits.growth, limits.restart));
 }
 
@@ -37,7 +35,8 @@ std::uint64_t Pace::step(const PaceLimits& limits, std::uint64_t remaining) cons
   const std::uint64_t limit = most(limits);
   if (remaining <= limit) return remaining;
   // The last step must not be a sliver, whose time would say nothing of the rate.
-  const std::uint64_t wanted = std::min(limit, divide_up(remaining, 2));
+  const std::uint64_t wanted =
+      std::min({limit, divide_up(remaining, 2), largest_ == 0 ? limits.probe : limit});
   return std::max(wanted / limits.least, std::uint64_t{1}) * limits.least;
 }
 

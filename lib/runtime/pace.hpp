@@ -6,11 +6,13 @@ namespace kerf::detail {
 
 /// What one kernel's steps may be on one device. Counts are of items or tiles.
 struct PaceLimits {
-  double budget = 0;          ///< Seconds for one step. 0: no limit.
+  double budget = 0;  ///< Seconds for one step. 0: no limit.
+  double aim = 0.25;  ///< The share of it to aim at, leaving room for items that turn out heavier.
   std::uint64_t least = 1;    ///< Fewer would be done no sooner.
   std::uint64_t fill = 1;     ///< Fewer leave a part of the device idle.
   std::uint64_t start = 1;    ///< So many are risked while the kernel has never been timed.
   std::uint64_t restart = 1;  ///< So many are risked on the word of earlier work.
+  std::uint64_t probe = 1;    ///< The first step of more than that.
   std::uint64_t growth = 2;   ///< A step is at most this many times the largest that was timed.
 };
 

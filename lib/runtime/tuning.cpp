@@ -107,16 +107,19 @@ PaceLimits Tuning::pace_limits(const Kernel& kernel, std::uint32_t group) const 
   // A GPU's unit holds about 2,048 work-items, and needs an eighth of them to hide any latency.
   // Its steps grow faster, since each ends with most of the device idle.
   PaceLimits limits{.budget = budget_,
+                    .aim = cpu ? 0.25 : 0.5,
                     .least = holding(cpu ? 1 : 256),
                     .fill = holding(cpu ? 1 : 2048),
-                    .growth = cpu ? 4U : 64U};
+                    .growth = cpu ? 4U : 256U};
   if (kernel.work == Work::uneven) {
     limits.start = limits.least;
-    limits.restart = limits.fill;
+    limits.probe = holding(cpu ? 1 : 1024);
+    // A GPU's group is through with one search sooner than its work-items with one each.
+    limits.restart = limits.fill * (tiles && !cpu ? 8 : 1);
   } else {
     // A tile's work-items have several items each.
     limits.start = holding((cpu ? 65536 : 16384) / (tiles ? 8 : 1));
-    limits.restart = limits.start * limits.growth;
+    limits.restart = limits.probe = limits.start * (cpu ? 4 : 64);
   }
   return limits;
 }

@@ -184,15 +184,9 @@ std::span<const Operation> tunable_operations() {
   return operations;
 }
 
-std::function<Scene(std::size_t)> few_ray_scenes(const Context& context, std::size_t size) {
+RayScenes few_ray_scenes(const Context& context, std::size_t size) {
   return [context, mesh = target_mesh(context, size)](std::size_t rays) {
-    const Scene closest = closest_scene(context, mesh, rays);
-    const Scene all = list_scene(context, mesh, rays);
-    return Scene{[=] {
-                   closest.run();
-                   all.run();
-                 },
-                 [=] { return closest.digest() ^ all.digest(); }};
+    return std::array{closest_scene(context, mesh, rays), list_scene(context, mesh, rays)};
   };
 }
 

@@ -2,6 +2,7 @@
 
 // Generated work for the tuner, done through the public operations.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -31,6 +32,7 @@ struct Operation {
 std::span<const Operation> tunable_operations();
 
 /// The closest hits and all hits of `rays` rays, for each such number: one mesh serves all.
-std::function<Scene(std::size_t rays)> few_ray_scenes(const Context& context, std::size_t size);
+using RayScenes = std::function<std::array<Scene, 2>(std::size_t rays)>;
+RayScenes few_ray_scenes(const Context& context, std::size_t size);
 
 }  // namespace kerf::detail

@@ -201,8 +201,7 @@ std::vector<KernelTuning> search_shapes(const Context& context, const Scene& sce
   return search.conclude();
 }
 
-std::optional<std::uint64_t> search_few_rays(const Context& context,
-                                             const std::function<Scene(std::size_t)>& scene_of,
+std::optional<std::uint64_t> search_few_rays(const Context& context, const RayScenes& scenes_of,
                                              const std::function<void(double)>& report) {
   constexpr int doublings = 8;
   const auto use = [&](std::uint64_t rays) {
@@ -213,16 +212,20 @@ std::optional<std::uint64_t> search_few_rays(const Context& context,
   for (int i = 0; i < doublings; ++i) {
     report(static_cast<double>(i) / doublings);
     const std::uint64_t rays = std::uint64_t{context.device().compute_units} * 8 << i;
-    const Scene scene = scene_of(rays);
-    use(0);
-    const std::uint64_t answer = answer_of(scene);
-    const double alone = total_seconds(time_warm(context, scene));
-    use(rays);
-    if (answer_of(scene) != answer) {
-      use(before);
-      return std::nullopt;
+    bool faster = true;
+    for (const Scene& scene : scenes_of(rays)) {
+      use(0);
+      const std::uint64_t answer = answer_of(scene);
+      const double alone = total_seconds(time_warm(context, scene));
+      use(rays);
+      if (answer_of(scene) != answer) {
+        use(before);
+        tuning_call(context).log(LogLevel::warning, "rays give another answer with a group each");
+        return std::nullopt;
+      }
+      faster = faster && total_seconds(time_warm(context, scene)) < alone;
     }
-    if (total_seconds(time_warm(context, scene)) >= alone) break;
+    if (!faster) break;
     few = rays;
   }
   use(few);

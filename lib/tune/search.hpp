@@ -18,9 +18,8 @@ std::vector<KernelTuning> search_shapes(const Context& context, const Scene& sce
                                         const Settings& settled, bool exhaustive,
                                         const std::function<void(double)>& report);
 
-/// The most rays for which a group each is faster. Unset if the answers differ.
-std::optional<std::uint64_t> search_few_rays(const Context& context,
-                                             const std::function<Scene(std::size_t)>& scene_of,
+/// The most rays for which a group each is faster in every scene. Unset if the answers differ.
+std::optional<std::uint64_t> search_few_rays(const Context& context, const RayScenes& scenes_of,
                                              const std::function<void(double)>& report);
 
 }  // namespace kerf::detail

@@ -20,11 +20,13 @@ constexpr std::uint64_t many_rays = 1U << 24;
 /// A search on a made-up GPU, which takes as long for fewer items as for those that fill it.
 struct MadeUpGpu {
   static constexpr detail::PaceLimits limits{.budget = pace_budget,
+                                             .aim = 0.5,
                                              .least = 1U << 15,
                                              .fill = 1U << 18,
                                              .start = 1U << 15,
                                              .restart = 1U << 18,
-                                             .growth = 64};
+                                             .probe = 1U << 17,
+                                             .growth = 256};
   static constexpr double light = 0.6e-9;
 
   /// One call. Returns the times of the launches that were waited for.

@@ -43,16 +43,21 @@ struct Casting {
 
 using Step = void (*)(Casting&);
 
+template <class Work>
+double seconds_of(const Work& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return Seconds(std::chrono::steady_clock::now() - start).count();
+}
+
 /// The median seconds of `step` on each. They take turns, so that a drifting clock rate hits both.
 std::array<double, 2> time_in_turns(const std::array<Casting*, 2>& both, Step step, Seconds span) {
   using Clock = std::chrono::steady_clock;
   std::array<std::vector<double>, 2> times;
-  for (Casting* casting : both) step(*casting);
-  for (const auto first = Clock::now(); times[0].size() < 5 || Clock::now() - first < span;) {
+  for (const auto first = Clock::now(); times[0].size() < 3 || Clock::now() - first < span;) {
     for (std::size_t i = 0; i < 2; ++i) {
-      const auto start = Clock::now();
-      step(*both.at(i));
-      times.at(i).push_back(Seconds(Clock::now() - start).count());
+      step(*both.at(i));  // Untimed: the device changes contexts, and its caches fill.
+      times.at(i).push_back(seconds_of([&] { step(*both.at(i)); }));
     }
   }
   for (std::vector<double>& runs : times) std::sort(runs.begin(), runs.end());
@@ -88,9 +93,9 @@ void time_longest_launch(const Bench& bench, Row& row) {
   ContextOptions options = same_device(bench);
   options.trace = true;
   Casting light(options, scatter_mesh(scale), scatter_rays(scale));
-  const Mesh heavy(light.context, near_misses(20'000));
+  const Mesh heavy(light.context, near_misses(scale.count(80'000)));
   const DeviceInfo& device = light.context.device();
-  const std::size_t to_a_unit = scale.count(device.kind == DeviceKind::cpu ? 8192 : 16'384);
+  const std::size_t to_a_unit = scale.count(device.kind == DeviceKind::cpu ? 2048 : 8192);
   std::vector<Ray> rays(to_a_unit * device.compute_units);
   for (std::size_t i = 0; i < rays.size(); ++i) {
     const auto place = [&](unsigned k) {
@@ -100,11 +105,6 @@ void time_longest_launch(const Bench& bench, Row& row) {
   }
   const Array<Ray> heavy_rays(light.context, Memory::device, rays);
 
-  const auto seconds_of = [](const auto& work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return Seconds(std::chrono::steady_clock::now() - start).count();
-  };
   light.cast();
   const double light_each =
       seconds_of([&] { light.cast(); }) / static_cast<double>(light.rays.size());
