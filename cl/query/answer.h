@@ -78,8 +78,13 @@ INLINE void answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const R
                    const Found* found) {
   const bool recorded = found->count <= found->room;
   global Record* own = records + found->start;
-  const bool settled = !recorded || (TEAM ? false : sort_few_records(own, found->count));
-  if (TEAM ? true : !settled) sort_records(SURFACE_ARGUMENTS, own, settled ? 0 : found->count);
+#if TEAM
+  const bool settled = !recorded;
+  sort_records(SURFACE_ARGUMENTS, own, settled ? 0 : found->count);
+#else
+  const bool settled = !recorded || sort_few_records(own, found->count);
+  if (!settled) sort_records(SURFACE_ARGUMENTS, own, found->count);
+#endif
   TEAM_BARRIER;
   if (!LEADER) return;
   if (!recorded) atomic_or(&totals->overflowed, 1);
