@@ -89,10 +89,10 @@ void expect_plain_answers(const PointSet& set, const std::vector<Point>& points,
   SCOPED_TRACE(queries != nullptr ? "separate queries" : "own points");
   const Queries asked = queries != nullptr ? Queries(*queries) : Queries(itself);
   const auto expect_nearest = [&](PlainLists wanted, float reach) {
-    for (auto k = ks.rbegin(); k != ks.rend(); ++k) {
-      for (auto& list : wanted) list.resize(std::min(list.size(), *k));
-      const auto found = set.nearest(asked, *k, {.radius = reach, .fields = every_neighbor_field});
-      EXPECT_TRUE(same_neighbors(as_plain(found), wanted)) << "k " << *k << ", radius " << reach;
+    for (const std::size_t k : std::vector(ks.rbegin(), ks.rend())) {
+      for (auto& list : wanted) list.resize(std::min(list.size(), k));
+      const auto found = set.nearest(asked, k, {.radius = reach, .fields = every_neighbor_field});
+      EXPECT_TRUE(same_neighbors(as_plain(found), wanted)) << "k " << k << ", radius " << reach;
     }
   };
   ASSERT_TRUE(std::is_sorted(ks.begin(), ks.end()));
