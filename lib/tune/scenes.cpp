@@ -6,6 +6,7 @@
 #include <numbers>
 #include <random>
 
+#include "kerf/frames.hpp"
 #include "kerf/height_field.hpp"
 #include "kerf/mesh.hpp"
 #include "kerf/point_set.hpp"
@@ -170,6 +171,30 @@ Scene tune_nearest(const Context& context, std::size_t size) {
           [=] { return digest_of(lists->neighbors.point, lists->neighbors.distance); }};
 }
 
+Scene tune_triangle_frames(const Context& context, std::size_t size) {
+  const std::size_t corners = size / 4 * 3;
+  const auto soup = kept<Array<Float3>>(context, Memory::device, random_items<3>(corners));
+  const auto uvs = kept<Array<Float2>>(context, Memory::device, random_items<2>(corners));
+  const auto frames = kept<Frames>(context, Memory::device);
+  return {[=] {
+            triangle_frames(context, FrameInput{*soup, *uvs}, *frames);
+          },
+          [=] {
+            return digest_of(frames->normal, frames->tangent, frames->bitangent, frames->sign,
+                             frames->degenerate);
+          }};
+}
+
+Scene tune_corner_frames(const Context& context, std::size_t size) {
+  const auto scroll = kept<Scroll>(context, size / 16);
+  const View points = scroll->vertices;
+  const auto topology =
+      kept<Topology>(context, FrameInput{points, points.columns(1, 2), View(scroll->triangles)});
+  const auto frames = kept<Frames>(context, Memory::device);
+  return {[=] { topology->corner_frames(scroll->vertices, *frames); },
+          [=] { return digest_of(frames->normal, frames->tangent, frames->sign); }};
+}
+
 }  // namespace
 
 std::span<const Operation> tunable_operations() {
@@ -180,6 +205,8 @@ std::span<const Operation> tunable_operations() {
       Operation{"all_hits", tune_all_hits},
       Operation{"update_heights", tune_update_heights},
       Operation{"nearest", tune_nearest},
+      Operation{"triangle_frames", tune_triangle_frames},
+      Operation{"corner_frames", tune_corner_frames},
   };
   return operations;
 }
