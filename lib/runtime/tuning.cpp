@@ -21,6 +21,12 @@ constexpr std::array gpu_shapes = {
     TunedKernel{"closest_hits", {64, 16, 1U << 24, 80}},
     TunedKernel{"any_hits", {64, 16, 1U << 24, 64}},
     TunedKernel{"list_hits", {64, 16, 1U << 22, 64}},
+    TunedKernel{"write_hits", {64, 2, 1U << 26}},
+    TunedKernel{"code_points", {256, 2, 1U << 26}},
+    TunedKernel{"find_crowds", {256, 8, 1U << 26}},
+    TunedKernel{"store_heights", {256, 2, 1U << 26}},
+    TunedKernel{"corner_normals", {32, 4, 1U << 26}},
+    TunedKernel{"corner_tangents", {32, 1, 1U << 26}},
 };
 constexpr LaunchShape gpu_default{256, 1, 1U << 26};
 constexpr LaunchShape cpu_default{64, 1, 1U << 22};
