@@ -12,4 +12,8 @@ function(kerf_target_defaults target)
       -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
       -Wno-missing-field-initializers -ffp-contract=off $<$<BOOL:${KERF_WERROR}>:-Werror>)
   endif()
+  # GCC 12 reports overlapping copies inside `"text" + std::string`, where there are none.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    target_compile_options(${target} PRIVATE -Wno-restrict)
+  endif()
 endfunction()
