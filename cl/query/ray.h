@@ -25,7 +25,9 @@ typedef struct {
   uint number;
 } Triangle;
 
-#define PADDING 0x1p-18f
+// In units of 2^-24 of a slab's depths, the box test rounds by at most 11 and the triangle test by
+// 9; in those of the longest axis, the triangle test by 22. A loose division adds to each.
+#define PADDING (CORRECTLY_ROUNDED ? 0x1p-19f : 0x1p-18f)
 // A flatter slope is taken as this one, and its slab padded by twice the difference.
 #define LEAST_SLOPE 0x1p-50f
 

@@ -10,10 +10,14 @@ typedef struct {
   float primitive_area;  // Of all its primitives' boxes.
   uint non_finite;       // Primitives that are left out of the box.
   bool repeats;          // See REPEATS.
+  float count;           // Primitives.
+  // Over its nodes, the count times the children's areas over the node's. Unlike the areas, it sees
+  // decay among small primitives that lie beside large ones.
+  float overlap;
 } Extent;
 
 INLINE Extent empty_extent(void) {
-  const Extent extent = {(float3)INFINITY, (float3)-INFINITY, 0, 0, 0, true};
+  const Extent extent = {(float3)INFINITY, (float3)-INFINITY, 0, 0, 0, true, 0, 0};
   return extent;
 }
 

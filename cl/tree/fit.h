@@ -7,9 +7,9 @@
 
 #include "tree/extent.h"
 
-// `sums` has, for each node, its two areas and its `repeats` and `non_finite`.
+// `sums` has the rest of each node's Extent.
 #define FIT_PARAMETERS \
-  global Node *nodes, global float4 *sums, global Status *status, LEAF_PARAMETERS
+  global Node *nodes, global float8 *sums, global Status *status, LEAF_PARAMETERS
 #define FIT_ARGUMENTS nodes, sums, status, LEAF_ARGUMENTS
 
 INLINE Extent child_extent(FIT_PARAMETERS, const uint link) {
@@ -18,11 +18,18 @@ INLINE Extent child_extent(FIT_PARAMETERS, const uint link) {
   if (LEAF_SIZE(link) != 0) {
     Extent extent = leaf_extent(LEAF_ARGUMENTS, target, LEAF_SIZE(link));
     extent.node_area = box_area(extent.low, extent.high);
+    extent.count = LEAF_SIZE(link);
     return extent;
   }
-  const float4 sum = sums[target];
-  const Extent extent = {
-      nodes[target].low.xyz, nodes[target].high.xyz, sum.x, sum.y, as_uint(sum.w), sum.z != 0};
+  const float8 sum = sums[target];
+  const Extent extent = {nodes[target].low.xyz,
+                         nodes[target].high.xyz,
+                         sum.s0,
+                         sum.s1,
+                         as_uint(sum.s2),
+                         sum.s3 != 0,
+                         sum.s4,
+                         sum.s5};
   return extent;
 }
 
@@ -42,7 +49,7 @@ INLINE uint relink(const uint link, const bool repeats) {
   return repeats ? link | REPEAT_BIT : link & ~REPEAT_BIT;
 }
 
-INLINE void fit_node(global Node* nodes, global float4* sums, global Status* status,
+INLINE void fit_node(global Node* nodes, global float8* sums, global Status* status,
                      const uint index, const Extent a, const Extent b, const Extent c,
                      const Extent d) {
   const uint4 links = nodes[index].children;
@@ -64,22 +71,30 @@ INLINE void fit_node(global Node* nodes, global float4* sums, global Status* sta
       a.primitive_area + b.primitive_area + c.primitive_area + d.primitive_area;
   const uint non_finite = a.non_finite + b.non_finite + c.non_finite + d.non_finite;
   const bool repeats = a.repeats && b.repeats && c.repeats && d.repeats;
-  sums[index] = (float4)(node_area, primitive_area, repeats ? 1 : 0, as_float(non_finite));
+  const float count = a.count + b.count + c.count + d.count;
+  const float cover = (box_area(a.low, a.high) + box_area(b.low, b.high) + box_area(c.low, c.high) +
+                       box_area(d.low, d.high)) /
+                      box_area(low, high);
+  const float overlap =
+      a.overlap + b.overlap + c.overlap + d.overlap + (isfinite(cover) ? count * cover : 0);
+  sums[index] = (float8)(node_area, primitive_area, as_float(non_finite), repeats ? 1 : 0, count,
+                         overlap, 0, 0);
   if (index == 0) {
     status->non_finite = non_finite;
     status->decay = node_area / primitive_area;
+    status->overlap = overlap;
   }
 }
 
 // An Extent in local memory: a row for each member, so that no two work-items want one bank.
-#define EXTENT_ROWS 10
+#define EXTENT_ROWS 12
 
 INLINE void put_extent(local float* at, const Extent extent) {
   const float numbers[EXTENT_ROWS] = {
-      extent.low.x,          extent.low.y,          extent.low.z,
-      extent.high.x,         extent.high.y,         extent.high.z,
-      extent.node_area,      extent.primitive_area, as_float(extent.non_finite),
-      extent.repeats ? 1 : 0};
+      extent.low.x,           extent.low.y,          extent.low.z,
+      extent.high.x,          extent.high.y,         extent.high.z,
+      extent.node_area,       extent.primitive_area, as_float(extent.non_finite),
+      extent.repeats ? 1 : 0, extent.count,          extent.overlap};
 #pragma unroll
   for (uint k = 0; k < EXTENT_ROWS; ++k) at[k * GROUP_SIZE] = numbers[k];
 }
@@ -91,7 +106,9 @@ INLINE Extent get_extent(local const float* at) {
                          ROW(6),
                          ROW(7),
                          as_uint(ROW(8)),
-                         ROW(9) != 0};
+                         ROW(9) != 0,
+                         ROW(10),
+                         ROW(11)};
 #undef ROW
   return extent;
 }

@@ -10,6 +10,7 @@
 typedef struct {
   uint non_finite;  // Primitives that can never be found.
   float decay;      // The area of all nodes over that of all primitives' boxes.
+  float overlap;    // See Extent.
   uint crowded;     // Whether the order needs another round; see spatial_order.cl.
   uint bad_index;   // The complement of the first triangle with an index out of range.
   uint bounds[6];

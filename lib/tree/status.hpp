@@ -13,6 +13,7 @@ inline constexpr std::uint32_t most_levels = 32;
 struct BuildStatus {
   std::uint32_t non_finite;
   float decay;
+  float overlap;
   std::uint32_t crowded;
   std::uint32_t bad_index;
   std::array<std::uint32_t, 6> bounds;

@@ -58,7 +58,7 @@ Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const
 }
 
 BuildStatus Tree::fit(Call& call, const Leaves& leaves, const Buffer& status) {
-  const Buffer sums = call.allocate(std::uint64_t{node_count_} * 16);
+  const Buffer sums = call.allocate(std::uint64_t{node_count_} * 32);
   // Sharing a node among work-items only costs a CPU barriers.
   const Kernel kernel{leaves.file, "fit_levels", Unit::tile, leaves.defines,
                       call.variants().serial_tiles ? 1U : 128U};

@@ -16,7 +16,7 @@ constexpr std::uint32_t triangles_to_a_leaf(Purpose purpose) {
 }
 
 // A refitted tree is rebuilt once it is this much worse than at its best, by the surface area
-// heuristic (as in Lauterbach et al. 2006).
+// heuristic (as in Lauterbach et al. 2006) or by the overlap of cl/tree/extent.h.
 constexpr float tolerated_decay = 1.25F;
 
 }  // namespace
@@ -26,12 +26,12 @@ void refuse_index(std::uint64_t triangle, std::uint64_t vertex_count) {
 }
 
 // For each triangle, a build holds at most: its indices and centre (24 bytes), its key and place in
-// the order (8), its stored form (16) and a third of a node with its sums (27). The pool rounds
+// the order (8), its stored form (16) and a third of a node with its sums (32). The pool rounds
 // sizes up by a sixteenth.
 bool TriangleTree::fits(const Call& call, std::uint64_t vertices, std::uint64_t triangles,
                         std::uint64_t available) {
   return triangles <= most_primitives && vertices < miss &&
-         17 * vertices + 80 * triangles <= available &&
+         17 * vertices + 85 * triangles <= available &&
          std::max(16 * vertices, 22 * triangles + 64) <= call.device().largest_buffer;
 }
 
@@ -93,6 +93,7 @@ void TriangleTree::build(Call& call, const Span& given, bool numbered) {
   tree_ = std::move(tree);
   non_finite_ = result.non_finite;
   least_decay_ = result.decay;
+  least_overlap_ = result.overlap;
 }
 
 void TriangleTree::move_vertices(Call& call, const Column& vertices, std::uint64_t first) {
@@ -112,7 +113,8 @@ void TriangleTree::repair(Call& call) {
   const bool decayed = std::isfinite(least_decay_) ? result.decay > tolerated_decay * least_decay_
                                                    : std::isfinite(result.decay);
   least_decay_ = std::fmin(least_decay_, result.decay);
-  if (!decayed) return;
+  least_overlap_ = std::fmin(least_overlap_, result.overlap);
+  if (!decayed && result.overlap <= tolerated_decay * least_overlap_) return;
   call.log(LogLevel::debug, "rebuilding a tree that refitting has made slow");
   try {
     build(call, {&triangles_, 0, 4}, true);

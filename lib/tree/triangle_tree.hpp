@@ -50,6 +50,7 @@ class TriangleTree {
   Tree tree_;
   std::uint32_t non_finite_ = 0;
   float least_decay_ = 0;  ///< Since the last build.
+  float least_overlap_ = 0;
   bool stale_ = false;
 };
 
