@@ -23,11 +23,8 @@ KERF_API void copy(View from, MutableView to);
 /// The part of Array<T> that does not depend on T.
 class KERF_API UntypedArray {
  public:
-  UntypedArray(UntypedArray&& other) noexcept;
-  UntypedArray& operator=(UntypedArray&& other) noexcept;
   UntypedArray(const UntypedArray&) = delete;
   UntypedArray& operator=(const UntypedArray&) = delete;
-  ~UntypedArray();
 
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
   [[nodiscard]] bool empty() const noexcept { return size_ == 0; }
@@ -45,6 +42,9 @@ class KERF_API UntypedArray {
 
  protected:
   UntypedArray(const Context* context, Memory memory, Scalar scalar, std::size_t width);
+  UntypedArray(UntypedArray&& other) noexcept;
+  UntypedArray& operator=(UntypedArray&& other) noexcept;
+  ~UntypedArray();
 
   /// Throws for device memory.
   [[nodiscard]] void* host_data() const;
@@ -64,6 +64,9 @@ class KERF_API UntypedArray {
 /// Items in host, pinned or device memory. It can be passed wherever a view is asked for.
 template <class T>
 class Array : public UntypedArray {
+  static_assert(sizeof(T) == Layout<T>::width * detail::scalar_size(Layout<T>::scalar),
+                "an Array's items are packed, so T must have no padding");
+
  public:
   /// An empty array in host memory.
   Array() : UntypedArray(nullptr, Memory::host, Layout<T>::scalar, Layout<T>::width) {}

@@ -75,7 +75,8 @@ struct ContextOptions {
   /// The least important messages to log.
   LogLevel log_level = LogLevel::warning;
 
-  /// Receives the messages, one at a time, from any thread. If empty, they go to standard error.
+  /// Receives the messages, one at a time, from any thread. It must not use the context. If empty,
+  /// they go to standard error.
   std::function<void(LogLevel, std::string_view)> log;
 
   /// Called between the launches and batches of a long call, on the thread that runs it, and then

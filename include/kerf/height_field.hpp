@@ -44,7 +44,7 @@ class KERF_API HeightField : public Surface {
 
   /// Replaces every height.
   void update_heights(View heights);
-  Pending update_heights_async(View heights);
+  Pending update_heights_async(BorrowedView heights);
 
   /// Replaces the heights of a rectangle, at a cost that follows its size.
   void update_heights(const GridRegion& region, View heights);

@@ -83,7 +83,8 @@ struct Hits {
   [[nodiscard]] Iterator end() const { return {*this, size()}; }
 };
 
-/// The hits of one ray, by t and then by triangle.
+/// The hits of one ray, by t and then by triangle. It refers to its HitLists, which must outlive
+/// it.
 class HitRange {
  public:
   HitRange(const Hits& hits, std::size_t first, std::size_t end)

@@ -38,12 +38,13 @@ class KERF_API Mesh : public Surface {
 
   /// Moves every vertex. The tree is refitted, and rebuilt once refitting has made it slow.
   void update_vertices(View vertices);
-  Pending update_vertices_async(View vertices);
+  Pending update_vertices_async(BorrowedView vertices);
 
   /// Moves the vertices from number `first` on.
   void update_vertices(std::size_t first, View vertices);
 
-  /// Replaces the mesh with another, reusing its storage and keeping its local origin.
+  /// Replaces the mesh with another, reusing its storage. The local origin is chosen anew, unless
+  /// MeshOptions set it.
   void assign(View vertices, View triangles);
   void assign(View soup);
 

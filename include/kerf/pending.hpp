@@ -5,14 +5,18 @@
 
 namespace kerf {
 
+namespace detail {
+struct Access;
+}
+
 /// The handle of an asynchronous call, which borrows its arguments until it is complete.
-/// A context's calls take effect in the order in which they were made, asynchronous or not.
+/// A context's calls take effect in the order in which they were made, asynchronous or not; but
+/// an update may read host or pinned input at once, so that must be final when the call is made.
 /// Destroying or overwriting a handle waits for the call and drops its error.
 class [[nodiscard]] Pending {
  public:
   /// A handle that is already complete.
   Pending() = default;
-  explicit Pending(std::future<void> done) : done_(std::move(done)) {}
   Pending(Pending&&) noexcept = default;
   Pending& operator=(Pending&& other) noexcept {
     if (done_.valid()) done_.wait();
@@ -36,6 +40,10 @@ class [[nodiscard]] Pending {
   }
 
  private:
+  friend struct detail::Access;
+
+  explicit Pending(std::future<void> done) : done_(std::move(done)) {}
+
   std::future<void> done_;
 };
 

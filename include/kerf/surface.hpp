@@ -41,23 +41,25 @@ class KERF_API Surface {
   /// For each ray, the first of all_hits() or a miss.
   [[nodiscard]] Hits closest_hits(View rays, const RayOptions& options = {}) const;
   void closest_hits(View rays, Hits& hits, const RayOptions& options = {}) const;
-  Pending closest_hits_async(View rays, Hits& hits, const RayOptions& options = {}) const;
+  Pending closest_hits_async(BorrowedView rays, Hits& hits, const RayOptions& options = {}) const;
 
   /// For each ray, 1 if all_hits() has a hit and otherwise 0.
   [[nodiscard]] Array<std::uint8_t> any_hits(View rays, const RayOptions& options = {}) const;
   void any_hits(View rays, Array<std::uint8_t>& hit, const RayOptions& options = {}) const;
-  Pending any_hits_async(View rays, Array<std::uint8_t>& hit, const RayOptions& options = {}) const;
+  Pending any_hits_async(BorrowedView rays, Array<std::uint8_t>& hit,
+                         const RayOptions& options = {}) const;
 
   /// Every hit, by t and then by triangle. Triangles met from the same side at a shared edge or
   /// vertex are one hit, under the lowest number.
   [[nodiscard]] HitLists all_hits(View rays, const RayOptions& options = {}) const;
   void all_hits(View rays, HitLists& lists, const RayOptions& options = {}) const;
-  Pending all_hits_async(View rays, HitLists& lists, const RayOptions& options = {}) const;
+  Pending all_hits_async(BorrowedView rays, HitLists& lists, const RayOptions& options = {}) const;
 
   /// As all_hits(), with every triangle at such an edge or vertex listed.
   [[nodiscard]] HitLists touched_hits(View rays, const RayOptions& options = {}) const;
   void touched_hits(View rays, HitLists& lists, const RayOptions& options = {}) const;
-  Pending touched_hits_async(View rays, HitLists& lists, const RayOptions& options = {}) const;
+  Pending touched_hits_async(BorrowedView rays, HitLists& lists,
+                             const RayOptions& options = {}) const;
 
   [[nodiscard]] std::size_t triangle_count() const;
 

@@ -18,6 +18,22 @@ class Buffer;
 
 enum class Scalar { int8, uint8, int32, uint32, int64, uint64, float32, float64 };
 
+namespace detail {
+constexpr std::size_t scalar_size(Scalar scalar) {
+  switch (scalar) {
+    case Scalar::int8:
+    case Scalar::uint8:
+      return 1;
+    case Scalar::int32:
+    case Scalar::uint32:
+    case Scalar::float32:
+      return 4;
+    default:
+      return 8;
+  }
+}
+}  // namespace detail
+
 /// Tells kerf that a T is `width` numbers of type `scalar`. Specialise it for your own vector
 /// types, and containers of them become views.
 template <class T, class = void>
@@ -101,6 +117,20 @@ class KERF_API View {
   std::size_t width_ = 1;
   std::size_t stride_ = sizeof(float);
   Scalar scalar_ = Scalar::float32;
+};
+
+/// A view that is used after the call returns, and so cannot be made from a temporary container.
+class BorrowedView : public View {
+ public:
+  template <class Items, class = std::enable_if_t<std::is_convertible_v<Items, View> &&
+                                                  (std::is_lvalue_reference_v<Items> ||
+                                                   std::is_base_of_v<View, std::decay_t<Items>>)>>
+  BorrowedView(
+      Items&& items)  // NOLINT(google-explicit-constructor, bugprone-forwarding-reference-overload)
+      : View(as_view(items)) {}
+
+ private:
+  static View as_view(View view) { return view; }
 };
 
 /// A view that kerf writes to.

@@ -6,6 +6,7 @@
 #include "query/frame_arguments.hpp"
 #include "runtime/access.hpp"
 #include "runtime/convert.hpp"
+#include "runtime/retry.hpp"
 #include "runtime/views.hpp"
 
 namespace kerf::detail {
@@ -161,13 +162,14 @@ void gather_frames(Call& call, const CheckedInput& input, const std::vector<Colu
 
 void frames_of_triangles(const Context& context, const FrameInput& given,
                          const FrameTarget& target) {
-  Call call(*Access::runtime(context), "triangle_frames");
-  const CheckedInput input(call, given);
-  const bool has_uvs = !input.uvs.view.empty();
-  const std::vector<Column> fields = target.prepare(call, input.count, has_uvs);
-  if (input.count == 0) return;
-  const bool textured = takes_tangents(fields, has_uvs);
-  (fits(call, input, textured) ? stream_frames : gather_frames)(call, input, fields, textured);
+  run_call(*Access::runtime(context), "triangle_frames", [&](Call& call) {
+    const CheckedInput input(call, given);
+    const bool has_uvs = !input.uvs.view.empty();
+    const std::vector<Column> fields = target.prepare(call, input.count, has_uvs);
+    if (input.count == 0) return;
+    const bool textured = takes_tangents(fields, has_uvs);
+    (fits(call, input, textured) ? stream_frames : gather_frames)(call, input, fields, textured);
+  });
 }
 
 }  // namespace

@@ -148,7 +148,7 @@ void HeightField::update_heights(View heights) {
   update_heights(detail::field_of(state()).whole(), heights);
 }
 
-Pending HeightField::update_heights_async(View heights) {
+Pending HeightField::update_heights_async(BorrowedView heights) {
   auto& field = detail::field_of(state());
   return detail::run_after_upload(
       *field.runtime, "update_heights", field.column(heights, field.whole()),

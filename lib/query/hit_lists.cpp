@@ -83,6 +83,7 @@ class Lister {
       return false;
     }
     if (result.spilled < spill_hint_ / 16) spill_hint_ /= 2;
+    if (result.spilled < most_spill / 4) step_ = std::min(2 * step_, most_listed_rays);
 
     rays_done_ += count;
     const std::uint64_t reserve = expected_hits(hit_count_ + result.hits);

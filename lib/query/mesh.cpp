@@ -36,12 +36,9 @@ std::uint64_t checked_triangle_count(const View& vertices, const std::optional<V
 // The mesh is in `tree` or, if that would not fit on the device, in `large`.
 struct MeshState final : SurfaceState {
   MeshState(const Context& context, const View& vertices, const std::optional<View>& triangles,
-            const MeshOptions& options)
-      : SurfaceState(Access::runtime(context)), purpose(options.purpose) {
-    run_call(*runtime, "build_mesh", [&](Call& call) {
-      origin = local_origin(call, options.local_origin, checked_vertices(vertices));
-      build(call, vertices, triangles);
-    });
+            const MeshOptions& chosen)
+      : SurfaceState(Access::runtime(context)), options(chosen) {
+    assign(vertices, triangles);
   }
 
   [[nodiscard]] Column column(const View& vertices) const {
@@ -49,21 +46,31 @@ struct MeshState final : SurfaceState {
   }
 
   void build(Call& call, const View& given, std::optional<View> triangles) {
-    const Column vertices = column(given);
+    Column vertices = column(given);
     if (triangles) triangles = integer_items(*triangles, 3, "triangles");
     const View* indices = triangles ? &*triangles : nullptr;
     const std::uint64_t count = checked_triangle_count(vertices.view, triangles);
-    if (TriangleTree::fits(call, vertices.view.size(), count, call.available())) {
-      tree = TriangleTree(call, vertices, indices, purpose);
-      large.reset();
+    vertices.origin = local_origin(call, options.local_origin, vertices.view);
+    const auto fits = [&] {
+      return TriangleTree::fits(call, vertices.view.size(), count, call.available());
+    };
+    const bool beside_the_old = fits();
+    if (!beside_the_old) {
+      large = HostMesh(call, vertices, indices);
+      origin = vertices.origin;
+      // Now that the new mesh is accepted, the old one can make room for it.
+      tree = {};
+    }
+    if (!beside_the_old && !fits()) {
+      call.log(LogLevel::info,
+               fmt::format("a mesh of {} triangles does not fit on the device, so each query will "
+                           "build it piece by piece",
+                           count));
       return;
     }
-    call.log(LogLevel::info,
-             fmt::format("a mesh of {} triangles does not fit on the device, so each query will "
-                         "build it piece by piece",
-                         count));
-    large = HostMesh(call, vertices, indices);
-    tree = {};
+    tree = TriangleTree(call, vertices, indices, options.purpose);
+    origin = vertices.origin;
+    large.reset();
   }
 
   void assign(const View& vertices, const std::optional<View>& triangles) {
@@ -107,7 +114,7 @@ struct MeshState final : SurfaceState {
   }
   [[nodiscard]] std::uint64_t bytes() const override { return tree.bytes(); }
 
-  Purpose purpose;
+  MeshOptions options;
   TriangleTree tree;
   std::optional<HostMesh> large;
 };
@@ -130,7 +137,7 @@ void Mesh::update_vertices(View vertices) {
   mesh.update(std::nullopt, mesh.column(vertices));
 }
 
-Pending Mesh::update_vertices_async(View vertices) {
+Pending Mesh::update_vertices_async(BorrowedView vertices) {
   auto& mesh = detail::mesh_of(state());
   return detail::run_after_upload(
       *mesh.runtime, "update_vertices", mesh.column(vertices),

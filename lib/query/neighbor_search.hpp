@@ -25,6 +25,12 @@ class NeighborSearch {
 
   void step(Call& call);
 
+  /// Takes back a batch that failed.
+  void restart_at(std::uint64_t first) {
+    counted_ = {};
+    counted_.first = next_ = first;
+  }
+
  private:
   /// One step's lists, as LISTS in cl/query/neighbor_pairs.cl. With no `ends`, each has k.
   struct Piece {

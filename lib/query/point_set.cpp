@@ -7,6 +7,7 @@
 #include "runtime/access.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/local_origin.hpp"
+#include "runtime/retry.hpp"
 #include "runtime/views.hpp"
 
 namespace kerf {
@@ -18,6 +19,11 @@ struct PointSetState {
   std::shared_ptr<const PointTree> tree{};  // Read and replaced only within a Call.
 
   void build(Call& call, const View& points) {
+    // At its peak a build holds at least the sorted points and their numbers, the order, its keys
+    // and the nodes' links.
+    const std::uint64_t count = points.size();
+    require_memory(call, fmt::format("a set of {} points", count),
+                   count * (points.width() == 2 ? 41 : 49), count * 22);
     auto built = std::make_shared<const PointTree>(call, Column{points, Scalar::float32, origin});
     call.finish();
     tree = std::move(built);
@@ -62,10 +68,10 @@ NeighborSearch start_search(Call& call, const PointSetState& set, const Neighbor
 
 void search_at_once(const PointSetState& set, const NeighborRequest& request,
                     NeighborLists& lists) {
-  Call call(*set.runtime, request.operation);
-  NeighborSearch search = start_search(call, set, request, lists, std::nullopt);
-  while (!search.done()) search.step(call);
-  call.finish();
+  run_call(*set.runtime, request.operation, [&](Call& call) {
+    NeighborSearch search = start_search(call, set, request, lists, std::nullopt);
+    while (!search.done()) search.step(call);
+  });
 }
 
 // Each batch is a call of its own, so that `take` can use the context, and even change the set.
@@ -73,16 +79,19 @@ void search_in_batches(const PointSetState& set, const NeighborRequest& request,
                        NeighborLists& lists, const NeighborBatch& take) {
   if (!take) refuse("there is no function to take the batches");
   const std::shared_ptr<Runtime> runtime = set.runtime;
-  std::optional<Call> call(std::in_place, *runtime, request.operation);
-  NeighborSearch search =
-      start_search(*call, set, request, lists,
-                   request.batch_size != 0 ? request.batch_size : default_batch_size);
-  while (!search.done()) {
-    const std::uint64_t first = search.next();
-    if (!call) call.emplace(*runtime, request.operation);
-    search.step(*call);
-    call->finish();
-    call.reset();
+  const std::uint64_t batch_size =
+      request.batch_size != 0 ? request.batch_size : default_batch_size;
+  std::optional<NeighborSearch> search;
+  run_call(*runtime, request.operation, [&](Call& call) {
+    search.emplace(start_search(call, set, request, lists, batch_size));
+  });
+  while (!search->done()) {
+    const std::uint64_t first = search->next();
+    bool again = false;
+    run_call(*runtime, request.operation, [&](Call& call) {
+      if (std::exchange(again, true)) search->restart_at(first);
+      search->step(call);
+    });
     take(first, lists);
   }
 }
@@ -97,9 +106,10 @@ PointSet::PointSet(const Context& context, View points, const PointSetOptions& o
   }
   points = detail::real_items(points, points.width() == 2 ? 2 : 3, "points");
   state_->runtime = detail::Access::runtime(context);
-  detail::Call call(*state_->runtime, "build_point_set");
-  state_->origin = detail::local_origin(call, options.local_origin, points);
-  state_->build(call, points);
+  detail::run_call(*state_->runtime, "build_point_set", [&](detail::Call& call) {
+    state_->origin = detail::local_origin(call, options.local_origin, points);
+    state_->build(call, points);
+  });
 }
 
 PointSet::PointSet(PointSet&& other) noexcept = default;
@@ -112,13 +122,14 @@ detail::PointSetState& PointSet::state() const {
 }
 
 void PointSet::update_points(View points) {
-  detail::Call call(*state().runtime, "update_points");
-  const detail::PointTree& tree = *state_->tree;
-  points = detail::real_items(points, tree.dimensions, "points");
-  if (points.size() != tree.count) {
-    detail::refuse("the set has {} points, but {} were given", tree.count, points.size());
-  }
-  state_->build(call, points);
+  detail::run_call(*state().runtime, "update_points", [&](detail::Call& call) {
+    const detail::PointTree& tree = *state_->tree;
+    points = detail::real_items(points, tree.dimensions, "points");
+    if (points.size() != tree.count) {
+      detail::refuse("the set has {} points, but {} were given", tree.count, points.size());
+    }
+    state_->build(call, points);
+  });
 }
 
 NeighborLists PointSet::nearest(const Queries& queries, std::size_t k,
@@ -163,10 +174,10 @@ Array<std::uint32_t> PointSet::count_within(const Queries& queries, const Radius
 
 void PointSet::count_within(const Queries& queries, const Radius& radius,
                             Array<std::uint32_t>& counts) const {
-  detail::Call call(*state().runtime, "count_within");
-  detail::PointQueries checked(call, state_->tree, state_->origin, queries, radius);
-  detail::count_neighbors(call, checked, counts);
-  call.finish();
+  detail::run_call(*state().runtime, "count_within", [&](detail::Call& call) {
+    detail::PointQueries checked(call, state_->tree, state_->origin, queries, radius);
+    detail::count_neighbors(call, checked, counts);
+  });
 }
 
 Array<std::uint32_t> PointSet::z_order() const {
@@ -176,13 +187,13 @@ Array<std::uint32_t> PointSet::z_order() const {
 }
 
 void PointSet::z_order(Array<std::uint32_t>& numbers) const {
-  detail::Call call(*state().runtime, "z_order");
-  const detail::PointTree& tree = *state_->tree;
-  detail::Access::resize(call, numbers, 0);
-  detail::Access::resize(call, numbers, tree.count);
-  detail::copy_items(call, detail::Access::view(tree.numbers, Scalar::uint32, tree.count, 1),
-                     numbers);
-  call.finish();
+  detail::run_call(*state().runtime, "z_order", [&](detail::Call& call) {
+    const detail::PointTree& tree = *state_->tree;
+    detail::Access::resize(call, numbers, 0);
+    detail::Access::resize(call, numbers, tree.count);
+    detail::copy_items(call, detail::Access::view(tree.numbers, Scalar::uint32, tree.count, 1),
+                       numbers);
+  });
 }
 
 std::size_t PointSet::size() const { return state().current_tree()->count; }

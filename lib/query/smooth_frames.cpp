@@ -5,6 +5,7 @@
 
 #include "query/weld.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/retry.hpp"
 #include "runtime/views.hpp"
 
 namespace kerf::detail {
@@ -117,36 +118,39 @@ class CornerFrames {
 
 void smooth_frames(const TopologyState& mesh, FramesPer per, const View& positions,
                    const FrameTarget& target, const SmoothOptions& options) {
-  Call call(*mesh.runtime, per == FramesPer::corner ? "corner_frames" : "vertex_frames");
-  const View points = checked_vectors(positions, mesh.vertex_count, "positions");
-  const View normals = given_normals(mesh, options);
-  if (!(options.crease_degrees >= 0)) {
-    refuse("the crease angle must be 0 degrees or more, not {}", options.crease_degrees);
-  }
-  const std::uint32_t count = per == FramesPer::corner ? mesh.corner_count : mesh.vertex_count;
-  const auto has_uvs = static_cast<bool>(mesh.uvs);
-  const std::vector<Column> fields = target.prepare(call, count, has_uvs);
-  if (count == 0) return;
-  const bool textured = takes_tangents(fields, has_uvs);
+  run_call(
+      *mesh.runtime, per == FramesPer::corner ? "corner_frames" : "vertex_frames", [&](Call& call) {
+        const View points = checked_vectors(positions, mesh.vertex_count, "positions");
+        const View normals = given_normals(mesh, options);
+        if (!(options.crease_degrees >= 0)) {
+          refuse("the crease angle must be 0 degrees or more, not {}", options.crease_degrees);
+        }
+        const std::uint32_t count =
+            per == FramesPer::corner ? mesh.corner_count : mesh.vertex_count;
+        const auto has_uvs = static_cast<bool>(mesh.uvs);
+        const std::vector<Column> fields = target.prepare(call, count, has_uvs);
+        if (count == 0) return;
+        const bool textured = takes_tangents(fields, has_uvs);
 
-  // Where a vertex has several normals, the one that it takes depends on the tangents too.
-  const bool choosy =
-      per == FramesPer::vertex && (options.crease_degrees < 180 || !options.corner_normals.empty());
-  const CornerFrames corners(call, mesh, points, normals, options, has_uvs && (textured || choosy));
-  Buffer picks;
-  if (per == FramesPer::vertex) {
-    picks = call.allocate(std::uint64_t{count} * 4);
-    call.fill(picks, count, miss);
-    call.launch({smooth_program, "pick_corners"}, mesh.corner_count,
-                {mesh.given_vertices, corners.normals(), corners.tangents(), picks});
-  }
-  stream(call, {.count = count, .outputs = fields}, [&](const Batch& batch) {
-    const std::vector<Span>& out = batch.outputs;
-    call.launch({smooth_program, "write_frames"}, batch.count,
-                {batch.first, picks, corners.normals(), corners.tangents(),
-                 std::uint32_t{textured ? 1U : 0U}, out[0], out[1], out[2], out[3], out[4]});
-  });
-  call.finish();
+        // Where a vertex has several normals, the one that it takes depends on the tangents too.
+        const bool choosy = per == FramesPer::vertex &&
+                            (options.crease_degrees < 180 || !options.corner_normals.empty());
+        const CornerFrames corners(call, mesh, points, normals, options,
+                                   has_uvs && (textured || choosy));
+        Buffer picks;
+        if (per == FramesPer::vertex) {
+          picks = call.allocate(std::uint64_t{count} * 4);
+          call.fill(picks, count, miss);
+          call.launch({smooth_program, "pick_corners"}, mesh.corner_count,
+                      {mesh.given_vertices, corners.normals(), corners.tangents(), picks});
+        }
+        stream(call, {.count = count, .outputs = fields}, [&](const Batch& batch) {
+          const std::vector<Span>& out = batch.outputs;
+          call.launch({smooth_program, "write_frames"}, batch.count,
+                      {batch.first, picks, corners.normals(), corners.tangents(),
+                       std::uint32_t{textured ? 1U : 0U}, out[0], out[1], out[2], out[3], out[4]});
+        });
+      });
 }
 
 }  // namespace kerf::detail

@@ -63,7 +63,10 @@ std::size_t Surface::triangle_count() const {
   return state_->triangle_count();
 }
 
-Double3 Surface::local_origin() const { return state()->origin; }
+Double3 Surface::local_origin() const {
+  const detail::Call call(*state()->runtime, "local_origin");
+  return state_->origin;
+}
 
 std::uint64_t Surface::device_bytes() const {
   const detail::Call call(*state()->runtime, "device_bytes");
@@ -80,7 +83,8 @@ void Surface::closest_hits(View rays, Hits& hits, const RayOptions& options) con
   ask(*state(), closest_query(rays, hits, options));
 }
 
-Pending Surface::closest_hits_async(View rays, Hits& hits, const RayOptions& options) const {
+Pending Surface::closest_hits_async(BorrowedView rays, Hits& hits,
+                                    const RayOptions& options) const {
   return ask_later(*state(), closest_query(rays, hits, options));
 }
 
@@ -94,7 +98,7 @@ void Surface::any_hits(View rays, Array<std::uint8_t>& hit, const RayOptions& /*
   ask(*state(), any_query(rays, hit));
 }
 
-Pending Surface::any_hits_async(View rays, Array<std::uint8_t>& hit,
+Pending Surface::any_hits_async(BorrowedView rays, Array<std::uint8_t>& hit,
                                 const RayOptions& /*options*/) const {
   return ask_later(*state(), any_query(rays, hit));
 }
@@ -109,7 +113,8 @@ void Surface::all_hits(View rays, HitLists& lists, const RayOptions& options) co
   ask(*state(), list_query(rays, lists, options, true));
 }
 
-Pending Surface::all_hits_async(View rays, HitLists& lists, const RayOptions& options) const {
+Pending Surface::all_hits_async(BorrowedView rays, HitLists& lists,
+                                const RayOptions& options) const {
   return ask_later(*state(), list_query(rays, lists, options, true));
 }
 
@@ -123,7 +128,8 @@ void Surface::touched_hits(View rays, HitLists& lists, const RayOptions& options
   ask(*state(), list_query(rays, lists, options, false));
 }
 
-Pending Surface::touched_hits_async(View rays, HitLists& lists, const RayOptions& options) const {
+Pending Surface::touched_hits_async(BorrowedView rays, HitLists& lists,
+                                    const RayOptions& options) const {
   return ask_later(*state(), list_query(rays, lists, options, false));
 }
 

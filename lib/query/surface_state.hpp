@@ -7,7 +7,7 @@
 
 namespace kerf::detail {
 
-/// What a Surface is behind its handle. All but `runtime` and `origin` is guarded by a Call.
+/// What a Surface is behind its handle. Only a Call changes it.
 struct SurfaceState {
   explicit SurfaceState(std::shared_ptr<Runtime> context) : runtime(std::move(context)) {}
   SurfaceState(const SurfaceState&) = delete;

@@ -6,6 +6,7 @@
 #include "query/weld.hpp"
 #include "runtime/access.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/retry.hpp"
 
 namespace kerf {
 namespace detail {
@@ -32,29 +33,30 @@ void copy_corners(Call& call, const CheckedInput& input, TopologyState& mesh) {
 }
 
 void connect(const FrameInput& given, const TopologyOptions& options, TopologyState& mesh) {
-  Call call(*mesh.runtime, "build_topology");
-  const CheckedInput input(call, given);
-  if (input.count > most_smooth_triangles) {
-    refuse("a topology can have {} triangles at most, not {}", most_smooth_triangles, input.count);
-  }
-  mesh.corner_count = static_cast<std::uint32_t>(3 * input.count);
-  mesh.vertex_count = static_cast<std::uint32_t>(input.positions.view.size());
-  std::uint32_t distinct = mesh.vertex_count;
-  if ((input.soup || options.weld) && mesh.vertex_count != 0) {
-    const Resident positions(call, input.positions);
-    Welded welded = weld(call, positions.span(), 3, mesh.vertex_count);
-    mesh.welded = std::move(welded.numbers);
-    distinct = welded.count;
-  }
-  copy_corners(call, input, mesh);
-  if (input.count != 0) mesh.adjacency = {call, mesh.vertices, mesh.corner_count, distinct};
-  call.finish();
+  run_call(*mesh.runtime, "build_topology", [&](Call& call) {
+    const CheckedInput input(call, given);
+    if (input.count > most_smooth_triangles) {
+      refuse("a topology can have {} triangles at most, not {}", most_smooth_triangles,
+             input.count);
+    }
+    mesh.corner_count = static_cast<std::uint32_t>(3 * input.count);
+    mesh.vertex_count = static_cast<std::uint32_t>(input.positions.view.size());
+    std::uint32_t distinct = mesh.vertex_count;
+    if ((input.soup || options.weld) && mesh.vertex_count != 0) {
+      const Resident positions(call, input.positions);
+      Welded welded = weld(call, positions.span(), 3, mesh.vertex_count);
+      mesh.welded = std::move(welded.numbers);
+      distinct = welded.count;
+    }
+    copy_corners(call, input, mesh);
+    if (input.count != 0) mesh.adjacency = {call, mesh.vertices, mesh.corner_count, distinct};
+  });
 }
 
 void download(const TopologyState& mesh, const Buffer& from, const MutableView& to) {
-  Call call(*mesh.runtime, "read_topology");
-  copy_items(call, Access::view(from, Scalar::uint32, to.size(), to.width()), to);
-  call.finish();
+  run_call(*mesh.runtime, "read_topology", [&](Call& call) {
+    copy_items(call, Access::view(from, Scalar::uint32, to.size(), to.width()), to);
+  });
 }
 
 }  // namespace

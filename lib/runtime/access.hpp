@@ -5,6 +5,7 @@
 
 #include "kerf/array.hpp"
 #include "kerf/context.hpp"
+#include "kerf/pending.hpp"
 #include "kerf/view.hpp"
 
 namespace kerf::detail {
@@ -16,6 +17,8 @@ struct Access {
   static const std::shared_ptr<Runtime>& runtime(const Context& context) {
     return context.runtime_;
   }
+
+  static Pending pending(std::future<void> done) { return Pending(std::move(done)); }
 
   /// The buffer of a pinned or device Array, or null.
   static const Buffer* buffer(const View& view) { return view.buffer_; }

@@ -2,37 +2,46 @@
 
 #include "kerf/error.hpp"
 #include "runtime/access.hpp"
+#include "runtime/convert.hpp"
 #include "runtime/runtime.hpp"
 #include "runtime/views.hpp"
 
 namespace kerf::detail {
 
 Pending run_later(Runtime& runtime, std::function<void()> task) {
-  return Pending(runtime.caller.post(std::move(task)));
+  return Access::pending(runtime.caller.post(std::move(task)));
 }
 
 Pending run_after_upload(Runtime& runtime, std::string_view operation, const Column& input,
                          std::function<void(const Column&)> task) {
   const View& view = input.view;
-  if (view.empty() || on_device(view) || runtime.device.info.kind == DeviceKind::cpu) {
+  const bool used_in_place = runtime.device.info.kind == DeviceKind::cpu &&
+                             !converts(view.scalar(), input.on_device, {input.origin});
+  if (view.empty() || on_device(view) || used_in_place) {
     return run_later(runtime, [input, task = std::move(task)] { task(input); });
   }
   const auto buffer = std::make_shared<Buffer>();
   const std::shared_future<void> uploaded =
       runtime.loader.post([&runtime, operation, input, buffer] {
         Call call(runtime, operation, Call::Loading{});
-        *buffer =
-            call.allocate(input.view.size() * input.view.width() * scalar_size(input.on_device));
-        upload(call, input, *buffer);
+        // Calls that are queued before this one must keep room for their work.
+        const std::uint64_t bytes =
+            input.view.size() * input.view.width() * scalar_size(input.on_device);
+        if (bytes > call.available() / 4) return;
+        Buffer copy = call.allocate(bytes);
+        upload(call, input, copy);
         call.finish();
+        MemoryPool::hand_over(copy, runtime.main_lane);
+        *buffer = std::move(copy);
       });
   return run_later(runtime, [uploaded, input, buffer, task = std::move(task)] {
     try {
       uploaded.get();
     } catch (const Error& error) {
-      // Without room for a whole copy, the task streams its input as a plain call does.
       if (error.code() != ErrorCode::out_of_memory) throw;
-      *buffer = {};
+    }
+    // Without room for a whole copy, the task streams its input as a plain call does.
+    if (!*buffer) {
       task(input);
       return;
     }

@@ -30,7 +30,7 @@ class Buffer {
   [[nodiscard]] std::byte* host() const;
 
   [[nodiscard]] Runtime& runtime() const;
-  [[nodiscard]] const Block* block() const { return block_.get(); }
+  [[nodiscard]] Block* block() const { return block_.get(); }
 
  private:
   std::unique_ptr<Block> block_;

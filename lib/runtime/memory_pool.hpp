@@ -42,6 +42,9 @@ class MemoryPool {
   Buffer take(Lane& lane, BlockKind kind, std::uint64_t bytes, bool in_order,
               bool for_array = false);
   Buffer wrap(Lane& lane, const void* host, std::uint64_t bytes, bool writable);
+
+  /// Notes that from now on only `lane` uses the buffer.
+  static void hand_over(Buffer& buffer, Lane& lane) { buffer.block()->lane = &lane; }
   void give_back(std::unique_ptr<Block> block) noexcept;
 
   /// Notes that the lane's queues are empty, and whether a call now holds the lane.

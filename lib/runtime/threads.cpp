@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/access.hpp"
+
 namespace kerf::detail {
 
 Workers::~Workers() {
@@ -29,7 +31,8 @@ void Workers::serve() {
       task.done.set_exception(std::current_exception());
     }
     lock.lock();
-    if (--unfinished_ == 0) finished_.notify_all();
+    ++finished_count_;
+    finished_.notify_all();
   }
 }
 
@@ -37,7 +40,7 @@ std::future<void> Workers::post(std::function<void()> task) {
   std::unique_lock lock(mutex_);
   while (threads_.size() < count_) threads_.emplace_back([this] { serve(); });
   std::future<void> done = tasks_.emplace_back(Task{std::move(task), {}}).done.get_future();
-  ++unfinished_;
+  ++posted_count_;
   lock.unlock();
   posted_.notify_one();
   return done;
@@ -48,7 +51,7 @@ void Workers::drain() {
   for (const std::thread& thread : threads_) {
     if (thread.get_id() == std::this_thread::get_id()) return;
   }
-  finished_.wait(lock, [&] { return unfinished_ == 0; });
+  finished_.wait(lock, [&, posted = posted_count_] { return finished_count_ >= posted; });
 }
 
 void Workers::share(std::size_t count, std::size_t grain,
@@ -58,16 +61,13 @@ void Workers::share(std::size_t count, std::size_t grain,
   const auto border = [&](std::size_t part) {
     return count / parts * part + std::min(part, count % parts);
   };
-  try {
-    for (std::size_t part = 1; part < parts; ++part) {
-      post([&, part] { work(border(part), border(part + 1)); });
-    }
-  } catch (...) {
-    drain();  // The tasks already posted refer to this frame.
-    throw;
+  // The handles wait, also if posting throws: the tasks refer to this frame.
+  std::vector<Pending> others;
+  others.reserve(parts - 1);
+  for (std::size_t part = 1; part < parts; ++part) {
+    others.push_back(Access::pending(post([&, part] { work(border(part), border(part + 1)); })));
   }
   work(0, border(1));
-  if (parts > 1) drain();
 }
 
 }  // namespace kerf::detail

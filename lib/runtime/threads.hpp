@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <functional>
 #include <future>
@@ -22,7 +23,7 @@ class Workers {
   /// What the task captured is destroyed before the future is ready.
   std::future<void> post(std::function<void()> task);
 
-  /// Waits until no task is left. Returns at once on one of these threads.
+  /// With one thread, waits for the tasks posted so far. Returns at once on that thread.
   void drain();
 
   /// Calls `work(first, end)` on parts of 0 to `count` that have at least `grain` items, here and
@@ -43,7 +44,8 @@ class Workers {
   std::condition_variable posted_;
   std::condition_variable finished_;
   std::deque<Task> tasks_;
-  std::size_t unfinished_ = 0;
+  std::uint64_t posted_count_ = 0;
+  std::uint64_t finished_count_ = 0;
   bool stopping_ = false;
   std::vector<std::thread> threads_;
 };

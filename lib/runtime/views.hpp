@@ -9,20 +9,6 @@
 
 namespace kerf::detail {
 
-constexpr std::size_t scalar_size(Scalar scalar) {
-  switch (scalar) {
-    case Scalar::int8:
-    case Scalar::uint8:
-      return 1;
-    case Scalar::int32:
-    case Scalar::uint32:
-    case Scalar::float32:
-      return 4;
-    default:
-      return 8;
-  }
-}
-
 constexpr bool is_real(Scalar scalar) {
   return scalar == Scalar::float32 || scalar == Scalar::float64;
 }

@@ -209,6 +209,41 @@ TEST(FrameLoop, RebuildsAfterAStrongDeformationButNotARigidMotion) {
   EXPECT_EQ(rebuilds, 1);
   const Rays rays = rays_at(soup, 300);
   EXPECT_TRUE(same_bits(fetch(mesh.touched_hits(rays)), plain_loop(soup, rays).touched));
+
+  // A floor whose area dwarfs all the rest does not hide the decay.
+  const Soup floor = placed(sheets(1), 1e5F, {0, 0, -9});
+  append(soup, floor);
+  mesh.assign(soup);
+  soup.resize(soup.size() - floor.size());
+  mesh.update_vertices(0, shuffled(soup));
+  EXPECT_EQ(rebuilds, 2);
+}
+
+static_assert(std::is_convertible_v<Rays&, BorrowedView> &&
+              std::is_convertible_v<View, BorrowedView>);
+static_assert(!std::is_convertible_v<Rays, BorrowedView> &&
+              !std::is_convertible_v<Array<Ray>, BorrowedView>);
+
+// Doubles are uploaded ahead of their turn on every device, as far as there is room.
+TEST(AsyncRays, ManyQueuedUpdatesShareASmallMemory) {
+  ContextOptions settings = options();
+  settings.memory_limit = 1 << 20;
+  const Context small(settings);
+  std::vector<std::vector<double>> heights;
+  for (int frame = 0; frame < 24; ++frame) heights.emplace_back(150 * 150, frame);
+  const Rays rays = {ray_down(7, 9, 100)};
+  HeightField field(small, heights[0], {150, 150}, {.local_origin = Double3{}});
+  std::vector<HitLists> lists(heights.size());
+  std::vector<Pending> calls;
+  for (std::size_t frame = 0; frame < heights.size(); ++frame) {
+    calls.push_back(field.update_heights_async(heights[frame]));
+    calls.push_back(field.all_hits_async(rays, lists[frame]));
+  }
+  for (Pending& call : calls) call.wait();
+  for (std::size_t frame = 0; frame < heights.size(); ++frame) {
+    ASSERT_EQ(lists[frame][0].size(), 1U);
+    EXPECT_EQ(lists[frame][0][0].t, static_cast<float>(100 - frame));
+  }
 }
 
 }  // namespace

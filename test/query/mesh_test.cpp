@@ -160,13 +160,17 @@ TEST(Mesh, DoublesFarFromZeroKeepThePartsPrecision) {
 
   mesh.update_vertices(near);
   EXPECT_EQ(mesh.local_origin(), site);
+  const Array<Double3> far_on_device(context(), Memory::device, far);
+  mesh.update_vertices_async(far_on_device).wait();
+  EXPECT_TRUE(same_bits(answers_of(mesh, far_rays), wanted));
   mesh.assign(near);
-  EXPECT_EQ(mesh.local_origin(), site);
-  mesh.update_vertices_async(Array<Double3>(context(), Memory::device, far)).wait();
+  EXPECT_EQ(mesh.local_origin(), Double3{});
+  mesh.assign(far);
   EXPECT_TRUE(same_bits(answers_of(mesh, far_rays), wanted));
 
   const Double3 chosen = {site[0] + 1, site[1], site[2]};
-  const Mesh set(context(), far, {.local_origin = chosen});
+  Mesh set(context(), near, {.local_origin = chosen});
+  set.assign(far);
   EXPECT_EQ(set.local_origin(), chosen);
   for (Ray& ray : near_rays) ray.origin = {-3, -2, -2};
   EXPECT_TRUE(same_bits(answers_of(set, far_rays),

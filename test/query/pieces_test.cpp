@@ -1,5 +1,7 @@
 // Meshes that do not fit on the device.
 
+#include <algorithm>
+
 #include "kerf/kerf.hpp"
 #include "support/context.hpp"
 #include "support/opencl_spy.hpp"
@@ -76,12 +78,33 @@ TEST(Pieces, TakeIndicesDoublesAndUpdates) {
   EXPECT_TRUE(same_bits(answers_of(large, rays), wanted));
 }
 
-TEST(Pieces, AHeightFieldThatDoesNotFitSaysWhatItNeeds) {
+TEST(Pieces, AMeshThatFitsOnlyWithoutTheOldOneStaysOnTheDevice) {
+  const Soup soup = sheets(3300);
+  Mesh mesh(context_with_room_for(1 << 20), soup);
+  for (int round = 0; round < 2; ++round) {
+    mesh.assign(soup);
+    EXPECT_GT(mesh.device_bytes(), 400'000);
+  }
+}
+
+TEST(Pieces, BatchesGrowAgainAfterRaysWithManyHits) {
+  const Context small = context_with_room_for(1 << 20);
+  const Mesh mesh(small, sheets(2000));
+  Rays rays(40000, ray_down(5, 5));
+  std::fill_n(rays.begin(), 100, ray_down(0.7F, 0.1F, 9999));
+  EXPECT_EQ(mesh.all_hits(rays).hits.size(), 200'000);
+  EXPECT_LT(small.usage().launches, 2000);
+}
+
+TEST(Pieces, OtherObjectsThatDoNotFitSayWhatTheyNeed) {
   const Context small = context_with_room_for(1 << 20);
   const std::string message = error_of(ErrorCode::out_of_memory, [&] {
     HeightField(small, std::vector<float>(1000000), {1000, 1000});
   });
   EXPECT_NE(message.find("1000 by 1000 samples needs 7014000 bytes"), std::string::npos) << message;
+  const std::string of_points =
+      error_of(ErrorCode::out_of_memory, [&] { PointSet(small, std::vector<Float2>(100000)); });
+  EXPECT_NE(of_points.find("100000 points needs 4100000 bytes"), std::string::npos) << of_points;
   EXPECT_EQ(Array<float>(small, Memory::device, 10).size(), 10);
 }
 

@@ -105,6 +105,25 @@ TEST(Fault, ListsThatSpillAnswerOrFailCleanly) {
   EXPECT_EQ(fail_each_call(context(), no_memory, attempt).errors, 0);
 }
 
+TEST(Fault, NeighborsAndFramesAreRetriedAfterAShortage) {
+  const std::vector<Float3> points = workloads::uniform_points_3d(60);
+  const auto numbers = PointSet(context(), points).within(itself, 0.3).neighbors.point.to_vector();
+  const std::vector<Float3> normals = triangle_frames(context(), points).normal.to_vector();
+  const auto attempt = [&] {
+    NeighborLists lists;
+    std::vector<std::uint32_t> found;
+    PointSet(context(), points)
+        .within_in_batches(itself, 0.3, lists,
+                           [&](std::size_t, const NeighborLists& batch) {
+                             append(found, batch.neighbors.point.to_vector());
+                           },
+                           {.batch_size = numbers.size() * 2 / 3});
+    EXPECT_EQ(found, numbers);
+    EXPECT_EQ(triangle_frames(context(), points).normal.to_vector(), normals);
+  };
+  EXPECT_EQ(fail_each_call(context(), no_memory, attempt).errors, 0);
+}
+
 // After a failed update the data is the old or the new, and the tree is right for it.
 template <class Object, class Update>
 void expect_updates_to_stay_sound(Object& object, const Update& update) {
