@@ -24,8 +24,8 @@ cl::CommandQueue open_queue(const cl::Context& context, const Device& device, bo
   return queue;
 }
 
-// Eight threads saturate the memory of the hosts measured; the calling thread is one of them.
-std::size_t copier_count() { return std::clamp(std::thread::hardware_concurrency(), 1U, 8U) - 1; }
+// Twelve threads saturate the memory of the hosts measured; the calling thread is one of them.
+std::size_t copier_count() { return std::clamp(std::thread::hardware_concurrency(), 1U, 12U) - 1; }
 
 }  // namespace
 

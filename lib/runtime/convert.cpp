@@ -1,7 +1,11 @@
 #include "runtime/convert.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
 
 #include "runtime/arithmetic.hpp"
 #include "runtime/views.hpp"
@@ -11,6 +15,27 @@ namespace {
 
 std::byte* target_bytes(const MutableView& view) {
   return static_cast<std::byte*>(const_cast<void*>(view.data()));
+}
+
+// Staging is bound by the host's memory. Stores that bypass the cache spare it a read of every
+// target line, and memcpy uses them only for far larger copies than one thread's share.
+void copy_past_the_cache(std::byte* to, const std::byte* from, std::size_t bytes) {
+#if defined(__SSE2__)
+  constexpr std::size_t line = 64;
+  const std::size_t head = std::min(-std::bit_cast<std::uintptr_t>(to) % line, bytes);
+  std::memcpy(to, from, head);
+  std::size_t done = head;
+  for (; done + line <= bytes; done += line) {
+    for (std::size_t at = done; at < done + line; at += sizeof(__m128i)) {
+      _mm_stream_si128(reinterpret_cast<__m128i*>(to + at),
+                       _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + at)));
+    }
+  }
+  _mm_sfence();
+  std::memcpy(to + done, from + done, bytes - done);
+#else
+  std::memcpy(to, from, bytes);
+#endif
 }
 
 // A `fixed_width` that is not zero is the views' own, and lets the compiler unroll.
@@ -94,7 +119,15 @@ void convert(Workers& copiers, std::span<const Conversion> conversions) {
       const std::size_t piece = divide_up(from.size(), pieces);
       const std::size_t first = std::min(first_piece * piece, from.size());
       const std::size_t count = std::min(end_piece * piece, from.size()) - first;
-      convert(from.slice(first, count), to.slice(first, count), shift);
+      const View source = from.slice(first, count);
+      const MutableView target = to.slice(first, count);
+      if (pieces > 1 && is_packed(from) && is_packed(to) &&
+          !converts(from.scalar(), to.scalar(), shift)) {
+        copy_past_the_cache(target_bytes(target), static_cast<const std::byte*>(source.data()),
+                            count * item_size(from));
+      } else {
+        convert(source, target, shift);
+      }
     }
   });
 }
