@@ -7,12 +7,14 @@
 #if PURPOSE == LIST
 
 // Hit `first_hit + i` of all the lists. `ends` has where each ray's list ends, and `base` is where
-// the first begins.
+// the first begins. The host may launch this before it knows the `totals`.
 kernel void write_hits(RANGE, SURFACE_PARAMETERS, RAYS, const uint ray_count,
                        SPAN(const ulong, ends), const ulong base, const ulong first_hit,
-                       global const uint* starts, global const Record* records, FIELD_PARAMETERS) {
+                       global const ListTotals* totals, global const uint* starts,
+                       global const Record* records, FIELD_PARAMETERS) {
   FOR_EACH_ITEM (i) {
     const ulong hit = first_hit + i;
+    if (totals->overflowed || hit - base >= totals->hits) return;
     uint owner = 0;
     for (uint last = ray_count - 1; owner < last;) {
       const uint middle = owner + (last - owner) / 2;

@@ -23,6 +23,8 @@ constexpr std::uint64_t record_bytes = 8;
 constexpr std::uint64_t most_listed_rays = 1U << 22;
 constexpr std::uint64_t most_spilled = 1U << 30;
 
+constexpr std::uint64_t most_guessed = 1U << 15;
+
 class Lister {
  public:
   Lister(Call& call, const RayTarget& target, const RayQuery& query)
@@ -77,6 +79,18 @@ class Lister {
                  {query_.merge ? 1U : 0U, records, room_, static_cast<std::uint32_t>(own),
                   static_cast<std::uint32_t>(spill), totals, starts, counts});
     scan(call_, counts, count, {ends, Scalar::uint64, hit_count_, &totals});
+    const auto write = [&](std::uint64_t hits, std::uint64_t reserve) {
+      StreamPlan plan{.count = hits, .outputs = cast_.prepare(hit_count_, hits, reserve)};
+      if (count == ray_count_) plan.reserve = Access::capacity(query_.hits->triangle);
+      stream(call_, plan, [&](const Batch& batch) {
+        cast_.write_hits(rays, batch.count,
+                         {static_cast<std::uint32_t>(count), ends, hit_count_,
+                          hit_count_ + batch.first, totals, starts, records},
+                         batch.outputs);
+      });
+    };
+    const std::uint64_t guess = count == ray_count_ ? room_for_a_guess() : 0;
+    if (guess != 0) write(guess, 0);
     const auto result = call_.read<ListTotals>(totals);
     if (result.overflowed != 0) {
       replan(count, std::max(result.hits, 2 * spill), spill == most_spill, most_spill);
@@ -86,18 +100,22 @@ class Lister {
     if (result.spilled < most_spill / 4) step_ = std::min(2 * step_, most_listed_rays);
 
     rays_done_ += count;
-    const std::uint64_t reserve = expected_hits(hit_count_ + result.hits);
-    StreamPlan plan{.count = result.hits,
-                    .outputs = cast_.prepare(hit_count_, result.hits, reserve)};
-    if (count == ray_count_) plan.reserve = Access::capacity(query_.hits->triangle);
-    stream(call_, plan, [&](const Batch& batch) {
-      cast_.write_hits(rays, batch.count,
-                       {static_cast<std::uint32_t>(count), ends, hit_count_,
-                        hit_count_ + batch.first, starts, records},
-                       batch.outputs);
-    });
+    if (guess != 0 && result.hits <= guess) {
+      (void)cast_.prepare(0, result.hits, 0);
+    } else {
+      write(result.hits, expected_hits(hit_count_ + result.hits));
+    }
     hit_count_ += result.hits;
     return true;
+  }
+
+  // The hits to write before their number is known, which saves a frame loop one wait: all that fit
+  // the results, where those are small and the host need not handle them.
+  [[nodiscard]] std::uint64_t room_for_a_guess() const {
+    const auto& triangles = query_.hits->triangle;
+    const std::uint64_t room = Access::capacity(triangles);
+    return triangles.memory() != Memory::host && !query_.fields.point && room <= most_guessed ? room
+                                                                                              : 0;
   }
 
   void replan(std::uint64_t count, std::uint64_t wanted, bool was_full, std::uint64_t most) {

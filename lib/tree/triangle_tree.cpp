@@ -12,7 +12,7 @@ constexpr std::string_view triangle_program = "tree/triangle_tree.cl";
 
 // Larger leaves make fewer nodes to link and fit, and cost rays a twentieth of their speed.
 constexpr std::uint32_t triangles_to_a_leaf(Purpose purpose) {
-  return purpose == Purpose::update ? 6 : 4;
+  return purpose == Purpose::update ? 7 : 4;
 }
 
 // A refitted tree is rebuilt once it is this much worse than at its best, by the surface area

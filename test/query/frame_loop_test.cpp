@@ -219,6 +219,20 @@ TEST(FrameLoop, RebuildsAfterAStrongDeformationButNotARigidMotion) {
   EXPECT_EQ(rebuilds, 2);
 }
 
+// Results on the device are written before the number of hits is known, where they have room.
+TEST(FrameLoop, ReusedListsFollowFewerAndMoreHits) {
+  const Mesh mesh(context(), sheets(60));
+  const RayOptions options{{.point = false}};
+  for (const Memory memory : {Memory::device, Memory::pinned}) {
+    HitLists reused(context(), memory);
+    for (const float height : {3.5F, 5.5F, -1.0F, 99.0F, 1.5F, 99.0F}) {
+      const Rays rays(3, ray_down(0.7F, 0.1F, height));
+      mesh.all_hits(rays, reused, options);
+      EXPECT_TRUE(same_bits(fetch(reused), fetch(mesh.all_hits(rays, options)))) << height;
+    }
+  }
+}
+
 static_assert(std::is_convertible_v<Rays&, BorrowedView> &&
               std::is_convertible_v<View, BorrowedView>);
 static_assert(!std::is_convertible_v<Rays, BorrowedView> &&
