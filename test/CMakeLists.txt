@@ -10,6 +10,8 @@ file(GLOB sources CONFIGURE_DEPENDS
   support/*.cpp runtime/*.cpp primitives/*.cpp tree/*.cpp query/*.cpp tune/*.cpp)
 add_executable(kerf_core_tests ${sources})
 kerf_target_defaults(kerf_core_tests)
+# The tests take longer to optimise further than they would gain.
+target_compile_options(kerf_core_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_include_directories(kerf_core_tests PRIVATE .)
 target_compile_definitions(kerf_core_tests PRIVATE KERF_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 target_link_libraries(kerf_core_tests PRIVATE kerf_objects kerf_workloads GTest::gtest_main)
