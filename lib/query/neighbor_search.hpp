@@ -27,6 +27,7 @@ class NeighborSearch {
 
   /// Takes back a batch that failed.
   void restart_at(std::uint64_t first) {
+    queries_.forget_batches();
     counted_ = {};
     counted_.first = next_ = first;
   }

@@ -43,6 +43,9 @@ class PointQueries {
     return static_cast<double>(count) / static_cast<double>(size_ - first);
   }
 
+  /// Drops what earlier batches left for later ones, since a failed one may not have completed it.
+  void forget_batches() { positions_ = {}; }
+
  private:
   friend class QueryBatch;
 
