@@ -125,9 +125,8 @@ class BorrowedView : public View {
   template <class Items, class = std::enable_if_t<std::is_convertible_v<Items, View> &&
                                                   (std::is_lvalue_reference_v<Items> ||
                                                    std::is_base_of_v<View, std::decay_t<Items>>)>>
-  BorrowedView(
-      Items&& items)  // NOLINT(google-explicit-constructor, bugprone-forwarding-reference-overload)
-      : View(as_view(items)) {}
+  // NOLINTNEXTLINE(google-explicit-constructor, bugprone-forwarding-reference-overload)
+  BorrowedView(Items&& items) : View(as_view(items)) {}
 
  private:
   static View as_view(View view) { return view; }

@@ -19,11 +19,6 @@ struct PointSetState {
   std::shared_ptr<const PointTree> tree{};  // Read and replaced only within a Call.
 
   void build(Call& call, const View& points) {
-    // At its peak a build holds at least the sorted points and their numbers, the order, its keys
-    // and the nodes' links.
-    const std::uint64_t count = points.size();
-    require_memory(call, fmt::format("a set of {} points", count),
-                   count * (points.width() == 2 ? 41 : 49), count * 22);
     auto built = std::make_shared<const PointTree>(call, Column{points, Scalar::float32, origin});
     call.finish();
     tree = std::move(built);

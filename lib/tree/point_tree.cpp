@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "runtime/fail.hpp"
+#include "runtime/retry.hpp"
 #include "tree/tree.hpp"
 
 namespace kerf::detail {
@@ -38,6 +39,10 @@ PointTree::PointTree(Call& call, const Column& given)
     : dimensions(static_cast<std::uint32_t>(given.view.width())),
       count(checked_point_count(given.view.size())) {
   if (count == 0) return;
+  // At its peak a build holds at least the sorted points and their numbers, the order, its keys and
+  // the nodes' links.
+  require_memory(call, fmt::format("a set of {} points", count),
+                 std::uint64_t{count} * (dimensions == 2 ? 41 : 49), std::uint64_t{count} * 22);
   const Buffer status = new_status(call);
   const Tree linked = order_and_link(call, given, *this, status);
 
@@ -45,9 +50,10 @@ PointTree::PointTree(Call& call, const Column& given)
   std::uint32_t start = std::accumulate(levels.begin(), levels.end(), 0U);
   nodes = call.allocate(std::uint64_t{start} * (dimensions + 1) * 32);
   sizes = call.allocate(std::uint64_t{start} * 16);
-  for (auto level = levels.rbegin(); level != levels.rend(); ++level) {
-    start -= *level;
-    call.launch({point_program, "fit_points", Unit::item, defines()}, std::uint64_t{*level} * 4,
+  for (std::size_t level = levels.size(); level-- != 0;) {
+    start -= levels[level];
+    call.launch({point_program, "fit_points", Unit::item, defines()},
+                std::uint64_t{levels[level]} * 4,
                 {start, linked.nodes(), points, numbers, nodes, sizes});
   }
   const auto root = call.read<std::array<std::uint32_t, 4>>(sizes);

@@ -243,8 +243,8 @@ TEST(AsyncRays, ManyQueuedUpdatesShareASmallMemory) {
   ContextOptions settings = options();
   settings.memory_limit = 1 << 20;
   const Context small(settings);
-  std::vector<std::vector<double>> heights;
-  for (int frame = 0; frame < 24; ++frame) heights.emplace_back(150 * 150, frame);
+  std::vector<std::vector<double>> heights(24);
+  for (int frame = 0; frame < 24; ++frame) heights[frame].assign(std::size_t{150} * 150, frame);
   const Rays rays = {ray_down(7, 9, 100)};
   HeightField field(small, heights[0], {150, 150}, {.local_origin = Double3{}});
   std::vector<HitLists> lists(heights.size());

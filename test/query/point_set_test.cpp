@@ -75,6 +75,7 @@ TEST(PointSet, TwoColumnsOfWiderItemsAreA2DSet) {
 TEST(PointSet, DoublesFarFromZeroKeepThePrecisionOfTheSetsSize) {
   const std::vector<Float2> points = workloads::uniform_points_2d(400);
   std::vector<Double2> far;
+  far.reserve(points.size());
   for (const Float2& point : points) far.push_back({point[0] + 6e6, point[1] - 9e7});
   const PlainLists wanted = plain_neighbors(points, &points, 7);
   PointSet set(context(), far);
