@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Stages that run the tests under checkers of memory and races.
+# Stages that run the tests on limited devices, and under checkers of memory and races.
 
 stage_sanitizers() {
   local flags=(-O1 -g1 -fno-omit-frame-pointer -fsanitize=address -fsanitize=undefined
@@ -38,4 +38,14 @@ stage_oclgrind() {
   under_oclgrind '*Small.*' --data-races
   # Its check for uninitialised values crashes on the kernels of the layers above these.
   under_oclgrind 'CopySmall.*:LauncherSmall.*:ScanSmall.*:SortSmall.*' --uninitialized
+}
+
+# A device with small groups, and one with little memory. Each run keeps about one core busy.
+stage_small_devices() {
+  build_checked
+  local tests=(build-test/test/kerf_core_tests --gtest_brief=1) groups
+  KERF_DEVICE=cpu POCL_MAX_WORK_GROUP_SIZE=64 "${tests[@]}" &
+  groups=$!
+  KERF_DEVICE=cpu POCL_MEMORY_LIMIT=1 "${tests[@]}"
+  wait "$groups"
 }
