@@ -92,6 +92,21 @@ TEST(Stream, NarrowsIndicesWithoutMakingThemValid) {
   EXPECT_EQ(to, (std::vector<std::uint32_t>{7, miss, miss, miss - 1, miss - 1}));
 }
 
+// Large plain copies take another way than small ones, which depends on the target's alignment.
+TEST(Stream, LargeCopiesKeepEveryByteAtAnyAlignment) {
+  detail::Workers copiers(2);
+  std::vector<std::uint8_t> from((3 << 20) + 77);
+  for (std::size_t i = 0; i < from.size(); ++i) from[i] = static_cast<std::uint8_t>(i % 251 + 1);
+  for (const std::size_t offset : {0, 1, 37, 63}) {
+    std::vector<std::uint8_t> to(from.size() + 64);
+    const detail::Conversion conversion{from, MutableView(to).slice(offset, from.size()), {}};
+    detail::convert(copiers, std::span(&conversion, 1));
+    std::vector<std::uint8_t> wanted(to.size());
+    std::copy(from.begin(), from.end(), &wanted[offset]);
+    EXPECT_TRUE(to == wanted) << offset;
+  }
+}
+
 TEST(Stream, TakesUnalignedMemory) {
   const std::vector<Float3> rows = counting_rows<float>(50);
   std::vector<std::byte> bytes(601);
