@@ -173,7 +173,7 @@ std::vector<Column> NeighborSearch::resize(Call& call, std::uint64_t pairs,
 // Makes room in lists that keep the whole answer for the `pairs` of the next `rows` queries. If
 // they must grow while more queries are to come, they at most double.
 void NeighborSearch::expect(Call& call, std::uint64_t rows, std::uint64_t pairs) const {
-  if (batch_size_) return;
+  if (batch_size_ || rows == 0) return;
   const double growth = static_cast<double>(queries_.size()) / static_cast<double>(next_ + rows);
   const double share = growth == 1 ? 1 : std::min(1.05 * growth, 2.0);
   resize(call, pairs, static_cast<std::uint64_t>(static_cast<double>(pairs_ + pairs) * share));
