@@ -86,24 +86,6 @@ bool fits(const Call& call, const CheckedInput& input, bool textured) {
          std::max(positions, uvs) <= call.device().largest_buffer;
 }
 
-// A view that the host can read, copied there if need be.
-class OnHost {
- public:
-  OnHost(Call& call, const View& view) : view_(view) {
-    if (!on_device(view)) return;
-    bytes_.resize(view.size() * item_size(view));
-    view_ = View(bytes_.data(), view.scalar(), view.size(), view.width(), item_size(view));
-    copy_items(call, view, Access::writable(view_));
-    call.finish();
-  }
-
-  [[nodiscard]] const View& view() const { return view_; }
-
- private:
-  std::vector<std::byte> bytes_;
-  View view_;
-};
-
 // Follows the indices of triangles `first` on, which are those of a soup if there are none, to
 // floats for each corner. Returns the first triangle with a bad index.
 std::uint32_t gather(Call& call, const Column& points, const View& indices, std::size_t first,

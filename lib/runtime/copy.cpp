@@ -47,16 +47,18 @@ void upload(Call& call, const Column& column, const Buffer& to, std::uint64_t fi
   copy_column(call, column, all.slice(first, count));
 }
 
+OnHost::OnHost(Call& call, const View& view) : view_(view) {
+  if (!on_device(view)) return;
+  bytes_.resize(view.size() * item_size(view));
+  view_ = View(bytes_.data(), view.scalar(), view.size(), view.width(), item_size(view));
+  copy_items(call, view, Access::writable(view_));
+  call.finish();
+}
+
 void convert_on_host(Call& call, const Column& column, const MutableView& to) {
-  View from = column.view;
-  std::vector<std::byte> downloaded;
-  if (on_device(from)) {
-    downloaded.resize(from.size() * item_size(from));
-    from = View(downloaded.data(), from.scalar(), from.size(), from.width(), item_size(from));
-    copy_items(call, column.view, Access::writable(from));
-  }
+  const OnHost from(call, column.view);
   const Double3& origin = column.origin;
-  convert(from, to, {{-origin[0], -origin[1], -origin[2]}, column.heights});
+  convert(from.view(), to, {{-origin[0], -origin[1], -origin[2]}, column.heights});
 }
 
 Resident::Resident(Call& call, const Column& column) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <vector>
 
 #include "runtime/fail.hpp"
 #include "runtime/stream.hpp"
@@ -19,18 +18,13 @@ bool all_finite(const Double3& point) {
 }  // namespace
 
 Bounds bounds_of_doubles(Call& call, const View& points, std::size_t dimensions) {
-  if (on_device(points)) {
-    std::vector<double> numbers(points.size() * points.width());
-    const MutableView on_host(numbers.data(), points.size(), points.width(), item_size(points));
-    copy_items(call, points, on_host);
-    return bounds_of_doubles(call, on_host, dimensions);
-  }
+  const OnHost on_host(call, points);
   Bounds bounds;
-  const auto* bytes = static_cast<const std::byte*>(points.data());
+  const auto* bytes = static_cast<const std::byte*>(on_host.view().data());
   for (std::size_t i = 0; i < points.size(); ++i) {
     for (std::size_t first = 0; first < points.width(); first += dimensions) {
       Double3 point{};
-      std::memcpy(point.data(), bytes + i * points.stride() + first * 8, dimensions * 8);
+      std::memcpy(point.data(), bytes + i * on_host.view().stride() + first * 8, dimensions * 8);
       if (!all_finite(point)) continue;
       for (std::size_t k = 0; k < 3; ++k) {
         bounds.low[k] = std::min(bounds.low[k], point[k]);

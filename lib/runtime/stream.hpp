@@ -63,6 +63,18 @@ void copy_items(Call& call, const View& from, const MutableView& to);
 /// for a column in host memory.
 void upload(Call& call, const Column& column, const Buffer& to, std::uint64_t first = 0);
 
+/// A view that the host can read: the same one, or a copy if it is in device memory.
+class OnHost {
+ public:
+  OnHost(Call& call, const View& view);
+
+  [[nodiscard]] const View& view() const { return view_; }
+
+ private:
+  std::vector<std::byte> bytes_;
+  View view_;
+};
+
 /// Puts a column's items, converted, into host memory.
 void convert_on_host(Call& call, const Column& column, const MutableView& to);
 
