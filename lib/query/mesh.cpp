@@ -2,15 +2,14 @@
 
 #include <optional>
 
+#include "query/mesh_state.hpp"
 #include "query/pieces.hpp"
-#include "query/surface_state.hpp"
 #include "runtime/access.hpp"
 #include "runtime/async.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/local_origin.hpp"
 #include "runtime/retry.hpp"
 #include "runtime/views.hpp"
-#include "tree/triangle_tree.hpp"
 
 namespace kerf {
 namespace detail {
@@ -33,97 +32,75 @@ std::uint64_t checked_triangle_count(const View& vertices, const std::optional<V
   return count;
 }
 
-// The mesh is in `tree` or, if that would not fit on the device, in `large`.
-struct MeshState final : SurfaceState {
-  MeshState(const Context& context, const View& vertices, const std::optional<View>& triangles,
-            const MeshOptions& chosen)
-      : SurfaceState(Access::runtime(context)), options(chosen) {
-    assign(vertices, triangles);
-  }
+}  // namespace
 
-  [[nodiscard]] Column column(const View& vertices) const {
-    return {checked_vertices(vertices), Scalar::float32, origin};
-  }
-
-  void build(Call& call, const View& given, std::optional<View> triangles) {
-    Column vertices = column(given);
-    if (triangles) triangles = integer_items(*triangles, 3, "triangles");
-    const View* indices = triangles ? &*triangles : nullptr;
-    const std::uint64_t count = checked_triangle_count(vertices.view, triangles);
-    vertices.origin = local_origin(call, options.local_origin, vertices.view);
-    const auto fits = [&] {
-      return TriangleTree::fits(call, vertices.view.size(), count, call.available());
-    };
-    const bool beside_the_old = fits();
-    if (!beside_the_old) {
-      large = HostMesh(call, vertices, indices);
-      origin = vertices.origin;
-      // Now that the new mesh is accepted, the old one can make room for it.
-      tree = {};
-    }
-    if (!beside_the_old && !fits()) {
-      call.log(LogLevel::info,
-               fmt::format("a mesh of {} triangles does not fit on the device, so each query will "
-                           "build it piece by piece",
-                           count));
-      return;
-    }
-    tree = TriangleTree(call, vertices, indices, options.purpose);
-    origin = vertices.origin;
-    large.reset();
-  }
-
-  void assign(const View& vertices, const std::optional<View>& triangles) {
-    run_call(*runtime, "build_mesh", [&](Call& call) { build(call, vertices, triangles); });
-  }
-
-  // Without `first`, all of them.
-  void update(std::optional<std::size_t> first, const Column& vertices) {
-    run_call(*runtime, "update_vertices", [&](Call& call) {
-      const std::size_t count = vertices.view.size();
-      const std::size_t all = vertex_count();
-      if (!first && count != all) refuse("the mesh has {} vertices, but {} were given", all, count);
-      if (first && (*first > all || count > all - *first)) {
-        refuse("the mesh has {} vertices, so not {} from number {} on", all, count, *first);
-      }
-      if (large) {
-        large->move_vertices(call, vertices, first.value_or(0));
-      } else {
-        tree.move_vertices(call, vertices, first.value_or(0));
-      }
-    });
-  }
-
-  void cast(Call& call, const RayQuery& query) override {
-    if (large) {
-      cast_in_pieces(call, *large, origin, query);
-    } else {
-      tree.repair(call);
-      cast_rays(call, mesh_target(tree, origin, spill_hint), query);
-    }
-  }
-
-  [[nodiscard]] std::size_t vertex_count() const {
-    return large ? large->vertex_count() : tree.vertex_count();
-  }
-  [[nodiscard]] std::size_t non_finite() const {
-    return large ? large->non_finite() : tree.non_finite();
-  }
-  [[nodiscard]] std::size_t triangle_count() const override {
-    return large ? large->triangle_count() : tree.triangle_count();
-  }
-  [[nodiscard]] std::uint64_t bytes() const override { return tree.bytes(); }
-
-  MeshOptions options;
-  TriangleTree tree;
-  std::optional<HostMesh> large;
-};
-
-MeshState& mesh_of(const std::shared_ptr<SurfaceState>& state) {
-  return static_cast<MeshState&>(*state);
+MeshState::MeshState(const Context& context, const View& vertices,
+                     const std::optional<View>& triangles, const MeshOptions& chosen)
+    : SurfaceState(Access::runtime(context)), options(chosen) {
+  assign(vertices, triangles);
 }
 
-}  // namespace
+Column MeshState::column(const View& vertices) const {
+  return {checked_vertices(vertices), Scalar::float32, origin};
+}
+
+void MeshState::build(Call& call, const View& given, std::optional<View> triangles) {
+  Column vertices = column(given);
+  if (triangles) triangles = integer_items(*triangles, 3, "triangles");
+  const View* indices = triangles ? &*triangles : nullptr;
+  const std::uint64_t count = checked_triangle_count(vertices.view, triangles);
+  vertices.origin = local_origin(call, options.local_origin, vertices.view);
+  const auto fits = [&] {
+    return TriangleTree::fits(call, vertices.view.size(), count, call.available());
+  };
+  const bool beside_the_old = fits();
+  if (!beside_the_old) {
+    large = HostMesh(call, vertices, indices);
+    origin = vertices.origin;
+    // Now that the new mesh is accepted, the old one can make room for it.
+    tree = {};
+  }
+  if (!beside_the_old && !fits()) {
+    call.log(LogLevel::info,
+             fmt::format("a mesh of {} triangles does not fit on the device, so each query will "
+                         "build it piece by piece",
+                         count));
+    return;
+  }
+  tree = TriangleTree(call, vertices, indices, options.purpose);
+  origin = vertices.origin;
+  large.reset();
+}
+
+void MeshState::assign(const View& vertices, const std::optional<View>& triangles) {
+  run_call(*runtime, "build_mesh", [&](Call& call) { build(call, vertices, triangles); });
+}
+
+void MeshState::update(std::optional<std::size_t> first, const Column& vertices) {
+  run_call(*runtime, "update_vertices", [&](Call& call) {
+    const std::size_t count = vertices.view.size();
+    const std::size_t all = vertex_count();
+    if (!first && count != all) refuse("the mesh has {} vertices, but {} were given", all, count);
+    if (first && (*first > all || count > all - *first)) {
+      refuse("the mesh has {} vertices, so not {} from number {} on", all, count, *first);
+    }
+    if (large) {
+      large->move_vertices(call, vertices, first.value_or(0));
+    } else {
+      tree.move_vertices(call, vertices, first.value_or(0));
+    }
+  });
+}
+
+void MeshState::cast(Call& call, const RayQuery& query) {
+  if (large) {
+    cast_in_pieces(call, *large, origin, query);
+  } else {
+    tree.repair(call);
+    cast_rays(call, mesh_target(tree, origin, spill_hint), query);
+  }
+}
+
 }  // namespace detail
 
 Mesh::Mesh(const Context& context, View vertices, View triangles, const MeshOptions& options)
