@@ -19,9 +19,9 @@ target_link_libraries(kerf_core_tests PRIVATE nanoflann::nanoflann nlohmann_json
 target_link_libraries(kerf_core_tests PRIVATE TinyGLTF::TinyGLTF)
 add_test(NAME core COMMAND kerf_core_tests)
 
-# The references for rays: the kernels' triangle test in a plain loop, exact integers, and Embree.
+# The references for rays: the plain loop of `kerf conform`, exact integers, and Embree.
+target_link_libraries(kerf_core_tests PRIVATE kerf_conform)
 target_include_directories(kerf_core_tests PRIVATE ../cl)
-set_source_files_properties(support/plain_loop.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_compile_definitions(kerf_core_tests PRIVATE KERF_EMBREE_MAJOR=${embree_VERSION_MAJOR})
 target_link_libraries(kerf_core_tests PRIVATE kerf::io embree ${KERF_GMP_LIBRARY})
 

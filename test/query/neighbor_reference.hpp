@@ -1,53 +1,23 @@
 #pragma once
 
-// The plain loop that searches of a PointSet must equal, bit for bit.
+// Compares searches of a PointSet with the plain loop.
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <utility>
 #include <vector>
 
+#include "conform/plain_neighbors.hpp"
 #include "kerf/point_set.hpp"
 
 namespace kerf::test {
 
-/// For each query, the squared distance and number of each neighbour.
-using PlainLists = std::vector<std::vector<std::pair<float, std::uint32_t>>>;
+using conform::any_k;
+using conform::plain_neighbors;
+using conform::PlainLists;
 
-inline constexpr std::size_t any_k = std::numeric_limits<std::size_t>::max();
 inline constexpr NeighborFields every_neighbor_field{.distance = true, .squared_distance = true};
-
-/// With no `queries`, the points' own. `radii` has one radius, or one for each query.
-template <class Point>
-PlainLists plain_neighbors(const std::vector<Point>& points, const std::vector<Point>* queries,
-                           std::size_t k, const std::vector<float>& radii = {INFINITY}) {
-  const auto finite = [](const Point& point) {
-    return std::all_of(point.begin(), point.end(), [](float x) { return std::isfinite(x); });
-  };
-  PlainLists lists;
-  for (const Point& query : queries != nullptr ? *queries : points) {
-    const std::size_t row = lists.size();
-    const float radius = radii[radii.size() == 1 ? 0 : row];
-    auto& list = lists.emplace_back();
-    for (std::uint32_t i = 0; finite(query) && i < points.size(); ++i) {
-      if ((queries == nullptr && i == row) || !finite(points[i])) continue;
-      float square = 0;
-      for (std::size_t axis = 0; axis < query.size(); ++axis) {
-        const float step = query[axis] - points[i][axis];
-        square = std::fma(step, step, square);
-      }
-      if (square <= radius * radius) list.emplace_back(square, i);
-    }
-    const auto end = list.begin() + static_cast<std::ptrdiff_t>(std::min(k, list.size()));
-    std::nth_element(list.begin(), end, list.end());
-    list.erase(end, list.end());
-    std::sort(list.begin(), list.end());
-  }
-  return lists;
-}
 
 /// Adds `lists`, which have every field and live anywhere, to `plain`.
 inline void append_plain(const NeighborLists& lists, PlainLists& plain) {

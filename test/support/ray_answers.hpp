@@ -9,7 +9,7 @@
 
 #include "kerf/mesh.hpp"
 #include "kerf/surface.hpp"
-#include "support/plain_loop.hpp"
+#include "support/ray_scenes.hpp"
 
 namespace kerf::test {
 

@@ -1,4 +1,4 @@
-#include "support/plain_loop.hpp"
+#include "conform/plain_loop.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -11,7 +11,7 @@
 #include "bench/parallel.hpp"
 
 // What the triangle test needs of OpenCL C.
-namespace kerf::test::opencl_c {
+namespace kerf::conform::opencl_c {
 
 using std::fabs;
 using std::fma;
@@ -33,7 +33,7 @@ inline float fmax(float a, float b) { return std::isnan(a) ? b : std::max(a, b);
 #define CORRECTLY_ROUNDED 1
 #include "query/crossing.h"
 
-}  // namespace kerf::test::opencl_c
+}  // namespace kerf::conform::opencl_c
 
 // Where fma is not part of the base instruction set, it is otherwise a library call.
 #if defined(__x86_64__) && defined(__GLIBC__)
@@ -42,7 +42,7 @@ inline float fmax(float a, float b) { return std::isnan(a) ? b : std::max(a, b);
 #define WITH_HARDWARE_FMA
 #endif
 
-namespace kerf::test {
+namespace kerf::conform {
 namespace {
 
 struct Crossed {
@@ -122,4 +122,4 @@ RayAnswers plain_loop(const Soup& soup, const Rays& rays, const Double3& origin)
   return answers;
 }
 
-}  // namespace kerf::test
+}  // namespace kerf::conform

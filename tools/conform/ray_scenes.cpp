@@ -1,8 +1,8 @@
-#include "support/ray_scenes.hpp"
+#include "conform/ray_scenes.hpp"
 
 #include <utility>
 
-namespace kerf::test {
+namespace kerf::conform {
 
 Soup placed(Soup points, float factor, const Float3& shift) {
   for (Float3& point : points) point = step(shift, factor, point);
@@ -56,7 +56,7 @@ Rays rays_at(const Soup& soup, std::size_t count, std::uint64_t seed) {
                                 on_triangle(corners, 0.5F, 0.5F), on_triangle(corners, 0.3F, 0.3F)};
     const Float3 target = targets.at(dice.below(4));
     const Float3 edge = step(corners[1], -1, corners[0]);
-    const float size = std::hypot(edge[0], edge[1], edge[2]);
+    const float size = length_of(edge);
     const Float3 anywhere = dice.point(size);
     Float3 along_axis{};
     along_axis.at(dice.below(3)) = dice.below(2) == 0 ? 8 * size : -8 * size;
@@ -94,4 +94,4 @@ workloads::IndexedMesh triangulate(const Grid& grid, const std::vector<float>& h
   return mesh;
 }
 
-}  // namespace kerf::test
+}  // namespace kerf::conform

@@ -6,7 +6,7 @@
 #include "kerf/hits.hpp"
 #include "kerf/types.hpp"
 
-namespace kerf::test {
+namespace kerf::conform {
 
 /// Three corners for each triangle.
 using Soup = std::vector<Float3>;
@@ -25,4 +25,4 @@ struct RayAnswers {
 /// given relative to `origin`, which is added to the hit points.
 RayAnswers plain_loop(const Soup& soup, const Rays& rays, const Double3& origin = {});
 
-}  // namespace kerf::test
+}  // namespace kerf::conform

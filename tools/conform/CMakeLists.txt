@@ -1,0 +1,10 @@
+# The checks of `kerf conform` with their host references, which the tests share. Whoever links
+# this also links kerf: the shared library, or its objects.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(kerf_conform STATIC ${sources})
+kerf_target_defaults(kerf_conform)
+target_link_libraries(kerf_conform PUBLIC kerf_workloads)
+
+# The plain loop runs the kernels' own triangle test.
+target_include_directories(kerf_conform PRIVATE "${PROJECT_SOURCE_DIR}/cl")
+set_source_files_properties(plain_loop.cpp PROPERTIES COMPILE_OPTIONS -O2)
