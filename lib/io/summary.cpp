@@ -1,107 +1,59 @@
-#include <algorithm>
-#include <bit>
 #include <cmath>
-#include <string>
 
-#include "kerf/error.hpp"
-#include "kerf/io/mesh_data.hpp"
+#include "io/edges.hpp"
 
 namespace kerf::io {
 namespace {
 
-using PositionBits = std::array<std::uint64_t, 3>;
-
-/// Adding zero turns -0 into 0.
-PositionBits position_bits(const Rows& vertices, std::size_t i) {
-  return std::bit_cast<PositionBits>(
-      Double3{vertices(i, 0) + 0.0, vertices(i, 1) + 0.0, vertices(i, 2) + 0.0});
-}
-
-/// For each vertex, the first one at the same position.
-std::vector<std::uint32_t> first_equal_vertices(const Rows& vertices) {
-  std::vector<std::uint32_t> first(vertices.size());
-  std::vector<std::uint32_t> table(std::bit_ceil(vertices.size() * 3 / 2 + 1), miss);
-  for (std::size_t i = 0; i < vertices.size(); ++i) {
-    const PositionBits bits = position_bits(vertices, i);
-    std::uint64_t hash = 0;
-    for (const std::uint64_t word : bits) {
-      hash = (hash ^ word ^ (word >> 32)) * 0x9E3779B97F4A7C15;
-      hash ^= hash >> 32;
+/// The volume is summed over tetrahedra with an apex in the middle of the mesh, which keeps its
+/// digits far from the origin.
+void measure_triangles(const MeshData& mesh, MeshSummary& summary) {
+  const MeshSummary::Bounds bounds = summary.bounds.value_or(MeshSummary::Bounds());
+  for (std::size_t i = 0; i < summary.triangles; ++i) {
+    if (!detail::is_finite_triangle(mesh, i)) {
+      ++summary.non_finite_triangles;
+      continue;
     }
-    std::size_t slot = hash & (table.size() - 1);
-    while (table[slot] != miss && position_bits(vertices, table[slot]) != bits) {
-      slot = (slot + 1) & (table.size() - 1);
+    const Triangle triangle = mesh.triangle(i);
+    const auto side = [&](std::size_t corner, std::size_t axis) {
+      return mesh.vertices(triangle[corner], axis % 3) - mesh.vertices(triangle[0], axis % 3);
+    };
+    Double3 normal{};
+    for (std::size_t k = 0; k < 3; ++k) {
+      normal[k] = side(1, k + 1) * side(2, k + 2) - side(1, k + 2) * side(2, k + 1);
+      const double middle = bounds.min[k] / 2 + bounds.max[k] / 2;
+      summary.volume += normal[k] * (mesh.vertices(triangle[0], k) - middle);
     }
-    if (table[slot] == miss) table[slot] = static_cast<std::uint32_t>(i);
-    first[i] = table[slot];
+    if (normal == Double3{}) ++summary.degenerate_triangles;
+    summary.area += std::hypot(normal[0], normal[1], normal[2]);
   }
-  return first;
-}
-
-std::size_t count_odd_runs(std::vector<std::uint64_t>& keys) {
-  std::sort(keys.begin(), keys.end());
-  std::size_t odd = 0;
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    if (i + 1 < keys.size() && keys[i] == keys[i + 1]) {
-      ++i;
-    } else {
-      ++odd;
-    }
-  }
-  return odd;
-}
-
-bool is_finite_triangle(const MeshData& mesh, std::size_t i) {
-  bool finite = true;
-  for (const std::uint32_t vertex : mesh.triangle(i)) {
-    if (vertex >= mesh.vertices.size()) {
-      throw Error(ErrorCode::invalid_argument, "triangle " + std::to_string(i) + " uses vertex " +
-                                                   std::to_string(vertex) + " of " +
-                                                   std::to_string(mesh.vertices.size()));
-    }
-    for (std::size_t k = 0; k < 3; ++k) finite = finite && std::isfinite(mesh.vertices(vertex, k));
-  }
-  return finite;
-}
-
-void extend(std::optional<MeshSummary::Bounds>& bounds, const Rows& vertices, std::size_t i) {
-  const Double3 point = {vertices(i, 0), vertices(i, 1), vertices(i, 2)};
-  if (!bounds) bounds = {point, point};
-  for (std::size_t k = 0; k < 3; ++k) {
-    bounds->min[k] = std::min(bounds->min[k], point[k]);
-    bounds->max[k] = std::max(bounds->max[k], point[k]);
-  }
+  summary.area /= 2;
+  summary.volume /= 6;
 }
 
 }  // namespace
 
 MeshSummary summarize(const MeshData& mesh) {
-  if (mesh.vertices.width() != 3 || mesh.vertices.size() > miss) {
-    throw Error(ErrorCode::invalid_argument, "vertices must be fewer than 2^32 rows of 3 numbers");
-  }
+  const std::vector<std::uint32_t> joined = detail::first_equal_vertices(mesh);
   MeshSummary summary;
   summary.triangles = mesh.triangle_count();
-  const std::vector<std::uint32_t> joined = first_equal_vertices(mesh.vertices);
   for (std::size_t i = 0; i < joined.size(); ++i) {
     if (!mesh.soup || joined[i] == i) ++summary.vertices;
   }
+  summary.bounds = detail::bounds_of(mesh);
+  measure_triangles(mesh, summary);
 
-  std::vector<std::uint64_t> edges;
-  edges.reserve(3 * summary.triangles);
-  for (std::size_t i = 0; i < summary.triangles; ++i) {
-    if (!is_finite_triangle(mesh, i)) {
-      ++summary.non_finite_triangles;
-      continue;
+  bool has_edges = false;
+  detail::for_each_edge(mesh, joined, [&](const detail::MeshEdge& edge) {
+    has_edges = true;
+    if (edge.forward + edge.backward > 2) ++summary.non_manifold_edges;
+    if (edge.is_open()) {
+      ++summary.open_edges;
+    } else if (edge.forward != edge.backward) {
+      ++summary.clashing_edges;
     }
-    const Triangle triangle = mesh.triangle(i);
-    for (std::size_t k = 0; k < 3; ++k) {
-      extend(summary.bounds, mesh.vertices, triangle[k]);
-      const auto [low, high] = std::minmax(joined[triangle[k]], joined[triangle[(k + 1) % 3]]);
-      if (low != high) edges.push_back(std::uint64_t{low} << 32 | high);
-    }
-  }
-  summary.open_edges = count_odd_runs(edges);
-  summary.closed = !edges.empty() && summary.open_edges == 0;
+  });
+  summary.closed = has_edges && summary.open_edges == 0;
   return summary;
 }
 

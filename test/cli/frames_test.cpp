@@ -39,7 +39,7 @@ TEST_F(FramesCommand, WeldsASoupAndAnObjIfAsked) {
 
 TEST_F(FramesCommand, RefusesFlagsThatWouldDoNothing) {
   EXPECT_TRUE(refused(run("kerf frames cube.obj --crease 30"), 2, "--per corner"));
-  EXPECT_TRUE(refused(run("kerf frames cube.obj --weld"), 2, "--per vertex"));
+  EXPECT_TRUE(refused(run("kerf frames cube.obj --weight area"), 2, "--per vertex"));
   EXPECT_TRUE(refused(run("kerf frames cube.obj --per corner --crease -1"), 2, "negative"));
 }
 

@@ -7,16 +7,16 @@
 #include "kerf/io/mesh_data.hpp"
 #include "output.hpp"
 #include "query.hpp"
+#include "surface_file.hpp"
 
 namespace kerf::cli {
 namespace {
 
 struct FramesFlags {
-  std::string mesh;
+  MeshFlags mesh;
   std::string per = "triangle";
   std::string weight;
   std::optional<double> crease;
-  bool weld = false;
   std::string output;
   QueryFlags query;
 };
@@ -54,7 +54,7 @@ std::vector<FrameRow> find_frames(const Context& context, const io::MeshData& me
     return rows;
   }
 
-  const Topology topology(context, input, {.weld = flags.weld});
+  const Topology topology(context, input, {.weld = flags.mesh.weld});
   SmoothOptions options{.crease_degrees = flags.crease.value_or(180)};
   if (flags.weight == "area") options.weighting = Weighting::area;
   if (flags.weight == "equal") options.weighting = Weighting::equal;
@@ -78,12 +78,12 @@ std::vector<FrameRow> find_frames(const Context& context, const io::MeshData& me
 }
 
 void run_frames(const FramesFlags& flags) {
-  if (flags.per == "triangle" && (!flags.weight.empty() || flags.weld)) {
-    throw UsageError("--weight and --weld need --per vertex or --per corner");
+  if (flags.per == "triangle" && !flags.weight.empty()) {
+    throw UsageError("--weight needs --per vertex or --per corner");
   }
   if (flags.crease && flags.per != "corner") throw UsageError("--crease needs --per corner");
-  refuse_overwrite(flags.output, {flags.mesh});
-  refuse_overwrite(flags.query.trace, {flags.mesh, flags.output});
+  refuse_overwrite(flags.output, {flags.mesh.path});
+  refuse_overwrite(flags.query.trace, {flags.mesh.path, flags.output});
 
   constexpr auto integer = io::ColumnType::integer;
   std::vector<io::Column> columns = {{flags.per, integer}};
@@ -92,7 +92,7 @@ void run_frames(const FramesFlags& flags) {
   }
   for (const char* name : {"sign", "degenerate", "no_area"}) columns.push_back({name, integer});
   TableOutput table(flags.output, columns);
-  const io::MeshData mesh = io::read_mesh(flags.mesh);
+  const io::MeshData mesh = read_mesh_file(flags.mesh);
   Query query(flags.query);
   std::vector<FrameRow> rows = find_frames(query.context(), mesh, flags);
 
@@ -112,11 +112,11 @@ void run_frames(const FramesFlags& flags) {
     table.append({numbered(0, rows.size()), views.normal, views.tangent, views.bitangent, marks});
   }
   table.finish();
-  if (no_area != 0) report(flags.mesh + ": " + counted(no_area, "frame") + " with no area");
+  if (no_area != 0) report(flags.mesh.path + ": " + counted(no_area, "frame") + " with no area");
   if (mesh.uv_triangles.empty()) {
-    report(flags.mesh + ": there are no UVs, so tangents and bitangents are arbitrary");
+    report(flags.mesh.path + ": there are no UVs, so tangents and bitangents are arbitrary");
   } else if (no_uv_area != 0) {
-    report(flags.mesh + ": " + counted(no_uv_area, "frame") + " with no UV area");
+    report(flags.mesh.path + ": " + counted(no_uv_area, "frame") + " with no UV area");
   }
   query.finish(counted(rows.size(), flags.per + " frame"));
 }
@@ -130,13 +130,13 @@ Command frames_command() {
       "Find the normals, tangents and bitangents of a mesh",
       "The table has the columns triangle (or vertex, or corner), nx,ny,nz,tx,ty,tz,bx,by,bz,\n"
       "sign,degenerate,no_area. The tangent points along increasing u, and sign is -1 where the\n"
-      "UVs are mirrored. Vertices and corners get smooth normals and MikkTSpace tangents.\n\n"
+      "UVs are mirrored. Vertices and corners get smooth normals and MikkTSpace tangents.\n"
+      "With --weld, and always for an STL, smoothing crosses vertices at equal positions.\n\n"
       "Examples:\n"
       "  kerf frames part.obj -o frames.csv\n"
       "  kerf frames part.obj --per corner --crease 30\n"
       "  kerf frames scan.stl --per vertex --weight area",
-      {{"MESH", "", "A mesh file; tangents need UVs, as in an .obj", set_text(flags->mesh), true},
-       {"--per", "WHAT", "triangle (default), vertex or corner",
+      {{"--per", "WHAT", "triangle (default), vertex or corner",
         set_choice(flags->per, {"triangle", "vertex", "corner"})},
        {"--weight", "HOW", "What a triangle counts for in a normal: angle (default), area or equal",
         set_choice(flags->weight, {"angle", "area", "equal"})},
@@ -145,10 +145,9 @@ Command frames_command() {
           parse_numbers(text, {&flags->crease.emplace(), 1});
           if (*flags->crease < 0) throw UsageError("the angle cannot be negative");
         }},
-       {"--weld", "", "Smooth across vertices at equal positions, as is always done for an STL",
-        set_flag(flags->weld)},
        table_option(flags->output)},
       [flags] { run_frames(*flags); }};
+  add_mesh_file_options(command, flags->mesh);
   add_query_options(command, flags->query);
   return command;
 }

@@ -2,64 +2,114 @@
 
 #include "commands.hpp"
 #include "json.hpp"
-#include "kerf/io/mesh_data.hpp"
 #include "output.hpp"
+#include "surface_file.hpp"
 
 namespace kerf::cli {
 namespace {
 
 struct InfoFlags {
-  std::string mesh;
+  MeshFlags mesh;
   bool json = false;
 };
 
-std::string summary_json(const io::MeshSummary& summary) {
+struct Findings {
+  io::MeshSummary summary;
+  std::string unit;
+  bool closed_if_welded = false;
+  std::optional<double> volume;  // Unset where it has no meaning.
+};
+
+Findings examine(const MeshFlags& flags) {
+  io::MeshData mesh = read_mesh_file(flags);
+  Findings findings{io::summarize(mesh), mesh.unit};
+  io::MeshSummary welded = findings.summary;
+  if (!flags.weld && !welded.closed && io::weld(mesh).moved != 0) welded = io::summarize(mesh);
+  findings.closed_if_welded = welded.closed;
+  if (welded.closed && welded.clashing_edges == 0) findings.volume = welded.volume;
+  return findings;
+}
+
+std::string findings_json(const Findings& findings) {
+  const io::MeshSummary& summary = findings.summary;
   const auto point = [](const Double3& p) { return Json::array({p[0], p[1], p[2]}); };
   return Json::object({{"version", 1},
                        {"triangles", summary.triangles},
                        {"vertices", summary.vertices},
                        {"min", summary.bounds ? point(summary.bounds->min) : Json()},
                        {"max", summary.bounds ? point(summary.bounds->max) : Json()},
+                       {"unit", findings.unit.empty() ? Json() : Json(findings.unit)},
+                       {"area", summary.area},
+                       {"volume", findings.volume ? Json(*findings.volume) : Json()},
                        {"closed", summary.closed},
+                       {"closed_if_welded", findings.closed_if_welded},
                        {"open_edges", summary.open_edges},
+                       {"non_manifold_edges", summary.non_manifold_edges},
+                       {"clashing_edges", summary.clashing_edges},
+                       {"degenerate_triangles", summary.degenerate_triangles},
                        {"non_finite_triangles", summary.non_finite_triangles}})
       .text();
 }
 
-std::string summary_text(const io::MeshSummary& summary) {
-  const auto point = [](const Double3& p) {
-    return real_text(p[0]) + ", " + real_text(p[1]) + ", " + real_text(p[2]) + '\n';
+std::string findings_text(const Findings& findings) {
+  const io::MeshSummary& summary = findings.summary;
+  std::string text;
+  const auto line = [&text](std::string label, const std::string& value) {
+    label.resize(11, ' ');
+    text += label + value + '\n';
   };
-  std::string text = "triangles  " + std::to_string(summary.triangles);
-  if (summary.non_finite_triangles != 0) {
-    text += " (" + std::to_string(summary.non_finite_triangles) + " with a NaN or infinite vertex)";
-  }
-  text += "\nvertices   " + std::to_string(summary.vertices) + '\n';
+  const auto point = [](const Double3& p) {
+    return real_text(p[0]) + ", " + real_text(p[1]) + ", " + real_text(p[2]);
+  };
+  line("triangles", std::to_string(summary.triangles));
+  line("vertices", std::to_string(summary.vertices));
   if (summary.bounds) {
-    text += "min        " + point(summary.bounds->min) + "max        " + point(summary.bounds->max);
+    line("min", point(summary.bounds->min));
+    line("max", point(summary.bounds->max));
   }
-  text += summary.closed ? "closed     yes" : "closed     no";
-  if (summary.open_edges != 0) text += " (" + counted(summary.open_edges, "open edge") + ")";
-  return text + '\n';
+  if (!findings.unit.empty()) line("unit", findings.unit);
+  line("area", real_text(summary.area));
+  if (findings.volume) line("volume", real_text(*findings.volume));
+
+  std::string closed = summary.closed ? "yes" : "no";
+  if (summary.open_edges != 0) closed += " (" + counted(summary.open_edges, "open edge") + ")";
+  if (!summary.closed && findings.closed_if_welded) {
+    closed += ", but only by rounding: --weld closes it";
+  }
+  line("closed", closed);
+
+  const auto fault = [&line](std::size_t count, const char* noun, const char* what) {
+    if (count != 0) line("fault", counted(count, noun) + what);
+  };
+  fault(summary.non_manifold_edges, "non-manifold edge", ", with more than two triangles");
+  fault(summary.clashing_edges, "edge", " where the triangles' winding clashes");
+  fault(summary.degenerate_triangles, "degenerate triangle", ", with no area");
+  fault(summary.non_finite_triangles, "triangle", " with a NaN or infinite vertex");
+  if (findings.volume.value_or(0) < 0) line("fault", "the triangles face inwards");
+  return text;
 }
 
 }  // namespace
 
 Command info_command() {
   const auto flags = std::make_shared<InfoFlags>();
-  return {"info",
-          "Count and measure a mesh; needs no OpenCL device",
-          "For an STL, vertices are distinct positions. A mesh is closed if, once vertices at\n"
-          "exactly equal positions are joined, every edge has an even number of triangles.\n\n"
-          "Examples:\n"
-          "  kerf info part.stl\n"
-          "  kerf info scan.obj --json",
-          {{"MESH", "", "An STL or OBJ file", set_text(flags->mesh), true},
-           {"--json", "", "Write JSON", set_flag(flags->json)}},
-          [flags] {
-            const io::MeshSummary summary = io::summarize(io::read_mesh(flags->mesh));
-            print(flags->json ? summary_json(summary) : summary_text(summary));
-          }};
+  Command command{
+      "info",
+      "Measure a mesh and say what is wrong with it; needs no OpenCL device",
+      "For an STL, vertices are distinct positions. A mesh is closed if, once vertices at\n"
+      "exactly equal positions are joined, every edge has an even number of triangles.\n"
+      "Faults do not change the exit status.\n\n"
+      "Examples:\n"
+      "  kerf info part.stl\n"
+      "  kerf info part.stl --weld-tolerance 0.001\n"
+      "  kerf info scan.obj --json",
+      {{"--json", "", "Write JSON", set_flag(flags->json)}},
+      [flags] {
+        const Findings findings = examine(flags->mesh);
+        print(flags->json ? findings_json(findings) : findings_text(findings));
+      }};
+  add_mesh_file_options(command, flags->mesh);
+  return command;
 }
 
 }  // namespace kerf::cli

@@ -1,10 +1,41 @@
 #include "surface_file.hpp"
 
-#include "kerf/io/height_map.hpp"
-#include "kerf/io/mesh_data.hpp"
 #include "output.hpp"
 
 namespace kerf::cli {
+namespace {
+
+void add_weld_options(Command& command, MeshFlags& flags) {
+  command.options.push_back(
+      {"--weld", "", "Close cracks: join vertices that nearly coincide", set_flag(flags.weld)});
+  command.options.push_back({"--weld-tolerance", "D",
+                             "Weld within this distance (default: a millionth of the size)",
+                             [&flags](const std::string& text) {
+                               parse_numbers(text, {&flags.welding.tolerance.emplace(), 1});
+                               if (*flags.welding.tolerance < 0)
+                                 throw UsageError("the distance cannot be negative");
+                               flags.weld = true;
+                             }});
+}
+
+/// The flags of every command that builds a kerf::Mesh.
+void add_build_options(Command& command, MeshFlags& flags) { add_weld_options(command, flags); }
+
+Option mesh_argument(MeshFlags& flags) {
+  return {"MESH", "", "A mesh (.stl, .obj)", set_text(flags.path), true};
+}
+
+}  // namespace
+
+void add_mesh_file_options(Command& command, MeshFlags& flags) {
+  command.options.push_back(mesh_argument(flags));
+  add_weld_options(command, flags);
+}
+
+void add_mesh_options(Command& command, MeshFlags& flags) {
+  command.options.push_back(mesh_argument(flags));
+  add_build_options(command, flags);
+}
 
 void add_surface_options(Command& command, SurfaceFlags& flags) {
   const std::vector<Option> options = {
@@ -19,27 +50,51 @@ void add_surface_options(Command& command, SurfaceFlags& flags) {
        [&flags](const std::string& text) { parse_numbers(text, flags.origin.emplace()); }},
   };
   command.options.insert(command.options.end(), options.begin(), options.end());
+  add_build_options(command, flags);
 }
 
 void check_surface_flags(const SurfaceFlags& flags) {
-  if ((flags.spacing || flags.origin) && !io::is_height_map(flags.path)) {
+  if (io::is_height_map(flags.path)) {
+    if (flags.weld) throw UsageError("--weld is for a mesh, which " + flags.path + " is not");
+  } else if (flags.spacing || flags.origin) {
     throw UsageError("--spacing and --origin place a height map, which " + flags.path + " is not");
   }
 }
 
-Mesh load_mesh(const Context& context, const std::string& path) {
-  Mesh mesh = io::make_mesh(context, io::read_mesh(path));
+io::MeshData read_mesh_file(const MeshFlags& flags) {
+  io::MeshData mesh = io::read_mesh(flags.path);
+  if (!flags.weld) return mesh;
+  const io::WeldResult welded = io::weld(mesh, flags.welding);
+  if (welded.moved != 0) {
+    report(flags.path + ": welded " + counted(welded.moved, "position") + " within " +
+           real_text(welded.tolerance));
+  }
+  return mesh;
+}
+
+io::HeightMap read_height_map_file(const SurfaceFlags& flags) {
+  io::HeightMap map = io::read_height_map(flags.path);
+  map.grid.spacing = flags.spacing.value_or(map.grid.spacing);
+  map.grid.origin = flags.origin.value_or(map.grid.origin);
+  return map;
+}
+
+Mesh load_mesh(const Context& context, const MeshFlags& flags) {
+  return load_mesh(context, flags, read_mesh_file(flags));
+}
+
+Mesh load_mesh(const Context& context, const MeshFlags& flags, const io::MeshData& data) {
+  Mesh mesh = io::make_mesh(context, data, flags.options);
   if (const std::size_t count = mesh.non_finite_triangles(); count != 0) {
-    report(path + ": ignoring " + counted(count, "triangle") + " with a NaN or infinite vertex");
+    report(flags.path + ": ignoring " + counted(count, "triangle") +
+           " with a NaN or infinite vertex");
   }
   return mesh;
 }
 
 std::unique_ptr<Surface> load_surface(const Context& context, const SurfaceFlags& flags) {
-  if (!io::is_height_map(flags.path)) return std::make_unique<Mesh>(load_mesh(context, flags.path));
-  io::HeightMap map = io::read_height_map(flags.path);
-  map.grid.spacing = flags.spacing.value_or(map.grid.spacing);
-  map.grid.origin = flags.origin.value_or(map.grid.origin);
+  if (!io::is_height_map(flags.path)) return std::make_unique<Mesh>(load_mesh(context, flags));
+  const io::HeightMap map = read_height_map_file(flags);
   auto field = std::make_unique<HeightField>(context, map.heights, map.grid);
   if (const std::size_t count = field->holes(); count != 0) {
     report(flags.path + ": " + counted(count, "hole") + " (NaN or infinite heights)");

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "kerf/io/export.hpp"
@@ -25,6 +26,10 @@ struct MeshData {
   /// any has kerf::miss. `uv_triangles` is empty if no corner has any.
   std::vector<Double2> uvs;
   std::vector<Triangle> uv_triangles;
+
+  /// The unit of length that the file names: micron, millimeter, centimeter, inch, foot or meter.
+  /// Empty if it names none. Coordinates are never converted.
+  std::string unit;
 
   [[nodiscard]] std::size_t triangle_count() const noexcept {
     return soup ? vertices.size() / 3 : triangles.size();
@@ -62,9 +67,36 @@ struct MeshSummary {
   /// Edges of an odd number of triangles, once vertices at exactly equal positions are joined.
   std::size_t open_edges = 0;
   bool closed = false;  ///< There are triangles, and no edge is open.
+
+  std::size_t non_manifold_edges = 0;  ///< Edges of more than two triangles.
+
+  /// Edges that are not open, along which more triangles run one way than the other: where the
+  /// winding of neighbours disagrees.
+  std::size_t clashing_edges = 0;
+
+  std::size_t degenerate_triangles = 0;  ///< Whose area is zero.
+  double area = 0;
+
+  /// Negative if the triangles face inwards. It has a meaning only without holes or clashing edges.
+  double volume = 0;
 };
 
 /// Needs no device.
 KERF_IO_API MeshSummary summarize(const MeshData& mesh);
+
+struct WeldOptions {
+  /// The furthest that a vertex may move. Unset: a millionth of the longest side of the bounds.
+  std::optional<double> tolerance;
+};
+
+struct WeldResult {
+  double tolerance = 0;   ///< The one that was used.
+  std::size_t moved = 0;  ///< Distinct positions.
+};
+
+/// Closes cracks: each vertex of an open edge moves onto the nearest earlier one within the
+/// tolerance that has not moved itself. Vertices and triangles keep their numbers, and a closed
+/// mesh does not change. Needs no device.
+KERF_IO_API WeldResult weld(MeshData& mesh, const WeldOptions& options = {});
 
 }  // namespace kerf::io

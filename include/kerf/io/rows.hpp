@@ -30,6 +30,16 @@ class Rows {
     return scalar_ == Scalar::float32 ? floats_[i] : doubles_[i];
   }
 
+  /// Rounds the number if the rows are floats.
+  void set(std::size_t row, std::size_t column, double number) {
+    const std::size_t i = row * width_ + column;
+    if (scalar_ == Scalar::float32) {
+      floats_[i] = static_cast<float>(number);
+    } else {
+      doubles_[i] = number;
+    }
+  }
+
   operator View() const {  // NOLINT(google-explicit-constructor)
     if (scalar_ == Scalar::float32) return {floats_.data(), size(), width_, width_ * sizeof(float)};
     return {doubles_.data(), size(), width_, width_ * sizeof(double)};
