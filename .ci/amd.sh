@@ -5,7 +5,9 @@
 variants_of() {
   case ${1##*/} in
     *_rays.cl) printf -- '-DGROUP_SIZE=64 -DTEAM=0 -DPURPOSE=%s\n' 0 1 2
-      printf -- '-DGROUP_SIZE=32 -DTEAM=1 -DPURPOSE=%s\n' 0 1 2 ;;
+      printf -- '-DGROUP_SIZE=32 -DTEAM=1 -DPURPOSE=%s\n' 0 1 2
+      echo '-DGROUP_SIZE=64 -DTEAM=0 -DPURPOSE=0 -DFILTERED=1 -DFROM_BEHIND=1'
+      echo '-DGROUP_SIZE=32 -DTEAM=1 -DPURPOSE=2 -DFILTERED=1' ;;
     scan.cl) printf -- '-DGROUP_SIZE=256 -DTOTAL=%s\n' uint ulong ;;
     sort.cl) echo '-DGROUP_SIZE=256 -DSORT_ITEMS=16' ;;
     nearest.cl) printf -- '-DGROUP_SIZE=64 -DDIMENSIONS=%s -DSLOTS=8\n' 2 3 ;;

@@ -9,7 +9,14 @@
 #include "query/hit_fields.h"
 #include "query/hit_list.h"
 
-#define RAYS SPAN(const float, rays), const uint width
+#define RAYS SPAN(const float, rays), const uint width FILTER_PARAMETERS
+
+// load_ray() for ray i of RAYS, with its filter.
+#if FILTERED
+#define START_RAY(i, ray) ((ray)->filter = FILTER_OF(i), load_ray(ITEM(rays, i), width, ray))
+#else
+#define START_RAY(i, ray) load_ray(ITEM(rays, i), width, ray)
+#endif
 
 #if PURPOSE != LIST
 #define RECORDS 0

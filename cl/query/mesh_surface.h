@@ -60,7 +60,7 @@ INLINE float4 open_node(SURFACE_PARAMETERS, const Ray* ray, const Link link, Lin
   clip_children(&depths, low.y, high.y, padding.y, ray->inverse.y, node.planes.x, node.planes.y);
   clip_children(&depths, low.z, high.z, padding.z, ray->inverse.z, node.planes.z, node.planes.w);
   *children = node.children;
-#if PURPOSE == LIST
+#if PURPOSE == LIST || FILTERED
   const int4 exists = node.low.x <= node.high.x ? node.children != NO_CHILD : (int4)0;
 #else
   // A child with nothing finite counts as repeats too.

@@ -9,6 +9,7 @@
 
 #include "common.h"
 #include "query/crossing.h"
+#include "query/ray_filter.h"
 
 typedef struct {
   Line line;
@@ -18,6 +19,9 @@ typedef struct {
   float t_max;  // The end of the search. Finite.
   float near;   // Both as depths.
   float far;
+#if FILTERED
+  Filter filter;
+#endif
 } Ray;
 
 typedef struct {
@@ -64,7 +68,8 @@ INLINE bool load_ray(global const float* numbers, const uint width, Ray* ray) {
 }
 
 INLINE bool in_range(const Ray* ray, const Crossing crossing) {
-  return crossing.side != 0 && crossing.t >= ray->t_min && crossing.t <= ray->t_max;
+  return (FROM_BEHIND ? crossing.side < 0 : crossing.side != 0) && crossing.t >= ray->t_min &&
+         crossing.t <= ray->t_max;
 }
 
 // The padding of a slab whose planes are at depths that sum to `size`, where those of the ray's

@@ -96,8 +96,7 @@ kernel void KERNEL_NAME()(RANGE, SURFACE_PARAMETERS, RAYS, ANSWER_PARAMETERS) {
       mine = next + lanes_before(free);
       found = FIRST_FOUND(range_first + mine);
       stack.size = 0;
-      if (load_ray(ITEM(rays, range_first + mine), width, &ray) && !SURFACE_EMPTY)
-        link = SURFACE_ROOT;
+      if (START_RAY(range_first + mine, &ray) && !SURFACE_EMPTY) link = SURFACE_ROOT;
     }
     next += min(popcount(free), end - next);
 

@@ -64,7 +64,7 @@ TILE_KERNEL void KERNEL_NAME(_in_teams)(RANGE, SURFACE_PARAMETERS, RAYS, ANSWER_
   local Team team;
   Ray ray = {0};
   Found found = FIRST_FOUND(TILE);
-  bool casting = load_ray(ITEM(rays, TILE), width, &ray) && !SURFACE_EMPTY;
+  bool casting = START_RAY(TILE, &ray) && !SURFACE_EMPTY;
   do {
     walk(SURFACE_ARGUMENTS, casting, &ray, &found, RECORDS, &team);
     casting = must_cast_again(ANSWER_ARGUMENTS, &found, &team);

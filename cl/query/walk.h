@@ -51,6 +51,9 @@ INLINE Found nothing_found(const uint start, const uint room) {
 
 INLINE void visit_triangle(SURFACE_PARAMETERS, Ray* ray, const uint slot, Found* found,
                            global Record* records TEAM_PARAMETER) {
+#if FILTERED
+  if (!passes(&ray->filter, triangle_number(SURFACE_ARGUMENTS, slot))) return;
+#endif
   const Triangle triangle = load_triangle(SURFACE_ARGUMENTS, slot);
   const Crossing crossing = cross_triangle(&ray->line, triangle.a, triangle.b, triangle.c);
   if (!in_range(ray, crossing)) return;

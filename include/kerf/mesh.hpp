@@ -48,6 +48,11 @@ class KERF_API Mesh : public Surface {
   void assign(View vertices, View triangles);
   void assign(View soup);
 
+  /// Gives each triangle a mask, as a 32-bit integer. A query sees the triangles whose mask shares
+  /// a bit with its own, so it can hide bodies with no rebuild. Vertex updates keep the masks.
+  /// An empty view or assign() removes them, and every triangle then has every bit.
+  void set_masks(View masks);
+
   [[nodiscard]] std::size_t vertex_count() const;
 
   /// Triangles with a NaN or infinite vertex. They are never hit.

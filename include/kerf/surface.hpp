@@ -24,8 +24,16 @@ struct HitFields {
   bool point = true;
 };
 
+/// A triangle that is ignored or not seen is treated as if the surface did not have it.
 struct RayOptions {
-  HitFields fields;
+  HitFields fields{};
+
+  /// Empty, or a 32-bit or 64-bit triangle number for each ray, which that ray passes through;
+  /// kerf::miss for none. An asynchronous call borrows it as it does the rays.
+  View ignore{};
+
+  /// The rays see a triangle if its mask shares a bit with this one. See Mesh::set_masks().
+  std::uint32_t mask = 0xFFFFFFFF;
 };
 
 /// Triangles that rays can be cast at: a Mesh or a HeightField.

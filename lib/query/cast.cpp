@@ -20,6 +20,14 @@ View checked_rays(const View& rays) {
   return real_items(rays, rays.width(), "rays");
 }
 
+View checked_ignore(const View& ignore, std::size_t rays) {
+  const View numbers = integer_items(ignore, 1, "the triangles to ignore");
+  if (!numbers.empty() && numbers.size() != rays) {
+    refuse("there are {} rays, but {} triangles to ignore", rays, numbers.size());
+  }
+  return numbers;
+}
+
 }  // namespace
 
 Cast::Cast(Call& call, const RayTarget& target, const RayQuery& query)
@@ -27,23 +35,31 @@ Cast::Cast(Call& call, const RayTarget& target, const RayQuery& query)
       target_(target),
       query_(query),
       rays_{checked_rays(query.rays), Scalar::float32, target.origin},
+      ignore_{checked_ignore(query.ignore, query.rays.size()), Scalar::uint32},
       in_teams_(query.rays.size() <= call.variants().few_rays) {}
 
-void Cast::launch(std::string_view name, Unit unit, const Span& rays, std::uint64_t count,
+void Cast::launch(std::string_view name, Unit unit, const RaySpans& rays, std::uint64_t count,
                   std::initializer_list<Argument> more, const std::vector<Span>& fields) const {
   std::vector<Argument> arguments = target_.arguments;
-  arguments.insert(arguments.end(), {rays, static_cast<std::uint32_t>(rays_.view.width())});
+  arguments.insert(arguments.end(), {rays.rays, static_cast<std::uint32_t>(rays_.view.width())});
+  std::string defines =
+      fmt::format("-DPURPOSE={} -DTEAM={:d}", static_cast<int>(query_.search), in_teams_);
+  const Buffer no_masks;
+  const Buffer& masks = target_.masks != nullptr ? *target_.masks : no_masks;
+  if (masks || query_.mask == 0 || !ignore_.view.empty()) {
+    defines += " -DFILTERED=1";
+    arguments.insert(arguments.end(), {rays.ignore, target_.first_number, masks, query_.mask});
+  }
+  if (query_.from_behind) defines += " -DFROM_BEHIND=1";
   arguments.insert(arguments.end(), more);
   arguments.insert(arguments.end(), fields.begin(), fields.end());
-  const std::string defines =
-      fmt::format("-DPURPOSE={} -DTEAM={:d}", static_cast<int>(query_.search), in_teams_);
   const Work work = name == "write_hits" ? Work::even : Work::uneven;
   call_.launch(
       {target_.program, name, unit, defines, in_teams_ ? team_size : largest_solo_group, work},
       count, arguments);
 }
 
-void Cast::search(const Span& rays, std::uint64_t count, std::initializer_list<Argument> more,
+void Cast::search(const RaySpans& rays, std::uint64_t count, std::initializer_list<Argument> more,
                   const std::vector<Span>& fields) const {
   constexpr std::array alone = {"closest_hits", "any_hits", "list_hits"};
   constexpr std::array teams = {"closest_hits_in_teams", "any_hits_in_teams", "list_hits_in_teams"};
@@ -51,8 +67,8 @@ void Cast::search(const Span& rays, std::uint64_t count, std::initializer_list<A
          in_teams_ ? Unit::tile : Unit::item, rays, count, more, fields);
 }
 
-void Cast::write_hits(const Span& rays, std::uint64_t count, std::initializer_list<Argument> more,
-                      const std::vector<Span>& fields) const {
+void Cast::write_hits(const RaySpans& rays, std::uint64_t count,
+                      std::initializer_list<Argument> more, const std::vector<Span>& fields) const {
   launch("write_hits", Unit::item, rays, count, more, fields);
 }
 
@@ -86,8 +102,10 @@ void cast_rays(Call& call, const RayTarget& target, const RayQuery& query) {
   }
   const Cast cast(call, target, query);
   const std::size_t count = query.rays.size();
-  stream(call, {.count = count, .inputs = {cast.rays()}, .outputs = cast.prepare(0, count, 0)},
-         [&](const Batch& batch) { cast.search(batch.inputs[0], batch.count, {}, batch.outputs); });
+  stream(call, {.count = count, .inputs = cast.inputs(), .outputs = cast.prepare(0, count, 0)},
+         [&](const Batch& batch) {
+           cast.search(RaySpans::of(batch), batch.count, {}, batch.outputs);
+         });
 }
 
 }  // namespace kerf::detail

@@ -25,6 +25,10 @@ struct RayQuery {
   /// For `any`, the answer. Otherwise it is optional, and gets each hit's `weighed` bits of
   /// cl/query/crossing.h.
   Array<std::uint8_t>* flags = nullptr;
+
+  View ignore{};  ///< These two as in RayOptions.
+  std::uint32_t mask = 0xFFFFFFFF;
+  bool from_behind = false;  ///< Only hits whose side is -1 count.
 };
 
 /// A surface as the kernels see it.
@@ -35,6 +39,19 @@ struct RayTarget {
 
   /// The spill area that the last lists of hits needed, in records: a frame loop finds it once.
   std::uint64_t& spill_hint;
+
+  const Buffer* masks = nullptr;   ///< See cl/query/mask.h.
+  std::uint32_t first_number = 0;  ///< For a piece of a mesh: the caller's number of triangle 0.
+};
+
+/// The inputs of a batch of Cast::inputs().
+struct RaySpans {
+  Span rays;
+  Span ignore;
+
+  static RaySpans of(const Batch& batch, std::uint64_t first = 0) {
+    return {batch.inputs[0].from(first), batch.inputs[1].from(first)};
+  }
 };
 
 void cast_rays(Call& call, const RayTarget& target, const RayQuery& query);
@@ -42,20 +59,21 @@ void cast_rays(Call& call, const RayTarget& target, const RayQuery& query);
 /// The launches of one query.
 class Cast {
  public:
-  /// Refuses the rays unless they are 6 or 8 floats or doubles each.
+  /// Refuses the rays unless they are 6 or 8 floats or doubles each, and an `ignore` that does not
+  /// match them.
   Cast(Call& call, const RayTarget& target, const RayQuery& query);
 
-  [[nodiscard]] const Column& rays() const { return rays_; }
+  [[nodiscard]] std::vector<Column> inputs() const { return {rays_, ignore_}; }
 
   /// Whether there are so few rays that each gets a whole group.
   [[nodiscard]] bool in_teams() const { return in_teams_; }
 
   /// Runs the search's kernel on `count` rays. `more` and `fields` follow its RAYS.
-  void search(const Span& rays, std::uint64_t count, std::initializer_list<Argument> more,
+  void search(const RaySpans& rays, std::uint64_t count, std::initializer_list<Argument> more,
               const std::vector<Span>& fields = {}) const;
 
   /// Runs write_hits on `count` hits, likewise.
-  void write_hits(const Span& rays, std::uint64_t count, std::initializer_list<Argument> more,
+  void write_hits(const RaySpans& rays, std::uint64_t count, std::initializer_list<Argument> more,
                   const std::vector<Span>& fields) const;
 
   /// Sizes the wanted results for `count` more items after number `first`, and empties the others.
@@ -64,13 +82,14 @@ class Cast {
                                             std::size_t reserve) const;
 
  private:
-  void launch(std::string_view name, Unit unit, const Span& rays, std::uint64_t count,
+  void launch(std::string_view name, Unit unit, const RaySpans& rays, std::uint64_t count,
               std::initializer_list<Argument> more, const std::vector<Span>& fields) const;
 
   Call& call_;
   const RayTarget& target_;
   const RayQuery& query_;
   Column rays_;
+  Column ignore_;
   bool in_teams_;
 };
 

@@ -48,21 +48,21 @@ class Lister {
 
     // Besides its own records: one of the spill area, its start and its count.
     const StreamPlan plan{.count = ray_count_,
-                          .inputs = {cast_.rays()},
+                          .inputs = cast_.inputs(),
                           .outputs = {{offsets.slice(1, ray_count_), Scalar::uint64}},
                           .scratch = (room_ + 2) * record_bytes,
                           .largest_batch = most_listed_rays};
     stream(call_, plan, [&](const Batch& batch) {
       for (std::uint64_t done = 0; done < batch.count;) {
         const std::uint64_t count = std::min(step_, batch.count - done);
-        if (list(batch.inputs[0].from(done), batch.outputs[0].from(done), count)) done += count;
+        if (list(RaySpans::of(batch, done), batch.outputs[0].from(done), count)) done += count;
       }
     });
   }
 
  private:
   // Returns false, having changed the plan, if the records overflowed.
-  bool list(const Span& rays, const Span& ends, std::uint64_t count) {
+  bool list(const RaySpans& rays, const Span& ends, std::uint64_t count) {
     const Buffer totals = call_.allocate(sizeof(ListTotals));
     const Buffer starts = call_.allocate(count * 4);
     const Buffer counts = call_.allocate(count * 4);

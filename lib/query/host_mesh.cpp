@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tree/triangle_tree.hpp"
-
 namespace kerf::detail {
 
 HostMesh::HostMesh(Call& call, const Column& vertices, const View* triangles)
@@ -23,6 +21,19 @@ HostMesh::HostMesh(Call& call, const Column& vertices, const View* triangles)
 
 void HostMesh::move_vertices(Call& call, const Column& vertices, std::uint64_t first) {
   convert_on_host(call, vertices, MutableView(vertices_).slice(first, vertices.view.size()));
+}
+
+void HostMesh::set_masks(Call& call, const View& masks) {
+  std::vector<std::uint32_t> copy(masks.size());
+  convert_on_host(call, {masks, Scalar::uint32}, copy);
+  masks_ = std::move(copy);
+}
+
+TriangleTree HostMesh::piece(Call& call, std::size_t first, std::size_t count) const {
+  std::vector<Float3> storage;
+  TriangleTree tree(call, {soup(first, count, storage)}, nullptr, Purpose::update);
+  if (!masks_.empty()) tree.set_masks(call, View(masks_).slice(first, count));
+  return tree;
 }
 
 View HostMesh::soup(std::size_t first, std::size_t count, std::vector<Float3>& storage) const {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runtime/stream.hpp"
+#include "tree/triangle_tree.hpp"
 
 namespace kerf::detail {
 
@@ -15,6 +16,12 @@ class HostMesh {
   HostMesh(Call& call, const Column& vertices, const View* triangles);
 
   void move_vertices(Call& call, const Column& vertices, std::uint64_t first);
+
+  /// Takes a 32-bit integer for each triangle, or none.
+  void set_masks(Call& call, const View& masks);
+
+  /// Builds a range of triangles on the device, with their masks. They are numbered from 0.
+  [[nodiscard]] TriangleTree piece(Call& call, std::size_t first, std::size_t count) const;
 
   /// Vertex `k` of a triangle.
   [[nodiscard]] const Float3& corner(std::size_t triangle, std::size_t k) const {
@@ -34,6 +41,7 @@ class HostMesh {
   bool soup_;
   std::vector<Float3> vertices_;
   std::vector<Triangle> triangles_;
+  std::vector<std::uint32_t> masks_;
 };
 
 }  // namespace kerf::detail

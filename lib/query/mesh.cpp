@@ -132,6 +132,25 @@ void Mesh::assign(View vertices, View triangles) {
 
 void Mesh::assign(View soup) { detail::mesh_of(state()).assign(soup, std::nullopt); }
 
+void Mesh::set_masks(View masks) {
+  auto& mesh = detail::mesh_of(state());
+  if (!masks.empty() && masks.scalar() != Scalar::uint32 && masks.scalar() != Scalar::int32) {
+    detail::refuse("masks must be 32-bit integers");
+  }
+  masks = detail::integer_items(masks, 1, "masks");
+  detail::run_call(*mesh.runtime, "set_masks", [&](detail::Call& call) {
+    if (!masks.empty() && masks.size() != mesh.triangle_count()) {
+      detail::refuse("the mesh has {} triangles, but {} masks were given", mesh.triangle_count(),
+                     masks.size());
+    }
+    if (mesh.large) {
+      mesh.large->set_masks(call, masks);
+    } else {
+      mesh.tree.set_masks(call, masks);
+    }
+  });
+}
+
 std::size_t Mesh::vertex_count() const {
   const detail::Call call(*state()->runtime, "vertex_count");
   return detail::mesh_of(state()).vertex_count();

@@ -146,8 +146,11 @@ std::size_t piece_size(const Call& call) {
 }  // namespace
 
 RayTarget mesh_target(const TriangleTree& tree, const Double3& origin, std::uint64_t& spill_hint) {
-  return {
-      "query/mesh_rays.cl", {tree.nodes(), tree.triangles(), tree.vertices()}, origin, spill_hint};
+  return {"query/mesh_rays.cl",
+          {tree.nodes(), tree.triangles(), tree.vertices()},
+          origin,
+          spill_hint,
+          &tree.masks()};
 }
 
 void cast_in_pieces(Call& call, const HostMesh& mesh, const Double3& origin,
@@ -161,7 +164,6 @@ void cast_in_pieces(Call& call, const HostMesh& mesh, const Double3& origin,
   part.flags = query.merge || query.search == Search::any ? &piece.flags : nullptr;
 
   Merger merger(call, mesh, query);
-  std::vector<Float3> storage;
   std::uint64_t spill_hint = 0;
   const std::size_t size = piece_size(call);
   std::size_t first = 0;
@@ -170,8 +172,10 @@ void cast_in_pieces(Call& call, const HostMesh& mesh, const Double3& origin,
         query.rays.empty() ? 0 : std::min(size, mesh.triangle_count() - first);
     const auto left = static_cast<double>(mesh.triangle_count() - first);
     const Portion portion(call.advance(), count == 0 ? 1 : static_cast<double>(count) / left);
-    const TriangleTree tree(call, {mesh.soup(first, count, storage)}, nullptr, Purpose::update);
-    cast_rays(call, mesh_target(tree, origin, spill_hint), part);
+    const TriangleTree tree = mesh.piece(call, first, count);
+    RayTarget target = mesh_target(tree, origin, spill_hint);
+    target.first_number = static_cast<std::uint32_t>(first);
+    cast_rays(call, target, part);
     call.finish();
     merger.add(piece, first);
     first += size;

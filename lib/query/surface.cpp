@@ -11,16 +11,23 @@ namespace {
 using detail::RayQuery;
 using detail::Search;
 
-RayQuery closest_query(const View& rays, Hits& hits, const RayOptions& options) {
-  return {Search::closest, rays, options.fields, &hits};
+RayQuery filtered(RayQuery query, const RayOptions& options) {
+  query.ignore = options.ignore;
+  query.mask = options.mask;
+  return query;
 }
 
-RayQuery any_query(const View& rays, Array<std::uint8_t>& hit) {
-  return {.search = Search::any, .rays = rays, .flags = &hit};
+RayQuery closest_query(const View& rays, Hits& hits, const RayOptions& options) {
+  return filtered({Search::closest, rays, options.fields, &hits}, options);
+}
+
+RayQuery any_query(const View& rays, Array<std::uint8_t>& hit, const RayOptions& options) {
+  return filtered({.search = Search::any, .rays = rays, .flags = &hit}, options);
 }
 
 RayQuery list_query(const View& rays, HitLists& lists, const RayOptions& options, bool merge) {
-  return {Search::list, rays, options.fields, &lists.hits, &lists.offsets, merge};
+  return filtered({Search::list, rays, options.fields, &lists.hits, &lists.offsets, merge},
+                  options);
 }
 
 void ask(detail::SurfaceState& surface, const RayQuery& query) {
@@ -94,13 +101,13 @@ Array<std::uint8_t> Surface::any_hits(View rays, const RayOptions& options) cons
   return hit;
 }
 
-void Surface::any_hits(View rays, Array<std::uint8_t>& hit, const RayOptions& /*options*/) const {
-  ask(*state(), any_query(rays, hit));
+void Surface::any_hits(View rays, Array<std::uint8_t>& hit, const RayOptions& options) const {
+  ask(*state(), any_query(rays, hit, options));
 }
 
 Pending Surface::any_hits_async(BorrowedView rays, Array<std::uint8_t>& hit,
-                                const RayOptions& /*options*/) const {
-  return ask_later(*state(), any_query(rays, hit));
+                                const RayOptions& options) const {
+  return ask_later(*state(), any_query(rays, hit, options));
 }
 
 HitLists Surface::all_hits(View rays, const RayOptions& options) const {

@@ -124,8 +124,20 @@ void TriangleTree::repair(Call& call) {
   }
 }
 
+// Changes nothing unless it succeeds.
+void TriangleTree::set_masks(Call& call, const View& masks) {
+  Buffer copy;
+  if (!masks.empty()) {
+    copy = call.allocate(masks.size() * 4);
+    upload(call, {masks, Scalar::uint32}, copy);
+    call.finish();
+  }
+  masks_ = std::move(copy);
+}
+
 std::uint64_t TriangleTree::bytes() const {
-  return vertices_.size() + triangles_.size() + status_.size() + tree_.nodes().size();
+  return vertices_.size() + triangles_.size() + masks_.size() + status_.size() +
+         tree_.nodes().size();
 }
 
 }  // namespace kerf::detail

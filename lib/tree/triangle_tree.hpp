@@ -28,6 +28,10 @@ class TriangleTree {
   /// Completes a move_vertices() that an error cut short, so that boxes and vertices agree.
   void repair(Call& call);
 
+  /// Takes a 32-bit integer for each triangle, or none. See cl/query/mask.h.
+  void set_masks(Call& call, const View& masks);
+
+  [[nodiscard]] const Buffer& masks() const { return masks_; }
   [[nodiscard]] const Buffer& nodes() const { return tree_.nodes(); }
   [[nodiscard]] const Buffer& triangles() const { return triangles_; }
   [[nodiscard]] const Buffer& vertices() const { return vertices_; }
@@ -46,6 +50,7 @@ class TriangleTree {
   std::uint32_t triangle_count_ = 0;
   Buffer vertices_;
   Buffer triangles_;
+  Buffer masks_;
   Buffer status_;
   Tree tree_;
   std::uint32_t non_finite_ = 0;
