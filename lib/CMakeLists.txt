@@ -9,12 +9,14 @@ file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp primitives/*.cpp tree/*.cpp qu
   tune/*.cpp)
 add_library(kerf_objects OBJECT ${sources})
 kerf_target_defaults(kerf_objects)
+# It may include <windows.h>, whose macros must not reach other files.
+set_source_files_properties(runtime/shared_library.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 kerf_embed_kernels(kerf_objects "${PROJECT_SOURCE_DIR}/cl")
 target_include_directories(kerf_objects PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
 target_include_directories(kerf_objects SYSTEM PRIVATE "${KERF_CLHPP_INCLUDE_DIR}")
 target_compile_definitions(kerf_objects PRIVATE KERF_BUILDING KERF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kerf_objects
-  PUBLIC OpenCL::OpenCL spdlog::spdlog Threads::Threads
+  PUBLIC OpenCL::OpenCL spdlog::spdlog Threads::Threads ${CMAKE_DL_LIBS}
   PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(kerf SHARED)

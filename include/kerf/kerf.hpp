@@ -12,6 +12,7 @@
 #include "kerf/neighbors.hpp"
 #include "kerf/pending.hpp"
 #include "kerf/point_set.hpp"
+#include "kerf/profile.hpp"
 #include "kerf/progress.hpp"
 #include "kerf/surface.hpp"
 #include "kerf/tune.hpp"

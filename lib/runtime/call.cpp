@@ -9,21 +9,23 @@
 namespace kerf::detail {
 
 void enqueue_upload(Call& call, Queue queue, const void* from, const Buffer& to,
-                    std::uint64_t offset, std::uint64_t bytes) {
+                    std::uint64_t offset, std::uint64_t bytes, std::uint64_t batch) {
   if (bytes == 0) return;
-  enqueue(call, queue, {.name = "upload", .count = bytes}, [&](auto& commands, cl::Event* event) {
-    return commands.enqueueWriteBuffer(to.block()->memory, CL_FALSE, offset, bytes, from, nullptr,
-                                       event);
-  });
+  enqueue(call, queue, {.name = "upload", .chunk = batch, .bytes = bytes},
+          [&](auto& commands, cl::Event* event) {
+            return commands.enqueueWriteBuffer(to.block()->memory, CL_FALSE, offset, bytes, from,
+                                               nullptr, event);
+          });
 }
 
 void enqueue_download(Call& call, Queue queue, const Buffer& from, std::uint64_t offset, void* to,
-                      std::uint64_t bytes) {
+                      std::uint64_t bytes, std::uint64_t batch) {
   if (bytes == 0) return;
-  enqueue(call, queue, {.name = "download", .count = bytes}, [&](auto& commands, cl::Event* event) {
-    return commands.enqueueReadBuffer(from.block()->memory, CL_FALSE, offset, bytes, to, nullptr,
-                                      event);
-  });
+  enqueue(call, queue, {.name = "download", .chunk = batch, .bytes = bytes},
+          [&](auto& commands, cl::Event* event) {
+            return commands.enqueueReadBuffer(from.block()->memory, CL_FALSE, offset, bytes, to,
+                                              nullptr, event);
+          });
 }
 
 cl::Event mark(Call& call, Queue queue) {
@@ -50,17 +52,20 @@ Call::Call(Runtime& runtime, std::string_view operation)
   turn_ = std::unique_lock(lane_.turn);
   ++runtime.calls;
   runtime.memory.settle(lane_, true);
+  runtime.markers.push(operation);
 }
 
 Call::Call(Runtime& runtime, std::string_view operation, Loading /*tag*/)
     : runtime_(runtime), lane_(runtime.loading_lane), operation_(operation), turn_(lane_.turn) {
   runtime.memory.settle(lane_, true);
+  runtime.markers.push(operation);
 }
 
 Call::~Call() {
   lane_.finish();
   runtime_.memory.settle(lane_, false);
-  if (runtime_.tracing) runtime_.trace.collect();
+  runtime_.markers.pop();
+  if (runtime_.tracing && &lane_ == &runtime_.main_lane) runtime_.trace.collect();
   if (reported_ < 0 || std::uncaught_exceptions() != exceptions_) return;
   try {
     report(1);
@@ -128,7 +133,7 @@ void Call::fill(const Buffer& buffer, std::uint64_t count, std::uint32_t word) {
 void Call::copy(const Buffer& from, std::uint64_t from_offset, const Buffer& to,
                 std::uint64_t to_offset, std::uint64_t bytes) {
   if (bytes == 0) return;
-  enqueue(*this, Queue::compute, {.name = "copy", .count = bytes},
+  enqueue(*this, Queue::compute, {.name = "copy", .bytes = bytes},
           [&](auto& commands, cl::Event* event) {
             return commands.enqueueCopyBuffer(from.block()->memory, to.block()->memory, from_offset,
                                               to_offset, bytes, nullptr, event);

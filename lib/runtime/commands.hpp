@@ -20,11 +20,12 @@ void enqueue(Call& call, Queue queue, TraceEntry entry, const Command& command) 
   runtime.trace.add(entry, std::move(event));
 }
 
-/// Neither waits: the host memory must stay until the queue has passed the command.
+/// Neither waits: the host memory must stay until the queue has passed the command. `batch` is for
+/// the trace.
 void enqueue_upload(Call& call, Queue queue, const void* from, const Buffer& to,
-                    std::uint64_t offset, std::uint64_t bytes);
+                    std::uint64_t offset, std::uint64_t bytes, std::uint64_t batch = 0);
 void enqueue_download(Call& call, Queue queue, const Buffer& from, std::uint64_t offset, void* to,
-                      std::uint64_t bytes);
+                      std::uint64_t bytes, std::uint64_t batch = 0);
 
 /// An event that completes when `queue` has done what it holds now.
 cl::Event mark(Call& call, Queue queue);

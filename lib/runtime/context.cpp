@@ -30,16 +30,17 @@ std::size_t copier_count() { return std::clamp(std::thread::hardware_concurrency
 }  // namespace
 
 Runtime::Runtime(const ContextOptions& options)
-    : tracing(options.trace),
+    : tracing(Trace::wanted(options)),
       progress(options.progress),
       cancel(options.cancel),
       log(options),
       device(choose_device(options.device, log)),
       context(open_context(device)),
       mapping_queue(open_queue(context, device, false)),
-      programs(device, context, options, log),
+      programs(device, context, options, log, markers),
       tuning_file(cache_folder(options), log),
       tuning(device.info, device.architecture, device.wave, options, tuning_file.load()),
+      trace(options.trace, device.info, log),
       memory(*this, context, device.info, options.memory_limit),
       copiers(copier_count()) {
   for (Lane* lane : {&main_lane, &loading_lane}) {
@@ -73,7 +74,7 @@ void Context::trim() {
 
 std::string Context::trace() const {
   const detail::Call call(*runtime_, "trace");
-  return runtime_->trace.json(device().name);
+  return runtime_->trace.json();
 }
 
 }  // namespace kerf

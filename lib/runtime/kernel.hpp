@@ -42,8 +42,14 @@ struct Span {
   std::uint64_t at = 0;    ///< The first number, counted in numbers.
   std::uint32_t step = 0;  ///< Numbers from one item to the next.
 
+  // For the trace. Without them, it counts the whole buffer.
+  std::uint32_t item_bytes = 0;
+  std::uint64_t count = 0;
+
   /// The same items, from number `first` on.
-  [[nodiscard]] Span from(std::uint64_t first) const { return {buffer, at + first * step, step}; }
+  [[nodiscard]] Span from(std::uint64_t first) const {
+    return {buffer, at + first * step, step, item_bytes, count - first};
+  }
 };
 
 /// One argument of a kernel: a buffer (null if empty), a span, or a small value.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "runtime/arithmetic.hpp"
@@ -34,6 +35,30 @@ void set_arguments(cl::Kernel& kernel, std::span<const Argument> arguments) {
   }
 }
 
+// What the trace says of a launch's arrays.
+struct Footprint {
+  std::uint64_t bytes = 0;
+  std::uint64_t hash = 0;
+};
+
+Footprint footprint_of(std::span<const Argument> arguments, std::uint64_t call) {
+  Footprint footprint{0, call};
+  std::vector<std::pair<const Block*, std::uint64_t>> seen;
+  for (const Argument& argument : arguments) {
+    const Span& span = argument.span;
+    const Block* block = span.buffer != nullptr ? span.buffer->block() : nullptr;
+    const std::pair array(block, span.at);
+    if (block == nullptr || std::ranges::find(seen, array) != seen.end()) continue;
+    seen.push_back(array);
+    const std::uint64_t whole = block->asked != 0 ? block->asked : block->size;
+    footprint.bytes += span.item_bytes != 0 ? span.item_bytes * span.count : whole;
+    for (const std::uint64_t part : {std::uint64_t{std::hash<const Block*>{}(block)}, span.at}) {
+      footprint.hash = (std::rotl(footprint.hash, 29) + part) * 0x9E3779B97F4A7C15;
+    }
+  }
+  return footprint;
+}
+
 // Queues ranges of one kernel, whose arguments are set.
 struct Enqueuer {
   void operator()(std::uint64_t first, std::uint64_t end) {
@@ -49,11 +74,14 @@ struct Enqueuer {
       check(handle.setArg(1, cl_ulong{first + count}), "setting a kernel's range");
       enqueue(call, Queue::compute,
               {.name = kernel.name,
+               .chunk = enqueues,
                .first = first,
                .count = count,
                .group = shape.group,
                .items = shape.items,
-               .tile_file = tiles ? kernel.file : ""},
+               .tile_file = tiles ? kernel.file : "",
+               .bytes = footprint.bytes,
+               .arrays = footprint.hash},
               [&](auto& commands, cl::Event* event) {
                 return commands.enqueueNDRangeKernel(handle, cl::NullRange, work_items,
                                                      cl::NDRange(shape.group), nullptr, event);
@@ -69,6 +97,7 @@ struct Enqueuer {
   const Kernel& kernel;
   const LaunchShape& shape;
   cl::Kernel& handle;
+  Footprint footprint{};
   std::uint64_t enqueues = 0;
 };
 
@@ -104,6 +133,8 @@ void Call::launch(const Kernel& kernel, std::uint64_t count, std::span<const Arg
   if (kernel.largest_group < 256) shape.group = std::min(shape.group, tile_group(kernel));
   set_arguments(compiled.handle, arguments);
   Enqueuer enqueue_range{*this, kernel, shape, compiled.handle};
+  if (runtime_.tracing) enqueue_range.footprint = footprint_of(arguments, runtime_.calls);
+  const Marker marker(runtime_.markers, kernel.name);
 
   Pace& pace = compiled.pace;
   const PaceLimits limits = runtime_.tuning.pace_limits(kernel, shape.group);

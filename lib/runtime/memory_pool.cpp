@@ -136,6 +136,7 @@ Buffer MemoryPool::take(Lane& lane, BlockKind kind, std::uint64_t bytes, bool in
     ++usage_.allocations;
   }
   block->lane = &lane;
+  block->asked = bytes;
   count_in_use(block->size);
   return Buffer(std::move(block));
 }

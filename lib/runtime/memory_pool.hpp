@@ -25,6 +25,7 @@ struct Block {
   std::byte* host = nullptr;
   bool busy = false;  ///< Freed during a call: queued commands of `lane` may still use it.
   bool for_array = false;
+  std::uint64_t asked = 0;  ///< What its owner wanted of `size`, if it is from the pool.
 };
 
 /// Keeps freed blocks for reuse, and all blocks together under the budget.

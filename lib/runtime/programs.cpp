@@ -7,6 +7,16 @@
 #include "runtime/fail.hpp"
 
 namespace kerf::detail {
+namespace {
+
+std::vector<std::uint8_t> binary_of(const cl::Program& program) {
+  cl_int status = CL_SUCCESS;
+  auto binaries = program.getInfo<CL_PROGRAM_BINARIES>(&status);
+  if (status != CL_SUCCESS || binaries.size() != 1) return {};
+  return std::move(binaries[0]);
+}
+
+}  // namespace
 
 std::string_view Programs::source_of(std::string_view name) const {
   if (const auto added = added_.find(name); added != added_.end()) return added->second;
@@ -38,6 +48,13 @@ void Programs::expand(std::string_view name, std::vector<std::string>& seen,
   }
 }
 
+std::string Programs::expanded(std::string_view file) const {
+  std::string source;
+  std::vector<std::string> seen;
+  expand(file, seen, source);
+  return source;
+}
+
 cl::Program Programs::load(const std::string& key, const std::string& options) const {
   const std::optional<std::string> binary = cache_.load(key);
   if (!binary) return {};
@@ -48,23 +65,8 @@ cl::Program Programs::load(const std::string& key, const std::string& options) c
   return program;
 }
 
-cl::Program Programs::build(std::string_view file, const std::string& defines) {
-  const DeviceInfo& info = device_.info;
-  // Without -w, some drivers print warnings to the host program's standard error.
-  const std::string options = fmt::format(
-      "-cl-std=CL1.2 -w {} -DDEVICE_CPU={:d} -DDEVICE_NVIDIA={:d} -DCORRECTLY_ROUNDED={}", defines,
-      info.kind == DeviceKind::cpu, device_.nvidia,
-      info.correctly_rounded ? "1 -cl-fp32-correctly-rounded-divide-sqrt" : "0");
-  std::string source;
-  std::vector<std::string> seen;
-  expand(file, seen, source);
-  const std::string key =
-      fmt::format("{}\n{}\n{}\n{}\n{}", info.platform, info.name, info.driver, options, source);
-  if (cl::Program cached = load(key, options); cached() != nullptr) {
-    ++from_cache_;
-    return cached;
-  }
-
+cl::Program Programs::compile(std::string_view file, const std::string& source,
+                              const std::string& options) const {
   log_.write(LogLevel::debug, fmt::format("compiling {} with {}", file, options));
   cl_int status = CL_SUCCESS;
   cl::Program program(context_, source, false, &status);
@@ -72,20 +74,55 @@ cl::Program Programs::build(std::string_view file, const std::string& defines) {
   status = program.build(options.c_str());
   const std::string build_log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_.handle);
   if (status == CL_BUILD_PROGRAM_FAILURE) {
-    fail(ErrorCode::build_failed, "{} did not compile for {}:\n{}", file, info.name, build_log);
+    fail(ErrorCode::build_failed, "{} did not compile for {}:\n{}", file, device_.info.name,
+         build_log);
   }
   check(status, "compiling a program");
   if (build_log.find_first_not_of(" \n") != std::string::npos) {
     log_.write(LogLevel::debug, build_log);
   }
+  return program;
+}
+
+Programs::Built Programs::build(std::string_view file, const std::string& defines) {
+  const Marker marker(markers_, file);
+  const DeviceInfo& info = device_.info;
+  // Without -w, some drivers print warnings to the host program's standard error.
+  const std::string options = fmt::format(
+      "-cl-std=CL1.2 -w {} -DDEVICE_CPU={:d} -DDEVICE_NVIDIA={:d} -DCORRECTLY_ROUNDED={}", defines,
+      info.kind == DeviceKind::cpu, device_.nvidia,
+      info.correctly_rounded ? "1 -cl-fp32-correctly-rounded-divide-sqrt" : "0");
+  const std::string source = expanded(file);
+  const std::string key =
+      fmt::format("{}\n{}\n{}\n{}\n{}", info.platform, info.name, info.driver, options, source);
+  if (cl::Program cached = load(key, options); cached() != nullptr) {
+    ++from_cache_;
+    return {cached, std::string(file), options, true};
+  }
+
+  const cl::Program program = compile(file, source, options);
   ++compiled_;
   if (cache_.enabled()) {
-    const auto binaries = program.getInfo<CL_PROGRAM_BINARIES>(&status);
-    if (status == CL_SUCCESS && binaries.size() == 1 && !binaries[0].empty()) {
-      cache_.store(key, {binaries[0].begin(), binaries[0].end()});
-    }
+    const std::vector<std::uint8_t> binary = binary_of(program);
+    if (!binary.empty()) cache_.store(key, {binary.begin(), binary.end()});
   }
-  return program;
+  return {program, std::string(file), options};
+}
+
+std::vector<CompiledProgram> Programs::describe() const {
+  std::vector<CompiledProgram> described;
+  for (const auto& [key, built] : programs_) {
+    if (built.handle() == nullptr) continue;  // It did not compile.
+    const std::string source = expanded(built.file);
+    // NVIDIA's compiler tells of registers and spills only when asked.
+    const std::string options = built.options + (device_.nvidia ? " -cl-nv-verbose" : "");
+    const cl::Program program =
+        built.from_cache || device_.nvidia ? compile(built.file, source, options) : built.handle;
+    described.push_back({built.file, built.options, source,
+                         program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_.handle),
+                         binary_of(program)});
+  }
+  return described;
 }
 
 CompiledKernel& Programs::get(const Kernel& kernel, std::size_t group_size,
@@ -97,10 +134,10 @@ CompiledKernel& Programs::get(const Kernel& kernel, std::size_t group_size,
   const std::string kernel_key = fmt::format("{} {}", program_key, kernel.name);
   if (const auto known = kernels_.find(kernel_key); known != kernels_.end()) return known->second;
 
-  cl::Program& program = programs_[program_key];
-  if (program() == nullptr) program = build(kernel.file, defines);
+  Built& program = programs_[program_key];
+  if (program.handle() == nullptr) program = build(kernel.file, defines);
   cl_int status = CL_SUCCESS;
-  CompiledKernel compiled{cl::Kernel(program, std::string(kernel.name).c_str(), &status),
+  CompiledKernel compiled{cl::Kernel(program.handle, std::string(kernel.name).c_str(), &status),
                           group_size};
   check(status, fmt::format("creating the kernel {}", kernel.name));
   if (kernel.unit == Unit::item) {

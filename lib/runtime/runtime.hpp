@@ -7,6 +7,7 @@
 #include "runtime/device.hpp"
 #include "runtime/lane.hpp"
 #include "runtime/log.hpp"
+#include "runtime/markers.hpp"
 #include "runtime/memory_pool.hpp"
 #include "runtime/programs.hpp"
 #include "runtime/threads.hpp"
@@ -25,6 +26,7 @@ class Runtime {
   const CancelToken cancel;
   std::atomic<std::thread::id> reporting;  ///< The thread that is inside `progress`.
   const Log log;
+  const Markers markers;
   const Device device;
   const cl::Context context;
   const cl::CommandQueue mapping_queue;  ///< Maps and unmaps pinned memory.

@@ -197,9 +197,10 @@ class Stream {
       buffer = call_.runtime().memory.wrap(call_.lane(), items.data(), bytes, flow.output);
     } else if (!flow.output) {
       const void* source = flow.route == Route::staged ? flow.pinned.at(slot).host() : items.data();
-      enqueue_upload(call_, upload_, source, buffer, 0, bytes);
+      enqueue_upload(call_, upload_, source, buffer, 0, bytes, number);
     }
-    return {&buffer, 0, static_cast<std::uint32_t>(items.width())};
+    return {&buffer, 0, static_cast<std::uint32_t>(items.width()),
+            static_cast<std::uint32_t>(flow.item_bytes()), items.size()};
   }
 
   Batch send(std::uint64_t number) {
@@ -222,7 +223,7 @@ class Stream {
       void* target = flow.route == Route::staged ? flow.pinned.at(slot).host()
                                                  : const_cast<void*>(items.data());
       enqueue_download(call_, last, flow.device.at(slot), 0, target,
-                       items.size() * flow.item_bytes());
+                       items.size() * flow.item_bytes(), number);
     }
     if (number + ring_size < batches_ || must_wait()) done_.at(slot) = mark(call_, last);
   }
@@ -256,7 +257,8 @@ class Stream {
 Span span_of(const View& view) {
   const std::size_t size = scalar_size(view.scalar());
   return {Access::buffer(view), Access::offset(view) / size,
-          static_cast<std::uint32_t>(view.stride() / size)};
+          static_cast<std::uint32_t>(view.stride() / size),
+          static_cast<std::uint32_t>(item_size(view)), view.size()};
 }
 
 void check_context(const Call& call, const View& view) {

@@ -123,11 +123,14 @@ TEST(Trace, HasOneTimedEventForEachLaunchAndCopy) {
   }
   EXPECT_GT(free_from, 0);
   EXPECT_EQ(seen, nlohmann::json::parse(R"([
-    ["upload", "copy", {"operation": "test", "bytes": 5200}],
-    ["visit_items", "launch", {"operation": "test", "first": 0, "count": 400, "group": 33}],
-    ["visit_items", "launch", {"operation": "test", "first": 400, "count": 400, "group": 33}],
-    ["visit_items", "launch", {"operation": "test", "first": 800, "count": 200, "group": 33}],
-    ["download", "copy", {"operation": "test", "bytes": 5200}]])"));
+    ["upload", "copy", {"operation": "test", "chunk": 0, "group": 0, "bytes": 5200}],
+    ["visit_items", "launch", {"operation": "test", "chunk": 0, "bytes": 2080,
+                               "first": 0, "count": 400, "group": 33}],
+    ["visit_items", "launch", {"operation": "test", "chunk": 1, "bytes": 2080,
+                               "first": 400, "count": 400, "group": 33}],
+    ["visit_items", "launch", {"operation": "test", "chunk": 2, "bytes": 1040,
+                               "first": 800, "count": 200, "group": 33}],
+    ["download", "copy", {"operation": "test", "chunk": 0, "group": 0, "bytes": 5200}]])"));
 }
 
 TEST(Trace, IsEmptyUnlessAskedFor) {

@@ -89,6 +89,7 @@ bool run(const Context& context, const std::vector<Workload>& workloads, const O
         result.failed.emplace_back(error.what());
       }
       if (!options.json) print_row(out, result);
+      if (options.after_row) options.after_row(result.name);
       results.push_back(std::move(result));
     });
     workload.rows(bench);

@@ -2,6 +2,7 @@
 
 // What a benchmark program needs: choose workloads, run them, print the figures.
 
+#include <functional>
 #include <iosfwd>
 #include <string>
 #include <vector>
@@ -25,6 +26,7 @@ struct Options {
   double scale = 1;                   ///< Multiplies the numbers of triangles, rays and points.
   double seconds = 0.5;               ///< About how long a row is timed.
   bool json = false;
+  std::function<void(const std::string& name)> after_row{};
 };
 
 std::vector<Workload> kerf_workloads();

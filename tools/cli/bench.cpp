@@ -1,8 +1,10 @@
 #include <iostream>
 #include <memory>
+#include <utility>
 
 #include "bench/run.hpp"
 #include "commands.hpp"
+#include "profile_table.hpp"
 #include "query.hpp"
 
 namespace kerf::cli {
@@ -36,8 +38,16 @@ void run_bench(const BenchArguments& arguments) {
   if (!problem.empty()) throw UsageError(problem);
 
   ProgressBar::yield_to_output();
-  Query query(arguments.query);
-  const bool right = bench::run(query.context(), workloads, arguments.options, std::cout);
+  QueryFlags flags = arguments.query;
+  const bool profile = std::exchange(flags.profile, false);  // A table for each row instead.
+  Query query(flags);
+  bench::Options options = arguments.options;
+  if (profile) {
+    options.after_row = [&](const std::string& row) {
+      report_profile(query.context(), "profile of " + row);
+    };
+  }
+  const bool right = bench::run(query.context(), workloads, options, std::cout);
   query.finish("ran the benchmarks");
   if (!std::cout) throw std::runtime_error("cannot write to standard output");
   if (!right) throw std::runtime_error("a row failed or gave a wrong answer");

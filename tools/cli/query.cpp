@@ -1,5 +1,7 @@
 #include "query.hpp"
 
+#include "profile_table.hpp"
+
 namespace kerf::cli {
 
 void add_query_options(Command& command, QueryFlags& flags) {
@@ -19,6 +21,8 @@ void add_query_options(Command& command, QueryFlags& flags) {
          set_text(flags.trace)(text);
          flags.context.trace = true;
        }},
+      {"--profile", "", "Print the device's time by kernel to standard error",
+       [&flags](const std::string&) { flags.profile = flags.context.trace = true; }},
       {"-v,--verbose", "", "Log what kerf does to standard error",
        [&context](const std::string&) { context.log_level = LogLevel::debug; }},
   };
@@ -30,7 +34,8 @@ const char* kind_name(DeviceKind kind) {
   return kind == DeviceKind::cpu ? "CPU" : "other";
 }
 
-Query::Query(const QueryFlags& flags) : context_(bar_.attach(flags.context)) {
+Query::Query(const QueryFlags& flags)
+    : context_(bar_.attach(flags.context)), profile_(flags.profile) {
   if (!flags.trace.empty()) trace_.emplace(flags.trace);
 }
 
@@ -39,6 +44,7 @@ void Query::finish(const std::string& summary) {
     trace_->file().write(context_.trace());
     trace_->file().commit();
   }
+  if (profile_) report_profile(context_, "profile");
   const DeviceInfo& device = context_.device();
   report(summary + " on " + device.name + " (" + kind_name(device.kind) + ")");
 }

@@ -14,9 +14,10 @@ namespace kerf::cli {
 struct QueryFlags {
   ContextOptions context;
   std::string trace;
+  bool profile = false;
 };
 
-/// Adds --device, --chunk, --group-size, --memory-limit, --trace and -v.
+/// Adds --device, --chunk, --group-size, --memory-limit, --trace, --profile and -v.
 void add_query_options(Command& command, QueryFlags& flags);
 
 /// "GPU", "CPU" or "other".
@@ -30,13 +31,15 @@ class Query {
   [[nodiscard]] const Context& context() const { return context_; }
   [[nodiscard]] ProgressBar& bar() { return bar_; }
 
-  /// Writes the trace if one was asked for, and reports "SUMMARY on DEVICE (KIND)".
+  /// Writes the trace and the profile if they were asked for, and reports "SUMMARY on DEVICE
+  /// (KIND)".
   void finish(const std::string& summary);
 
  private:
   ProgressBar bar_;
   Context context_;
   std::optional<Output> trace_;
+  bool profile_;
 };
 
 }  // namespace kerf::cli

@@ -111,7 +111,8 @@ Command tune_command() {
       [flags] { run_tune(*flags); }};
   add_query_options(command, flags->query);
   std::erase_if(command.options, [](const Option& option) {
-    return option.names == "--chunk" || option.names == "--group-size" || option.names == "--trace";
+    return option.names == "--chunk" || option.names == "--group-size" ||
+           option.names == "--trace" || option.names == "--profile";
   });
   return command;
 }
