@@ -118,6 +118,8 @@ class KERF_API Context {
  private:
   friend struct detail::Access;
 
+  Context(const detail::Access& key, std::shared_ptr<detail::Runtime> runtime);
+
   std::shared_ptr<detail::Runtime> runtime_;
 };
 

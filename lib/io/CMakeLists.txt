@@ -9,3 +9,4 @@ set_target_properties(kerf_io PROPERTIES
   EXPORT_NAME io
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR})
+kerf_export_api_alone(kerf_io)

@@ -113,7 +113,10 @@ class Lister {
   // the results, where those are small and the host need not handle them.
   [[nodiscard]] std::uint64_t room_for_a_guess() const {
     const auto& triangles = query_.hits->triangle;
-    const std::uint64_t room = Access::capacity(triangles);
+    const Hits& hits = *query_.hits;
+    const std::uint64_t room =
+        std::min({Access::capacity(triangles), Access::limit(hits.t), Access::limit(hits.u),
+                  Access::limit(hits.v), Access::limit(hits.side)});
     return triangles.memory() != Memory::host && !query_.fields.point && room <= most_guessed ? room
                                                                                               : 0;
   }

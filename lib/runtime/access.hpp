@@ -18,6 +18,11 @@ struct Access {
     return context.runtime_;
   }
 
+  static Context context(std::shared_ptr<Runtime> runtime) { return {{}, std::move(runtime)}; }
+
+  /// Null for an array in host memory.
+  static Runtime* runtime(const UntypedArray& array) { return array.runtime_.get(); }
+
   static Pending pending(std::future<void> done) { return Pending(std::move(done)); }
 
   /// The buffer of a pinned or device Array, or null.
@@ -40,6 +45,12 @@ struct Access {
 
   /// The items that the array can hold without allocating.
   static std::size_t capacity(const UntypedArray& array);
+
+  /// The items that the array can ever hold: any number, unless its storage is the host's.
+  static std::size_t limit(const UntypedArray& array);
+
+  /// Gives a device array the host's buffer as its storage.
+  static void attach(UntypedArray& array, Buffer buffer, bool read_only);
 
  private:
   friend class kerf::UntypedArray;

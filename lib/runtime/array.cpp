@@ -19,6 +19,18 @@ struct UntypedArray::Storage {
       host;  // NOLINT(modernize-avoid-c-arrays): left unset, unlike a vector.
   detail::Buffer buffer;
   std::size_t capacity = 0;
+  bool attached = false;  // The buffer is the host's.
+  bool read_only = false;
+
+  void require_writable() const {
+    if (read_only) detail::refuse("kerf cannot write to a read-only cl_mem");
+  }
+
+  void require_room(std::size_t count) const {
+    if (attached && count > capacity) {
+      detail::refuse("the cl_mem holds {} items, but at least {} are needed", capacity, count);
+    }
+  }
 };
 
 UntypedArray::UntypedArray(const Context* context, Memory memory, Scalar scalar, std::size_t width)
@@ -47,6 +59,7 @@ UntypedArray& UntypedArray::operator=(UntypedArray&& other) noexcept {
 UntypedArray::~UntypedArray() = default;
 
 void UntypedArray::resize(std::size_t count) {
+  if (storage_) storage_->require_room(count);
   if (count > detail::Access::capacity(*this)) {
     if (memory_ == Memory::host) {
       detail::Access::grow(nullptr, *this, count);
@@ -74,12 +87,27 @@ UntypedArray::operator View() const {
           width_ * detail::scalar_size(scalar_)};
 }
 
-UntypedArray::operator MutableView() { return detail::Access::writable(std::as_const(*this)); }
+UntypedArray::operator MutableView() {
+  if (storage_) storage_->require_writable();
+  return detail::Access::writable(std::as_const(*this));
+}
 
 namespace detail {
 
 std::size_t Access::capacity(const UntypedArray& array) {
   return array.storage_ ? array.storage_->capacity : 0;
+}
+
+std::size_t Access::limit(const UntypedArray& array) {
+  return array.storage_ && array.storage_->attached ? array.storage_->capacity
+                                                    : std::numeric_limits<std::size_t>::max();
+}
+
+void Access::attach(UntypedArray& array, Buffer buffer, bool read_only) {
+  const std::size_t count = buffer.size() / (array.width_ * scalar_size(array.scalar_));
+  array.storage_ = std::make_unique<UntypedArray::Storage>(
+      UntypedArray::Storage{nullptr, std::move(buffer), count, true, read_only});
+  array.size_ = count;
 }
 
 void Access::grow(Call* call, UntypedArray& array, std::size_t capacity) {
@@ -111,6 +139,10 @@ void Access::grow(Call* call, UntypedArray& array, std::size_t capacity) {
 void Access::resize(Call& call, UntypedArray& array, std::size_t count, std::size_t reserve) {
   if (array.runtime_ && array.runtime_.get() != &call.runtime()) {
     refuse("the results' arrays belong to another context");
+  }
+  if (array.storage_) {
+    array.storage_->require_writable();
+    array.storage_->require_room(count);
   }
   if (count > capacity(array)) grow(&call, array, std::max(count, reserve));
   array.size_ = count;

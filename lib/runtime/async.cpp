@@ -3,13 +3,14 @@
 #include "kerf/error.hpp"
 #include "runtime/access.hpp"
 #include "runtime/convert.hpp"
+#include "runtime/host_queue.hpp"
 #include "runtime/runtime.hpp"
 #include "runtime/views.hpp"
 
 namespace kerf::detail {
 
 Pending run_later(Runtime& runtime, std::function<void()> task) {
-  return Access::pending(runtime.caller.post(std::move(task)));
+  return Access::pending(runtime.caller.post(after_host_queue(runtime, std::move(task))));
 }
 
 Pending run_after_upload(Runtime& runtime, std::string_view operation, const Column& input,

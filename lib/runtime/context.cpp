@@ -29,13 +29,15 @@ std::size_t copier_count() { return std::clamp(std::thread::hardware_concurrency
 
 }  // namespace
 
-Runtime::Runtime(const ContextOptions& options)
+Runtime::Runtime(const ContextOptions& options, const Adopted* adopted)
     : tracing(Trace::wanted(options)),
       progress(options.progress),
       cancel(options.cancel),
       log(options),
-      device(choose_device(options.device, log)),
-      context(open_context(device)),
+      device(adopted != nullptr ? adopt_device(adopted->device, log)
+                                : choose_device(options.device, log)),
+      context(adopted != nullptr ? adopted->context : open_context(device)),
+      host_queue(adopted != nullptr ? adopted->queue : cl::CommandQueue()),
       mapping_queue(open_queue(context, device, false)),
       programs(device, context, options, log, markers),
       tuning_file(cache_folder(options), log),
@@ -56,6 +58,9 @@ Context::Context() : Context(ContextOptions{}) {}
 
 Context::Context(const ContextOptions& options)
     : runtime_(std::make_shared<detail::Runtime>(options)) {}
+
+Context::Context(const detail::Access& /*key*/, std::shared_ptr<detail::Runtime> runtime)
+    : runtime_(std::move(runtime)) {}
 
 const DeviceInfo& Context::device() const noexcept { return runtime_->device.info; }
 

@@ -153,6 +153,21 @@ Device choose_device(std::string wanted, const Log& log) {
   return *best;
 }
 
+Device adopt_device(const cl::Device& handle, const Log& log) {
+  cl::Device whole = handle;
+  for (cl::Device up = handle; up() != nullptr; up = ask_device<CL_DEVICE_PARENT_DEVICE>(up)) {
+    whole = up;
+  }
+  for (const Device& listed : list_devices()) {
+    if (listed.handle() != whole()) continue;
+    const cl::Platform platform(ask_device<CL_DEVICE_PLATFORM>(handle));
+    log.write(LogLevel::info, fmt::format("using the host's context on {}", listed.info.name));
+    return describe_device(platform, handle, listed.info.index);
+  }
+  fail(ErrorCode::no_device, "the host's device, {}, is not available or has no compiler",
+       ask_device<CL_DEVICE_NAME>(handle));
+}
+
 }  // namespace kerf::detail
 
 std::vector<kerf::DeviceInfo> kerf::devices() {

@@ -12,6 +12,8 @@ namespace {
 std::vector<std::uint8_t> binary_of(const cl::Program& program) {
   cl_int status = CL_SUCCESS;
   auto binaries = program.getInfo<CL_PROGRAM_BINARIES>(&status);
+  // An adopted context may have other devices, for which nothing was built.
+  std::erase_if(binaries, [](const auto& binary) { return binary.empty(); });
   if (status != CL_SUCCESS || binaries.size() != 1) return {};
   return std::move(binaries[0]);
 }
@@ -61,7 +63,9 @@ cl::Program Programs::load(const std::string& key, const std::string& options) c
   cl_int status = CL_SUCCESS;
   const cl::Program::Binaries binaries{{binary->begin(), binary->end()}};
   cl::Program program(context_, {device_.handle}, binaries, nullptr, &status);
-  if (status != CL_SUCCESS || program.build(options.c_str()) != CL_SUCCESS) return {};
+  if (status != CL_SUCCESS || program.build(device_.handle, options.c_str()) != CL_SUCCESS) {
+    return {};
+  }
   return program;
 }
 
@@ -71,7 +75,7 @@ cl::Program Programs::compile(std::string_view file, const std::string& source,
   cl_int status = CL_SUCCESS;
   cl::Program program(context_, source, false, &status);
   check(status, "creating a program");
-  status = program.build(options.c_str());
+  status = program.build(device_.handle, options.c_str());
   const std::string build_log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_.handle);
   if (status == CL_BUILD_PROGRAM_FAILURE) {
     fail(ErrorCode::build_failed, "{} did not compile for {}:\n{}", file, device_.info.name,

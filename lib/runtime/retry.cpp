@@ -4,6 +4,7 @@
 
 #include "runtime/arithmetic.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/host_queue.hpp"
 #include "runtime/runtime.hpp"
 
 namespace kerf::detail {
@@ -19,6 +20,7 @@ struct RationScope {
 
 void run_call(Runtime& runtime, std::string_view operation,
               const std::function<void(Call&)>& work) {
+  follow_host_queue(runtime);
   Call call(runtime, operation);
   const RationScope scope{runtime.memory};
   std::exception_ptr first;

@@ -16,10 +16,17 @@
 
 namespace kerf::detail {
 
+/// The host's objects, to use in place of kerf's own. The queue may be null.
+struct Adopted {
+  cl::Device device;
+  cl::Context context;
+  cl::CommandQueue queue;
+};
+
 /// All that a Context owns. Members are destroyed last to first: threads, memory, then OpenCL.
 class Runtime {
  public:
-  explicit Runtime(const ContextOptions& options);
+  explicit Runtime(const ContextOptions& options, const Adopted* adopted = nullptr);
 
   const bool tracing;
   const decltype(ContextOptions::progress) progress;
@@ -29,6 +36,7 @@ class Runtime {
   const Markers markers;
   const Device device;
   const cl::Context context;
+  const cl::CommandQueue host_queue;     ///< Null, unless adopted. See host_queue.hpp.
   const cl::CommandQueue mapping_queue;  ///< Maps and unmaps pinned memory.
   Lane main_lane;                        ///< Runs every kernel.
   Lane loading_lane;                     ///< Uploads for asynchronous calls, ahead of their turn.

@@ -46,11 +46,16 @@ std::future<void> Workers::post(std::function<void()> task) {
   return done;
 }
 
+bool Workers::is_own_thread() {
+  const std::lock_guard lock(mutex_);
+  return std::any_of(threads_.begin(), threads_.end(), [](const std::thread& thread) {
+    return thread.get_id() == std::this_thread::get_id();
+  });
+}
+
 void Workers::drain() {
+  if (is_own_thread()) return;
   std::unique_lock lock(mutex_);
-  for (const std::thread& thread : threads_) {
-    if (thread.get_id() == std::this_thread::get_id()) return;
-  }
   finished_.wait(lock, [&, posted = posted_count_] { return finished_count_ >= posted; });
 }
 

@@ -23,6 +23,8 @@ class Workers {
   /// What the task captured is destroyed before the future is ready.
   std::future<void> post(std::function<void()> task);
 
+  [[nodiscard]] bool is_own_thread();
+
   /// With one thread, waits for the tasks posted so far. Returns at once on that thread.
   void drain();
 

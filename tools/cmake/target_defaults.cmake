@@ -17,3 +17,13 @@ function(kerf_target_defaults target)
     target_compile_options(${target} PRIVATE -Wno-restrict)
   endif()
 endfunction()
+
+# Hidden visibility leaves the standard library's templates exported. The host's own copies could
+# then stand in for kerf's, and their unique symbols would keep the library from being unloaded.
+function(kerf_export_api_alone target)
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map")
+    target_link_options(${target} PRIVATE "LINKER:--version-script=${script}")
+    set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS "${script}")
+  endif()
+endfunction()
