@@ -2,7 +2,7 @@
 // the program, so that other rays pay nothing for it:
 //
 //   FILTERED     1: by the triangle's mask, and by one triangle number for each ray
-//   FROM_BEHIND  1: only triangles that are met from behind count
+//   FROM_BEHIND  1: only triangles that are met from behind count, unless the ray starts on them
 #pragma once
 
 #include "query/mask.h"

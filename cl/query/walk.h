@@ -6,6 +6,7 @@
 #pragma once
 
 #include "primitives/ordered.h"
+#include "query/contact.h"
 #include "tree/node.h"
 
 // A hit of a list. The slot's top bit says that it is on an edge or a vertex.
@@ -57,6 +58,12 @@ INLINE void visit_triangle(SURFACE_PARAMETERS, Ray* ray, const uint slot, Found*
   const Triangle triangle = load_triangle(SURFACE_ARGUMENTS, slot);
   const Crossing crossing = cross_triangle(&ray->line, triangle.a, triangle.b, triangle.c);
   if (!in_range(ray, crossing)) return;
+#if FROM_BEHIND
+  if (starts_on(ray->origin, from_point(triangle.a), from_point(triangle.b),
+                from_point(triangle.c))) {
+    return;
+  }
+#endif
 #if PURPOSE == CLOSEST
   if (crossing.t < ray->t_max || triangle.number < found->number) {
     end_ray_at(ray, crossing.t);

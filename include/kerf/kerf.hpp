@@ -15,6 +15,7 @@
 #include "kerf/profile.hpp"
 #include "kerf/progress.hpp"
 #include "kerf/surface.hpp"
+#include "kerf/thickness.hpp"
 #include "kerf/tune.hpp"
 #include "kerf/types.hpp"
 #include "kerf/view.hpp"

@@ -6,6 +6,7 @@
 #include "kerf/context.hpp"
 #include "kerf/export.hpp"
 #include "kerf/surface.hpp"
+#include "kerf/thickness.hpp"
 
 namespace kerf {
 
@@ -52,6 +53,13 @@ class KERF_API Mesh : public Surface {
   /// a bit with its own, so it can hide bodies with no rebuild. Vertex updates keep the masks.
   /// An empty view or assign() removes them, and every triangle then has every bit.
   void set_masks(View masks);
+
+  /// For each triangle, the distance from its centre, against its normal, to the first triangle
+  /// met from behind; or the least over a cone of such rays. A triangle that touches the centre,
+  /// as the face of a body in contact does, is passed. The three forms are those of Surface.
+  [[nodiscard]] Walls thickness(const ThicknessOptions& options = {}) const;
+  void thickness(Walls& walls, const ThicknessOptions& options = {}) const;
+  Pending thickness_async(Walls& walls, const ThicknessOptions& options = {}) const;
 
   [[nodiscard]] std::size_t vertex_count() const;
 

@@ -28,7 +28,9 @@ struct RayQuery {
 
   View ignore{};  ///< These two as in RayOptions.
   std::uint32_t mask = 0xFFFFFFFF;
-  bool from_behind = false;  ///< Only hits whose side is -1 count.
+
+  /// Only hits whose side is -1 count, and not those of a triangle that the ray starts on.
+  bool from_behind = false;
 };
 
 /// A surface as the kernels see it.

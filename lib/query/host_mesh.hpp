@@ -19,6 +19,7 @@ class HostMesh {
 
   /// Takes a 32-bit integer for each triangle, or none.
   void set_masks(Call& call, const View& masks);
+  [[nodiscard]] View masks() const { return masks_; }
 
   /// Builds a range of triangles on the device, with their masks. They are numbered from 0.
   [[nodiscard]] TriangleTree piece(Call& call, std::size_t first, std::size_t count) const;

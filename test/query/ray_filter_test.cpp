@@ -176,7 +176,9 @@ TEST(RayFilters, AHeightFieldIgnoresTrianglesToo) {
 }
 
 TEST(RayFilters, CanKeepOnlyHitsFromBehind) {
-  const FilterScene scene(9, 300);
+  FilterScene scene(9, 0);
+  // None of these starts on a triangle, which would be passed.
+  scene.rays = workloads::scattered_rays(300);
   std::vector<Hit> wanted;
   for (const std::vector<Hit>& hits : plain_loop(scene.soup, scene.rays).touched) {
     const auto back = std::ranges::find(hits, -1, &Hit::side);
