@@ -13,13 +13,16 @@ Command frames_command();
 Command info_command();
 Command neighbors_command();
 Command raycast_command();
+Command render_command();
+Command thickness_command();
 Command tune_command();
 
 /// In the order of the help.
 inline std::vector<Command> all_commands() {
   return {
-      raycast_command(), frames_command(), neighbors_command(), info_command(),
-      devices_command(), tune_command(),   bench_command(),
+      raycast_command(), thickness_command(), render_command(),
+      frames_command(),  neighbors_command(), info_command(),
+      devices_command(), tune_command(),      bench_command(),
   };
 }
 

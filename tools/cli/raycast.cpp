@@ -7,6 +7,7 @@
 #include "commands.hpp"
 #include "kerf/io/table_reader.hpp"
 #include "output.hpp"
+#include "ply_output.hpp"
 #include "query.hpp"
 #include "surface_file.hpp"
 
@@ -51,11 +52,46 @@ std::vector<io::Column> columns_of(const std::string& mode) {
           {"side", integer}};
 }
 
+/// A table of the hits, or their points coloured by t.
+class HitOutput {
+ public:
+  HitOutput(const std::string& path, const std::string& mode) {
+    if (!has_extension(path, ".ply")) {
+      table_.emplace(path, columns_of(mode));
+    } else if (mode != "any") {
+      points_.emplace(path, "t", Palette::sequential);
+    } else {
+      throw UsageError("--hits any finds no points to write to " + path);
+    }
+  }
+
+  void add(const std::vector<std::uint64_t>& rays, const Array<std::uint8_t>& any) {
+    table_->append({rays, any});
+  }
+
+  void add(const std::vector<std::uint64_t>& rays, const Hits& hits) {
+    rows_ += hits.size();
+    if (table_) {
+      table_->append({rays, hits.triangle, hits.t, hits.u, hits.v, hits.point, hits.side});
+    } else {
+      for (std::size_t i = 0; i < hits.size(); ++i) points_->add(hits.point[i], hits.t[i]);
+    }
+  }
+
+  void finish() { table_ ? table_->finish() : points_->finish(); }
+  [[nodiscard]] std::uint64_t rows() const { return rows_; }
+
+ private:
+  std::optional<TableOutput> table_;
+  std::optional<ColoredPoints> points_;
+  std::uint64_t rows_ = 0;
+};
+
 /// Casts batches of rays and writes their rows.
 class Caster {
  public:
-  Caster(const Surface& surface, std::string mode, TableOutput& table, ProgressBar& bar)
-      : surface_(surface), mode_(std::move(mode)), table_(table), bar_(bar) {}
+  Caster(const Surface& surface, std::string mode, HitOutput& output, ProgressBar& bar)
+      : surface_(surface), mode_(std::move(mode)), output_(output), bar_(bar) {}
 
   /// `total` counts the rays of all batches, where that is known.
   void cast(View rays, std::optional<std::uint64_t> total) {
@@ -65,12 +101,12 @@ class Caster {
       surface_.closest_hits(rays, lists_.hits);
       const auto& triangles = lists_.hits.triangle;
       rays_hit_ += rays.size() - std::count(triangles.begin(), triangles.end(), miss);
-      write_hits(numbered(rays_, rays.size()));
+      output_.add(numbered(rays_, rays.size()), lists_.hits);
       rays_ += rays.size();
     } else if (mode_ == "any") {
       surface_.any_hits(rays, any_);
       rays_hit_ += std::count(any_.begin(), any_.end(), 1);
-      table_.append({numbered(rays_, rays.size()), any_});
+      output_.add(numbered(rays_, rays.size()), any_);
       rays_ += rays.size();
     } else {
       for (std::size_t first = 0; first < rays.size();) {
@@ -88,7 +124,7 @@ class Caster {
     const bool lists = mode_ == "all" || mode_ == "touched";
     return counted(rays_, "ray") + " at " + counted(surface_.triangle_count(), "triangle") + ": " +
            counted(rays_hit_, "ray") + " hit" +
-           (lists ? " (" + counted(table_.rows(), "hit") + " in all)" : "");
+           (lists ? " (" + counted(output_.rows(), "hit") + " in all)" : "");
   }
 
  private:
@@ -105,21 +141,16 @@ class Caster {
       owners.resize(offsets[i + 1], rays_ + i);
       rays_hit_ += offsets[i + 1] > offsets[i] ? 1 : 0;
     }
-    write_hits(owners);
+    output_.add(owners, lists_.hits);
     rays_ += rays.size();
     // Rays that missed say little about the next ones, so the ceiling stays low.
     const std::uint64_t fitting = std::uint64_t{batch_size} * rays.size() / (owners.size() + 1);
     list_rays_ = std::clamp<std::uint64_t>(fitting, 1, batch_size / 8);
   }
 
-  void write_hits(const std::vector<std::uint64_t>& owners) {
-    const Hits& hits = lists_.hits;
-    table_.append({owners, hits.triangle, hits.t, hits.u, hits.v, hits.point, hits.side});
-  }
-
   const Surface& surface_;
   std::string mode_;
-  TableOutput& table_;
+  HitOutput& output_;
   ProgressBar& bar_;
   HitLists lists_;
   Array<std::uint8_t> any_;
@@ -143,12 +174,12 @@ void run_raycast(const RaycastFlags& flags) {
   };
   io::Rows rays = rays_from(0);
 
-  TableOutput table(flags.output, columns_of(flags.hits));
+  HitOutput output(flags.output, flags.hits);
   Query query(flags.query);
   const std::unique_ptr<Surface> surface = load_surface(query.context(), flags.surface);
-  Caster caster(*surface, flags.hits, table, query.bar());
+  Caster caster(*surface, flags.hits, output, query.bar());
   for (; !rays.empty(); rays = rays_from(caster.rays())) caster.cast(rays, flags.count);
-  table.finish();
+  output.finish();
   query.finish(caster.summary());
 }
 
@@ -176,7 +207,7 @@ Command raycast_command() {
         [flags](const std::string& text) { flags->count = parse_count(text); }},
        {"--hits", "MODE", "closest (default), any, all or touched",
         set_choice(flags->hits, {"closest", "any", "all", "touched"})},
-       table_option(flags->output)},
+       table_or_ply_option(flags->output)},
       [flags] { run_raycast(*flags); }};
   add_surface_options(command, flags->surface);
   add_query_options(command, flags->query);

@@ -1,0 +1,46 @@
+#pragma once
+
+// Answers as coloured geometry, in binary PLY. Colours and numbers belong to the vertices, which is
+// the one form that both MeshLab and CloudCompare show.
+
+#include <string>
+#include <vector>
+
+#include "color_scale.hpp"
+#include "command.hpp"
+#include "kerf/io/mesh_data.hpp"
+#include "output.hpp"
+
+namespace kerf::cli {
+
+/// Whether the extension, in any letter case, is `extension` (".ply").
+bool has_extension(const std::string& path, const std::string& extension);
+
+/// As table_option(), and FILE.ply too.
+Option table_or_ply_option(std::string& path);
+
+/// Writes each finite triangle with vertices of its own, coloured by its number in `values`, and
+/// commits the file.
+void write_colored_mesh(io::OutputFile& file, const io::MeshData& mesh, const std::string& name,
+                        const Array<float>& values, const ColorScale& scale);
+
+/// Points, coloured by a number each. They are held until the scale is known, at 28 bytes each.
+/// Make it before the work, so that a path that cannot be written is refused at once.
+class ColoredPoints {
+ public:
+  ColoredPoints(const std::string& path, std::string name, Palette palette);
+
+  /// Leaves out a point that is not finite.
+  void add(const Double3& point, float value);
+
+  void finish();
+
+ private:
+  Output output_;
+  std::string name_;
+  Palette palette_;
+  std::vector<Double3> points_;
+  std::vector<float> values_;
+};
+
+}  // namespace kerf::cli

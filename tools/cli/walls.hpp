@@ -1,0 +1,32 @@
+#pragma once
+
+// What `kerf thickness` and `kerf render` share.
+
+#include <optional>
+
+#include "color_scale.hpp"
+#include "command.hpp"
+#include "kerf/io/mesh_data.hpp"
+#include "kerf/thickness.hpp"
+
+namespace kerf::cli {
+
+struct ConeFlags {
+  std::optional<double> angle;
+  std::optional<std::uint32_t> rays;
+
+  /// Throws a UsageError for rays without an angle.
+  [[nodiscard]] ThicknessOptions options() const;
+};
+
+/// Adds --cone and --cone-rays.
+void add_cone_options(Command& command, ConeFlags& flags);
+
+/// `--range LOW,HIGH`, the ends of a scale of colours.
+Option range_option(std::optional<ColorScale>& scale);
+
+/// From the thinnest wall on. Walls of more than three times the median by area are mostly rims,
+/// measured lengthways, and would leave the others one colour. The scale holds 95% of the rest.
+ColorScale scale_for_walls(const io::MeshData& mesh, const Walls& walls);
+
+}  // namespace kerf::cli
