@@ -4,6 +4,8 @@
 # Prints the sets of definitions that the library builds the kernel file $1 with, one to a line.
 variants_of() {
   case ${1##*/} in
+    mesh_rays.cl) printf -- '-DGROUP_SIZE=64 -DTEAM=0 -DPURPOSE=%s -DDOUBLES=1\n' 0 1 2
+      echo '-DGROUP_SIZE=32 -DTEAM=1 -DPURPOSE=2 -DDOUBLES=1 -DFILTERED=1' ;;&
     *_rays.cl) printf -- '-DGROUP_SIZE=64 -DTEAM=0 -DPURPOSE=%s\n' 0 1 2
       printf -- '-DGROUP_SIZE=32 -DTEAM=1 -DPURPOSE=%s\n' 0 1 2
       echo '-DGROUP_SIZE=64 -DTEAM=0 -DPURPOSE=0 -DFILTERED=1 -DFROM_BEHIND=1'

@@ -9,7 +9,7 @@
 #include "query/hit_fields.h"
 #include "query/hit_list.h"
 
-#define RAYS SPAN(const float, rays), const uint width FILTER_PARAMETERS
+#define RAYS SPAN(const real, rays), const uint width FILTER_PARAMETERS
 
 // load_ray() for ray i of RAYS, with its filter.
 #if FILTERED

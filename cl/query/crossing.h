@@ -12,15 +12,15 @@
 typedef struct {
   Point origin;
   Point direction;
-  float slope_x;
-  float slope_y;
+  real slope_x;
+  real slope_y;
   int axis;  // The original axis that became z.
 } Line;
 
 typedef struct {
-  float t;
-  float u;
-  float v;
+  real t;
+  real u;
+  real v;
   int side;     // 1 for the front, -1 for the back, 0 for a miss.
   int weighed;  // A bit for each of a, b, c that has weight: one is a vertex, two an edge.
 } Crossing;
@@ -42,7 +42,7 @@ INLINE Point rotate_axes(const Point p, const int axis) {
 }
 
 INLINE bool is_finite_point(const Point p) {
-  return fabs(p.x) <= FLT_MAX && fabs(p.y) <= FLT_MAX && fabs(p.z) <= FLT_MAX;
+  return fabs(p.x) <= REAL_MAX && fabs(p.y) <= REAL_MAX && fabs(p.z) <= REAL_MAX;
 }
 
 INLINE bool same_point(const Point p, const Point q) {
@@ -55,9 +55,9 @@ INLINE bool point_before(const Point p, const Point q) {
 
 // Both points are finite, and the direction is not zero.
 INLINE Line line_through(const Point origin, const Point direction) {
-  const float x = fabs(direction.x);
-  const float y = fabs(direction.y);
-  const float z = fabs(direction.z);
+  const real x = fabs(direction.x);
+  const real y = fabs(direction.y);
+  const real z = fabs(direction.z);
   Line line;
   line.axis = x > y && x > z ? 0 : y > z ? 1 : 2;
   line.origin = rotate_axes(origin, line.axis);
@@ -69,15 +69,15 @@ INLINE Line line_through(const Point origin, const Point direction) {
 
 // The t of the point with weights u and v between three depths. Measured from the first, so that
 // equal depths give exactly that depth; plus zero, so that it is never -0.
-INLINE float t_between(const float a, const float b, const float c, const float u, const float v,
-                       const float dz) {
-  const float depth = fma(v, c - a, fma(u, b - a, a));
+INLINE real t_between(const real a, const real b, const real c, const real u, const real v,
+                      const real dz) {
+  const real depth = fma(v, c - a, fma(u, b - a, a));
   return fmin(fmax(depth, fmin(fmin(a, b), c)), fmax(fmax(a, b), c)) / dz + 0.0f;
 }
 
 // The t of a line that passes exactly through the edge between p and q, from that edge alone and in
 // a fixed order: every triangle that has the edge gets the same bits.
-INLINE float t_on_edge(const Point o, const Point d, const Point one, const Point other) {
+INLINE real t_on_edge(const Point o, const Point d, const Point one, const Point other) {
   const bool in_order = point_before(one, other);
   const Point p = in_order ? one : other;
   const Point q = in_order ? other : one;
@@ -92,7 +92,7 @@ INLINE float t_on_edge(const Point o, const Point d, const Point one, const Poin
   }
   const Wide offset_q = exact_determinant(d, q, o, across, zero);
   const int exponent = max(offset_p.exponent, offset_q.exponent);
-  const float share =
+  const real share =
       narrow(offset_p, exponent) / (narrow(offset_p, exponent) - narrow(offset_q, exponent));
   return t_between(p.z - o.z, q.z - o.z, p.z - o.z, share, 0, d.z);
 }
@@ -115,7 +115,7 @@ OUT_OF_LINE Crossing cross_exactly(const Point o, const Point d, const Point a, 
   if (positive == negative) return crossing;
 
   const int exponent = larger_exponent(larger_exponent(larger_exponent(0, wa), wb), wc);
-  const float sum = fabs(narrow(wa, exponent) + narrow(wb, exponent) + narrow(wc, exponent));
+  const real sum = fabs(narrow(wa, exponent) + narrow(wb, exponent) + narrow(wc, exponent));
   crossing.u = fabs(narrow(wb, exponent)) / sum;
   crossing.v = fabs(narrow(wc, exponent)) / sum;
   crossing.side = negative ? 1 : -1;
@@ -134,46 +134,49 @@ OUT_OF_LINE Crossing cross_exactly(const Point o, const Point d, const Point a, 
 }
 
 INLINE Point shear(const Line* line, const Point p) {
-  const float z = p.z - line->origin.z;
+  const real z = p.z - line->origin.z;
   const Point sheared = {fma(-line->slope_x, z, p.x - line->origin.x),
                          fma(-line->slope_y, z, p.y - line->origin.y), z};
   return sheared;
 }
 
-INLINE float edge_function(const Point p, const Point q) { return fma(p.x, q.y, -(p.y * q.x)); }
+INLINE real edge_function(const Point p, const Point q) { return fma(p.x, q.y, -(p.y * q.x)); }
 
 // Makes up for the rounding of the one product in edge_function() (Kahan's method).
-INLINE float refine_edge_function(const float value, const Point p, const Point q) {
+INLINE real refine_edge_function(const real value, const Point p, const Point q) {
   return value - fma(p.y, q.x, -(p.y * q.x));
 }
 
-INLINE float largest_size(const float a, const float b, const float c) {
+INLINE real largest_size(const real a, const real b, const real c) {
   return fmax(fmax(fabs(a), fabs(b)), fabs(c));
 }
 
-// Decides a crossing from sheared vertices, or returns false. In units of 2^-24, each x is wrong by
+// ROUNDOFF times this is still more than any underflow loses.
+#define ERROR_FLOOR BY_PRECISION(0x1p-100f, 0x1p-960)
+
+// Decides a crossing from sheared vertices, or returns false. In ROUNDOFFs, each x is wrong by
 // at most 2 |x| + `drift_x` |z|; the 3.25 below also covers the edge function's own roundings.
-INLINE bool weigh(const Point a, const Point b, const Point c, const float drift_x,
-                  const float drift_y, const float dz, Crossing* crossing) {
-  const float wa = edge_function(b, c);
-  const float wb = edge_function(c, a);
-  const float wc = edge_function(a, b);
+INLINE bool weigh(const Point a, const Point b, const Point c, const real drift_x,
+                  const real drift_y, const real dz, Crossing* crossing) {
+  const real wa = edge_function(b, c);
+  const real wb = edge_function(c, a);
+  const real wc = edge_function(a, b);
 
   // The bound overflows before any weight does, and its floor is far above underflow. A NaN fails
   // every comparison. In all three cases nothing is decided.
-  const float x = largest_size(a.x, b.x, c.x);
-  const float y = largest_size(a.y, b.y, c.y);
-  const float z = largest_size(a.z, b.z, c.z);
-  const float error_x = fma(drift_x, z, fma(x, 3.25f, 0x1p-100f));
-  const float error_y = fma(drift_y, z, fma(y, 3.25f, 0x1p-100f));
-  const float bound =
-      fma(fma(error_x, fma(error_y, 0x1p-24f, y), error_y * x), 0x1p-23f, 0x1p-100f);
+  const real x = largest_size(a.x, b.x, c.x);
+  const real y = largest_size(a.y, b.y, c.y);
+  const real z = largest_size(a.z, b.z, c.z);
+  const real error_x = fma(drift_x, z, fma(x, (real)3.25f, ERROR_FLOOR));
+  const real error_y = fma(drift_y, z, fma(y, (real)3.25f, ERROR_FLOOR));
+  const real bound =
+      fma(fma(error_x, fma(error_y, ROUNDOFF, y), error_y * x), 2 * ROUNDOFF, ERROR_FLOOR);
   if (fmax(fmax(wa, wb), wc) > bound && fmin(fmin(wa, wb), wc) < -bound) return true;
   if (!(fabs(wa) > bound && fabs(wb) > bound && fabs(wc) > bound)) return false;
 
-  const float weight_b = refine_edge_function(wb, c, a);
-  const float weight_c = refine_edge_function(wc, a, b);
-  const float sum = refine_edge_function(wa, b, c) + weight_b + weight_c;
+  const real weight_b = refine_edge_function(wb, c, a);
+  const real weight_c = refine_edge_function(wc, a, b);
+  const real sum = refine_edge_function(wa, b, c) + weight_b + weight_c;
   crossing->u = weight_b / sum;
   crossing->v = weight_c / sum;
   crossing->t = t_between(a.z, b.z, c.z, crossing->u, crossing->v, dz);
@@ -183,18 +186,18 @@ INLINE bool weigh(const Point a, const Point b, const Point c, const float drift
 }
 
 // What rounding took from a - b (Knuth's two-sum).
-INLINE float lost_from_difference(const float a, const float b) {
-  const float difference = a - b;
-  const float b_part = a - difference;
+INLINE real lost_from_difference(const real a, const real b) {
+  const real difference = a - b;
+  const real b_part = a - difference;
   return (a - (difference + b_part)) + (b_part - b);
 }
 
 // One coordinate of shear(), with the roundings of both differences and of the slope made up for.
-INLINE float shear_finely(const float p, const float o, const float d, const Point vertex,
-                          const Point origin, const float dz) {
-  const float slope = d / dz;
-  const float z = vertex.z - origin.z;
-  const float lost =
+INLINE real shear_finely(const real p, const real o, const real d, const Point vertex,
+                         const Point origin, const real dz) {
+  const real slope = d / dz;
+  const real z = vertex.z - origin.z;
+  const real lost =
       fma(-slope, lost_from_difference(vertex.z, origin.z), lost_from_difference(p, o));
   return fma(-slope, z, p - o) + fma(fma(slope, dz, -d) / dz, z, lost);
 }
@@ -210,18 +213,20 @@ INLINE Point shear_point_finely(const Point o, const Point d, const Point p) {
 OUT_OF_LINE Crossing cross_finely(const Point o, const Point d, const Point a, const Point b,
                                   const Point c) {
   Crossing crossing = {0, 0, 0, 0, 0};
-  // The slopes' remainders lose at most 2^-86 to underflow, unless the direction is tiny.
-  if (fabs(d.z) > 0x1p-40f &&
+  // The slopes' remainders lose at most 2^-86 to underflow, or 2^-622 in doubles, unless the
+  // direction is tiny.
+  const real underflow = BY_PRECISION(0x1p-60f, 0x1p-560);
+  if (fabs(d.z) > BY_PRECISION(0x1p-40f, 0x1p-400) &&
       weigh(shear_point_finely(o, d, a), shear_point_finely(o, d, b), shear_point_finely(o, d, c),
-            fma(fabs(d.x / d.z), 0x1p-17f, 0x1p-60f), fma(fabs(d.y / d.z), 0x1p-17f, 0x1p-60f), d.z,
-            &crossing)) {
+            fma(fabs(d.x / d.z), 128 * ROUNDOFF, underflow),
+            fma(fabs(d.y / d.z), 128 * ROUNDOFF, underflow), d.z, &crossing)) {
     return crossing;
   }
   return cross_exactly(o, d, a, b, c);
 }
 
 // The plain shear drifts by 3 |slope|, or 7 after a loose division.
-#define DRIFT(slope) fma(fabs(slope), CORRECTLY_ROUNDED ? 3.25f : 7.25f, 0x1p-100f)
+#define DRIFT(slope) fma(fabs(slope), (real)(DIVIDES_CORRECTLY ? 3.25f : 7.25f), ERROR_FLOOR)
 
 INLINE Crossing cross_triangle(const Line* line, const Point vertex_a, const Point vertex_b,
                                const Point vertex_c) {

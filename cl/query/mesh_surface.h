@@ -2,13 +2,13 @@
 #pragma once
 
 #define REPEATS 1
+#include "query/mesh_vertices.h"
 #include "query/ray.h"
 #include "tree/node.h"
 
-#define SURFACE_PARAMETERS                                                   \
-  global const Node *restrict nodes, global const uint4 *restrict triangles, \
-      global const float4 *restrict vertices
-#define SURFACE_ARGUMENTS nodes, triangles, vertices
+#define SURFACE_PARAMETERS \
+  global const Node *restrict nodes, global const uint4 *restrict triangles, VERTEX_PARAMETERS
+#define SURFACE_ARGUMENTS nodes, triangles, VERTEX_ARGUMENTS
 
 typedef uint Link;
 typedef uint4 Links;
@@ -29,8 +29,9 @@ INLINE uint triangle_number(SURFACE_PARAMETERS, const uint slot) { return triang
 
 INLINE Triangle load_triangle(SURFACE_PARAMETERS, const uint slot) {
   const uint4 numbers = triangles[slot];
-  const Triangle triangle = {to_point(vertices[numbers.x].xyz), to_point(vertices[numbers.y].xyz),
-                             to_point(vertices[numbers.z].xyz), numbers.w};
+  const Triangle triangle = {load_vertex(VERTEX_ARGUMENTS, numbers.x),
+                             load_vertex(VERTEX_ARGUMENTS, numbers.y),
+                             load_vertex(VERTEX_ARGUMENTS, numbers.z), numbers.w};
   return triangle;
 }
 
@@ -49,18 +50,24 @@ INLINE void clip_children(Depths* depths, const float low, const float high, con
 // The depth at which the ray enters each child, or infinity.
 INLINE float4 open_node(SURFACE_PARAMETERS, const Ray* ray, const Link link, Links* children) {
   const Node node = nodes[LINK_TARGET(link)];
-  const float3 low = (node.low.xyz - ray->origin) * ray->inverse;
-  const float3 high = (node.high.xyz - ray->origin) * ray->inverse;
-  const float3 size = fabs(low) + fabs(high);
-  const float3 padding =
-      SLAB_PADDING(float3, size, ALONG_RAY(ray, size.x, size.y, size.z), ray->inverse);
+  const float3 low = corner_from(VERTEX_ARGUMENTS, node.low.xyz, ray->origin) * ray->inverse;
+  const float3 high = corner_from(VERTEX_ARGUMENTS, node.high.xyz, ray->origin) * ray->inverse;
+  float3 size = fabs(low) + fabs(high);
+#if DOUBLES
+  const float3 slack = box_slack(node.low.xyz, node.high.xyz) * fabs(ray->inverse);
+  size += 2 * slack;
+#endif
+  float3 padding = SLAB_PADDING(float3, size, ALONG_RAY(ray, size.x, size.y, size.z), ray->inverse);
+#if DOUBLES
+  padding += slack;
+#endif
   Depths depths = whole_ray(ray);
   clip_children(&depths, low.x, high.x, padding.x, ray->inverse.x, as_uint(node.low.w),
                 as_uint(node.high.w));
   clip_children(&depths, low.y, high.y, padding.y, ray->inverse.y, node.planes.x, node.planes.y);
   clip_children(&depths, low.z, high.z, padding.z, ray->inverse.z, node.planes.z, node.planes.w);
   *children = node.children;
-#if PURPOSE == LIST || FILTERED
+#if PURPOSE == LIST || FILTERED || DOUBLES
   const int4 exists = node.low.x <= node.high.x ? node.children != NO_CHILD : (int4)0;
 #else
   // A child with nothing finite counts as repeats too.

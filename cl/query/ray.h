@@ -5,6 +5,8 @@
 // ray, so each slab is padded by that as well as by the box test's own rounding (after Ize 2013).
 // The padding is infinite wherever a step overflows, and fmin and fmax pass over the NaNs that
 // follow, so such a box is entered.
+//
+// Depths are floats also with DOUBLES: each is rounded no more often than it would be without.
 #pragma once
 
 #include "common.h"
@@ -13,11 +15,11 @@
 
 typedef struct {
   Line line;
-  float3 origin;
+  real3 origin;
   float3 inverse;  // Depth per unit of length along each axis.
-  float t_min;
-  float t_max;  // The end of the search. Finite.
-  float near;   // Both as depths.
+  real t_min;
+  real t_max;  // The end of the search. Finite.
+  float near;  // Both as depths.
   float far;
 #if FILTERED
   Filter filter;
@@ -35,23 +37,23 @@ typedef struct {
 // A flatter slope is taken as this one, and its slab padded by twice the difference.
 #define LEAST_SLOPE 0x1p-50f
 
-INLINE Point to_point(const float3 p) {
+INLINE Point to_point(const real3 p) {
   const Point point = {p.x, p.y, p.z};
   return point;
 }
 
-INLINE float3 from_point(const Point p) { return (float3)(p.x, p.y, p.z); }
+INLINE real3 from_point(const Point p) { return (real3)(p.x, p.y, p.z); }
 
-// FLT_MIN allows for a t that underflowed.
-INLINE void end_ray_at(Ray* ray, const float t) {
+// REAL_MIN allows for a t that underflowed.
+INLINE void end_ray_at(Ray* ray, const real t) {
   ray->t_max = t;
-  ray->far = (t + FLT_MIN) * fabs(ray->line.direction.z);
+  ray->far = (float)((t + REAL_MIN) * fabs(ray->line.direction.z));
 }
 
 // Returns false for a ray that misses everything.
-INLINE bool load_ray(global const float* numbers, const uint width, Ray* ray) {
-  const float3 direction = vload3(1, numbers);
-  const float t_max = width == 8 ? numbers[7] : INFINITY;
+INLINE bool load_ray(global const real* numbers, const uint width, Ray* ray) {
+  const real3 direction = vload3(1, numbers);
+  const real t_max = width == 8 ? numbers[7] : INFINITY;
   ray->origin = vload3(0, numbers);
   ray->t_min = width == 8 ? numbers[6] : 0;
   if (!all(isfinite(ray->origin) & isfinite(direction)) || all(direction == 0) ||
@@ -59,11 +61,13 @@ INLINE bool load_ray(global const float* numbers, const uint width, Ray* ray) {
     return false;
   }
   ray->line = line_through(to_point(ray->origin), to_point(direction));
-  const float longest = fabs(ray->line.direction.z);
-  ray->inverse = clamp(longest / direction, -1 / LEAST_SLOPE, 1 / LEAST_SLOPE);
-  ray->t_min = fmax(ray->t_min, -FLT_MAX);
-  ray->near = (ray->t_min - FLT_MIN) * longest;
-  end_ray_at(ray, fmin(t_max, FLT_MAX));
+  const real longest = fabs(ray->line.direction.z);
+  ray->inverse = clamp(convert_float3(longest / direction), -1 / LEAST_SLOPE, 1 / LEAST_SLOPE);
+  ray->t_min = fmax(ray->t_min, -REAL_MAX);
+  ray->near = (float)((ray->t_min - REAL_MIN) * longest);
+  // A hit may be deeper than any float, and an infinite depth would say that a box is missed.
+  if (DOUBLES) ray->near = fmin(ray->near, FLT_MAX);
+  end_ray_at(ray, fmin(t_max, REAL_MAX));
   return true;
 }
 

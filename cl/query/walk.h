@@ -11,11 +11,15 @@
 
 // A hit of a list. The slot's top bit says that it is on an edge or a vertex.
 typedef struct {
-  float t;
+  real t;
   uint slot;
-} __attribute__((aligned(8))) Record;
+} __attribute__((aligned(2 * sizeof(real)))) Record;
 
 #define ON_BORDER 0x80000000u
+
+#if TEAM && DOUBLES && PURPOSE == CLOSEST
+#error "A team shares its best t through a 32-bit atomic."
+#endif
 
 #if TEAM
 #define TEAM_STACK (4 * GROUP_SIZE + 2 * STACK_SIZE)

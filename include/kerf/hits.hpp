@@ -19,6 +19,9 @@ struct Hit {
   int side = 0;     ///< 1 for the front (against the normal), -1 for the back.
   Double3 point{};  ///< In the caller's coordinates. A query gives NaN for a miss.
 
+  /// `t` before it was rounded to a float, from a mesh of Precision::float64. Otherwise it is `t`.
+  double t_double = t;
+
   explicit operator bool() const noexcept { return triangle != miss; }
 };
 
@@ -31,6 +34,7 @@ struct Hits {
   Array<float> v;
   Array<std::int8_t> side;
   Array<Double3> point;
+  Array<double> t_double;  ///< Filled along with `t`, but only by a mesh of Precision::float64.
 
   /// Results in host memory.
   Hits() = default;
@@ -40,7 +44,8 @@ struct Hits {
         u(context, memory),
         v(context, memory),
         side(context, memory),
-        point(context, memory) {}
+        point(context, memory),
+        t_double(context, memory) {}
 
   [[nodiscard]] std::size_t size() const noexcept { return triangle.size(); }
 
@@ -53,6 +58,7 @@ struct Hits {
     if (!v.empty()) hit.v = v[i];
     if (!side.empty()) hit.side = side[i] > 0 ? 1 : side[i] < 0 ? -1 : 0;
     if (!point.empty()) hit.point = point[i];
+    hit.t_double = t_double.empty() ? hit.t : t_double[i];
     return hit;
   }
 

@@ -16,11 +16,19 @@ enum class Purpose {
   update,  ///< Changed every frame: keeps spare storage, and builds soonest.
 };
 
+/// What a mesh holds on the device, and computes its answers in.
+enum class Precision {
+  float32,  ///< Floats. Doubles are rounded about the local origin.
+  float64,  ///< The caller's numbers as doubles, neither moved nor rounded. Needs has_double.
+};
+
 struct MeshOptions {
   Purpose purpose = Purpose::query;
 
   /// Unset: zero, unless the vertices are doubles that lie far from zero for the mesh's size.
-  std::optional<Double3> local_origin;
+  std::optional<Double3> local_origin{};
+
+  Precision precision = Precision::float32;
 };
 
 /// Triangles, copied to the device, with a tree over them.
@@ -62,6 +70,7 @@ class KERF_API Mesh : public Surface {
   Pending thickness_async(Walls& walls, const ThicknessOptions& options = {}) const;
 
   [[nodiscard]] std::size_t vertex_count() const;
+  [[nodiscard]] Precision precision() const;
 
   /// Triangles with a NaN or infinite vertex. They are never hit.
   [[nodiscard]] std::size_t non_finite_triangles() const;

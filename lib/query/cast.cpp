@@ -34,9 +34,15 @@ Cast::Cast(Call& call, const RayTarget& target, const RayQuery& query)
     : call_(call),
       target_(target),
       query_(query),
-      rays_{checked_rays(query.rays), Scalar::float32, target.origin},
+      rays_(coordinates(checked_rays(query.rays))),
       ignore_{checked_ignore(query.ignore, query.rays.size()), Scalar::uint32},
-      in_teams_(query.rays.size() <= call.variants().few_rays) {}
+      in_teams_(query.rays.size() <= call.variants().few_rays &&
+                !(target.doubles && query.search == Search::closest)) {}
+
+Column Cast::coordinates(const View& view) const {
+  if (target_.doubles) return {view, Scalar::float64};
+  return {view, Scalar::float32, target_.origin};
+}
 
 void Cast::launch(std::string_view name, Unit unit, const RaySpans& rays, std::uint64_t count,
                   std::initializer_list<Argument> more, const std::vector<Span>& fields) const {
@@ -50,6 +56,7 @@ void Cast::launch(std::string_view name, Unit unit, const RaySpans& rays, std::u
     defines += " -DFILTERED=1";
     arguments.insert(arguments.end(), {rays.ignore, target_.first_number, masks, query_.mask});
   }
+  if (target_.doubles) defines += " -DDOUBLES=1";
   if (query_.from_behind) defines += " -DFROM_BEHIND=1";
   arguments.insert(arguments.end(), more);
   arguments.insert(arguments.end(), fields.begin(), fields.end());
@@ -80,19 +87,22 @@ std::vector<Column> Cast::prepare(std::size_t first, std::size_t count, std::siz
     Access::resize(call_, array, first + count, reserve);
     const View view = View(array).slice(first, count);
     if (view.scalar() != Scalar::float64) return Column{view, view.scalar()};
-    return Column{view, Scalar::float32, target_.origin};
+    return coordinates(view);
   };
   const Column flags = query_.flags != nullptr ? column(*query_.flags, true) : Column{};
   if (query_.search == Search::any) return {flags};
   Hits& hits = *query_.hits;
   const HitFields& fields = query_.fields;
-  return {column(hits.triangle, true),
-          column(hits.t, fields.t),
-          column(hits.u, fields.uv),
-          column(hits.v, fields.uv),
-          column(hits.side, fields.side),
-          column(hits.point, fields.point),
-          flags};
+  std::vector<Column> columns = {column(hits.triangle, true),
+                                 column(hits.t, fields.t),
+                                 column(hits.u, fields.uv),
+                                 column(hits.v, fields.uv),
+                                 column(hits.side, fields.side),
+                                 column(hits.point, fields.point),
+                                 flags};
+  const Column t_double = column(hits.t_double, fields.t && target_.doubles);
+  if (target_.doubles) columns.push_back(t_double);
+  return columns;
 }
 
 void cast_rays(Call& call, const RayTarget& target, const RayQuery& query) {

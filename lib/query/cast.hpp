@@ -44,6 +44,9 @@ struct RayTarget {
 
   const Buffer* masks = nullptr;   ///< See cl/query/mask.h.
   std::uint32_t first_number = 0;  ///< For a piece of a mesh: the caller's number of triangle 0.
+
+  /// DOUBLES in the kernels. Rays and hits are then not moved by `origin`.
+  bool doubles = false;
 };
 
 /// The inputs of a batch of Cast::inputs().
@@ -84,6 +87,7 @@ class Cast {
                                             std::size_t reserve) const;
 
  private:
+  [[nodiscard]] Column coordinates(const View& view) const;
   void launch(std::string_view name, Unit unit, const RaySpans& rays, std::uint64_t count,
               std::initializer_list<Argument> more, const std::vector<Span>& fields) const;
 

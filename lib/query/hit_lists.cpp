@@ -17,7 +17,6 @@ struct ListTotals {
   std::uint32_t spilled;
   std::uint32_t overflowed;
 };
-constexpr std::uint64_t record_bytes = 8;
 
 // These keep every record's number within 31 bits.
 constexpr std::uint64_t most_listed_rays = 1U << 22;
@@ -33,6 +32,7 @@ class Lister {
         cast_(call, target, query),
         query_(query),
         room_(cast_.in_teams() ? 32 : 8),
+        record_bytes_(target.doubles ? 16 : 8),
         ray_count_(query.rays.size()) {}
 
   void run() {
@@ -50,7 +50,7 @@ class Lister {
     const StreamPlan plan{.count = ray_count_,
                           .inputs = cast_.inputs(),
                           .outputs = {{offsets.slice(1, ray_count_), Scalar::uint64}},
-                          .scratch = (room_ + 2) * record_bytes,
+                          .scratch = (room_ + 2) * record_bytes_,
                           .largest_batch = most_listed_rays};
     stream(call_, plan, [&](const Batch& batch) {
       for (std::uint64_t done = 0; done < batch.count;) {
@@ -69,10 +69,10 @@ class Lister {
     // Half of what is left stays for writing the hits out.
     const std::uint64_t own = count * room_;
     const std::uint64_t most =
-        std::min(call_.available() / 2, call_.device().largest_buffer) / record_bytes;
+        std::min(call_.available() / 2, call_.device().largest_buffer) / record_bytes_;
     const std::uint64_t most_spill = std::min(std::max(most, own + count) - own, most_spilled);
     const std::uint64_t spill = std::min(std::max(spill_hint_, count), most_spill);
-    const Buffer records = call_.allocate((own + spill) * record_bytes);
+    const Buffer records = call_.allocate((own + spill) * record_bytes_);
 
     call_.fill(totals, sizeof(ListTotals) / 4, 0);
     cast_.search(rays, count,
@@ -146,6 +146,7 @@ class Lister {
   Cast cast_;
   const RayQuery& query_;
   std::uint32_t room_;  // The records that each ray has to itself.
+  std::uint64_t record_bytes_;
   std::uint64_t ray_count_;
   std::uint64_t step_ = most_listed_rays;
   std::uint64_t rays_done_ = 0;

@@ -5,9 +5,14 @@
 
 namespace kerf::detail {
 
-HostMesh::HostMesh(Call& call, const Column& vertices, const View* triangles)
-    : soup_(triangles == nullptr), vertices_(vertices.view.size()) {
-  convert_on_host(call, vertices, vertices_);
+HostMesh::HostMesh(Call& call, const Column& vertices, const View* triangles,
+                   const Double3& tree_origin)
+    : soup_(triangles == nullptr),
+      precision_(vertices.on_device == Scalar::float64 ? Precision::float64 : Precision::float32),
+      tree_origin_(tree_origin),
+      doubles_(precision_ == Precision::float64 ? vertices.view.size() : 0),
+      vertices_(vertices.view.size()) {
+  move_vertices(call, vertices, 0);
   if (soup_) return;
   triangles_.resize(triangles->size());
   convert_on_host(call, {*triangles, Scalar::uint32}, triangles_);
@@ -20,7 +25,29 @@ HostMesh::HostMesh(Call& call, const Column& vertices, const View* triangles)
 }
 
 void HostMesh::move_vertices(Call& call, const Column& vertices, std::uint64_t first) {
-  convert_on_host(call, vertices, MutableView(vertices_).slice(first, vertices.view.size()));
+  Column rounded = vertices;
+  if (precision_ == Precision::float64) {
+    const MutableView kept = MutableView(doubles_).slice(first, vertices.view.size());
+    convert_on_host(call, vertices, kept);
+    rounded = {kept, Scalar::float32, tree_origin_};
+  }
+  convert_on_host(call, rounded, MutableView(vertices_).slice(first, vertices.view.size()));
+}
+
+Double3 HostMesh::query_corner(std::size_t triangle, std::size_t k) const {
+  if (precision_ == Precision::float64) return doubles_[vertex_of(triangle, k)];
+  const Float3& p = corner(triangle, k);
+  return {p[0], p[1], p[2]};
+}
+
+template <class Vertex>
+View HostMesh::gather(const std::vector<Vertex>& vertices, std::size_t first, std::size_t count,
+                      std::vector<Vertex>& storage) const {
+  if (soup_) return View(vertices).slice(3 * first, 3 * count);
+  storage.resize(3 * count);
+  for (std::size_t i = 0; i < 3 * count; ++i)
+    storage[i] = vertices[vertex_of(first + i / 3, i % 3)];
+  return storage;
 }
 
 void HostMesh::set_masks(Call& call, const View& masks) {
@@ -30,17 +57,18 @@ void HostMesh::set_masks(Call& call, const View& masks) {
 }
 
 TriangleTree HostMesh::piece(Call& call, std::size_t first, std::size_t count) const {
-  std::vector<Float3> storage;
-  TriangleTree tree(call, {soup(first, count, storage)}, nullptr, Purpose::update);
+  std::vector<Float3> floats;
+  std::vector<Double3> doubles;
+  const Column vertices = precision_ == Precision::float64
+                              ? Column{gather(doubles_, first, count, doubles), Scalar::float64}
+                              : Column{soup(first, count, floats)};
+  TriangleTree tree(call, vertices, nullptr, Purpose::update, tree_origin_);
   if (!masks_.empty()) tree.set_masks(call, View(masks_).slice(first, count));
   return tree;
 }
 
 View HostMesh::soup(std::size_t first, std::size_t count, std::vector<Float3>& storage) const {
-  if (soup_) return View(vertices_).slice(3 * first, 3 * count);
-  storage.resize(3 * count);
-  for (std::size_t i = 0; i < 3 * count; ++i) storage[i] = corner(first + i / 3, i % 3);
-  return storage;
+  return gather(vertices_, first, count, storage);
 }
 
 std::size_t HostMesh::non_finite() const {

@@ -41,22 +41,28 @@ MeshState::MeshState(const Context& context, const View& vertices,
 }
 
 Column MeshState::column(const View& vertices) const {
+  if (options.precision == Precision::float64) return {checked_vertices(vertices), Scalar::float64};
   return {checked_vertices(vertices), Scalar::float32, origin};
 }
 
 void MeshState::build(Call& call, const View& given, std::optional<View> triangles) {
+  if (options.precision == Precision::float64 && !call.device().has_double) {
+    refuse("double precision needs a device with cl_khr_fp64, which {} lacks", call.device().name);
+  }
   Column vertices = column(given);
   if (triangles) triangles = integer_items(*triangles, 3, "triangles");
   const View* indices = triangles ? &*triangles : nullptr;
   const std::uint64_t count = checked_triangle_count(vertices.view, triangles);
-  vertices.origin = local_origin(call, options.local_origin, vertices.view);
+  const Double3 centre = local_origin(call, options.local_origin, vertices.view);
+  if (options.precision == Precision::float32) vertices.origin = centre;
   const auto fits = [&] {
-    return TriangleTree::fits(call, vertices.view.size(), count, call.available());
+    return TriangleTree::fits(call, vertices.view.size(), count, call.available(),
+                              options.precision);
   };
   const bool beside_the_old = fits();
   if (!beside_the_old) {
-    large = HostMesh(call, vertices, indices);
-    origin = vertices.origin;
+    large = HostMesh(call, vertices, indices, centre);
+    origin = centre;
     // Now that the new mesh is accepted, the old one can make room for it.
     tree = {};
   }
@@ -67,8 +73,8 @@ void MeshState::build(Call& call, const View& given, std::optional<View> triangl
                          count));
     return;
   }
-  tree = TriangleTree(call, vertices, indices, options.purpose);
-  origin = vertices.origin;
+  tree = TriangleTree(call, vertices, indices, options.purpose, centre);
+  origin = centre;
   large.reset();
 }
 
@@ -155,6 +161,8 @@ std::size_t Mesh::vertex_count() const {
   const detail::Call call(*state()->runtime, "vertex_count");
   return detail::mesh_of(state()).vertex_count();
 }
+
+Precision Mesh::precision() const { return detail::mesh_of(state()).options.precision; }
 
 std::size_t Mesh::non_finite_triangles() const {
   const detail::Call call(*state()->runtime, "non_finite_triangles");

@@ -30,11 +30,12 @@ struct PieceAnswer {
 };
 
 // The ends of the edge that a hit is on, in a fixed order; for a vertex they are equal.
-std::pair<Float3, Float3> border_of(const HostMesh& mesh, const PieceHit& found) {
+std::pair<Double3, Double3> border_of(const HostMesh& mesh, const PieceHit& found) {
   const unsigned weighed = found.weighed;
   const std::size_t first = (weighed & 1U) != 0 ? 0 : (weighed & 2U) != 0 ? 1 : 2;
   const std::size_t last = (weighed & 4U) != 0 ? 2 : (weighed & 2U) != 0 ? 1 : 0;
-  return std::minmax(mesh.corner(found.hit.triangle, first), mesh.corner(found.hit.triangle, last));
+  return std::minmax(mesh.query_corner(found.hit.triangle, first),
+                     mesh.query_corner(found.hit.triangle, last));
 }
 
 // The rule of merge_records() in cl/query/hit_list.h, for sorted hits from different pieces.
@@ -42,7 +43,8 @@ void merge_borders(const HostMesh& mesh, std::vector<PieceHit>& hits) {
   std::size_t kept = 0;
   std::vector<PieceHit> borders;  // Those kept at the current ray and t.
   for (const PieceHit& found : hits) {
-    if (!borders.empty() && (borders[0].ray != found.ray || borders[0].hit.t != found.hit.t)) {
+    if (!borders.empty() &&
+        (borders[0].ray != found.ray || borders[0].hit.t_double != found.hit.t_double)) {
       borders.clear();
     }
     if (found.weighed != interior) {
@@ -71,9 +73,9 @@ class Merger {
     } else if (query_.search == Search::closest) {
       hits_.resize(rays);
       for (std::size_t ray = 0; ray < rays; ++ray) {
-        if (first_triangle == 0 || piece.lists.hits.t[ray] < hits_[ray].hit.t) {
-          hits_[ray] = piece.hit(ray, ray, first_triangle);
-        }
+        if (first_triangle != 0 && piece.lists.hits.triangle[ray] == miss) continue;
+        const PieceHit found = piece.hit(ray, ray, first_triangle);
+        if (first_triangle == 0 || found.hit.t_double < hits_[ray].hit.t_double) hits_[ray] = found;
       }
     } else {
       for (std::size_t ray = 0, i = 0; ray < rays; ++ray) {
@@ -90,7 +92,7 @@ class Merger {
     }
     if (query_.search == Search::list) {
       std::stable_sort(hits_.begin(), hits_.end(), [](const PieceHit& a, const PieceHit& b) {
-        return std::tie(a.ray, a.hit.t) < std::tie(b.ray, b.hit.t);
+        return std::tie(a.ray, a.hit.t_double) < std::tie(b.ray, b.hit.t_double);
       });
       if (query_.merge) merge_borders(mesh_, hits_);
       std::vector<std::uint64_t> offsets(query_.rays.size() + 1);
@@ -106,6 +108,7 @@ class Merger {
     put_field(hits.v, &Hit::v, fields.uv);
     put_field(hits.side, &Hit::side, fields.side);
     put_field(hits.point, &Hit::point, fields.point);
+    put_field(hits.t_double, &Hit::t_double, fields.t && mesh_.precision() == Precision::float64);
   }
 
  private:
@@ -135,9 +138,10 @@ class Merger {
 };
 
 // A quarter of the memory is left for what the estimate misses, and for staging.
-std::size_t piece_size(const Call& call) {
+std::size_t piece_size(const Call& call, Precision precision) {
   std::uint64_t count = most_primitives;
-  while (count > 1 && !TriangleTree::fits(call, 3 * count, count, call.available() / 4 * 3)) {
+  while (count > 1 &&
+         !TriangleTree::fits(call, 3 * count, count, call.available() / 4 * 3, precision)) {
     count = count * 7 / 8;
   }
   return count;
@@ -146,11 +150,11 @@ std::size_t piece_size(const Call& call) {
 }  // namespace
 
 RayTarget mesh_target(const TriangleTree& tree, const Double3& origin, std::uint64_t& spill_hint) {
-  return {"query/mesh_rays.cl",
-          {tree.nodes(), tree.triangles(), tree.vertices()},
-          origin,
-          spill_hint,
-          &tree.masks()};
+  RayTarget target{"query/mesh_rays.cl", {tree.nodes(), tree.triangles()}, origin, spill_hint};
+  tree.add_vertices(target.arguments);
+  target.masks = &tree.masks();
+  target.doubles = tree.keeps_doubles();
+  return target;
 }
 
 void cast_in_pieces(Call& call, const HostMesh& mesh, const Double3& origin,
@@ -165,7 +169,7 @@ void cast_in_pieces(Call& call, const HostMesh& mesh, const Double3& origin,
 
   Merger merger(call, mesh, query);
   std::uint64_t spill_hint = 0;
-  const std::size_t size = piece_size(call);
+  const std::size_t size = piece_size(call, mesh.precision());
   std::size_t first = 0;
   do {
     const std::size_t count =

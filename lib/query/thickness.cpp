@@ -160,6 +160,9 @@ class WallGauge {
 };
 
 void measure_walls(MeshState& mesh, Walls& walls, const ThicknessOptions& options) {
+  if (mesh.options.precision == Precision::float64) {
+    refuse("thickness is measured in floats, so it needs a mesh of the default precision");
+  }
   const std::vector<Float3> cone = cone_directions(options);
   run_call(*mesh.runtime, "thickness", [&](Call& call) {
     const std::size_t count = mesh.triangle_count();

@@ -29,15 +29,20 @@ void refuse_index(std::uint64_t triangle, std::uint64_t vertex_count) {
 // the order (8), its stored form (16) and a third of a node with its sums (32). The pool rounds
 // sizes up by a sixteenth.
 bool TriangleTree::fits(const Call& call, std::uint64_t vertices, std::uint64_t triangles,
-                        std::uint64_t available) {
+                        std::uint64_t available, Precision precision) {
+  const std::uint64_t doubles = precision == Precision::float64 ? 24 * vertices : 0;
+  if (doubles / 16 * 17 > available || doubles > call.device().largest_buffer) return false;
+  available -= doubles / 16 * 17;
   return triangles <= most_primitives && vertices < miss &&
          17 * vertices + 85 * triangles <= available &&
          std::max(16 * vertices, 22 * triangles + 64) <= call.device().largest_buffer;
 }
 
 TriangleTree::TriangleTree(Call& call, const Column& vertices, const View* triangles,
-                           Purpose purpose)
-    : purpose_(purpose) {
+                           Purpose purpose, const Double3& tree_origin)
+    : purpose_(purpose),
+      keeps_doubles_(vertices.on_device == Scalar::float64),
+      tree_origin_{tree_origin[0], tree_origin[1], tree_origin[2]} {
   const std::uint64_t vertex_count = vertices.view.size();
   const std::uint64_t count = triangles != nullptr ? triangles->size() : vertex_count / 3;
   if (count != 0 && vertex_count == 0) refuse_index(0, 0);
@@ -46,6 +51,7 @@ TriangleTree::TriangleTree(Call& call, const Column& vertices, const View* trian
   if (count == 0) return;
 
   vertices_ = call.allocate(vertex_count * 16);
+  if (keeps_doubles_) doubles_ = call.allocate(vertex_count * 24);
   store(call, vertices, 0);
   const Resident given(call, {triangles != nullptr ? *triangles : View(), Scalar::uint32});
   build(call, given.span(), false);
@@ -53,8 +59,13 @@ TriangleTree::TriangleTree(Call& call, const Column& vertices, const View* trian
 
 void TriangleTree::store(Call& call, const Column& vertices, std::uint64_t first) const {
   stream(call, {.count = vertices.view.size(), .inputs = {vertices}}, [&](const Batch& batch) {
-    call.launch({triangle_program, "store_vertices"}, batch.count,
-                {batch.inputs[0], Span{&vertices_, first + batch.first, 1}});
+    const Span rounded{&vertices_, first + batch.first, 1};
+    if (keeps_doubles_) {
+      call.launch({"tree/double_vertices.cl", "store_double_vertices"}, batch.count,
+                  {batch.inputs[0], tree_origin_, Span{&doubles_, 3 * rounded.at, 3}, rounded});
+    } else {
+      call.launch({triangle_program, "store_vertices"}, batch.count, {batch.inputs[0], rounded});
+    }
   });
 }
 
@@ -135,8 +146,13 @@ void TriangleTree::set_masks(Call& call, const View& masks) {
   masks_ = std::move(copy);
 }
 
+void TriangleTree::add_vertices(std::vector<Argument>& arguments) const {
+  arguments.emplace_back(keeps_doubles_ ? doubles_ : vertices_);
+  if (keeps_doubles_) arguments.emplace_back(tree_origin_);
+}
+
 std::uint64_t TriangleTree::bytes() const {
-  return vertices_.size() + triangles_.size() + masks_.size() + status_.size() +
+  return vertices_.size() + triangles_.size() + masks_.size() + doubles_.size() + status_.size() +
          tree_.nodes().size();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "kerf/mesh.hpp"
 #include "runtime/stream.hpp"
@@ -17,10 +18,13 @@ class TriangleTree {
 
   /// Whether such a mesh can be built on the device in `available` bytes.
   static bool fits(const Call& call, std::uint64_t vertices, std::uint64_t triangles,
-                   std::uint64_t available);
+                   std::uint64_t available, Precision precision = Precision::float32);
 
   /// The mesh fits(). `triangles` is null for a soup. Refuses an index that is not a vertex's.
-  TriangleTree(Call& call, const Column& vertices, const View* triangles, Purpose purpose);
+  /// Vertices that are doubles on the device are kept, and the tree is over a copy rounded about
+  /// `tree_origin`. See cl/query/mesh_vertices.h.
+  TriangleTree(Call& call, const Column& vertices, const View* triangles, Purpose purpose,
+               const Double3& tree_origin = {});
 
   /// Overwrites vertices from number `first` on, and refits.
   void move_vertices(Call& call, const Column& vertices, std::uint64_t first);
@@ -31,6 +35,10 @@ class TriangleTree {
   /// Takes a 32-bit integer for each triangle, or none. See cl/query/mask.h.
   void set_masks(Call& call, const View& masks);
 
+  /// Appends VERTEX_ARGUMENTS, for a program whose DOUBLES is keeps_doubles().
+  void add_vertices(std::vector<Argument>& arguments) const;
+
+  [[nodiscard]] bool keeps_doubles() const { return keeps_doubles_; }
   [[nodiscard]] const Buffer& masks() const { return masks_; }
   [[nodiscard]] const Buffer& nodes() const { return tree_.nodes(); }
   [[nodiscard]] const Buffer& triangles() const { return triangles_; }
@@ -51,6 +59,9 @@ class TriangleTree {
   Buffer vertices_;
   Buffer triangles_;
   Buffer masks_;
+  Buffer doubles_;
+  bool keeps_doubles_ = false;
+  std::array<double, 4> tree_origin_{};
   Buffer status_;
   Tree tree_;
   std::uint32_t non_finite_ = 0;

@@ -35,6 +35,19 @@ TEST_F(Cli, RaycastOtherModes) {
   EXPECT_EQ(table(line + "touched").at("triangle"), (Numbers{2, 1, 2, 3, 0, 1}));
 }
 
+TEST_F(Cli, RaycastInDoubles) {
+  folder.write("gap.obj",
+               "v 1000 0 0\nv 1000 1 0\nv 1000 0 1\nv 1000.000001 0 0\nv 1000.000001 1 0\n"
+               "v 1000.000001 0 1\nv 0 5 5\nf 4 5 6\nf 1 2 3\n");
+  folder.write("rays.csv", "0,0.25,0.25,1,0,0\n");
+  const Columns hits = table("kerf raycast gap.obj --rays rays.csv --hits all --precision double");
+  EXPECT_EQ(hits.at("triangle"), (Numbers{1, 0}));
+  EXPECT_EQ(hits.at("t"), (Numbers{1000, 1000.000001}));
+  EXPECT_EQ(hits.at("x"), hits.at("t"));
+  EXPECT_EQ(run("kerf raycast gap.obj --rays rays.csv --precision half").status, 2);
+  EXPECT_EQ(run("kerf raycast ground.npy --rays rays.csv --precision double").status, 2);
+}
+
 TEST_F(Cli, RaycastNpyEqualsCsvWhateverTheFlags) {
   const std::string line = "kerf raycast cube.obj --from -0.5,-.25,0.5 --count 200 ";
   const Columns csv = table(line);

@@ -1,82 +1,16 @@
 // Rays against a reference in exact integers, which shares no code or formula with the kernels.
 
-#include <gmpxx.h>
-
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
-#include <optional>
 
+#include "query/exact_rays.hpp"
 #include "support/context.hpp"
 #include "support/ray_answers.hpp"
 #include "support/ray_scenes.hpp"
 
 namespace kerf::test {
 namespace {
-
-// In units of the least float.
-using BigPoint = std::array<mpz_class, 3>;
-
-BigPoint big(const Float3& p) {
-  return {mpz_class(p[0] * 0x1p149), mpz_class(p[1] * 0x1p149), mpz_class(p[2] * 0x1p149)};
-}
-
-BigPoint operator-(const BigPoint& p, const BigPoint& q) {
-  return {p[0] - q[0], p[1] - q[1], p[2] - q[2]};
-}
-
-BigPoint big_cross(const BigPoint& p, const BigPoint& q) {
-  return {p[1] * q[2] - p[2] * q[1], p[2] * q[0] - p[0] * q[2], p[0] * q[1] - p[1] * q[0]};
-}
-
-mpz_class big_dot(const BigPoint& p, const BigPoint& q) {
-  return p[0] * q[0] + p[1] * q[1] + p[2] * q[2];
-}
-
-struct BigTriangle {
-  explicit BigTriangle(const Float3* corners)
-      : a(big(corners[0])),
-        ab(big(corners[1]) - a),
-        ac(big(corners[2]) - a),
-        normal(big_cross(ab, ac)) {}
-
-  BigPoint a, ab, ac, normal;
-};
-
-struct Meeting {
-  std::uint32_t triangle;
-  int side;
-  std::array<bool, 3> weighs;
-  mpq_class t;
-};
-
-// Solves o + t d = a + u ab + v ac by Cramer's rule.
-std::optional<Meeting> meet(const BigPoint& o, const BigPoint& d, const BigTriangle& triangle,
-                            std::uint32_t number) {
-  const mpz_class whole = -big_dot(d, triangle.normal);
-  const int side = sgn(whole);
-  if (side == 0) return {};
-  const BigPoint offset = o - triangle.a;
-  const BigPoint moment = big_cross(offset, d);
-  const mpz_class u = big_dot(triangle.ac, moment);
-  const mpz_class v = -big_dot(triangle.ab, moment);
-  const mpz_class rest = whole - u - v;
-  if (sgn(u) == -side || sgn(v) == -side || sgn(rest) == -side) return {};
-  mpq_class t(big_dot(offset, triangle.normal), whole);
-  t.canonicalize();
-  return Meeting{number, side, {rest != 0, u != 0, v != 0}, t};
-}
-
-// Whether both are at one point, from one side, on a vertex or an edge that both triangles have.
-bool are_one_hit(const Soup& soup, const Meeting& one, const Meeting& other) {
-  if (one.side != other.side || one.t != other.t) return false;
-  const Float3* theirs = &soup[3 * std::size_t{other.triangle}];
-  for (std::size_t k = 0; k < 3; ++k) {
-    const Float3& corner = soup[3 * std::size_t{one.triangle} + k];
-    if (one.weighs.at(k) && std::count(theirs, theirs + 3, corner) == 0) return false;
-  }
-  return one.weighs != std::array{true, true, true};
-}
 
 // The weights give a point of the triangle, and both `t` and `point` must be near that one.
 testing::AssertionResult accurate(const Hit& hit, const Meeting& exact, const Float3* corners,
@@ -115,27 +49,9 @@ testing::AssertionResult accurate(const Hit& hit, const Meeting& exact, const Fl
   return testing::AssertionSuccess();
 }
 
-std::vector<std::uint32_t> sorted_triangles(const std::vector<Hit>& hits) {
-  std::vector<std::uint32_t> numbers = triangles_of(hits);
-  std::sort(numbers.begin(), numbers.end());
-  return numbers;
-}
-
 void expect_exact_line(const Soup& soup, const std::vector<BigTriangle>& triangles, const Ray& ray,
                        const std::vector<Hit>& all, const std::vector<Hit>& touched) {
-  const BigPoint o = big(ray.origin);
-  const BigPoint d = big(ray.direction);
-  std::vector<Meeting> meetings;
-  std::vector<std::uint32_t> met;
-  std::vector<std::uint32_t> merged;
-  for (std::uint32_t i = 0; i < triangles.size(); ++i) {
-    const std::optional<Meeting> meeting = meet(o, d, triangles[i], i);
-    if (!meeting) continue;
-    const auto same = [&](const Meeting& lower) { return are_one_hit(soup, *meeting, lower); };
-    if (std::none_of(meetings.begin(), meetings.end(), same)) merged.push_back(i);
-    met.push_back(i);
-    meetings.push_back(*meeting);
-  }
+  const auto [meetings, met, merged] = exact_line(soup, triangles, ray);
   ASSERT_EQ(sorted_triangles(touched), met) << describe(ray);
   ASSERT_EQ(sorted_triangles(all), merged) << describe(ray);
   for (const Hit& hit : touched) {

@@ -15,7 +15,7 @@ bool same_number(double a, double b) {
 
 bool same_hit(const Hit& a, const Hit& b) {
   return a.triangle == b.triangle && a.side == b.side && same_number(a.t, b.t) &&
-         same_number(a.u, b.u) && same_number(a.v, b.v) &&
+         same_number(a.t_double, b.t_double) && same_number(a.u, b.u) && same_number(a.v, b.v) &&
          std::equal(a.point.begin(), a.point.end(), b.point.begin(), same_number);
 }
 
@@ -37,6 +37,8 @@ std::vector<Hit> fetch(const Hits& hits) {
   fetch_field(hits.v, &Hit::v, fetched);
   fetch_field(hits.side, &Hit::side, fetched);
   fetch_field(hits.point, &Hit::point, fetched);
+  for (Hit& hit : fetched) hit.t_double = hit.t;
+  fetch_field(hits.t_double, &Hit::t_double, fetched);
   return fetched;
 }
 
@@ -134,8 +136,8 @@ std::string describe(const Ray& ray) {
 
 std::string describe(const Hit& hit) {
   std::ostringstream text;
-  text << std::hexfloat << "triangle " << hit.triangle << " t " << hit.t << " u " << hit.u << " v "
-       << hit.v << " side " << hit.side << " point";
+  text << std::hexfloat << "triangle " << hit.triangle << " t " << hit.t_double << " u " << hit.u
+       << " v " << hit.v << " side " << hit.side << " point";
   for (const double x : hit.point) text << ' ' << x;
   return text.str();
 }

@@ -72,7 +72,8 @@ class HitOutput {
   void add(const std::vector<std::uint64_t>& rays, const Hits& hits) {
     rows_ += hits.size();
     if (table_) {
-      table_->append({rays, hits.triangle, hits.t, hits.u, hits.v, hits.point, hits.side});
+      const View t = hits.t_double.empty() ? View(hits.t) : View(hits.t_double);
+      table_->append({rays, hits.triangle, t, hits.u, hits.v, hits.point, hits.side});
     } else {
       for (std::size_t i = 0; i < hits.size(); ++i) points_->add(hits.point[i], hits.t[i]);
     }

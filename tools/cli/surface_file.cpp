@@ -19,7 +19,16 @@ void add_weld_options(Command& command, MeshFlags& flags) {
 }
 
 /// The flags of every command that builds a kerf::Mesh.
-void add_build_options(Command& command, MeshFlags& flags) { add_weld_options(command, flags); }
+void add_build_options(Command& command, MeshFlags& flags) {
+  add_weld_options(command, flags);
+  command.options.push_back(
+      {"--precision", "TYPE", "What to hold the mesh and compute in: float (default) or double",
+       [&flags](const std::string& text) {
+         std::string type;
+         set_choice(type, {"float", "double"})(text);
+         flags.options.precision = type == "double" ? Precision::float64 : Precision::float32;
+       }});
+}
 
 Option mesh_argument(MeshFlags& flags) {
   return {"MESH", "", "A mesh (.stl, .obj)", set_text(flags.path), true};
@@ -56,6 +65,9 @@ void add_surface_options(Command& command, SurfaceFlags& flags) {
 void check_surface_flags(const SurfaceFlags& flags) {
   if (io::is_height_map(flags.path)) {
     if (flags.weld) throw UsageError("--weld is for a mesh, which " + flags.path + " is not");
+    if (flags.options.precision == Precision::float64) {
+      throw UsageError("--precision double is for a mesh, which " + flags.path + " is not");
+    }
   } else if (flags.spacing || flags.origin) {
     throw UsageError("--spacing and --origin place a height map, which " + flags.path + " is not");
   }
