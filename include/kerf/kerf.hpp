@@ -4,6 +4,7 @@
 
 #include "kerf/array.hpp"
 #include "kerf/context.hpp"
+#include "kerf/distances.hpp"
 #include "kerf/error.hpp"
 #include "kerf/frames.hpp"
 #include "kerf/height_field.hpp"

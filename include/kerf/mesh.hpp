@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "kerf/context.hpp"
+#include "kerf/distances.hpp"
 #include "kerf/export.hpp"
 #include "kerf/surface.hpp"
 #include "kerf/thickness.hpp"
@@ -68,6 +69,26 @@ class KERF_API Mesh : public Surface {
   [[nodiscard]] Walls thickness(const ThicknessOptions& options = {}) const;
   void thickness(Walls& walls, const ThicknessOptions& options = {}) const;
   Pending thickness_async(Walls& walls, const ThicknessOptions& options = {}) const;
+
+  /// For each point (floats or doubles of width 3), the nearest triangle, buried or not; of equally
+  /// near ones, the lowest number. A point that is NaN or infinite finds none.
+  [[nodiscard]] ClosestPoints closest_points(View points,
+                                             const DistanceOptions& options = {}) const;
+  void closest_points(View points, ClosestPoints& closest,
+                      const DistanceOptions& options = {}) const;
+  Pending closest_points_async(BorrowedView points, ClosestPoints& closest,
+                               const DistanceOptions& options = {}) const;
+
+  /// For each point, 1 if it is on a triangle or the mesh winds around it, and otherwise 0. That is
+  /// exact if is_closed(). If not, an approximate winding number must exceed 0.5 in size.
+  [[nodiscard]] Array<std::uint8_t> inside(View points, const DistanceOptions& options = {}) const;
+  void inside(View points, Array<std::uint8_t>& inside, const DistanceOptions& options = {}) const;
+  Pending inside_async(BorrowedView points, Array<std::uint8_t>& inside,
+                       const DistanceOptions& options = {}) const;
+
+  /// Whether the finite triangles that `mask` sees, of which there must be some, use every edge
+  /// equally often in both directions. Edges go by their ends' positions, so a soup can be closed.
+  [[nodiscard]] bool is_closed(std::uint32_t mask = 0xFFFFFFFF) const;
 
   [[nodiscard]] std::size_t vertex_count() const;
   [[nodiscard]] Precision precision() const;

@@ -49,6 +49,7 @@ void MeshState::build(Call& call, const View& given, std::optional<View> triangl
   if (options.precision == Precision::float64 && !call.device().has_double) {
     refuse("double precision needs a device with cl_khr_fp64, which {} lacks", call.device().name);
   }
+  solid = {};
   Column vertices = column(given);
   if (triangles) triangles = integer_items(*triangles, 3, "triangles");
   const View* indices = triangles ? &*triangles : nullptr;
@@ -90,6 +91,7 @@ void MeshState::update(std::optional<std::size_t> first, const Column& vertices)
     if (first && (*first > all || count > all - *first)) {
       refuse("the mesh has {} vertices, so not {} from number {} on", all, count, *first);
     }
+    solid = {};
     if (large) {
       large->move_vertices(call, vertices, first.value_or(0));
     } else {
@@ -149,6 +151,7 @@ void Mesh::set_masks(View masks) {
       detail::refuse("the mesh has {} triangles, but {} masks were given", mesh.triangle_count(),
                      masks.size());
     }
+    mesh.solid = {};
     if (mesh.large) {
       mesh.large->set_masks(call, masks);
     } else {

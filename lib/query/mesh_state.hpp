@@ -6,6 +6,7 @@
 
 #include "kerf/mesh.hpp"
 #include "query/host_mesh.hpp"
+#include "query/solid.hpp"
 #include "query/surface_state.hpp"
 #include "tree/triangle_tree.hpp"
 
@@ -38,11 +39,12 @@ struct MeshState final : SurfaceState {
   [[nodiscard]] std::size_t triangle_count() const override {
     return large ? large->triangle_count() : tree.triangle_count();
   }
-  [[nodiscard]] std::uint64_t bytes() const override { return tree.bytes(); }
+  [[nodiscard]] std::uint64_t bytes() const override { return tree.bytes() + solid.moments.size(); }
 
   MeshOptions options;
   TriangleTree tree;
   std::optional<HostMesh> large;
+  Solid solid;  ///< Whatever changes the triangles or their masks resets it first.
 };
 
 inline MeshState& mesh_of(const std::shared_ptr<SurfaceState>& state) {

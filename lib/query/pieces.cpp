@@ -4,8 +4,6 @@
 #include <tuple>
 #include <utility>
 
-#include "runtime/access.hpp"
-
 namespace kerf::detail {
 namespace {
 
@@ -114,13 +112,7 @@ class Merger {
  private:
   template <class T>
   void put(Array<T>& array, const std::vector<T>& items) {
-    Access::resize(call_, array, 0);
-    Access::resize(call_, array, items.size());
-    if (array.memory() == Memory::device) {
-      copy_items(call_, items, array);
-    } else {
-      std::copy(items.begin(), items.end(), array.begin());
-    }
+    put_result(call_, array, items);
   }
 
   template <class T, class Member>
@@ -157,6 +149,19 @@ RayTarget mesh_target(const TriangleTree& tree, const Double3& origin, std::uint
   return target;
 }
 
+void for_each_piece(Call& call, const HostMesh& mesh,
+                    const std::function<void(const TriangleTree&, std::size_t)>& work) {
+  const std::size_t size = piece_size(call, mesh.precision());
+  std::size_t first = 0;
+  do {
+    const std::size_t count = std::min(size, mesh.triangle_count() - first);
+    const auto left = static_cast<double>(mesh.triangle_count() - first);
+    const Portion portion(call.advance(), count == 0 ? 1 : static_cast<double>(count) / left);
+    work(mesh.piece(call, first, count), first);
+    first += size;
+  } while (first < mesh.triangle_count());
+}
+
 void cast_in_pieces(Call& call, const HostMesh& mesh, const Double3& origin,
                     const RayQuery& query) {
   PieceAnswer piece;
@@ -169,21 +174,18 @@ void cast_in_pieces(Call& call, const HostMesh& mesh, const Double3& origin,
 
   Merger merger(call, mesh, query);
   std::uint64_t spill_hint = 0;
-  const std::size_t size = piece_size(call, mesh.precision());
-  std::size_t first = 0;
-  do {
-    const std::size_t count =
-        query.rays.empty() ? 0 : std::min(size, mesh.triangle_count() - first);
-    const auto left = static_cast<double>(mesh.triangle_count() - first);
-    const Portion portion(call.advance(), count == 0 ? 1 : static_cast<double>(count) / left);
-    const TriangleTree tree = mesh.piece(call, first, count);
+  const auto cast_at = [&](const TriangleTree& tree, std::size_t first) {
     RayTarget target = mesh_target(tree, origin, spill_hint);
     target.first_number = static_cast<std::uint32_t>(first);
     cast_rays(call, target, part);
     call.finish();
     merger.add(piece, first);
-    first += size;
-  } while (first < mesh.triangle_count() && !query.rays.empty());
+  };
+  if (query.rays.empty()) {
+    cast_at({}, 0);
+  } else {
+    for_each_piece(call, mesh, cast_at);
+  }
   merger.deliver();
 }
 

@@ -13,7 +13,7 @@ using nlohmann::json;
 
 /// The cases whose commands and formats kerf has, by the start of their names.
 const std::vector<std::string> case_prefixes = {
-    "frames-", "knn-", "obj-", "radius-", "ray-", "stl-",
+    "frames-", "inside-", "knn-", "obj-", "radius-", "ray-", "stl-",
 };
 
 /// The values of `column`, in a list for each of `count` owners.

@@ -3,6 +3,7 @@
 namespace kerf::bench {
 
 // Each of these has a file of its name in suite/.
+void closest(Bench& bench);
 void frames(Bench& bench);
 void launches(Bench& bench);
 void neighbors(Bench& bench);
@@ -13,8 +14,8 @@ void terrain(Bench& bench);
 
 std::vector<Workload> kerf_workloads() {
   return {
-      {"part", part},           {"scatter", scatter}, {"terrain", terrain},   {"swirl", swirl},
-      {"neighbors", neighbors}, {"frames", frames},   {"launches", launches},
+      {"part", part},           {"scatter", scatter}, {"terrain", terrain}, {"swirl", swirl},
+      {"neighbors", neighbors}, {"closest", closest}, {"frames", frames},   {"launches", launches},
   };
 }
 

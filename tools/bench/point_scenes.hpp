@@ -31,4 +31,9 @@ inline double mean_last_distance(const std::vector<float>& distances, std::size_
   return sum * static_cast<double>(k) / static_cast<double>(distances.size());
 }
 
+/// The points of `closest`, around scatter_mesh().
+inline std::vector<Float3> closest_queries(Scale scale) {
+  return workloads::box_points(6, scale.count(1'000'000));
+}
+
 }  // namespace kerf::bench

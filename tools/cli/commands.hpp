@@ -8,9 +8,11 @@ namespace kerf::cli {
 
 // Each is defined in the file of its name.
 Command bench_command();
+Command closest_command();
 Command devices_command();
 Command frames_command();
 Command info_command();
+Command inside_command();
 Command neighbors_command();
 Command raycast_command();
 Command render_command();
@@ -20,9 +22,9 @@ Command tune_command();
 /// In the order of the help.
 inline std::vector<Command> all_commands() {
   return {
-      raycast_command(), thickness_command(), render_command(),
-      frames_command(),  neighbors_command(), info_command(),
-      devices_command(), tune_command(),      bench_command(),
+      raycast_command(), closest_command(), inside_command(),    thickness_command(),
+      render_command(),  frames_command(),  neighbors_command(), info_command(),
+      devices_command(), tune_command(),    bench_command(),
   };
 }
 

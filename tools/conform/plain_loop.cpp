@@ -17,6 +17,7 @@ using std::fabs;
 using std::fma;
 using std::max;
 using std::min;
+using std::sqrt;
 using uint = std::uint32_t;
 
 inline uint as_uint(float number) { return std::bit_cast<uint>(number); }
@@ -32,6 +33,7 @@ inline float fmax(float a, float b) { return std::isnan(a) ? b : std::max(a, b);
 #define ROLLED
 #define CORRECTLY_ROUNDED 1
 #include "query/crossing.h"
+#include "query/foot.h"
 
 }  // namespace kerf::conform::opencl_c
 
@@ -108,7 +110,31 @@ void list_one_ray(const Soup& soup, const Ray& ray, const Double3& origin, std::
   }
 }
 
+WITH_HARDWARE_FMA ClosestPoint closest_of_all(const Soup& soup, const Float3& p, float reach) {
+  ClosestPoint closest{.point = {NAN, NAN, NAN}};
+  for (std::size_t i = 0; i < soup.size(); i += 3) {
+    const opencl_c::Foot foot = foot_on_triangle(as_point(p), as_point(soup[i]),
+                                                 as_point(soup[i + 1]), as_point(soup[i + 2]));
+    const float distance = opencl_c::length_of(foot.offset);
+    if (foot.exists && distance <= reach && distance < closest.distance) {
+      closest = {static_cast<std::uint32_t>(i / 3),
+                 distance,
+                 {foot.point.x + 0.0, foot.point.y + 0.0, foot.point.z + 0.0}};
+    }
+  }
+  return closest;
+}
+
 }  // namespace
+
+std::vector<ClosestPoint> plain_closest(const Soup& soup, const std::vector<Float3>& points,
+                                        float max_distance) {
+  std::vector<ClosestPoint> closest(points.size());
+  workloads::parallel_for(points.size(), 16, [&](std::size_t i) {
+    closest[i] = closest_of_all(soup, points[i], max_distance);
+  });
+  return closest;
+}
 
 RayAnswers plain_loop(const Soup& soup, const Rays& rays, const Double3& origin) {
   RayAnswers answers{.all = HitsByRay(rays.size()), .touched = HitsByRay(rays.size())};

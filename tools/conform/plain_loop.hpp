@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <vector>
 
+#include "kerf/distances.hpp"
 #include "kerf/hits.hpp"
 #include "kerf/types.hpp"
 
@@ -24,5 +26,10 @@ struct RayAnswers {
 /// Tries every triangle with every ray on the host, using the kernels' own triangle test. Both are
 /// given relative to `origin`, which is added to the hit points.
 RayAnswers plain_loop(const Soup& soup, const Rays& rays, const Double3& origin = {});
+
+/// Tries every triangle with every point, using the kernels' own nearest point of a triangle.
+std::vector<ClosestPoint> plain_closest(
+    const Soup& soup, const std::vector<Float3>& points,
+    float max_distance = std::numeric_limits<float>::infinity());
 
 }  // namespace kerf::conform

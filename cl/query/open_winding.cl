@@ -1,0 +1,149 @@
+// The generalised winding number of any mesh: the sum of its triangles' solid angles, in which a
+// far node stands for all below it by two terms of a Taylor series (Barill et al. 2018).
+#include "query/point_walk.h"
+
+#include "query/orientation.h"
+
+// A node is far beyond this many of its radii.
+#ifndef FAR_RADII
+#define FAR_RADII 3
+#endif
+
+// At distance d in direction u from a point, a node has the solid angle
+// s^2 (normal . u + s u^T Q u), where s is radius / d. Q is symmetric and has no trace. Lengths are
+// in radii, so none of it depends on the scale. As in lib/query/solid.cpp.
+typedef struct {
+  Point centre;
+  real radius;   // Negative if nothing below is finite.
+  Point normal;  // The sum of the triangles' normals times their areas.
+  real xx, yy, xy, yz, zx;
+} __attribute__((aligned(16))) Moments;
+
+// Appends the child nodes of those in a range of `order`, which so lists the tree level by level.
+kernel void list_nodes(RANGE, MESH_PARAMETERS, const uint first, global uint* order,
+                       global uint* added) {
+  FOR_EACH_ITEM (i) {
+    global const uint* links = (global const uint*)&nodes[order[first + i]].children;
+    for (uint k = 0; k < 4; ++k) {
+      if (is_node(links[k])) order[1 + atomic_inc(added)] = LINK_TARGET(links[k]);
+    }
+  }
+}
+
+INLINE void add_dipole(Moments* sum, const Point at, const Point normal) {
+  const real trace = dot_product(at, normal);
+  sum->normal = plus_times(sum->normal, 1, normal);
+  sum->xx += trace - 3 * at.x * normal.x;
+  sum->yy += trace - 3 * at.y * normal.y;
+  sum->xy -= 1.5f * (at.x * normal.y + at.y * normal.x);
+  sum->yz -= 1.5f * (at.y * normal.z + at.z * normal.y);
+  sum->zx -= 1.5f * (at.z * normal.x + at.x * normal.z);
+}
+
+INLINE void add_node(Moments* sum, const Moments child, const real scale) {
+  if (child.radius < 0) return;
+  const real ratio = child.radius * scale;
+  const real cube = ratio * ratio * ratio;
+  add_dipole(sum, times(scale, minus(child.centre, sum->centre)),
+             times(ratio * ratio, child.normal));
+  sum->xx += cube * child.xx;
+  sum->yy += cube * child.yy;
+  sum->xy += cube * child.xy;
+  sum->yz += cube * child.yz;
+  sum->zx += cube * child.zx;
+}
+
+INLINE void add_face(Moments* sum, const Corners t, const real scale) {
+  const Point ab = times(scale, minus(t.b, t.a));
+  const Point ac = times(scale, minus(t.c, t.a));
+  const Point a = times(scale, minus(t.a, sum->centre));
+  add_dipole(sum, plus_times(a, (real)1 / 3, plus_times(ab, 1, ac)),
+             times(0.5f, cross_product(ab, ac)));
+}
+
+// A corner of a box that holds all below a node, in the coordinates of the query.
+INLINE Point bound_of(VERTEX_PARAMETERS, global const Node* node, const bool high) {
+  real3 corner = CONVERT_REAL3(high ? node->high.xyz : node->low.xyz);
+#if DOUBLES
+  const double3 slack = convert_double3(box_slack(node->low.xyz, node->high.xyz) + FLT_MIN);
+  corner = corner + (high ? slack : -slack) + tree_origin.xyz;
+#endif
+  return point_of(corner.x, corner.y, corner.z);
+}
+
+// For one level of `order`, after those below it.
+kernel void sum_moments(RANGE, MESH_PARAMETERS, const uint first, global const uint* restrict order,
+                        global Moments* moments) {
+  FOR_EACH_ITEM (i) {
+    global const Node* node = nodes + order[first + i];
+    const Point low = bound_of(VERTEX_ARGUMENTS, node, false);
+    const Point high = bound_of(VERTEX_ARGUMENTS, node, true);
+    Moments sum = {plus_times(times(0.5f, low), 0.5f, high), -1, {0, 0, 0}, 0, 0, 0, 0, 0};
+    if (low.x <= high.x) {
+      const Point corner = minus(high, sum.centre);
+      sum.radius = fmax(length_of(highest_of(corner, corner, minus(sum.centre, low))), REAL_MIN);
+      const real scale = 1 / sum.radius;
+      for (uint k = 0; k < 4; ++k) {
+        uint link = ((global const uint*)&node->children)[k];
+        if (is_node(link)) {
+          add_node(&sum, moments[LINK_TARGET(link)], scale);
+        } else if (link != NO_CHILD) {
+          do {
+            const Corners t = load_corners(MESH_ARGUMENTS, LINK_TARGET(link));
+            if (counts(MASK_ARGUMENTS, t)) add_face(&sum, t, scale);
+          } while (advance_in_leaf(&link));
+        }
+      }
+    }
+    moments[order[first + i]] = sum;
+  }
+}
+
+#define WINDING_KERNEL sum_solid_angles
+#define MORE_PARAMETERS , global const Moments* restrict moments
+#define MORE_ARGUMENTS , moments
+typedef float Turns;
+
+INLINE int4 open_winding(MESH_PARAMETERS MORE_PARAMETERS, const Point p, const uint index,
+                         Turns* turns) {
+  const Moments m = moments[index];
+  if (m.radius < 0) return 0;
+  const Point offset = minus(m.centre, p);
+  const real distance = length_of(offset);
+  if (!(distance > FAR_RADII * m.radius)) return -1;
+  const real inverse = 1 / distance;
+  const Point u = times(inverse, offset);
+  const real s = m.radius * inverse;
+  const real second = m.xx * (u.x * u.x - u.z * u.z) + m.yy * (u.y * u.y - u.z * u.z) +
+                      2 * (m.xy * u.x * u.y + m.yz * u.y * u.z + m.zx * u.z * u.x);
+  *turns += (float)(s * s * fma(s, second, dot_product(m.normal, u))) * (0.25f * M_1_PI_F);
+  return 0;
+}
+
+// The angle of (x, y) for y >= 0, by formula 4.4.49 of Abramowitz and Stegun 1964.
+INLINE float angle_of(const real x, const real y) {
+  const float t = fmin(fabs(x), y) / fmax(fmax(fabs(x), y), REAL_MIN);
+  const float s = t * t;
+  const float tail =
+      fma(fma(fma(0.0028662257f, s, -0.0161657367f), s, 0.0429096138f), s, -0.07528964f);
+  const float head = fma(fma(fma(tail, s, 0.1065626393f), s, -0.1420889944f), s, 0.1999355085f);
+  const float least = t * fma(fma(head, s, -0.3333314528f), s, 1.0f);
+  const float acute = y > fabs(x) ? M_PI_2_F - least : least;
+  return x < 0 ? M_PI_F - acute : acute;
+}
+
+// The solid angle of Van Oosterom and Strackee 1983. It jumps at the triangle, so its sign is
+// exact.
+INLINE bool add_triangle(const Point p, const Corners t, Turns* turns) {
+  const Sight s = sight_from(p, t.a, t.b, t.c);
+  if (s.side == 0) return lies_within(p, t.a, t.b, t.c);
+  const real a = sqrt(dot_product(s.a, s.a));
+  const real b = sqrt(dot_product(s.b, s.b));
+  const real c = sqrt(dot_product(s.c, s.c));
+  const real x = fma(fma(a, b, dot_product(s.a, s.b)), c,
+                     fma(dot_product(s.b, s.c), a, dot_product(s.c, s.a) * b));
+  *turns += s.side * angle_of(x, fabs(s.volume)) * (0.5f * M_1_PI_F);
+  return false;
+}
+
+#include "query/winding.h"

@@ -1,0 +1,113 @@
+// A mesh, as the kernels that take points to it see it. A slot is a triangle's place in the tree's
+// order.
+#pragma once
+
+#define REPEATS 1
+#include "primitives/wave.h"
+#include "query/mask.h"
+#include "query/mesh_vertices.h"
+#include "query/vector.h"
+#include "tree/node.h"
+
+#define MESH_PARAMETERS                                                                         \
+  global const Node *restrict nodes, global const uint4 *restrict triangles, VERTEX_PARAMETERS, \
+      MASK_PARAMETERS
+#define MESH_ARGUMENTS nodes, triangles, VERTEX_ARGUMENTS, MASK_ARGUMENTS
+
+// `schedule` is null, or lists the points in Z-order.
+#define POINT_PARAMETERS SPAN(const real, points), global const uint* restrict schedule
+
+// All lanes of a wave make the same number of turns, so that they can vote. `i` is the number of a
+// lane's point, or MISS.
+#define FOR_EACH_POINT(i)                                                      \
+  for (ulong turn = range_first + get_global_id(0), i;                         \
+       turn - my_lane() < range_end && (i = turn >= range_end ? MISS           \
+                                            : schedule        ? schedule[turn] \
+                                                              : turn,                 \
+                                       true);                                  \
+       turn += get_global_size(0))
+
+// No tree has this link, and it is not a node's.
+#define WALK_DONE NO_CHILD
+
+INLINE bool is_node(const uint link) { return LEAF_SIZE(link) == 0; }
+
+// Drops a leaf's first triangle. Returns whether any is left.
+INLINE bool advance_in_leaf(uint* link) {
+  *link += 1 - (1u << LINK_BITS);
+  return LEAF_SIZE(*link) != 0;
+}
+
+// Whether the lanes that are at a triangle should test it now, or wait for more to join them.
+#ifndef LEAF_LANES
+#define LEAF_LANES 12
+#endif
+INLINE bool time_for_triangles(const uint wave, const uint link) {
+  const uint waiting = popcount(wave_vote(wave, !is_node(link) && link != WALK_DONE));
+  return waiting >= LEAF_LANES || waiting >= popcount(wave_vote(wave, is_node(link)));
+}
+
+INLINE Point load_point(global const real* numbers) {
+  return point_of(numbers[0], numbers[1], numbers[2]);
+}
+
+typedef struct {
+  Point a, b, c;
+  uint number;
+} Corners;
+
+INLINE Corners load_corners(MESH_PARAMETERS, const uint slot) {
+  const uint4 numbers = triangles[slot];
+  const Corners corners = {load_vertex(VERTEX_ARGUMENTS, numbers.x),
+                           load_vertex(VERTEX_ARGUMENTS, numbers.y),
+                           load_vertex(VERTEX_ARGUMENTS, numbers.z), numbers.w};
+  return corners;
+}
+
+// Whether the query sees the triangle, and it is finite.
+INLINE bool counts(MASK_PARAMETERS, const Corners t) {
+  return is_seen(MASK_ARGUMENTS, t.number) && is_finite_point(t.a) && is_finite_point(t.b) &&
+         is_finite_point(t.c);
+}
+
+// Along one axis, how far each of a node's children lies above a point and below it, at the least.
+// NaN where a step overflows.
+typedef struct {
+  float4 above;
+  float4 below;
+} Gaps;
+
+typedef struct {
+  Gaps x, y, z;
+} NodeGaps;
+
+INLINE float4 bytes_of(const uint word) {
+  return convert_float4((uint4)(word, word >> 8, word >> 16, word >> 24) & 0xFFu);
+}
+
+INLINE Gaps gaps_along(const float start, const float step, const float padding, const uint lows,
+                       const uint highs) {
+  const Gaps gaps = {fma(bytes_of(lows), (float4)step, (float4)(start - padding)),
+                     fma(bytes_of(highs), (float4)-step, (float4)(-start - padding))};
+  return gaps;
+}
+
+// In units of 2^-24 of the distances to the node's two planes, quantising rounds by at most 8, a
+// gap by 6, and the distance to a triangle and the squares that it is compared by, by 14.
+INLINE NodeGaps gaps_of(VERTEX_PARAMETERS, const Node node, const Point p) {
+  const real3 point = (real3)(p.x, p.y, p.z);
+  const float3 start = corner_from(VERTEX_ARGUMENTS, node.low.xyz, point);
+  const float3 end = corner_from(VERTEX_ARGUMENTS, node.high.xyz, point);
+  const float3 step = (node.high.xyz - node.low.xyz) * (1.0f / 255);
+  float3 padding = fma(fabs(start) + fabs(end), (float3)0x1p-19f, (float3)FLT_MIN);
+#if DOUBLES
+  padding += box_slack(node.low.xyz, node.high.xyz);
+#endif
+  const NodeGaps gaps = {
+      gaps_along(start.x, step.x, padding.x, as_uint(node.low.w), as_uint(node.high.w)),
+      gaps_along(start.y, step.y, padding.y, node.planes.x, node.planes.y),
+      gaps_along(start.z, step.z, padding.z, node.planes.z, node.planes.w)};
+  return gaps;
+}
+
+INLINE float4 gap_of(const Gaps gaps) { return fmax(fmax(gaps.above, gaps.below), 0.0f); }

@@ -1,0 +1,49 @@
+// The kernel that adds up a mesh's winding number around each point. The including file defines
+// WINDING_KERNEL, its MORE_PARAMETERS and MORE_ARGUMENTS with a leading comma, the type Turns, and
+//   int4 open_winding(MESH_PARAMETERS MORE_PARAMETERS, Point p, uint node, Turns* turns)
+//   bool add_triangle(Point p, Corners t, Turns* turns)
+// The first says which children to visit, and the second whether the point is on the triangle.
+// The order of visits depends on the tree and the point alone.
+#pragma once
+
+typedef uint Waiting;
+
+#include "query/stack.h"
+
+INLINE uint pop_any(Stack* stack) { return stack->size != 0 ? stack_pop(stack) : WALK_DONE; }
+
+// A mesh in pieces asks for `windings`, which are infinite on a triangle, and adds them up.
+kernel void WINDING_KERNEL(RANGE, MESH_PARAMETERS, POINT_PARAMETERS, SPAN(uchar, inside),
+                           SPAN(float, windings) MORE_PARAMETERS) {
+  const uint wave = whole_wave();
+  DECLARE_STACK(stack);
+  FOR_EACH_POINT (i) {
+    const Point p = i != MISS ? load_point(ITEM(points, i)) : point_of(NAN, NAN, NAN);
+    Turns turns = 0;
+    bool on_surface = false;
+    uint link = nodes && is_finite_point(p) ? 0 : WALK_DONE;
+    while (wave_vote(wave, link != WALK_DONE) != 0) {
+      if (is_node(link)) {
+        // Repeated triangles count like any other.
+        const uint4 links = nodes[LINK_TARGET(link)].children;
+        const int4 visit =
+            open_winding(MESH_ARGUMENTS MORE_ARGUMENTS, p, LINK_TARGET(link), &turns) &
+            (links != NO_CHILD);
+        if (visit.w) stack_push(&stack, links.w);
+        if (visit.z) stack_push(&stack, links.z);
+        if (visit.y) stack_push(&stack, links.y);
+        link = visit.x ? links.x : pop_any(&stack);
+      }
+      if (time_for_triangles(wave, link) && !is_node(link) && link != WALK_DONE) {
+        const Corners t = load_corners(MESH_ARGUMENTS, LINK_TARGET(link));
+        on_surface = counts(MASK_ARGUMENTS, t) && add_triangle(p, t, &turns);
+        if (on_surface) stack.size = 0;
+        if (on_surface || !advance_in_leaf(&link)) link = pop_any(&stack);
+      }
+    }
+    if (i == MISS) continue;
+    const float winding = on_surface ? INFINITY : (float)turns;
+    if (inside) *ITEM(inside, i) = fabs(winding) > 0.5f;
+    if (windings) *ITEM(windings, i) = winding;
+  }
+}

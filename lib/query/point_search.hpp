@@ -1,0 +1,28 @@
+#pragma once
+
+// Closest points and inside, against triangles that are on the device.
+
+#include "kerf/distances.hpp"
+#include "query/solid.hpp"
+
+namespace kerf::detail {
+
+/// Checked points, and where their answers go. At least one of the three is set.
+struct PointQuery {
+  Column points;
+  DistanceOptions options;
+  ClosestPoints* closest = nullptr;
+  Array<std::uint8_t>* inside = nullptr;  ///< Not with `closest`.
+  Array<float>* windings = nullptr;       ///< Of one piece. See cl/query/winding.h.
+
+  [[nodiscard]] bool wants_winding() const {
+    return closest == nullptr || windings != nullptr ||
+           (options.with_sign && options.fields.distance);
+  }
+};
+
+/// `moments` is empty if the mesh is closed or the query wants no winding.
+void search_points(Call& call, const TriangleTree& tree, const Buffer& moments,
+                   const PointQuery& query);
+
+}  // namespace kerf::detail

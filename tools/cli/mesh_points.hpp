@@ -1,0 +1,38 @@
+#pragma once
+
+// What the commands that take points to a mesh share.
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "output.hpp"
+#include "query.hpp"
+#include "surface_file.hpp"
+
+namespace kerf::cli {
+
+struct MeshPointsFlags {
+  MeshFlags mesh;
+  std::string points;
+  std::string output;
+  QueryFlags query;
+};
+
+/// Adds MESH, --points, `own`, -o and the flags of a query.
+void add_mesh_points_options(Command& command, MeshPointsFlags& flags,
+                             const std::vector<Option>& own = {});
+
+struct MeshPointsWork {
+  std::vector<io::Column> columns;
+  bool asks_inside = false;  ///< If so, a mesh that is not closed is reported.
+  std::string tally;         ///< What `answer` counts, for the summary.
+
+  /// Appends the rows of some points, which have these numbers, and returns its count of them.
+  std::function<std::uint64_t(const Mesh&, View points, View numbers, TableOutput&)> answer;
+};
+
+/// Reads the points batch by batch, and writes the table and a summary.
+void run_mesh_points(const MeshPointsFlags& flags, const MeshPointsWork& work);
+
+}  // namespace kerf::cli
