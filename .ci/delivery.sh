@@ -1,9 +1,9 @@
 # shellcheck shell=bash
-# Stages that use kerf as another project would, through the program in test/install.
+# Stages that use kerf as another project would, through the programs in test/install.
 
 plates=test/install/plates.obj
 
-# Checks the copy of kerf under the prefix $1: the command, find_package and pkg-config.
+# Checks the copy of kerf under the prefix $1: the command, find_package, pkg-config and exports.
 check_prefix() (
   local prefix=$1 work flags libdir
   work=$(mktemp -d -p "${scratch:?}")
@@ -17,6 +17,10 @@ check_prefix() (
   grep -qF "kerf_DIR:PATH=$prefix/" "$work/CMakeCache.txt" || die "find_package took another kerf"
   quietly cmake --build "$work"
   "$work/outside" "$plates"
+  "$work/plain"
+  "$work/own_opencl"
+  "$work/plugin_host" "$work/libplugin.so"
+  check_exports "$prefix"
 
   libdir=$(dirname "$(find "$prefix" -name libkerf.so)")
   # shellcheck disable=SC2162 # pkg-config escapes spaces with backslashes.

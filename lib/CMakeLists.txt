@@ -6,7 +6,7 @@ find_path(KERF_CLHPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQU
 
 # The core as objects, so that tests can reach what the shared library hides.
 file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp primitives/*.cpp tree/*.cpp query/*.cpp
-  tune/*.cpp)
+  tune/*.cpp c/*.cpp)
 add_library(kerf_objects OBJECT ${sources})
 kerf_target_defaults(kerf_objects)
 # It may include <windows.h>, whose macros must not reach other files.

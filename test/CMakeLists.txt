@@ -25,6 +25,7 @@ target_include_directories(kerf_core_tests PRIVATE ../cl)
 target_compile_definitions(kerf_core_tests PRIVATE KERF_EMBREE_MAJOR=${embree_VERSION_MAJOR})
 target_link_libraries(kerf_core_tests PRIVATE kerf::io embree ${KERF_GMP_LIBRARY})
 
+add_subdirectory(c)
 add_subdirectory(host)
 add_subdirectory(io)
 if(KERF_BUILD_TOOLS)

@@ -116,7 +116,7 @@ class Lister {
     const Hits& hits = *query_.hits;
     const std::uint64_t room =
         std::min({Access::capacity(triangles), Access::limit(hits.t), Access::limit(hits.u),
-                  Access::limit(hits.v), Access::limit(hits.side)});
+                  Access::limit(hits.v), Access::limit(hits.side), Access::limit(hits.t_double)});
     return triangles.memory() != Memory::host && !query_.fields.point && room <= most_guessed ? room
                                                                                               : 0;
   }

@@ -1,6 +1,6 @@
 # An outside project that uses kerf: an installed copy, or with -DKERF_GIT_URL a fetched one.
 cmake_minimum_required(VERSION 3.21)
-project(outside LANGUAGES CXX)
+project(outside LANGUAGES C CXX)
 
 if(KERF_GIT_URL)
   include(FetchContent)
@@ -15,8 +15,25 @@ else()
   find_package(kerf 0.1 REQUIRED)
 endif()
 
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Werror)
+
 add_executable(outside outside.cpp)
-set_target_properties(outside PROPERTIES
-  CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)
-target_compile_options(outside PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Werror)
 target_link_libraries(outside PRIVATE kerf::kerf kerf::io)
+
+add_executable(plain plain.c)
+target_link_libraries(plain PRIVATE kerf::kerf)
+
+add_library(plugin MODULE plain.c)
+target_compile_definitions(plugin PRIVATE PLUGIN)
+target_link_libraries(plugin PRIVATE kerf::kerf)
+add_executable(plugin_host plugin_host.c)
+target_compile_definitions(plugin_host PRIVATE _POSIX_C_SOURCE=200809L)
+target_link_libraries(plugin_host PRIVATE ${CMAKE_DL_LIBS})
+
+find_package(OpenCL REQUIRED)
+add_executable(own_opencl own_opencl.cpp)
+target_link_libraries(own_opencl PRIVATE kerf::kerf OpenCL::OpenCL)

@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# Stages that check the library as a part of someone else's program.
+
+# Sources are compiled in one batch, which parses the heavy headers once.
+one_batch=(-G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DKERF_BUILD_TOOLS=OFF)
+
+# Compares the exports of the libraries below the folder $1 with the list.
+check_exports() {
+  tools/exports "$1" >"${scratch:?}/exports.txt"
+  diff .ci/exports.txt "$scratch/exports.txt" ||
+    die "the exports have changed; if that is meant, run: tools/exports $1 >.ci/exports.txt"
+}
+
+# Unoptimised, where every inline function is emitted. The install stage checks the other extreme.
+stage_exports() {
+  build_in build-exports "${one_batch[@]}" -DCMAKE_BUILD_TYPE=None
+  check_exports build-exports
+  readelf --dynamic build-exports/lib/libkerf.so | grep -E 'soname: \[libkerf\.so\.[0-9]+\]'
+}
+
+stage_threads() {
+  quietly cmake -B build-threads "${one_batch[@]}" -DKERF_BUILD_TESTS=ON \
+    -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS='-g1 -fsanitize=thread'
+  cmake --build build-threads --target kerf_host_tests --parallel "$(job_count)"
+  TSAN_OPTIONS="halt_on_error=1" build-threads/test/host/kerf_host_tests
+}
+
+# Builds kerf.dll, and links the C program against it. Nothing is run.
+stage_windows() {
+  install_packages g++-mingw-w64-x86-64-posix
+  local tool=x86_64-w64-mingw32 sdk=${root:?}/build-windows/sdk folder
+  # Only these headers of the build machine may be seen. spdlog and fmt are used header-only.
+  mkdir -p "$sdk/include" "$sdk/lib"
+  for folder in CL spdlog fmt nlohmann; do ln -sfn "/usr/include/$folder" "$sdk/include/$folder"; done
+  { echo EXPORTS && grep -oE '^cl[A-Z][A-Za-z0-9]+' /usr/include/CL/cl.h | sort -u; } >"$sdk/OpenCL.def"
+  "$tool-dlltool" --input-def "$sdk/OpenCL.def" --dllname OpenCL.dll --output-lib "$sdk/lib/libOpenCL.a"
+
+  quietly cmake -B build-windows "${one_batch[@]}" -DKERF_WERROR=ON -DCMAKE_BUILD_TYPE=None \
+    -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_CXX_COMPILER="$tool-g++-posix" \
+    -DCMAKE_CXX_FLAGS=-Wa,-mbig-obj -DCMAKE_PREFIX_PATH="$sdk" \
+    -DOpenCL_INCLUDE_DIR="$sdk/include" -DOpenCL_LIBRARY="$sdk/lib/libOpenCL.a" \
+    -Dspdlog_DIR="$root/.ci/mingw" -Dnlohmann_json_DIR="$root/.ci/mingw"
+  cmake --build build-windows --target kerf --parallel "$(job_count)"
+  "$tool-gcc-posix" -std=c99 -Wall -Wextra -Wpedantic -Werror -Iinclude test/install/plain.c \
+    build-windows/lib/libkerf.dll.a -o build-windows/plain.exe
+}

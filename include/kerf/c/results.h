@@ -1,0 +1,62 @@
+#pragma once
+
+#include "kerf/c/array.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// The fields of results. A query fills those of its own kind, empties the ones among them that
+/// were not asked for, and leaves all others alone. List i is items offsets[i] to
+/// offsets[i + 1] - 1.
+enum {
+  KERF_HIT_OFFSETS,   ///< uint64. For all or touched hits.
+  KERF_HIT_TRIANGLE,  ///< uint32
+  KERF_HIT_T,         ///< float
+  KERF_HIT_U,         ///< float
+  KERF_HIT_V,         ///< float
+  KERF_HIT_SIDE,      ///< int8
+  KERF_HIT_POINT,     ///< 3 doubles
+  KERF_HIT_T_DOUBLE,  ///< double. Along with t, from a mesh of KERF_FLOAT64.
+  KERF_HIT_ANY,       ///< uint8
+
+  KERF_NEIGHBOR_OFFSETS,           ///< uint64
+  KERF_NEIGHBOR_POINT,             ///< uint32
+  KERF_NEIGHBOR_DISTANCE,          ///< float
+  KERF_NEIGHBOR_SQUARED_DISTANCE,  ///< float
+  KERF_NEIGHBOR_COUNT,             ///< uint32
+  KERF_Z_ORDER,                    ///< uint32
+
+  KERF_FRAME_NORMAL,      ///< 3 floats
+  KERF_FRAME_TANGENT,     ///< 3 floats
+  KERF_FRAME_BITANGENT,   ///< 3 floats
+  KERF_FRAME_SIGN,        ///< float
+  KERF_FRAME_DEGENERATE,  ///< uint8
+
+  KERF_CLOSEST_TRIANGLE,  ///< uint32
+  KERF_CLOSEST_DISTANCE,  ///< double
+  KERF_CLOSEST_POINT,     ///< 3 doubles
+  KERF_INSIDE,            ///< uint8
+
+  KERF_WALL_THICKNESS,  ///< float
+  KERF_WALL_OPPOSITE    ///< uint32
+};
+
+/// An array for each field. Passing the same results to another query reuses their storage.
+typedef struct kerf_results kerf_results;
+
+KERF_API kerf_status kerf_results_create(const kerf_context* context, int32_t memory,
+                                         kerf_results** results, kerf_error* error);
+KERF_API void kerf_results_destroy(kerf_results* results);
+
+/// A field's items, until a query fills it again.
+KERF_API kerf_status kerf_results_view(kerf_results* results, int32_t field, kerf_view* view,
+                                       kerf_error* error);
+
+/// A field's array, which belongs to the results.
+KERF_API kerf_status kerf_results_array(kerf_results* results, int32_t field, kerf_array** array,
+                                        kerf_error* error);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "kerf/c/context.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// Calls `take` with the launches and copies so far, as JSON in the Chrome trace format.
+KERF_API kerf_status kerf_context_trace(const kerf_context* context,
+                                        void (*take)(void* user, const char* json), void* user,
+                                        kerf_error* error);
+
+typedef struct kerf_kernel_profile {
+  size_t size;
+  const char* name;
+  uint64_t calls;
+  double seconds;
+  uint64_t bytes;
+} kerf_kernel_profile;
+
+/// Calls `take` with each kernel's totals since the last time, the most seconds first.
+KERF_API kerf_status kerf_context_take_profile(kerf_context* context,
+                                               void (*take)(void* user,
+                                                            const kerf_kernel_profile* kernel),
+                                               void* user, kerf_error* error);
+
+typedef struct kerf_program {
+  size_t size;
+  const char* file;
+  const char* options;
+  const char* source;
+  const char* build_log;
+  const uint8_t* binary;
+  size_t binary_size;
+} kerf_program;
+
+/// Calls `take` with each program that the context has needed so far.
+KERF_API kerf_status kerf_context_programs(const kerf_context* context,
+                                           void (*take)(void* user, const kerf_program* program),
+                                           void* user, kerf_error* error);
+
+typedef struct kerf_tune_options {
+  size_t size;
+  const char* const* operations;  ///< Names, and then a null. Null: all.
+  double scale;
+  int32_t exhaustive;
+  int32_t save;
+} kerf_tune_options;
+
+#define KERF_TUNE_OPTIONS \
+  { sizeof(kerf_tune_options), NULL, 1, 0, 1 }
+
+typedef struct kerf_tune_trial {
+  uint32_t group;
+  uint32_t items;
+  double seconds;
+  int32_t rejected;
+} kerf_tune_trial;
+
+typedef struct kerf_kernel_tuning {
+  size_t size;
+  const char* name;
+  const char* operation;
+  const kerf_tune_trial* trials;
+  size_t trial_count;
+  kerf_tune_trial before;
+  kerf_tune_trial chosen;
+} kerf_kernel_tuning;
+
+typedef struct kerf_tune_report {
+  size_t size;
+  const kerf_device_info* device;
+  const kerf_kernel_tuning* const* kernels;
+  size_t kernel_count;
+  uint64_t few_rays;
+  const char* file;  ///< Empty if nothing was saved.
+} kerf_tune_report;
+
+/// Finds the fastest launches on a device, for the contexts that are created afterwards. `take`
+/// may be null.
+KERF_API kerf_status kerf_tune(const kerf_context_options* context,
+                               const kerf_tune_options* options,
+                               void (*take)(void* user, const kerf_tune_report* report), void* user,
+                               kerf_error* error);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,62 @@
+#include "c/handles.hpp"
+
+namespace kerf::c {
+namespace {
+
+DistanceOptions distance_options(const kerf_distance_options* given) {
+  const auto from = read_struct(given, KERF_DISTANCE_OPTIONS);
+  return {.max_distance = from.max_distance,
+          .with_sign = from.with_sign != 0,
+          .fields = {.distance = from.with_distance != 0, .point = from.with_point != 0},
+          .mask = from.mask};
+}
+
+}  // namespace
+}  // namespace kerf::c
+
+namespace c = kerf::c;
+
+kerf_status kerf_closest_points(const kerf_surface* mesh, kerf_view points,
+                                const kerf_distance_options* options, kerf_results* results,
+                                kerf_pending** pending, kerf_error* error) {
+  return c::now_or_later(pending, error, [&](bool later) {
+    const kerf::Mesh& target = c::mesh_of(mesh);
+    const kerf::View items = c::required_view(points, "points");
+    kerf::ClosestPoints& to = c::required(results, "results").closest;
+    if (later) return target.closest_points_async(items, to, c::distance_options(options));
+    target.closest_points(items, to, c::distance_options(options));
+    return kerf::Pending();
+  });
+}
+
+kerf_status kerf_inside(const kerf_surface* mesh, kerf_view points,
+                        const kerf_distance_options* options, kerf_results* results,
+                        kerf_pending** pending, kerf_error* error) {
+  return c::now_or_later(pending, error, [&](bool later) {
+    const kerf::Mesh& target = c::mesh_of(mesh);
+    const kerf::View items = c::required_view(points, "points");
+    auto& to = c::required(results, "results").inside;
+    if (later) return target.inside_async(items, to, c::distance_options(options));
+    target.inside(items, to, c::distance_options(options));
+    return kerf::Pending();
+  });
+}
+
+kerf_status kerf_mesh_is_closed(const kerf_surface* mesh, uint32_t mask, int32_t* closed,
+                                kerf_error* error) {
+  return c::guard(error, [&] { c::required(closed, "closed") = c::mesh_of(mesh).is_closed(mask); });
+}
+
+kerf_status kerf_thickness(const kerf_surface* mesh, const kerf_thickness_options* options,
+                           kerf_results* results, kerf_pending** pending, kerf_error* error) {
+  return c::now_or_later(pending, error, [&](bool later) {
+    const kerf::Mesh& target = c::mesh_of(mesh);
+    const auto from = c::read_struct(options, KERF_THICKNESS_OPTIONS);
+    const kerf::ThicknessOptions chosen{
+        .cone_angle = from.cone_angle, .rays = from.rays, .mask = from.mask};
+    kerf::Walls& to = c::required(results, "results").walls;
+    if (later) return target.thickness_async(to, chosen);
+    target.thickness(to, chosen);
+    return kerf::Pending();
+  });
+}

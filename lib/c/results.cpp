@@ -1,0 +1,65 @@
+#include "c/handles.hpp"
+
+namespace c = kerf::c;
+
+kerf_results::kerf_results(const kerf::Context& context, kerf::Memory memory)
+    : lists(context, memory),
+      any(context, memory),
+      neighbors(context, memory),
+      counts(context, memory),
+      z_order(context, memory),
+      frames(context, memory),
+      closest(context, memory),
+      inside(context, memory),
+      walls(context, memory) {
+  fields[KERF_HIT_OFFSETS] = {&lists.offsets};
+  fields[KERF_HIT_TRIANGLE] = {&lists.hits.triangle};
+  fields[KERF_HIT_T] = {&lists.hits.t};
+  fields[KERF_HIT_U] = {&lists.hits.u};
+  fields[KERF_HIT_V] = {&lists.hits.v};
+  fields[KERF_HIT_SIDE] = {&lists.hits.side};
+  fields[KERF_HIT_POINT] = {&lists.hits.point};
+  fields[KERF_HIT_T_DOUBLE] = {&lists.hits.t_double};
+  fields[KERF_HIT_ANY] = {&any};
+  fields[KERF_NEIGHBOR_OFFSETS] = {&neighbors.offsets};
+  fields[KERF_NEIGHBOR_POINT] = {&neighbors.neighbors.point};
+  fields[KERF_NEIGHBOR_DISTANCE] = {&neighbors.neighbors.distance};
+  fields[KERF_NEIGHBOR_SQUARED_DISTANCE] = {&neighbors.neighbors.squared_distance};
+  fields[KERF_NEIGHBOR_COUNT] = {&counts};
+  fields[KERF_Z_ORDER] = {&z_order};
+  fields[KERF_FRAME_NORMAL] = {&frames.normal};
+  fields[KERF_FRAME_TANGENT] = {&frames.tangent};
+  fields[KERF_FRAME_BITANGENT] = {&frames.bitangent};
+  fields[KERF_FRAME_SIGN] = {&frames.sign};
+  fields[KERF_FRAME_DEGENERATE] = {&frames.degenerate};
+  fields[KERF_CLOSEST_TRIANGLE] = {&closest.triangle};
+  fields[KERF_CLOSEST_DISTANCE] = {&closest.distance};
+  fields[KERF_CLOSEST_POINT] = {&closest.point};
+  fields[KERF_INSIDE] = {&inside};
+  fields[KERF_WALL_THICKNESS] = {&walls.thickness};
+  fields[KERF_WALL_OPPOSITE] = {&walls.opposite};
+}
+
+kerf_status kerf_results_create(const kerf_context* context, int32_t memory, kerf_results** results,
+                                kerf_error* error) {
+  return c::create(results, "results", error,
+                   [&] { return kerf_results(c::context_of(context), c::memory_kind(memory)); });
+}
+
+void kerf_results_destroy(kerf_results* results) { delete results; }
+
+kerf_status kerf_results_array(kerf_results* results, int32_t field, kerf_array** array,
+                               kerf_error* error) {
+  return c::guard(error, [&] {
+    auto& fields = c::required(results, "results").fields;
+    if (field < 0 || field >= std::ssize(fields)) c::refuse("there is no field {}", field);
+    c::required(array, "array") = &fields[field];
+  });
+}
+
+kerf_status kerf_results_view(kerf_results* results, int32_t field, kerf_view* view,
+                              kerf_error* error) {
+  kerf_array* array = nullptr;
+  const kerf_status status = kerf_results_array(results, field, &array, error);
+  return status != KERF_OK ? status : kerf_array_view(array, view, error);
+}
