@@ -1,5 +1,6 @@
 // Meshes of Precision::float64, against exact integers.
 
+#include <bit>
 #include <cfloat>
 #include <cmath>
 #include <tuple>
@@ -188,6 +189,22 @@ TEST(DoubleRays, AreExactWithRandomExponents) {
     }
     expect_exact_in_doubles(soup, rays);
   }
+}
+
+TEST(DoubleRays, HaveTheSameBitsEverywhere) {
+  Dice dice(43);
+  DoubleSoup soup(300);
+  std::ranges::generate(soup, [&] { return fine_point(dice, 1); });
+  std::uint64_t sum = 0;
+  for (const Hit& hit :
+       Mesh(context(), soup, in_doubles).all_hits(fine_rays_at(soup, 999, 2)).hits) {
+    for (const double x :
+         {hit.t_double, hit.point[0], hit.point[2], double{hit.u}, 1.0 * hit.triangle}) {
+      sum = std::rotl(sum, 7) + std::bit_cast<std::uint64_t>(x);
+    }
+  }
+  // What PoCL and an H100 both give.
+  EXPECT_EQ(sum, 524653227854610661U);
 }
 
 // Two plates a micrometre apart, the upper one numbered last, and a third a kilometre below.

@@ -32,6 +32,22 @@ TEST(SmoothFrames, AgreeWithAReferenceForEveryWeightCreaseAndSize) {
   }
 }
 
+// Each number is a multiple of 2^-20, so that moving it there and back is exact.
+TEST(SmoothFrames, KeepThePrecisionOfFarDoubles) {
+  Sheet sheet(8);
+  std::vector<Double3> far;
+  for (Float3& p : sheet.soup) {
+    for (float& x : p) x = std::round(x * 0x1p20F) * 0x1p-20F;
+    far.push_back({p[0] + 5e5, p[1] + 4e6, p[2] + 100.0});
+  }
+  const Frames frames = Topology(context(), {far, sheet.uvs}).corner_frames(far);
+  const std::vector<Reference> wanted = smooth_reference(sheet.soup, sheet.uvs, {});
+  for (std::size_t c = 0; c < far.size(); ++c) {
+    ASSERT_LT(gap(frames.normal[c], wanted[c].normal), 1e-6) << c;
+    ASSERT_LT(gap(frames.tangent[c], wanted[c].tangent), 1e-6) << c;
+  }
+}
+
 TEST(SmoothFrames, HaveTheSameBitsEverywhere) {
   const Sheet sheet(20);
   const Topology topology(context(), {sheet.soup, sheet.uvs});

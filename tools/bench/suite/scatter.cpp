@@ -28,6 +28,15 @@ void time_build(Bench& bench, Row& row, const DeviceMesh& input, Purpose purpose
   check_tree(row, *mesh, bench.scale());
 }
 
+std::vector<DoubleRay> in_doubles(const std::vector<Ray>& rays) {
+  std::vector<DoubleRay> wide(rays.size());
+  std::ranges::transform(rays, wide.begin(), [](const Ray& ray) {
+    const auto& [o, d, t_min, t_max] = ray;
+    return DoubleRay{{o[0], o[1], o[2]}, {d[0], d[1], d[2]}, t_min, t_max};
+  });
+  return wide;
+}
+
 void check_any_of_all(Row& row, const std::vector<std::uint8_t>& hit, const HostLists& all) {
   bool same = hit.size() == all.rays();
   for (std::size_t ray = 0; same && ray < hit.size(); ++ray) {
@@ -45,13 +54,28 @@ void scatter(Bench& bench) {
   Lazy<Array<Ray>> lazy_rays(
       [&] { return Array<Ray>(bench.context(), Memory::device, scatter_rays(scale)); });
 
-  bench.row("closest", [&](Row& row) {
-    const Mesh& mesh = *lazy_mesh;
-    const Array<Ray>& rays = *lazy_rays;
+  const auto time_closest = [&](Row& row, const Mesh& mesh, const View& rays) {
     Hits hits(bench.context(), Memory::device);
     row.time_rays([&] { mesh.closest_hits(rays, hits, triangle_and_t); }, rays.size());
     check_closest(row, hits, scatter_rays_that_hit, 0.8305591);
     if (!scale.listed()) check_first_of_all(row, hits, checked_all_hits(row, mesh, rays));
+  };
+
+  bench.row("closest", [&](Row& row) { time_closest(row, *lazy_mesh, *lazy_rays); });
+
+  bench.row("masked", [&](Row& row) {
+    Mesh mesh(bench.context(), input->vertices, input->triangles);
+    mesh.set_masks(std::vector<std::uint32_t>(mesh.triangle_count(), 1));
+    time_closest(row, mesh, *lazy_rays);
+  });
+
+  bench.row("doubles", [&](Row& row) {
+    if (!bench.context().device().has_double) return row.answer("has_double", 0);
+    const Mesh mesh(bench.context(), input->vertices, input->triangles,
+                    {.precision = Precision::float64});
+    time_closest(
+        row, mesh,
+        Array<DoubleRay>(bench.context(), Memory::device, in_doubles(scatter_rays(scale))));
   });
 
   bench.row("any", [&](Row& row) {
