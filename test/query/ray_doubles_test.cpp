@@ -203,7 +203,7 @@ TEST(DoubleRays, HaveTheSameBitsEverywhere) {
       sum = std::rotl(sum, 7) + std::bit_cast<std::uint64_t>(x);
     }
   }
-  // What PoCL and an H100 both give.
+  // The sum that PoCL gives, and so every device must.
   EXPECT_EQ(sum, 524653227854610661U);
 }
 
