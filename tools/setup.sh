@@ -2,7 +2,8 @@
 # Installs what the project needs on Debian and Ubuntu. Source common.sh first.
 
 build_packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-clhpp-headers libspdlog-dev
-  nlohmann-json3-dev libcli11-dev libbenchmark-dev libpng-dev)
+  nlohmann-json3-dev libcli11-dev libbenchmark-dev libpng-dev libpugixml-dev libuv1-dev
+  libxxhash-dev pkg-config)
 test_packages=(pocl-opencl-icd libgtest-dev libgmock-dev libgmp-dev libembree-dev libtbb-dev
   libnanoflann-dev libtinygltf-dev occt-misc clang-tidy shellcheck)
 

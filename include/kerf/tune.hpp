@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -51,5 +52,18 @@ struct TuneReport {
 /// in a context of its own that ignores `chunk` and `group_size`, and reports its progress as one
 /// call.
 KERF_API TuneReport tune(const ContextOptions& context = {}, const TuneOptions& options = {});
+
+/// Some work has several kernels with the same answers, for different kinds of device. What is
+/// unset stays as it was.
+struct KernelChoice {
+  /// Whether sorting and fitting give a tile to one work-item, as suits a CPU, or to a group.
+  std::optional<bool> serial_tiles{};
+
+  /// Up to this many rays get a whole group each.
+  std::optional<std::uint64_t> few_rays{};
+};
+
+/// Overrides kerf's choice for the later calls of a context, to test or time the other kernels.
+KERF_API void choose_kernels(Context& context, const KernelChoice& choice);
 
 }  // namespace kerf

@@ -99,4 +99,11 @@ TuneReport tune(const ContextOptions& context, const TuneOptions& options) {
   return report;
 }
 
+void choose_kernels(Context& context, const KernelChoice& choice) {
+  const detail::Call call(*detail::Access::runtime(context), "choose_kernels");
+  detail::Variants& variants = call.variants();
+  variants.serial_tiles = choice.serial_tiles.value_or(variants.serial_tiles);
+  variants.few_rays = choice.few_rays.value_or(variants.few_rays);
+}
+
 }  // namespace kerf

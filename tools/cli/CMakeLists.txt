@@ -6,7 +6,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(kerf_cli ${sources})
 kerf_target_defaults(kerf_cli)
 target_link_libraries(kerf_cli PRIVATE kerf::kerf kerf::io CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_link_libraries(kerf_cli PRIVATE PNG::PNG kerf_bench)
+target_link_libraries(kerf_cli PRIVATE PNG::PNG kerf_bench kerf_conform)
 set_target_properties(kerf_cli PROPERTIES
   OUTPUT_NAME kerf
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

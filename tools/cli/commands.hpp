@@ -9,6 +9,7 @@ namespace kerf::cli {
 // Each is defined in the file of its name.
 Command bench_command();
 Command closest_command();
+Command conform_command();
 Command devices_command();
 Command frames_command();
 Command info_command();
@@ -24,7 +25,7 @@ inline std::vector<Command> all_commands() {
   return {
       raycast_command(), closest_command(), inside_command(),    thickness_command(),
       render_command(),  frames_command(),  neighbors_command(), info_command(),
-      devices_command(), tune_command(),    bench_command(),
+      devices_command(), tune_command(),    bench_command(),     conform_command(),
   };
 }
 

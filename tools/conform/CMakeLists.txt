@@ -1,9 +1,15 @@
 # The checks of `kerf conform` with their host references, which the tests share. Whoever links
 # this also links kerf: the shared library, or its objects.
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(KERF_CONFORM REQUIRED IMPORTED_TARGET libuv libxxhash)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(kerf_conform STATIC ${sources})
 kerf_target_defaults(kerf_conform)
-target_link_libraries(kerf_conform PUBLIC kerf_workloads)
+target_link_libraries(kerf_conform PUBLIC kerf_workloads
+  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::KERF_CONFORM)
 
 # The plain loop runs the kernels' own triangle test.
 target_include_directories(kerf_conform PRIVATE "${PROJECT_SOURCE_DIR}/cl")

@@ -1,0 +1,50 @@
+// What every device with correctly rounded division and square root must answer. A digest changes
+// only with its check's inputs, or with what kerf promises.
+
+#include <initializer_list>
+
+#include "conform/checks.hpp"
+
+namespace kerf::conform {
+
+std::string_view expected_digest(std::string_view check, Size size) {
+  struct Digests {
+    std::string_view check;
+    std::string_view standard;
+    std::string_view small;
+  };
+  const std::initializer_list<Digests> table = {
+      {"arrays/copies", "98288805c6078069", "a1875457a83b1f75"},
+      {"rays/hard", "293183d8a73c5e9c", "f0fcfa2668045348"},
+      {"rays/counts", "1739df78fa4a5bc8", "dcbefcc7af70a7c9"},
+      {"rays/scales", "7f10b29d2bfceb5c", "bd39d9d975e05daf"},
+      {"rays/deep", "453c1024eb022520", "48e5f3d567e2de39"},
+      {"rays/large-mesh", "af797ece30d34bee", "1b28ecbcef381c87"},
+      {"rays/many", "a4deb3ed5e458551", "d3405b81337e3ac1"},
+      {"rays/updates", "d7c11b4d103d2a97", "787216f89d154362"},
+      {"rays/forms", "8c3e4c946e130cbb", "aa29d279663b4c93"},
+      {"heights/hard", "3b9625ca0e2e5af2", "41b5d02ae21fa864"},
+      {"heights/counts", "99a9482c57070d5a", "35919c71f724ece3"},
+      {"heights/updates", "5dd766059540ecff", "0a418fc9b1290505"},
+      {"heights/far-away", "d161a7370e642190", "4876bbff95c1aa4f"},
+      {"neighbors/2d", "7a26b7dd0b2c86f9", "631812e908fd7d8e"},
+      {"neighbors/3d", "4e43f71b25e6109c", "1c29bc70e3cbfac0"},
+      {"neighbors/radius", "e59ef5c70308304d", "28ddd20228499251"},
+      {"neighbors/counts", "b58fa23d1db30ca2", "ff0eaf8aa975635b"},
+      {"neighbors/large", "d7e6263261ae383d", "e275b0007bb39ff6"},
+      {"neighbors/batches", "abbe4a2f17c54cad", "856d86b2205cf6c9"},
+      {"neighbors/updates", "b395d0559ec0bb72", "a81908f4d14d1a70"},
+      {"neighbors/z-order", "539273b6bcf16cca", "43a819c83140c4b6"},
+      {"frames/triangles", "e63c89db0d803211", "48329ae6fa98abcc"},
+      {"frames/indexed", "df578b76f1524ee0", "10daed887a7dc219"},
+      {"frames/smooth", "250b6a6580bf5e0b", "c042f410c3310399"},
+      {"frames/two-sided", "b266166a5c4b5fe6", "2a47407b6c4aaa48"},
+      {"frames/topology", "5e3d219e6476f1d0", "f66505a07b88a162"},
+  };
+  for (const Digests& row : table) {
+    if (row.check == check) return size == Size::small ? row.small : row.standard;
+  }
+  return {};
+}
+
+}  // namespace kerf::conform

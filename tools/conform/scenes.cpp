@@ -1,0 +1,66 @@
+#include "conform/scenes.hpp"
+
+#include <map>
+
+namespace kerf::conform {
+
+workloads::IndexedMesh lumpy_ball(int n, std::uint64_t seed) {
+  Dice dice(seed);
+  workloads::IndexedMesh ball;
+  std::map<Float3, std::uint32_t> numbers;
+  // Of the point (i, j) on a face of a cube. Opposite faces run opposite ways.
+  const auto vertex = [&](int face, int i, int j) {
+    Float3 p{};
+    p.at(face % 3) = static_cast<float>(face < 3 ? n : -n);
+    p.at((face + 1) % 3) = static_cast<float>(2 * (face < 3 ? i : j) - n);
+    p.at((face + 2) % 3) = static_cast<float>(2 * (face < 3 ? j : i) - n);
+    const auto [known, is_new] = numbers.emplace(p, static_cast<std::uint32_t>(numbers.size()));
+    if (is_new) ball.vertices.push_back(step({}, dice.real(1, 1.25F) / length_of(p), p));
+    return known->second;
+  };
+  for (int face = 0; face < 6; ++face) {
+    for (int i = 0; i < n; ++i) {
+      for (int j = 0; j < n; ++j) {
+        const std::array corners{vertex(face, i, j), vertex(face, i + 1, j),
+                                 vertex(face, i + 1, j + 1), vertex(face, i, j + 1)};
+        ball.triangles.push_back({corners[0], corners[1], corners[2]});
+        ball.triangles.push_back({corners[0], corners[2], corners[3]});
+      }
+    }
+  }
+  ball.vertices = snapped(ball.vertices, 12);
+  return ball;
+}
+
+Soup hard_soup(int n) {
+  Soup soup = workloads::soup(lumpy_ball(n));
+  for (std::size_t i = 0; i < 3 * static_cast<std::size_t>(n); i += 3) {
+    const Float3 a = soup[5 * i];
+    const Float3 b = soup[5 * i + 1];
+    const Float3 c = soup[5 * i + 2];
+    append(soup, {a, b, c, a, c, b, a, a, b, a, b, step(b, 1, step(b, -1, a))});
+  }
+  append(soup, placed(sheets(n + 1), 0.5F, {0, 0, -1}));
+  append(soup, {{0, 0, 0}, {1, NAN, 0}, {0, 1, 1}, {0, 0, 0}, {endless, 0, 0}, {0, 1, 1}});
+  return shuffled(soup);
+}
+
+Rays hard_rays(const Soup& soup, std::size_t count) {
+  Rays rays = rays_at(soup, count);
+  append(rays, {{{0, NAN, 0}, {0, 0, 1}},
+                {{0, 0, 0}, {0, 0, 0}},
+                {{0, 0, 0}, {endless, 1, 0}},
+                {{0, 0, 0}, {0, 0, 1}, 2, 1},
+                {{0, 0, 0}, {0, 0, 1}, NAN, 9}});
+  return rays;
+}
+
+std::vector<Double3> moved_far_away(const std::vector<Float3>& points) {
+  std::vector<Double3> moved(points.size());
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    for (std::size_t k = 0; k < 3; ++k) moved[i][k] = points[i][k] + far_away[k];
+  }
+  return moved;
+}
+
+}  // namespace kerf::conform
