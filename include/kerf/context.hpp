@@ -37,8 +37,8 @@ struct DeviceInfo {
   std::uint64_t largest_buffer = 0;  ///< Bytes.
   std::size_t largest_group = 0;     ///< Work-items.
   bool has_double = false;
-  /// Whether division and square root are correctly rounded. If not, the last bits of an answer
-  /// may differ from other devices'.
+  /// Whether division and square root are correctly rounded, and denormal floats are kept. If not,
+  /// the last bits of an answer may differ from other devices'.
   bool correctly_rounded = false;
 };
 
@@ -69,7 +69,7 @@ struct ContextOptions {
   /// "kerf" in the user's cache folder. Empty: nowhere.
   std::optional<std::string> cache_directory;
 
-  /// Records every launch and copy for Context::trace().
+  /// Records every launch and copy for Context::trace() and take_profile().
   bool trace = false;
 
   /// The least important messages to log.

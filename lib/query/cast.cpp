@@ -4,12 +4,12 @@
 
 #include "runtime/access.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/tuning.hpp"
 #include "runtime/views.hpp"
 
 namespace kerf::detail {
 namespace {
 
-constexpr std::uint32_t team_size = 32;
 constexpr std::uint32_t largest_solo_group = 64;
 
 View checked_rays(const View& rays) {
@@ -60,6 +60,7 @@ void Cast::launch(std::string_view name, Unit unit, const RaySpans& rays, std::u
   if (query_.from_behind) defines += " -DFROM_BEHIND=1";
   arguments.insert(arguments.end(), more);
   arguments.insert(arguments.end(), fields.begin(), fields.end());
+  const std::uint32_t team_size = call_.tuning().wave();
   const Work work = name == "write_hits" ? Work::even : Work::uneven;
   call_.launch(
       {target_.program, name, unit, defines, in_teams_ ? team_size : largest_solo_group, work},

@@ -12,8 +12,12 @@ template <class Command>
 void enqueue(Call& call, Queue queue, TraceEntry entry, const Command& command) {
   Runtime& runtime = call.runtime();
   cl::Event event;
-  const cl_int status = command(call.lane().use(queue), runtime.tracing ? &event : nullptr);
+  // NVIDIA's clFinish reports a failed command, and its events slow short launches.
+  const bool watched = !runtime.device.nvidia;
+  const cl_int status =
+      command(call.lane().use(queue), watched || runtime.tracing ? &event : nullptr);
   if (status != CL_SUCCESS) fail_opencl(status, "queueing " + std::string(entry.name));
+  if (watched) call.lane().watch(event);
   if (!runtime.tracing) return;
   entry.operation = call.operation();
   entry.track = static_cast<int>(queue) + (&call.lane() == &runtime.main_lane ? 0 : 3);

@@ -24,8 +24,9 @@ auto ask_device(const cl::Device& device) {
   return value;
 }
 
-// These only guide tuning, so a driver that does not answer is no error.
+// These only guide choices, so a driver that does not answer is no error.
 void describe_architecture(Device& device, const std::string& extensions) {
+  constexpr cl_uint amd_vendor = 0x1002;
   const auto number = [&](cl_device_info name) {
     cl_uint value = 0;
     return device.handle.getInfo(name, &value) == CL_SUCCESS ? value : 0;
@@ -37,7 +38,16 @@ void describe_architecture(Device& device, const std::string& extensions) {
     // AMD names a device by its instruction set, with features after a colon.
     device.architecture = device.info.name.substr(0, device.info.name.find(':'));
     device.wave = std::max(number(CL_DEVICE_WAVEFRONT_WIDTH_AMD), device.wave);
+    // Cards of different sizes share that name, and their owners know them by another.
+    std::string board;
+    if (device.handle.getInfo(CL_DEVICE_BOARD_NAME_AMD, &board) == CL_SUCCESS && !board.empty()) {
+      device.info.name = fmt::format("{} ({})", board, device.info.name);
+    }
+  } else if (device.info.kind == DeviceKind::gpu && number(CL_DEVICE_VENDOR_ID) == amd_vendor) {
+    device.wave = 64;  // Mesa and macOS do not say. This holds whole waves of either size.
   }
+  // Deprecated since OpenCL 2.0.
+  device.integrated = number(CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE;
 }
 
 Device describe_device(const cl::Platform& platform, const cl::Device& handle, std::size_t index) {
@@ -60,10 +70,11 @@ Device describe_device(const cl::Platform& platform, const cl::Device& handle, s
                                 ask_device<CL_DEVICE_MAX_WORK_ITEM_SIZES>(handle).at(0));
   const std::string extensions = ask_device<CL_DEVICE_EXTENSIONS>(handle);
   info.has_double = extensions.find("cl_khr_fp64") != std::string::npos;
-  info.correctly_rounded =
-      (ask_device<CL_DEVICE_SINGLE_FP_CONFIG>(handle) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+  const cl_device_fp_config floats = ask_device<CL_DEVICE_SINGLE_FP_CONFIG>(handle);
+  device.rounds_division = (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+  // AMD's GPUs before gfx900 have the first without the second.
+  info.correctly_rounded = device.rounds_division && (floats & CL_FP_DENORM) != 0;
   device.nvidia = extensions.find("cl_nv_compiler_options") != std::string::npos;
-  device.integrated = ask_device<CL_DEVICE_HOST_UNIFIED_MEMORY>(handle) == CL_TRUE;
   describe_architecture(device, extensions);
   return device;
 }

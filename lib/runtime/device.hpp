@@ -11,8 +11,9 @@ namespace kerf::detail {
 struct Device {
   cl::Device handle;
   DeviceInfo info;
-  bool nvidia = false;         ///< NVIDIA's own driver, which takes inline PTX.
-  bool integrated = false;     ///< It shares the host's memory.
+  bool nvidia = false;           ///< NVIDIA's own driver, which takes inline PTX.
+  bool rounds_division = false;  ///< It can round division and square root correctly.
+  bool integrated = false;       ///< It shares the host's memory.
   std::string architecture{};  ///< Such as "sm_90" or "gfx1030". Empty if the driver does not say.
   std::uint32_t wave = 32;     ///< Work-items that run in lockstep.
 };

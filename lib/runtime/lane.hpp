@@ -2,6 +2,7 @@
 
 #include <array>
 #include <mutex>
+#include <vector>
 
 #include "runtime/opencl.hpp"
 
@@ -21,17 +22,17 @@ struct Lane {
     return queues.at(static_cast<std::size_t>(queue));
   }
 
+  /// Has finish() report it if this command fails. clFinish need not, and AMD's does not.
+  void watch(cl::Event event);
+
   /// Waits for every queue, and returns the first failure.
-  cl_int finish() noexcept {
-    cl_int result = CL_SUCCESS;
-    for (std::size_t i = 0; i < queues.size(); ++i) {
-      if (!used[i]) continue;
-      const cl_int status = queues[i].finish();
-      used[i] = status != CL_SUCCESS;
-      if (result == CL_SUCCESS) result = status;
-    }
-    return result;
-  }
+  cl_int finish() noexcept;
+
+ private:
+  void drop_finished() noexcept;
+
+  std::vector<cl::Event> watched_;
+  cl_int failure_ = CL_SUCCESS;  // Of a watched command, and not yet reported.
 };
 
 }  // namespace kerf::detail

@@ -18,6 +18,20 @@ std::vector<std::uint8_t> binary_of(const cl::Program& program) {
   return std::move(binaries[0]);
 }
 
+// Drivers add these to a program's options, so a cached binary depends on them.
+std::string options_of_drivers() {
+  std::string text;
+  for (const char* name :
+       {"AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND", "AMD_OCL_LINK_OPTIONS",
+        "AMD_OCL_LINK_OPTIONS_APPEND", "GPU_ENABLE_WAVE32_MODE", "GPU_ENABLE_WGP_MODE",
+        "POCL_EXTRA_BUILD_FLAGS"}) {
+    if (const std::string value = environment(name); !value.empty()) {
+      text += fmt::format("\n{}={}", name, value);
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string_view Programs::source_of(std::string_view name) const {
@@ -95,10 +109,10 @@ Programs::Built Programs::build(std::string_view file, const std::string& define
   const std::string options = fmt::format(
       "-cl-std=CL1.2 -w {} -DDEVICE_CPU={:d} -DDEVICE_NVIDIA={:d} -DCORRECTLY_ROUNDED={}", defines,
       info.kind == DeviceKind::cpu, device_.nvidia,
-      info.correctly_rounded ? "1 -cl-fp32-correctly-rounded-divide-sqrt" : "0");
+      device_.rounds_division ? "1 -cl-fp32-correctly-rounded-divide-sqrt" : "0");
   const std::string source = expanded(file);
-  const std::string key =
-      fmt::format("{}\n{}\n{}\n{}\n{}", info.platform, info.name, info.driver, options, source);
+  const std::string key = fmt::format("{}\n{}\n{}\n{}{}\n{}", info.platform, info.name, info.driver,
+                                      options, options_of_drivers(), source);
   if (cl::Program cached = load(key, options); cached() != nullptr) {
     ++from_cache_;
     return {cached, std::string(file), options, true};

@@ -56,18 +56,19 @@ std::vector<TraceEntry> Trace::take_finished() {
   bool first_is_running = false;
   std::erase_if(running_, [&](const Running& command) {
     const cl::Event& event = command.second;
-    if (first_is_running || event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE) {
+    const cl_int state = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+    if (first_is_running || state > CL_COMPLETE) {
       first_is_running = zero_ == 0;
       return false;
     }
+    if (state != CL_COMPLETE) return true;  // It failed.
     cl_ulong start = 0;
     cl_ulong end = 0;
-    if (event.getProfilingInfo(CL_PROFILING_COMMAND_START, &start) != CL_SUCCESS ||
-        event.getProfilingInfo(CL_PROFILING_COMMAND_END, &end) != CL_SUCCESS) {
-      return true;  // It failed.
-    }
+    event.getProfilingInfo(CL_PROFILING_COMMAND_END, &end);
+    if (event.getProfilingInfo(CL_PROFILING_COMMAND_START, &start) != CL_SUCCESS) start = end;
     if (zero_ == 0) {
-      const cl_ulong queued = event.getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>();
+      cl_ulong queued = 0;
+      event.getProfilingInfo(CL_PROFILING_COMMAND_QUEUED, &queued);
       zero_ = queued != 0 && queued < start ? queued : start;
     }
     // A queue runs one command at a time, but a driver's stamps may overlap or be missing. Viewers

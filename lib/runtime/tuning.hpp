@@ -26,6 +26,7 @@ class Tuning {
          const ContextOptions& options, std::vector<Profile> stored);
 
   [[nodiscard]] const TuningKey& key() const { return key_; }
+  [[nodiscard]] std::uint32_t wave() const { return wave_; }
   void set(const std::string& name, const Setting& setting) { settings_[name] = setting; }
 
   [[nodiscard]] Variants& variants() { return variants_; }

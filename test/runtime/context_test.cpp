@@ -11,26 +11,6 @@
 namespace kerf::test {
 namespace {
 
-/// Sets an environment variable, or with null removes it, until the end of the scope.
-class ScopedVariable {
- public:
-  ScopedVariable(const char* name, const char* value) : name_(name) {
-    if (const char* old = std::getenv(name)) old_ = old;
-    set(value);
-  }
-  ScopedVariable(const ScopedVariable&) = delete;
-  ScopedVariable& operator=(const ScopedVariable&) = delete;
-  ~ScopedVariable() { set(old_ ? old_->c_str() : nullptr); }
-
- private:
-  void set(const char* value) const {
-    value != nullptr ? setenv(name_, value, 1) : unsetenv(name_);
-  }
-
-  const char* name_;
-  std::optional<std::string> old_;
-};
-
 DeviceInfo device_called(const std::string& wanted) {
   ContextOptions chosen = options();
   chosen.device = wanted;
@@ -163,6 +143,13 @@ TEST_F(BinaryCache, TheKeyCoversOptionsAndIncludedSource) {
   }
   EXPECT_EQ(entries().size(), 3U);
   EXPECT_TRUE(messages.warnings.empty());
+}
+
+TEST_F(BinaryCache, TheKeyCoversOptionsThatADriverAdds) {
+  EXPECT_TRUE(compiles());
+  const ScopedVariable added("AMD_OCL_BUILD_OPTIONS_APPEND", "-O0");
+  EXPECT_TRUE(compiles());
+  EXPECT_FALSE(compiles());
 }
 
 TEST_F(BinaryCache, ADamagedOrForeignEntryCostsAWarningAndIsReplaced) {

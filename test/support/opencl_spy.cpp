@@ -11,6 +11,8 @@
 #include <vector>
 
 #include "runtime/opencl.hpp"
+#include "support/amd_pose.hpp"
+#include "support/opencl_rules.hpp"
 
 namespace kerf::test {
 namespace {
@@ -30,6 +32,10 @@ struct SpyState {
   std::uint64_t peak_bytes = 0;
   std::map<const void*, SpiedObject> objects;
   std::vector<cl_event> commands;
+  std::uint64_t silent_command = OpenclSpy::never;  // Its place in `commands`.
+  cl_int silent_status = CL_SUCCESS;
+  std::optional<AmdPose> pose;
+  OpenclRules rules;
 };
 
 std::mutex spy_mutex;
@@ -56,6 +62,20 @@ cl_int planted_status(const char* function, std::uint64_t bytes = 0) {
   return spy->status;
 }
 
+template <class... Arguments>
+cl_int follow_rules(cl_int status, Arguments... arguments) {
+  const std::lock_guard lock(spy_mutex);
+  if (spy && status == CL_SUCCESS) spy->rules.see(arguments...);
+  return status;
+}
+
+std::optional<cl_int> silent_failure(cl_event event) {
+  const std::lock_guard lock(spy_mutex);
+  if (!spy || spy->silent_command >= spy->commands.size()) return std::nullopt;
+  if (spy->commands[spy->silent_command] != event) return std::nullopt;
+  return spy->silent_status;
+}
+
 void note_created(const void* object, std::uint64_t bytes = 0) {
   const std::lock_guard lock(spy_mutex);
   if (!spy || object == nullptr) return;
@@ -71,6 +91,7 @@ void note_reference(const void* object, int change) {
   if (known == spy->objects.end() || (known->second.references += change) != 0) return;
   spy->bytes -= known->second.bytes;
   spy->objects.erase(known);
+  spy->rules.destroyed(object);
 }
 
 template <class Create>
@@ -86,7 +107,8 @@ auto spied_create(const char* function, cl_int* status, std::uint64_t bytes, con
 
 // Keeps an event of each command, whether the caller wants one or not.
 template <class Enqueue>
-cl_int spied_enqueue(const char* function, cl_event* wanted, const Enqueue& enqueue) {
+cl_int spied_enqueue(const char* function, cl_command_queue queue, cl_event* wanted,
+                     const Enqueue& enqueue) {
   if (const cl_int planted = planted_status(function); planted != CL_SUCCESS) return planted;
   if (const std::lock_guard lock(spy_mutex); !spy) return enqueue(wanted);
   cl_event event = nullptr;
@@ -98,6 +120,7 @@ cl_int spied_enqueue(const char* function, cl_event* wanted, const Enqueue& enqu
   }
   const std::lock_guard lock(spy_mutex);
   spy->commands.push_back(event);
+  spy->rules.queued(event, queue);
   return status;
 }
 
@@ -132,6 +155,22 @@ void OpenclSpy::limit_memory(std::uint64_t bytes) {
   spy->memory_limit = bytes;
 }
 
+void OpenclSpy::fail_silently(std::uint64_t number, int status) {
+  const std::lock_guard lock(spy_mutex);
+  spy->silent_command = spy->commands.size() + number;
+  spy->silent_status = status;
+}
+
+void OpenclSpy::pose_as(const AmdPose& pose) {
+  const std::lock_guard lock(spy_mutex);
+  spy->pose = pose;
+}
+
+std::set<std::string> OpenclSpy::broken_rules() const {
+  const std::lock_guard lock(spy_mutex);
+  return spy->rules.broken;
+}
+
 std::uint64_t OpenclSpy::live_objects() const {
   const std::lock_guard lock(spy_mutex);
   return spy->objects.size();
@@ -144,6 +183,7 @@ std::uint64_t OpenclSpy::peak_bytes() const {
 
 std::uint64_t OpenclSpy::unfinished_commands() {
   const std::lock_guard lock(spy_mutex);
+  spy->silent_command = never;
   std::uint64_t count = 0;
   for (cl_event event : std::exchange(spy->commands, {})) {
     cl_int state = CL_QUEUED;
@@ -178,20 +218,22 @@ std::tuple_element_t<K, std::tuple<Parameters...>> parameter_of(Result (*)(Param
 #define ARGUMENTS_6 p0, p1, p2, p3, p4, p5
 #define ARGUMENTS_8 p0, p1, p2, p3, p4, p5, p6, p7
 
-#define SPY_PLAIN(f, n)                                                \
-  cl_int f(PARAMETERS_##n(f)) {                                        \
-    const cl_int planted = kerf::test::planted_status(#f);             \
-    return planted != CL_SUCCESS ? planted : LOADER(f)(ARGUMENTS_##n); \
+#define FOLLOW(f, n, call) kerf::test::follow_rules(call, kerf::test::Called<f>(), ARGUMENTS_##n)
+#define SPY_PLAIN(f, n)                                                              \
+  cl_int f(PARAMETERS_##n(f)) {                                                      \
+    const cl_int planted = kerf::test::planted_status(#f);                           \
+    return planted != CL_SUCCESS ? planted : FOLLOW(f, n, LOADER(f)(ARGUMENTS_##n)); \
   }
 #define SPY_CREATE(Object, f, n, bytes)                                                \
   Object f(PARAMETERS_##n(f), cl_int* status) {                                        \
     return kerf::test::spied_create(#f, status, bytes,                                 \
                                     [&] { return LOADER(f)(ARGUMENTS_##n, status); }); \
   }
-#define SPY_ENQUEUE(f, n)                                                              \
-  cl_int f(PARAMETERS_##n(f), cl_event* wanted) {                                      \
-    return kerf::test::spied_enqueue(                                                  \
-        #f, wanted, [&](cl_event* event) { return LOADER(f)(ARGUMENTS_##n, event); }); \
+#define SPY_ENQUEUE(f, n)                                                                \
+  cl_int f(PARAMETERS_##n(f), cl_event* wanted) {                                        \
+    return FOLLOW(f, n, kerf::test::spied_enqueue(#f, p0, wanted, [&](cl_event* event) { \
+                    return LOADER(f)(ARGUMENTS_##n, event);                              \
+                  }));                                                                   \
   }
 #define SPY_COUNT(f, change)                \
   cl_int f(PARAMETERS_1(f)) {               \
@@ -203,8 +245,6 @@ std::tuple_element_t<K, std::tuple<Parameters...>> parameter_of(Result (*)(Param
 SPY_PLAIN(clBuildProgram, 6)
 SPY_PLAIN(clFlush, 1)
 SPY_PLAIN(clGetDeviceIDs, 5)
-SPY_PLAIN(clGetDeviceInfo, 5)
-SPY_PLAIN(clGetEventInfo, 5)
 SPY_PLAIN(clGetEventProfilingInfo, 5)
 SPY_PLAIN(clGetKernelWorkGroupInfo, 6)
 SPY_PLAIN(clGetPlatformIDs, 3)
@@ -233,6 +273,22 @@ SPY_REFERENCES(Kernel)
 SPY_REFERENCES(MemObject)
 SPY_REFERENCES(Program)
 
+cl_int clGetDeviceInfo(PARAMETERS_5(clGetDeviceInfo)) {
+  if (const cl_int planted = kerf::test::planted_status(__func__)) return planted;
+  if (const std::lock_guard lock(kerf::test::spy_mutex); kerf::test::spy && kerf::test::spy->pose) {
+    if (const auto status = kerf::test::spy->pose->answer(p1, p2, p3, p4)) return *status;
+  }
+  return LOADER(clGetDeviceInfo)(ARGUMENTS_5);
+}
+
+cl_int clGetEventInfo(PARAMETERS_5(clGetEventInfo)) {
+  if (const cl_int planted = kerf::test::planted_status(__func__)) return planted;
+  const cl_int status = LOADER(clGetEventInfo)(ARGUMENTS_5);
+  const auto failure = kerf::test::silent_failure(p0);
+  if (failure && p1 == CL_EVENT_COMMAND_EXECUTION_STATUS) *static_cast<cl_int*>(p3) = *failure;
+  return status;
+}
+
 // A lost device runs nothing further. After a passing failure, the queue may well go on.
 cl_int clFinish(cl_command_queue queue) {
   const cl_int planted = kerf::test::planted_status("clFinish");
@@ -243,7 +299,11 @@ cl_int clFinish(cl_command_queue queue) {
 
 void* clEnqueueMapBuffer(PARAMETERS_8(clEnqueueMapBuffer), cl_event* event, cl_int* status) {
   *status = kerf::test::planted_status("clEnqueueMapBuffer");
-  return *status != CL_SUCCESS ? nullptr : LOADER(clEnqueueMapBuffer)(ARGUMENTS_8, event, status);
+  if (*status != CL_SUCCESS) return nullptr;
+  if (const std::lock_guard lock(kerf::test::spy_mutex); kerf::test::spy) {
+    kerf::test::spy->rules.mapped(p1);
+  }
+  return LOADER(clEnqueueMapBuffer)(ARGUMENTS_8, event, status);
 }
 
 // NOLINTEND(readability-*, bugprone-macro-parentheses)

@@ -2,9 +2,12 @@
 
 #include <cstdint>
 #include <limits>
+#include <set>
 #include <string>
 
 namespace kerf::test {
+
+struct AmdPose;
 
 /// While one exists, it watches the OpenCL calls of this program, and can make them fail. The test
 /// program defines those functions itself and passes them on to the ICD loader, so the library has
@@ -26,6 +29,15 @@ class OpenclSpy {
 
   /// Makes the device run out of memory when buffers created under this spy would pass `bytes`.
   void limit_memory(std::uint64_t bytes);
+
+  /// Makes command number `number` from now on fail as ROCm's do: only its event tells.
+  void fail_silently(std::uint64_t number, int status);
+
+  /// Makes every device answer as `pose` does.
+  void pose_as(const AmdPose& pose);
+
+  /// Of those in opencl_rules.hpp.
+  [[nodiscard]] std::set<std::string> broken_rules() const;
 
   /// Of the objects created under this spy.
   [[nodiscard]] std::uint64_t live_objects() const;

@@ -52,8 +52,8 @@ std::string device_text(const DeviceInfo& device, bool is_default) {
           std::to_string(device.largest_buffer >> 20) + " MiB\n";
   if (!device.correctly_rounded) {
     text +=
-        "   Division and square root are not correctly rounded: the last bits of an answer may\n"
-        "   differ from other devices'.\n";
+        "   Division and square root are not correctly rounded, or denormal floats are flushed to\n"
+        "   zero: the last bits of an answer may differ from other devices'.\n";
   }
   return text;
 }
