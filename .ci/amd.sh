@@ -1,39 +1,89 @@
 # shellcheck shell=bash
-# Compiles every kernel to code objects for AMD GPUs. Nothing runs them.
+# Compiles every program that an AMD GPU would get to code objects. Nothing runs them.
 
-# Prints the sets of definitions that the library builds the kernel file $1 with, one to a line.
-variants_of() {
-  case ${1##*/} in
-    mesh_rays.cl) printf -- '-DGROUP_SIZE=64 -DTEAM=0 -DPURPOSE=%s -DDOUBLES=1\n' 0 1 2
-      echo '-DGROUP_SIZE=32 -DTEAM=1 -DPURPOSE=2 -DDOUBLES=1 -DFILTERED=1' ;;&
-    *_rays.cl) printf -- '-DGROUP_SIZE=64 -DTEAM=0 -DPURPOSE=%s\n' 0 1 2
-      printf -- '-DGROUP_SIZE=32 -DTEAM=1 -DPURPOSE=%s\n' 0 1 2
-      echo '-DGROUP_SIZE=64 -DTEAM=0 -DPURPOSE=0 -DFILTERED=1 -DFROM_BEHIND=1'
-      echo '-DGROUP_SIZE=32 -DTEAM=1 -DPURPOSE=2 -DFILTERED=1' ;;
-    scan.cl) printf -- '-DGROUP_SIZE=256 -DTOTAL=%s\n' uint ulong ;;
-    sort.cl) echo '-DGROUP_SIZE=256 -DSORT_ITEMS=16' ;;
-    nearest.cl) printf -- '-DGROUP_SIZE=64 -DDIMENSIONS=%s -DSLOTS=8\n' 2 3 ;;
-    spatial_order.cl | point_tree.cl | neighbor_*.cl) printf -- '-DGROUP_SIZE=256 -DDIMENSIONS=%s\n' 2 3 ;;
-    *) echo '-DGROUP_SIZE=256' ;;
-  esac
+# Each target, and the work-items of its wave.
+amd_targets=(gfx906:64 gfx90a:64 gfx1030:32)
+
+# Kernel files that only a CPU gets.
+amd_never_gets=(primitives/serial_sort.cl)
+
+# usage: amd_programs KERF WAVE FOLDER, in the folder of pose_as_amd.so (LD_PRELOAD takes no spaces)
+# Has kerf write the programs of a device that poses as an AMD GPU. The device is Oclgrind, which
+# compiles far sooner than PoCL; see under_oclgrind for its options.
+amd_programs() {
+  # shellcheck disable=SC2016  # Oclgrind sets LD_PRELOAD, and the pose must come before that.
+  KERF_TEST_WAVE=$2 KERF_DEVICE=Oclgrind KERF_CACHE_DIR=$3.cache quietly oclgrind \
+    --build-options '-cl-opt-disable -Dalways_inline=' --num-threads 1 \
+    bash -c 'LD_PRELOAD="./pose_as_amd.so $LD_PRELOAD" exec "$@"' - "$1" kernels -o "$3"
+}
+
+# Fails unless the programs in the folder $1 have every kernel file, and every switch both ways.
+expect_every_program() {
+  local file switch advice="make tools/cli/every_operation.cpp need it"
+  for file in cl/*/*.cl; do
+    file=${file#cl/}
+    [[ " ${amd_never_gets[*]} " == *" $file "* ]] ||
+      grep -qxF "#line 1 \"$file\"" "$1"/*.cl || die "no program is built from cl/$file: $advice"
+  done
+  # A switch is a macro that the library defines by name, or that a kernel tests and none defines.
+  # Those that follow from the device alone have one value here.
+  local named tested values
+  named=$(grep -rhoP --include='*.[ch]pp' '[" ]-D\K\w+' lib)
+  tested=$(grep -rhE '^ *# *(if|elif)' cl | sed 's|//.*||' | grep -oE '\b[A-Z][A-Z_0-9]+\b' |
+    grep -vxFf <(grep -rhoP '^ *# *define +\K\w+' cl))
+  for switch in $(sort -u <<<"$named"$'\n'"$tested" | grep -vxE 'DEVICE_.*|CORRECTLY_ROUNDED'); do
+    grep -qE -- "-D${switch}[= ]" "$1"/*.options || die "no program is built with $switch: $advice"
+    grep -qx "$switch" <<<"$tested" || continue
+    values=$(grep -lw "$switch" "$1"/*.cl | sed 's/cl$/options/' |
+      xargs -d '\n' sed -E "s/.* (-D$switch(=[^ ]*)?) .*/\1/; t; s/.*//" | sort -u | wc -l)
+    ((values > 1)) || die "$switch has one value in all programs that test it: $advice"
+  done
+}
+
+# usage: amd_compile TARGET SOURCE
+# Prints a line for each kernel: see the heading in stage_amd.
+amd_compile() {
+  local program=${2%.cl} options
+  read -ra options < <(sed 's/ -w / /' "$program.options")
+  quietly clang-15 -x cl -target amdgcn-amd-amdhsa -mcpu="$1" -O3 -Werror -Wno-unused-function \
+    --rocm-device-lib-path="${amd_bitcode:?}" "${options[@]}" "$2" -o "$program.$1.hsaco"
+  llvm-readelf-15 --notes "$program.$1.hsaco" | awk -v target="$1" -v program="${program##*/}" '
+    NF > 1 { value[$(NF - 1)] = $NF }
+    $1 == ".wavefront_size:" {
+      sub(/\.kd$/, "", value[".symbol:"])
+      print target, value[".symbol:"], value[".vgpr_count:"], value[".vgpr_spill_count:"],
+        value[".sgpr_count:"], value[".sgpr_spill_count:"], value[".private_segment_fixed_size:"],
+        value[".group_segment_fixed_size:"], program
+      ++kernels
+    }
+    END { exit !kernels }' || die "found no kernel in $program.$1.hsaco"
+}
+
+# Fails if a kernel in the table $1 spills a vector register, or has too much local memory. Scalar
+# registers spill into lanes of vector registers, not into memory.
+expect_no_spills() {
+  awk 'NR == 1 { print; next } NF != 9 || $4 > 0 || $8 > 32768 { print; found = 1 } END { exit found }' \
+    "$1" >"$1.faults" || die "spills, or more than 32 KiB of local memory:"$'\n'"$(<"$1.faults")"
 }
 
 stage_amd() {
   install_packages clang-15 lld-15 llvm-15 rocm-device-libs
-  local bitcode file target variant local_memory object=${scratch:?}/kernel.hsaco
-  bitcode=$(dirname "$(dpkg-query --listfiles rocm-device-libs | grep '/ocml\.bc$')")
-  for file in cl/*/*.cl; do
-    while read -ra variant; do
-      # Waves of 64 and of 32.
-      for target in gfx906 gfx1030; do
-        quietly clang-15 -x cl -cl-std=CL1.2 -target amdgcn-amd-amdhsa -mcpu="$target" -O3 -Werror \
-          --rocm-device-lib-path="$bitcode" -cl-fp32-correctly-rounded-divide-sqrt -Icl \
-          -DDEVICE_CPU=0 -DDEVICE_NVIDIA=0 -DCORRECTLY_ROUNDED=1 "${variant[@]}" "$file" -o "$object"
-        local_memory=$(llvm-readelf-15 --notes "$object" |
-          awk '/\.group_segment_fixed_size:/ { print $NF }' | sort -n | tail -n 1)
-        ((local_memory <= 32768)) || die "$file ${variant[*]} takes $local_memory bytes of local memory"
-      done
-    done < <(variants_of "$file")
-    echo "compiled $file"
-  done
+  build_checked
+  local folder=${scratch:?}/amd table=build-test/amd-kernels.txt target source narrow
+  (cd build-test/test/shims && amd_programs ../../kerf 32 "$folder/32") &
+  narrow=$!
+  (cd build-test/test/shims && amd_programs ../../kerf 64 "$folder/64")
+  wait "$narrow"
+  expect_every_program "$folder/32"
+  expect_every_program "$folder/64"
+
+  local -x amd_bitcode
+  amd_bitcode=$(dirname "$(dpkg-query --listfiles rocm-device-libs | grep '/ocml\.bc$')")
+  export -f amd_compile quietly die
+  echo target kernel vgprs vgpr_spills sgprs sgpr_spills scratch local program >"$table"
+  for target in "${amd_targets[@]}"; do
+    for source in "$folder/${target#*:}"/*.cl; do printf '%s\0' "${target%:*}" "$source"; done
+  done | xargs -0 -n 2 -P "$(job_count)" bash -o pipefail -c 'amd_compile "$@"' amd | sort >>"$table"
+  expect_no_spills "$table"
+  echo "compiled $(($(wc -l <"$table") - 1)) kernels; their registers and memory are in $table"
 }

@@ -7,8 +7,9 @@ set_target_properties(kerf_cli_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH
 target_include_directories(kerf_cli_tests PRIVATE ..)
 target_compile_definitions(kerf_cli_tests PRIVATE
   KERF_CLI_DIR="$<TARGET_FILE_DIR:kerf_cli>"
+  KERF_RANGE_COLLECTOR="$<TARGET_FILE:range_collector>"
   KERF_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 target_link_libraries(kerf_cli_tests PRIVATE kerf::io GTest::gtest_main nlohmann_json::nlohmann_json)
 target_link_libraries(kerf_cli_tests PRIVATE kerf_workloads nanoflann::nanoflann)
-add_dependencies(kerf_cli_tests kerf_cli)
+add_dependencies(kerf_cli_tests kerf_cli range_collector)
 add_test(NAME cli COMMAND kerf_cli_tests)

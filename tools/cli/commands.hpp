@@ -14,6 +14,7 @@ Command devices_command();
 Command frames_command();
 Command info_command();
 Command inside_command();
+Command kernels_command();
 Command neighbors_command();
 Command raycast_command();
 Command render_command();
@@ -26,6 +27,7 @@ inline std::vector<Command> all_commands() {
       raycast_command(), closest_command(), inside_command(),    thickness_command(),
       render_command(),  frames_command(),  neighbors_command(), info_command(),
       devices_command(), tune_command(),    bench_command(),     conform_command(),
+      kernels_command(),
   };
 }
 

@@ -1,0 +1,10 @@
+# Libraries that tests and CI load into the kerf command.
+find_package(OpenCL REQUIRED)
+foreach(name pose_as_amd range_collector)
+  add_library(${name} MODULE ${name}.cpp)
+  kerf_target_defaults(${name})
+  set_target_properties(${name} PROPERTIES PREFIX "")
+endforeach()
+target_include_directories(pose_as_amd PRIVATE ..)
+target_include_directories(pose_as_amd SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(pose_as_amd PRIVATE ${CMAKE_DL_LIBS})
