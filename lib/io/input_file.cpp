@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <utility>
 
+#include "io/bytes.hpp"
 #include "io/text.hpp"
 #include "kerf/error.hpp"
 
@@ -18,6 +19,10 @@ InputFile::InputFile(const std::filesystem::path& path) : name_(path.string()) {
 
 void InputFile::fail(const std::string& cause) const {
   throw Error(ErrorCode::file, name_ + ": " + cause);
+}
+
+void InputFile::fail_left_out(const std::string& format, const std::string& library) const {
+  fail("this build of kerf cannot read " + format + "; install " + library + " and build it again");
 }
 
 std::uint64_t InputFile::size() {
@@ -48,10 +53,40 @@ void InputFile::read(char* bytes, std::size_t count) {
   }
 }
 
+std::string InputFile::read_all() {
+  std::string bytes(size(), '\0');
+  seek(0);
+  read(bytes.data(), bytes.size());
+  return bytes;
+}
+
 LineReader::LineReader(InputFile file) : file_(std::move(file)) {}
 
 void LineReader::fail_at(std::uint64_t line, const std::string& cause) const {
   file_.fail("line " + std::to_string(line) + ": " + cause);
+}
+
+double LineReader::coordinate(std::string_view word) const {
+  const auto value = parse_coordinate(word);
+  if (!value) {
+    fail("expected a number, but " + (word.empty() ? "the line ends" : "found " + excerpt(word)));
+  }
+  return *value;
+}
+
+/// Converts the buffer from `first` on.
+void LineReader::decode_utf16(std::size_t first) {
+  if ((buffer_.size() - first) % 2 != 0) file_.fail("the file is cut short in a character");
+  std::u16string units;
+  for (std::size_t i = first; i < buffer_.size(); i += 2) {
+    const auto unit = load_number<char16_t>(&buffer_[i], *utf16_);
+    // Half of a pair may end a block. Such characters are never part of a number or a keyword.
+    units += unit >= 0xD800 && unit < 0xE000 ? u'?' : unit;
+  }
+  // A path is the standard library's one converter that is not deprecated.
+  const std::u8string text = std::filesystem::path(units).u8string();
+  buffer_.resize(first);
+  buffer_.append(text.begin(), text.end());
 }
 
 /// Drops the lines that were read and adds a block, in which a lone CR becomes LF.
@@ -60,21 +95,25 @@ bool LineReader::refill() {
   buffer_.erase(0, std::exchange(position_, 0));
   const std::size_t kept = buffer_.size();
   buffer_.resize(kept + block);
-  buffer_.resize(kept + file_.read_some(&buffer_[kept], block));
+  const std::size_t added = file_.read_some(&buffer_[kept], block);
+  buffer_.resize(kept + added);
 
-  if (offset_ == 0 && (buffer_.starts_with("\xFF\xFE") || buffer_.starts_with("\xFE\xFF"))) {
-    file_.fail("the text is UTF-16; save it as UTF-8");
-  }
+  if (offset_ == 0 && buffer_.starts_with("\xFF\xFE")) utf16_ = std::endian::little;
+  if (offset_ == 0 && buffer_.starts_with("\xFE\xFF")) utf16_ = std::endian::big;
+  if (utf16_) decode_utf16(kept);
   if (const std::size_t zero = buffer_.find('\0', kept); zero != std::string::npos) {
-    file_.fail("offset " + std::to_string(offset_ + zero - kept) +
-               ": a zero byte, where text was expected");
+    const std::string place =
+        utf16_ ? "" : "offset " + std::to_string(offset_ + zero - kept) + ": ";
+    file_.fail(place + "a zero byte, where text was expected");
   }
+  // A CR at the end of a block ends its line at once, and the LF that may follow is dropped.
+  if (after_return_ && buffer_[kept] == '\n') buffer_.erase(kept, 1);
+  after_return_ = buffer_.ends_with('\r');
   for (auto i = buffer_.find('\r', kept); i != std::string::npos; i = buffer_.find('\r', i + 1)) {
-    const bool paired = i + 1 < buffer_.size() ? buffer_[i + 1] == '\n' : file_.peek() == '\n';
-    if (!paired) buffer_[i] = '\n';
+    if (buffer_[i + 1] != '\n') buffer_[i] = '\n';
   }
-  offset_ += buffer_.size() - kept;
-  return buffer_.size() > kept;
+  offset_ += added;
+  return added != 0;
 }
 
 bool LineReader::next(std::string_view& line) {

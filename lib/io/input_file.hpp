@@ -1,9 +1,11 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,6 +19,9 @@ class InputFile {
   /// Throws "FILE: cause".
   [[noreturn]] void fail(const std::string& cause) const;
 
+  /// Throws for a format whose library this build does not have.
+  [[noreturn]] void fail_left_out(const std::string& format, const std::string& library) const;
+
   [[nodiscard]] std::uint64_t size();
   void seek(std::uint64_t offset);
 
@@ -25,6 +30,9 @@ class InputFile {
 
   /// Reads exactly `count` bytes.
   void read(char* bytes, std::size_t count);
+
+  /// The whole file.
+  std::string read_all();
 
   /// The next byte, or -1 at the end.
   [[nodiscard]] int peek() { return stream_.peek(); }
@@ -35,6 +43,7 @@ class InputFile {
 };
 
 /// The lines of a text file, which may end in LF, CRLF or CR and begin with a byte-order mark.
+/// UTF-16 needs its mark, and becomes UTF-8.
 class LineReader {
  public:
   explicit LineReader(InputFile file);
@@ -49,16 +58,23 @@ class LineReader {
   [[noreturn]] void fail(const std::string& cause) const { fail_at(number_, cause); }
   [[noreturn]] void fail_at(std::uint64_t line, const std::string& cause) const;
 
+  /// A word of the last line as a number with a decimal point or comma. Throws if it is none.
+  [[nodiscard]] double coordinate(std::string_view word) const;
+
   [[nodiscard]] const InputFile& file() const { return file_; }
+  [[nodiscard]] InputFile& file() { return file_; }
 
  private:
   bool refill();
+  void decode_utf16(std::size_t first);
 
   InputFile file_;
   std::string buffer_;
   std::size_t position_ = 0;  // In buffer_, of the next line.
   std::uint64_t offset_ = 0;  // In the file, of the end of buffer_.
   std::uint64_t number_ = 0;
+  std::optional<std::endian> utf16_;
+  bool after_return_ = false;  // Whether the last block ended in CR.
 };
 
 }  // namespace kerf::detail

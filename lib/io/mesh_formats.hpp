@@ -7,5 +7,12 @@ namespace kerf::detail {
 
 io::MeshData read_stl(InputFile file);
 io::MeshData read_obj(InputFile file);
+io::MeshData read_ply(InputFile file);
+
+/// Only in a build with KERF_HAS_GLTF. Buffers are looked for in `folder`.
+io::MeshData read_gltf(InputFile file, const std::filesystem::path& folder);
+
+/// Only in a build with KERF_HAS_3MF.
+io::MeshData read_3mf(InputFile file);
 
 }  // namespace kerf::detail

@@ -8,12 +8,28 @@ namespace kerf::io {
 MeshData read_mesh(const std::filesystem::path& path) {
   detail::InputFile file(path);
   const std::string extension = detail::extension_of(path);
-  if (extension != ".stl" && extension != ".obj") {
-    file.fail("unknown mesh format: the name must end in .stl or .obj");
+  const auto filled = [&file] {
+    if (file.peek() < 0) file.fail("the file is empty");
+    return std::move(file);
+  };
+  if (extension == ".stl") return detail::read_stl(filled());
+  if (extension == ".obj") return detail::read_obj(filled());
+  if (extension == ".ply") return detail::read_ply(filled());
+  if (extension == ".gltf" || extension == ".glb") {
+#ifdef KERF_HAS_GLTF
+    return detail::read_gltf(filled(), path.parent_path());
+#else
+    file.fail_left_out("glTF", "tinygltf");
+#endif
   }
-  if (file.peek() < 0) file.fail("the file is empty");
-  return extension == ".stl" ? detail::read_stl(std::move(file))
-                             : detail::read_obj(std::move(file));
+  if (extension == ".3mf") {
+#ifdef KERF_HAS_3MF
+    return detail::read_3mf(filled());
+#else
+    file.fail_left_out("3MF", "lib3mf");
+#endif
+  }
+  file.fail("unknown mesh format: the name must end in .stl, .obj, .ply, .gltf, .glb or .3mf");
 }
 
 }  // namespace kerf::io

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "io/bytes.hpp"
+#include "io/faces.hpp"
 #include "io/mesh_formats.hpp"
 #include "io/text.hpp"
 
@@ -15,7 +16,6 @@ namespace {
 constexpr std::size_t count_offset = 80;
 constexpr std::size_t header_size = 84;
 constexpr std::size_t record_size = 50;
-constexpr std::size_t most_soup_triangles = miss / 3;
 
 template <class Real>
 io::MeshData soup_of(std::vector<Real> coordinates) {
@@ -29,7 +29,8 @@ io::MeshData soup_of(std::vector<Real> coordinates) {
 /// does not.
 bool is_ascii_stl(std::string_view start) {
   const std::string_view data = start.substr(std::min(count_offset, start.size()));
-  if (start.starts_with("\xFF\xFEs") || start.starts_with("\xFF\xFES")) return true;  // UTF-16
+  const bool utf16 = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
+  if (utf16 && start.substr(2, 2).find_first_of("sS") != std::string_view::npos) return true;
   if (std::any_of(data.begin(), data.end(), [](unsigned char c) { return c < '\t'; })) return false;
   if (start.starts_with(utf8_mark)) start.remove_prefix(utf8_mark.size());
   return start.size() >= header_size || is_keyword(take_word(start).substr(0, 5), "solid");

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "io/npy.hpp"
+#include "io/ply_table.hpp"
 #include "io/text.hpp"
 #include "io/text_table.hpp"
 #include "kerf/error.hpp"
@@ -14,11 +15,17 @@ TableReader::TableReader(const std::filesystem::path& path, TableKind kind) {
   const detail::TableSchema schema = detail::schema_of(kind);
   const std::string extension = detail::extension_of(path);
   // The vertex lines of a mesh would pass for rows, and its other lines for titles.
-  for (const char* other : {".stl", ".obj", ".ply", ".xlsx", ".xls", ".ods", ".npz"}) {
-    if (extension == other) file.fail("a table is read from text or .npy, not " + extension);
+  for (const char* other :
+       {".stl", ".obj", ".gltf", ".glb", ".3mf", ".xlsx", ".xls", ".ods", ".npz"}) {
+    if (extension == other) file.fail("a table is read from text, .ply or .npy, not " + extension);
+  }
+  if (extension == ".ply") {
+    source_ = detail::open_ply_table(std::move(file), schema);
+    return;
   }
   if (extension != ".npy") {
-    source_ = detail::open_text_table(std::move(file), schema);
+    const bool xyz = extension == ".xyz" && kind == TableKind::points;
+    source_ = detail::open_text_table(std::move(file), schema, xyz);
     return;
   }
   auto array =

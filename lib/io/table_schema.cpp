@@ -86,19 +86,31 @@ TableSchema schema_of(io::TableKind kind) {
   return {point_columns, 2, "points have the 2 or 3 columns x,y[,z]"};
 }
 
+std::size_t TableSchema::width_of(const TableHeader& header) const {
+  const auto optional = std::span(header.cells).subspan(required);
+  const auto absent = [](std::size_t cell) { return cell == no_cell; };
+  return std::all_of(optional.begin(), optional.end(), absent) ? required : columns.size();
+}
+
+TableHeader match_names(std::span<const std::string_view> cells, const TableSchema& schema) {
+  std::vector<std::string> names(cells.size());
+  std::transform(cells.begin(), cells.end(), names.begin(), plain_name);
+  TableHeader header{{}, cells.size()};
+  for (const TableColumn& column : schema.columns) {
+    header.cells.push_back(find_cell(names, column, header));
+    if (header.cells.size() <= schema.required && header.cells.back() == no_cell) return {};
+  }
+  return header;
+}
+
 TableHeader match_header(std::string_view line, const TableSchema& schema) {
   std::vector<std::string_view> cells;
   for (const char separator : separators) {
     const std::string text = without_brackets(line, separator);
     split_cells(text, separator, no_cell, cells);
-    std::vector<std::string> names(cells.size());
-    std::transform(cells.begin(), cells.end(), names.begin(), plain_name);
-    TableHeader header{{}, cells.size(), separator};
-    for (const TableColumn& column : schema.columns) {
-      header.cells.push_back(find_cell(names, column, header));
-    }
-    const auto required_end = header.cells.begin() + static_cast<std::ptrdiff_t>(schema.required);
-    if (std::find(header.cells.begin(), required_end, no_cell) == required_end) return header;
+    TableHeader header = match_names(cells, schema);
+    header.separator = separator;
+    if (!header.cells.empty()) return header;
   }
   return {};
 }

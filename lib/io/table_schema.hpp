@@ -19,6 +19,13 @@ struct TableColumn {
   double default_value = 0;
 };
 
+struct TableHeader {
+  std::vector<std::size_t> cells;  ///< For each column, its cell or no_cell. Empty: no header.
+  std::size_t cell_count = 0;
+  char separator = ',';
+  std::string_view twice;  ///< A column that two cells name.
+};
+
 /// What a kind of table holds: the first `required` columns, or all.
 struct TableSchema {
   std::span<const TableColumn> columns;
@@ -28,18 +35,17 @@ struct TableSchema {
   [[nodiscard]] bool allows(std::size_t width) const {
     return width == required || width == columns.size();
   }
+
+  /// All the columns if the header has any of the optional ones.
+  [[nodiscard]] std::size_t width_of(const TableHeader& header) const;
 };
 
 TableSchema schema_of(io::TableKind kind);
 
-struct TableHeader {
-  std::vector<std::size_t> cells;  ///< For each column, its cell or no_cell. Empty: no header.
-  std::size_t cell_count = 0;
-  char separator = ',';
-  std::string_view twice;  ///< A column that two cells name.
-};
+/// Takes `cells` as a header if they name every required column.
+TableHeader match_names(std::span<const std::string_view> cells, const TableSchema& schema);
 
-/// Takes `line` as a header if it names every required column.
+/// Takes `line` as a header if it does so with any separator.
 TableHeader match_header(std::string_view line, const TableSchema& schema);
 
 /// Whether a cell holds a unit of length, or no letter or digit, as in the row under a header.

@@ -5,14 +5,22 @@
 #include <system_error>
 
 namespace kerf::detail {
+namespace {
 
-std::optional<double> parse_real(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  double number = 0;
+template <class Number>
+std::optional<Number> parse_all(std::string_view text) {
+  Number number = 0;
   const char* const end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, number);
   if (error != std::errc() || stop != end) return std::nullopt;
   return number;
+}
+
+}  // namespace
+
+std::optional<double> parse_real(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  return parse_all<double>(text);
 }
 
 std::optional<double> parse_coordinate(std::string_view text) {
@@ -22,14 +30,19 @@ std::optional<double> parse_coordinate(std::string_view text) {
   return parse_real(with_point);
 }
 
-std::string excerpt(std::string_view text) {
-  constexpr std::size_t longest = 60;
+std::optional<std::uint64_t> parse_whole(std::string_view text) {
+  return parse_all<std::uint64_t>(text);
+}
+
+std::string one_line(std::string_view text, std::size_t longest) {
   std::string shown(text.substr(0, longest));
   for (char& c : shown) {
     if (is_blank(c) || c == '\x7F') c = ' ';
   }
-  return "'" + shown + (text.size() > longest ? "...'" : "'");
+  return text.size() > longest ? shown + "..." : shown;
 }
+
+std::string excerpt(std::string_view text) { return "'" + one_line(text, 60) + "'"; }
 
 std::string extension_of(const std::filesystem::path& path) {
   std::string extension = path.extension().string();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -46,7 +47,13 @@ std::optional<double> parse_real(std::string_view text);
 /// The same, or with a decimal comma, which exporters write when they follow the user's locale.
 std::optional<double> parse_coordinate(std::string_view text);
 
-/// A piece of a file for a message: in quotes, short, and without control characters.
+/// The whole of `text` as a number of digits alone.
+std::optional<std::uint64_t> parse_whole(std::string_view text);
+
+/// Text for a message: without control characters, and cut off with dots after `longest` bytes.
+std::string one_line(std::string_view text, std::size_t longest);
+
+/// A short piece of a file for a message, in quotes.
 std::string excerpt(std::string_view text);
 
 /// In lower case, with its dot.

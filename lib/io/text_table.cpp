@@ -36,12 +36,10 @@ bool is_total_label(std::string_view cell) {
 
 class TextTable : public RowSource {
  public:
-  TextTable(InputFile file, const TableSchema& schema) : lines_(std::move(file)), schema_(schema) {
+  TextTable(InputFile file, const TableSchema& schema, bool xyz)
+      : lines_(std::move(file)), schema_(schema), xyz_(xyz) {
     find_first_row();
-    const auto optional = header_.cells.begin() + static_cast<std::ptrdiff_t>(schema_.required);
-    if (std::all_of(optional, header_.cells.end(), [](auto cell) { return cell == no_cell; })) {
-      header_.cells.resize(schema_.required);
-    }
+    header_.cells.resize(schema_.width_of(header_));
     for (const std::size_t cell : header_.cells) {
       if (cell != no_cell) last_cell_ = std::max(last_cell_, cell);
     }
@@ -51,9 +49,11 @@ class TextTable : public RowSource {
     std::vector<double> numbers;
     for (std::size_t row = 0; row < most && has_line_; ++row) {
       read_row(numbers);
+      note_first_column(numbers[numbers.size() - header_.cells.size()]);
       next_row();
     }
     numbers_.check(lines_, header_.separator, !has_line_);
+    if (!has_line_) check_xyz();
     return {std::move(numbers), header_.cells.size()};
   }
 
@@ -100,6 +100,9 @@ class TextTable : public RowSource {
     std::uint64_t title_line = 0;
     while ((has_line_ = lines_.next(line_))) {
       if (is_empty_row(line_)) continue;
+      if (xyz_ && !announced_ && header_.cells.empty() && (announced_ = parse_whole(trim(line_)))) {
+        continue;
+      }
       const auto comment = comment_text(line_);
       if (comment && !header_.cells.empty()) check_comment();
       TableHeader header = match_header(comment.value_or(line_), schema_);
@@ -163,12 +166,34 @@ class TextTable : public RowSource {
                                      std::string(schema_.description) +
                                      " (if it is a title, put # before it)");
     }
-    if (!schema_.allows(width)) {
+    has_unnamed_extras_ = xyz_ && width > schema_.columns.size();
+    if (!schema_.allows(width) && !has_unnamed_extras_) {
       lines_.fail(std::to_string(width) + " columns and no header that names them; " +
                   std::string(schema_.description));
     }
     header_ = {std::vector(schema_.columns.size(), no_cell), end, separator};
-    for (std::size_t i = 0; i < width; ++i) header_.cells[i] = indent_ + i;
+    for (std::size_t i = 0; i < std::min(width, header_.cells.size()); ++i) {
+      header_.cells[i] = indent_ + i;
+    }
+  }
+
+  void note_first_column(double number) {
+    counts_rows_ = counts_rows_ && (rows_ == 0 || number == previous_first_ + 1);
+    previous_first_ = number;
+    ++rows_;
+  }
+
+  /// What only the whole of an XYZ file shows.
+  void check_xyz() const {
+    if (announced_ && *announced_ != rows_) {
+      lines_.file().fail("it announces " + std::to_string(*announced_) + " points, but has " +
+                         std::to_string(rows_));
+    }
+    if (has_unnamed_extras_ && counts_rows_ && rows_ > 2) {
+      lines_.file().fail(
+          "the first column is ambiguous: it may be x or number the rows; add a header that names "
+          "the columns");
+    }
   }
 
   /// Where the first column is a label, "#7" could begin a row as well as a comment.
@@ -244,6 +269,13 @@ class TextTable : public RowSource {
   std::size_t last_cell_ = 0;  // The last that is used.
   CellNumbers numbers_;
 
+  bool xyz_;
+  std::optional<std::uint64_t> announced_;  // By a line that holds only a count.
+  bool has_unnamed_extras_ = false;
+  bool counts_rows_ = true;  // Whether the first column has risen by 1 in each row.
+  double previous_first_ = 0;
+  std::uint64_t rows_ = 0;
+
   std::string_view line_;  // The next row, if has_line_.
   bool has_line_ = false;
   std::string joined_;
@@ -253,8 +285,8 @@ class TextTable : public RowSource {
 
 }  // namespace
 
-std::unique_ptr<RowSource> open_text_table(InputFile file, const TableSchema& schema) {
-  return std::make_unique<TextTable>(std::move(file), schema);
+std::unique_ptr<RowSource> open_text_table(InputFile file, const TableSchema& schema, bool xyz) {
+  return std::make_unique<TextTable>(std::move(file), schema, xyz);
 }
 
 }  // namespace kerf::detail

@@ -11,11 +11,6 @@ namespace {
 
 using nlohmann::json;
 
-/// The cases whose commands and formats kerf has, by the start of their names.
-const std::vector<std::string> case_prefixes = {
-    "frames-", "inside-", "knn-", "obj-", "radius-", "ray-", "stl-",
-};
-
 /// The values of `column`, in a list for each of `count` owners.
 std::vector<Numbers> grouped(const Columns& table, const std::string& owner,
                              const std::string& column, std::size_t count) {
@@ -101,23 +96,17 @@ void run_case(const std::filesystem::path& folder) {
   for (const auto& item : expected.items()) compare(outcome.out, item.key(), expected);
 }
 
-class SharedCases : public testing::TestWithParam<std::string> {};
-
-TEST_P(SharedCases, GiveTheRightAnswer) {
+TEST(SharedCases, GiveTheRightAnswer) {
   const std::filesystem::path cases = KERF_SHARED_DIR "/cases";
   if (!exists(cases)) GTEST_SKIP() << cases << " is absent";
   int count = 0;
   for (const auto& entry : std::filesystem::directory_iterator(cases)) {
-    if (!entry.path().filename().string().starts_with(GetParam())) continue;
+    if (!entry.is_directory()) continue;
     run_case(entry.path());
     ++count;
   }
   EXPECT_GT(count, 0);
 }
-
-INSTANTIATE_TEST_SUITE_P(, SharedCases, testing::ValuesIn(case_prefixes), [](const auto& prefix) {
-  return prefix.param.substr(0, prefix.param.find('-'));
-});
 
 }  // namespace
 }  // namespace kerf::test

@@ -97,7 +97,7 @@ TEST(MeshFiles, UnreadableFilesNameTheCause) {
   const auto message = [](const auto& path) { return refusal([&] { io::read_mesh(path); }); };
   EXPECT_TRUE(holds(message(folder.path() / "absent.stl"), "absent.stl: cannot read: No such"));
   EXPECT_TRUE(holds(message(folder.path()), "it is a folder"));
-  EXPECT_TRUE(holds(message(folder.write("part.step", "ISO")), "must end in .stl or .obj"));
+  EXPECT_TRUE(holds(message(folder.write("part.step", "ISO")), "must end in .stl, .obj"));
   EXPECT_TRUE(holds(message(folder.write("none.obj", "")), "is empty"));
 }
 

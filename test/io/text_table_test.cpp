@@ -104,7 +104,7 @@ TEST(TextTable, RefusesWhatItCouldMisread) {
       {"1,234\t2\n0.5\t2\n", "line 1: '1,234' is ambiguous"},
       {"x;y\n1.234;2,5\n", "line 2: '1.234' is ambiguous"},
       {"x;y\n1.2.3;2\n", "found '1.2.3'"},
-      {std::string("\xFF\xFEx\0", 4), "UTF-16"}};
+      {std::string("\xFF\xFEx\0y", 5), "cut short in a character"}};
   for (const auto& one : cases) {
     EXPECT_TRUE(holds(refusal([&] { points_in(one.first); }), one.second)) << one.first;
   }

@@ -26,6 +26,16 @@ if(KERF_BUILD_TOOLS)
   target_link_libraries(kerf_demo_input PRIVATE kerf::io kerf_workloads)
   set_target_properties(kerf_demo_input PROPERTIES OUTPUT_NAME kerf-demo-input)
 
+  # Peak memory is that of a process, so this benchmark is a program of its own.
+  if(UNIX AND KERF_BUILD_TESTS)
+    add_executable(kerf_loading loading.cpp)
+    kerf_target_defaults(kerf_loading)
+    target_link_libraries(kerf_loading PRIVATE kerf::io kerf_workloads)
+    set_target_properties(kerf_loading PROPERTIES
+      OUTPUT_NAME kerf-loading
+      RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  endif()
+
   if(KERF_BUILD_PEERS)
     add_subdirectory(peers)
   endif()

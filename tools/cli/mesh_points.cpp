@@ -10,7 +10,7 @@ namespace kerf::cli {
 void add_mesh_points_options(Command& command, MeshPointsFlags& flags,
                              const std::vector<Option>& own) {
   command.options.push_back(
-      {"--points", "FILE", "Rows of x,y,z, as CSV or .npy", set_text(flags.points), true});
+      {"--points", "FILE", "Rows of x,y,z, as text, .ply or .npy", set_text(flags.points), true});
   command.options.insert(command.options.end(), own.begin(), own.end());
   add_mesh_options(command, flags.mesh);
   command.options.push_back(table_option(flags.output));

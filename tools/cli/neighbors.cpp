@@ -105,8 +105,8 @@ Command neighbors_command() {
       "  kerf neighbors scan.npy --k 8 -o near.npy\n"
       "  kerf neighbors points.csv --radius 0.5\n"
       "  kerf neighbors scan.npy --queries probes.csv --k 1 --radius 2",
-      {{"POINTS", "", "The points, as CSV or .npy", set_text(flags->points), true},
-       {"--queries", "FILE", "Points to find neighbours for, as CSV or .npy",
+      {{"POINTS", "", "The points, as text, .ply or .npy", set_text(flags->points), true},
+       {"--queries", "FILE", "Points to find neighbours for, as text, .ply or .npy",
         set_text(flags->queries)},
        {"--k", "K", "The most neighbours of a query",
         [flags](const std::string& text) { flags->k = parse_count(text, 1); }},

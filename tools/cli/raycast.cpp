@@ -201,7 +201,7 @@ Command raycast_command() {
       "  kerf raycast part.stl --from -2,-2,-2 --count 20000 -o hits.csv\n"
       "  kerf raycast part.obj --rays rays.csv --hits all\n"
       "  kerf raycast ground.npy --spacing 0.5,0.5 --rays rays.npy -o hits.npy",
-      {{"--rays", "FILE", "The rays, as CSV or .npy", set_text(flags->rays)},
+      {{"--rays", "FILE", "The rays, as text, .ply or .npy", set_text(flags->rays)},
        {"--from", "X,Y,Z", "Cast an even fan over the whole sphere from this point",
         [flags](const std::string& text) { parse_numbers(text, flags->from.emplace()); }},
        {"--count", "N", "The number of rays in the fan",

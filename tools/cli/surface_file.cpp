@@ -31,7 +31,7 @@ void add_build_options(Command& command, MeshFlags& flags) {
 }
 
 Option mesh_argument(MeshFlags& flags) {
-  return {"MESH", "", "A mesh (.stl, .obj)", set_text(flags.path), true};
+  return {"MESH", "", "A mesh: .stl, .obj, .ply, .gltf, .glb or .3mf", set_text(flags.path), true};
 }
 
 }  // namespace
@@ -48,15 +48,22 @@ void add_mesh_options(Command& command, MeshFlags& flags) {
 
 void add_surface_options(Command& command, SurfaceFlags& flags) {
   const std::vector<Option> options = {
-      {"SURFACE", "", "A mesh (.stl, .obj) or a height map (.npy)", set_text(flags.path), true},
-      {"--spacing", "DX,DY", "The distance between a height map's samples (default 1,1)",
+      {"SURFACE", "",
+       "A mesh (.stl, .obj, .ply, .gltf, .glb, .3mf) or a height map (.npy, .png, .asc)",
+       set_text(flags.path), true},
+      {"--spacing", "DX,DY",
+       "The distance between a height map's samples (default: the file's, or 1,1)",
        [&flags](const std::string& text) {
          Double2& spacing = flags.spacing.emplace();
          parse_numbers(text, spacing);
          if (spacing[0] == 0 || spacing[1] == 0) throw UsageError("the spacing cannot be zero");
        }},
-      {"--origin", "X,Y", "The place of a height map's first sample (default 0,0)",
+      {"--origin", "X,Y", "The place of a height map's first sample (default: the file's, or 0,0)",
        [&flags](const std::string& text) { parse_numbers(text, flags.origin.emplace()); }},
+      {"--height-scale", "S", "Multiply a height map's heights; a 16-bit PNG has 0 to 65535",
+       [&flags](const std::string& text) {
+         parse_numbers(text, {&flags.height_scale.emplace(), 1});
+       }},
   };
   command.options.insert(command.options.end(), options.begin(), options.end());
   add_build_options(command, flags);
@@ -68,8 +75,9 @@ void check_surface_flags(const SurfaceFlags& flags) {
     if (flags.options.precision == Precision::float64) {
       throw UsageError("--precision double is for a mesh, which " + flags.path + " is not");
     }
-  } else if (flags.spacing || flags.origin) {
-    throw UsageError("--spacing and --origin place a height map, which " + flags.path + " is not");
+  } else if (flags.spacing || flags.origin || flags.height_scale) {
+    throw UsageError("--spacing, --origin and --height-scale place a height map, which " +
+                     flags.path + " is not");
   }
 }
 
@@ -85,7 +93,7 @@ io::MeshData read_mesh_file(const MeshFlags& flags) {
 }
 
 io::HeightMap read_height_map_file(const SurfaceFlags& flags) {
-  io::HeightMap map = io::read_height_map(flags.path);
+  io::HeightMap map = io::read_height_map(flags.path, {flags.height_scale.value_or(1)});
   map.grid.spacing = flags.spacing.value_or(map.grid.spacing);
   map.grid.origin = flags.origin.value_or(map.grid.origin);
   return map;
@@ -109,7 +117,7 @@ std::unique_ptr<Surface> load_surface(const Context& context, const SurfaceFlags
   const io::HeightMap map = read_height_map_file(flags);
   auto field = std::make_unique<HeightField>(context, map.heights, map.grid);
   if (const std::size_t count = field->holes(); count != 0) {
-    report(flags.path + ": " + counted(count, "hole") + " (NaN or infinite heights)");
+    report(flags.path + ": " + counted(count, "hole") + " (samples without a height)");
   }
   return field;
 }

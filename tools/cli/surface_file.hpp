@@ -26,6 +26,7 @@ struct MeshFlags {
 struct SurfaceFlags : MeshFlags {
   std::optional<Double2> spacing;
   std::optional<Double2> origin;
+  std::optional<double> height_scale;
 };
 
 /// Adds MESH, --weld and --weld-tolerance, for a command that builds no kerf::Mesh.

@@ -19,7 +19,8 @@ enum class TableKind {
   points,  ///< x, y, and optionally z: rows of 2 or 3.
 };
 
-/// Reads a table from a .npy file or from text, as many rows at a time as the caller has room for.
+/// Reads a table from text, a .npy file or the vertices of a .ply file, as many rows at a time as
+/// the caller has room for.
 class KERF_IO_API TableReader {
  public:
   TableReader(const std::filesystem::path& path, TableKind kind);

@@ -1,0 +1,26 @@
+# A libFuzzer program for each of kerf's own parsers. It is a project of its own, since it needs
+# Clang and sanitizers but no OpenCL: see docs/development.md.
+cmake_minimum_required(VERSION 3.21)
+project(kerf_fuzz LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(root "${PROJECT_SOURCE_DIR}/../..")
+set(checks -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+add_compile_options(-O1 -gline-tables-only ${checks} -D_GLIBCXX_ASSERTIONS)
+add_link_options(${checks} -fsanitize=fuzzer)
+include_directories("${root}/include" "${root}/lib")
+
+set(sources edges esri_grid faces height_map input_file npy obj ply ply_file ply_table polygon
+  read_mesh stl summary table_cells table_reader table_schema text text_table weld)
+list(TRANSFORM sources REPLACE ".+" "${root}/lib/io/\\0.cpp")
+add_library(parsers OBJECT ${sources} read_anything.cpp)
+target_compile_options(parsers PRIVATE -fsanitize=fuzzer-no-link)
+set_target_properties(parsers PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+# A folder of seeds names each target, and is the extension of the files that it reads.
+file(GLOB formats CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/seeds" seeds/*)
+foreach(format IN LISTS formats)
+  add_executable(fuzz_${format} target.cpp)
+  target_compile_definitions(fuzz_${format} PRIVATE KERF_FUZZ_FORMAT="${format}")
+  target_link_libraries(fuzz_${format} PRIVATE parsers)
+endforeach()
