@@ -209,7 +209,7 @@ void PlyFile::expect_end() {
     if (!trim(rest_).empty()) fail(cause);
   }
   for (; !text_ && (next_ != end_ || refill(1)); ++next_) {
-    if (!is_blank(*next_)) fail(cause);
+    if (*next_ != '\0' && *next_ != '\n' && *next_ != '\r' && *next_ != ' ') fail(cause);
   }
 }
 

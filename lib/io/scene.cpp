@@ -11,6 +11,7 @@ namespace kerf::detail {
 namespace {
 
 constexpr std::size_t deepest_scene = 1000;
+constexpr std::uint64_t most_instances = 100'000'000;
 
 Placement composed(const Placement& outer, const Placement& inner) {
   Placement both{};
@@ -48,11 +49,16 @@ class SceneFlattener {
     return std::move(mesh_);
   }
 
+  void check_all() {
+    for (std::size_t i = 0; i < nodes_.size(); ++i) count(i, 0);
+  }
+
  private:
   struct Totals {
     std::uint64_t vertices = 0;
     std::uint64_t triangles = 0;
     std::size_t levels = 0;
+    std::uint64_t instances = 1;
   };
 
   /// Each node is counted once, since a few that repeat each other can stand for billions.
@@ -67,7 +73,7 @@ class SceneFlattener {
     for (const SceneNode::Child& child : node.children) {
       const Totals below = count(child.node, depth + 1);
       totals = {totals.vertices + below.vertices, totals.triangles + below.triangles,
-                std::max(totals.levels, below.levels + 1)};
+                std::max(totals.levels, below.levels + 1), totals.instances + below.instances};
       check(totals);
     }
     totals_[index] = totals;
@@ -75,6 +81,9 @@ class SceneFlattener {
   }
 
   void check(const Totals& totals) const {
+    if (totals.instances > most_instances) {
+      file_.fail("the scene has more parts than the limit of " + std::to_string(most_instances));
+    }
     if (std::max(totals.vertices, totals.triangles) <= most_soup_triangles) return;
     file_.fail("the scene has more triangles or vertices than the limit of " +
                std::to_string(most_soup_triangles));
@@ -123,6 +132,10 @@ class SceneFlattener {
 };
 
 }  // namespace
+
+void check_scene(const std::vector<SceneNode>& nodes, const InputFile& file) {
+  SceneFlattener(nodes, file).check_all();
+}
 
 io::MeshData flatten_scene(const std::vector<SceneNode>& nodes, std::size_t root,
                            const InputFile& file) {

@@ -35,6 +35,9 @@ struct SceneNode {
   std::function<ScenePart()> load;
 };
 
+/// Throws if any node contains itself or is beyond the limits. It takes a step for each child.
+void check_scene(const std::vector<SceneNode>& nodes, const InputFile& file);
+
 /// One mesh of all that is under `root`, depth first. Mirrored parts keep facing outwards.
 /// Refusals name `file`.
 io::MeshData flatten_scene(const std::vector<SceneNode>& nodes, std::size_t root,

@@ -3,6 +3,7 @@
 #include <Model/COM/NMR_DLLInterfaces.h>
 
 #include <clocale>
+#include <exception>
 #include <map>
 #include <memory>
 #include <new>
@@ -54,22 +55,19 @@ class ThreeMfReader {
   io::MeshData read() {
     NMR::PLib3MFModel* made = nullptr;
     if (NMR::lib3mf_createmodel(&made) != LIB3MF_OK) throw std::bad_alloc();
-    const Handle model(made, NMR::lib3mf_release);
-    parse(model);
+    model_.reset(made, NMR::lib3mf_release);
+    parse();
 
-    nodes_.emplace_back();
-    const Handle items = open(NMR::lib3mf_model_getbuilditems, model);
+    const Handle items = open(NMR::lib3mf_model_getbuilditems, model_);
     while (get(NMR::lib3mf_builditemiterator_movenext, items) != 0) {
       const Handle item = open(NMR::lib3mf_builditemiterator_getcurrent, items);
       adopt(0, open(NMR::lib3mf_builditem_getobjectresource, item),
             get(NMR::lib3mf_builditem_getobjecttransform, item));
     }
-    // Adopting an object's components lengthens the list.
-    for (std::size_t i = 0; i < objects_.size(); ++i) describe(i + 1, Handle(objects_[i]));
-
+    describe_new_objects();
     io::MeshData mesh = flatten_scene(nodes_, 0, file_);
     constexpr std::array units = {"micron", "millimeter", "centimeter", "inch", "foot", "meter"};
-    mesh.unit = units.at(get(NMR::lib3mf_model_getunit, model));
+    mesh.unit = units.at(get(NMR::lib3mf_model_getunit, model_));
     return mesh;
   }
 
@@ -100,26 +98,62 @@ class ThreeMfReader {
   }
 
   /// From a buffer, since lib3mf changes the locale of the whole process when it opens a file.
-  void parse(const Handle& model) {
+  void parse() {
     std::string bytes = file_.read_all();
-    const Handle reader = open(NMR::lib3mf_model_queryreader, model, "3mf");
+    const Handle reader = open(NMR::lib3mf_model_queryreader, model_, "3mf");
+    check(NMR::lib3mf_reader_setprogresscallback(reader.get(), on_progress, this), reader);
     const ThreadInCLocale plain;
-    check(NMR::lib3mf_reader_readfrombuffer(reader.get(), reinterpret_cast<BYTE*>(bytes.data()),
-                                            bytes.size()),
-          reader);
+    const LIB3MFRESULT result = NMR::lib3mf_reader_readfrombuffer(
+        reader.get(), reinterpret_cast<BYTE*>(bytes.data()), bytes.size());
+    if (refusal_) std::rethrow_exception(refusal_);
+    check(result, reader);
   }
 
-  void adopt(std::size_t parent, const Handle& object, const NMR::MODELTRANSFORM& transform) {
+  /// lib3mf visits every instance under a build item, which takes minutes for billions. So the
+  /// objects are checked before it gets there.
+  static bool on_progress(int /*percent*/, NMR::ProgressIdentifier stage, void* user) {
+    auto& self = *static_cast<ThreeMfReader*>(user);
+    try {
+      if (stage == NMR::PROGRESS_READBUILD) self.check_objects();
+    } catch (...) {
+      self.refusal_ = std::current_exception();
+    }
+    return !self.refusal_;
+  }
+
+  void check_objects() {
+    const Handle objects = open(NMR::lib3mf_model_getobjects, model_);
+    while (get(NMR::lib3mf_resourceiterator_movenext, objects) != 0) {
+      node_of(open(NMR::lib3mf_resourceiterator_getcurrent, objects));
+    }
+    describe_new_objects();
+    check_scene(nodes_, file_);
+  }
+
+  std::size_t node_of(const Handle& object) {
     const DWORD id = get(NMR::lib3mf_resource_getresourceid, object);
     const auto [found, is_new] = node_of_id_.emplace(id, nodes_.size());
     if (is_new) {
+      new_objects_.emplace_back(nodes_.size(), object);
       nodes_.emplace_back();
-      objects_.push_back(object);
     }
+    return found->second;
+  }
+
+  void describe_new_objects() {
+    while (!new_objects_.empty()) {
+      const auto [node, object] = new_objects_.back();
+      new_objects_.pop_back();
+      describe(node, object);
+    }
+  }
+
+  void adopt(std::size_t parent, const Handle& object, const NMR::MODELTRANSFORM& transform) {
+    const std::size_t child = node_of(object);
     Placement placement{};
     for (std::size_t i = 0; i < 12; ++i)
       placement[i / 4][i % 4] = transform.m_fFields[i / 4][i % 4];
-    nodes_[parent].children.push_back({found->second, placement});
+    nodes_[parent].children.push_back({child, placement});
   }
 
   void describe(std::size_t node, const Handle& object) {
@@ -158,9 +192,11 @@ class ThreeMfReader {
   }
 
   InputFile file_;
-  std::vector<SceneNode> nodes_;  // The build, and then one for each of objects_.
-  std::vector<Handle> objects_;
+  Handle model_;
+  std::vector<SceneNode> nodes_ = std::vector<SceneNode>(1);  // The build, and then the objects.
   std::map<DWORD, std::size_t> node_of_id_;
+  std::vector<std::pair<std::size_t, Handle>> new_objects_;  // Whose nodes are still empty.
+  std::exception_ptr refusal_;
 };
 
 }  // namespace

@@ -1,0 +1,138 @@
+#include "formats.hpp"
+
+namespace kerf::test {
+namespace {
+
+/// Four positions, their UVs as normalized 16-bit numbers, and six indices.
+const std::string gltf_buffer = bytes_of<float>({0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0}) +
+                                bytes_of<std::uint16_t>({0, 65535, 65535, 65535, 0, 0, 65535, 0}) +
+                                bytes_of<std::uint16_t>({0, 1, 2, 2, 1, 3});
+
+const std::string gltf_square = R"({"asset": {"version": "2.0"},
+  "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+  "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "indices": 2}]}],
+  "accessors": [
+    {"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"},
+    {"bufferView": 1, "componentType": 5123, "normalized": true, "count": 4, "type": "VEC2"},
+    {"bufferView": 1, "byteOffset": 16, "componentType": 5123, "count": 6, "type": "SCALAR"}],
+  "bufferViews": [{"buffer": 0, "byteLength": 48}, {"buffer": 0, "byteOffset": 48, "byteLength": 28}],
+  "buffers": [{"byteLength": 76}]})";
+
+std::string glb_of(std::string json) {
+  json.resize((json.size() + 3) / 4 * 4, ' ');
+  const auto size = static_cast<std::uint32_t>(json.size());
+  return "glTF" + bytes_of<std::uint32_t>({2, size + 28 + 76, size}) + "JSON" + json +
+         bytes_of<std::uint32_t>({76}) + std::string("BIN\0", 4) + gltf_buffer;
+}
+
+io::MeshData square_with(const std::string& from, const std::string& to) {
+  return mesh_in("a.glb", glb_of(with(gltf_square, from, to)));
+}
+
+std::string gltf_with_uri(const std::string& uri) {
+  return with(gltf_square, "76}", R"(76, "uri": ")" + uri + "\"}");
+}
+
+TEST(Gltf, PositionsUvsAndUnit) {
+  const io::MeshData mesh = mesh_in("a.GLB", glb_of(gltf_square));
+  EXPECT_EQ(numbers_of(mesh.vertices), (std::vector<double>{0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0}));
+  EXPECT_EQ(mesh.triangles, (Triangles{{0, 1, 2}, {2, 1, 3}}));
+  EXPECT_EQ(mesh.uvs, (std::vector<Double2>{{0, 0}, {1, 0}, {0, 1}, {1, 1}}));
+  EXPECT_EQ(mesh.uv_triangles, mesh.triangles);
+  EXPECT_EQ(mesh.unit, "meter");
+}
+
+TEST(Gltf, StripsFansAndLines) {
+  EXPECT_EQ(square_with(R"("indices": 2)", R"("mode": 5)").triangles,
+            (Triangles{{0, 1, 2}, {1, 3, 2}}));
+  EXPECT_EQ(square_with(R"("indices": 2)", R"("mode": 6)").triangles,
+            (Triangles{{1, 2, 0}, {2, 3, 0}}));
+  EXPECT_EQ(square_with(R"("indices": 2)", R"("mode": 1)").triangles, Triangles());
+}
+
+TEST(Gltf, NestedAndMirroredInstances) {
+  // The rotation takes x to y, y to z and z to x.
+  const io::MeshData mesh = square_with(R"([{"mesh": 0}])", R"([
+      {"matrix": [1,0,0,0, 0,1,0,0, 10,0,1,0, 5000000.125,0,0,1], "children": [1, 2]},
+      {"mesh": 0, "scale": [2,3,1], "rotation": [0.5,0.5,0.5,0.5], "translation": [0,1,0]},
+      {"mesh": 0, "scale": [-1,1,1]}, {"mesh": 0, "name": "in no scene"}])");
+  const double x = 5000000.125;
+  EXPECT_EQ(numbers_of(mesh.vertices),
+            (std::vector<double>{x, 1, 0, x,     3, 0, x + 30, 1, 3, x + 30, 3, 3,
+                                 x, 0, 0, x - 1, 0, 0, x,      1, 0, x - 1,  1, 0}));
+  EXPECT_EQ(mesh.triangles, (Triangles{{0, 1, 2}, {2, 1, 3}, {4, 6, 5}, {6, 7, 5}}));
+  EXPECT_EQ(mesh.uv_triangles, mesh.triangles);
+  EXPECT_EQ(square_with(R"("scenes": [{"nodes": [0]}],)", "").triangle_count(), 2U);
+}
+
+TEST(Gltf, SparseAndStridedAccessors) {
+  const io::MeshData sparse = square_with(R"("VEC3")", R"("VEC3", "sparse": {"count": 1,
+      "indices": {"bufferView": 1, "byteOffset": 18, "componentType": 5123},
+      "values": {"bufferView": 0, "byteOffset": 36}})");
+  EXPECT_EQ(numbers_of(sparse.vertices), (std::vector<double>{0, 0, 0, 1, 1, 0, 0, 1, 0, 1, 1, 0}));
+  const io::MeshData strided =
+      square_with(R"("byteLength": 48)", R"("byteLength": 48, "byteStride": 8)");
+  EXPECT_EQ(numbers_of(strided.vertices),
+            (std::vector<double>{0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0}));
+}
+
+TEST(Gltf, BuffersComeOnlyFromItsFolder) {
+  const Folder folder;
+  create_directories(folder.path() / "model/data");
+  const std::string outside = folder.write("outside.bin", gltf_buffer);
+  folder.write("model/data/a b.bin", gltf_buffer);
+  const auto read = [&](const std::string& uri) {
+    return io::read_mesh(folder.write("model/a.gltf", gltf_with_uri(uri)));
+  };
+  EXPECT_EQ(read("data/a%20b.bin").triangle_count(), 2U);
+  EXPECT_TRUE(holds(refusal([&] { read("absent.bin"); }), "absent.bin"));
+  for (const std::string& uri :
+       std::vector<std::string>{outside, "../outside.bin", "data/../../outside.bin",
+                                "%2E%2E/outside.bin", "file://" + outside}) {
+    EXPECT_TRUE(holds(refusal([&] { read(uri); }), "is not in the file's folder")) << uri;
+  }
+}
+
+TEST(Gltf, ImagesDoNotMatter) {
+  EXPECT_EQ(square_with(R"("scenes")", R"("extensionsRequired": ["KHR_texture_basisu"],
+      "images": [{"uri": "absent.png"}, {"bufferView": 0, "mimeType": "image/png"},
+                 {"uri": "data:image/png;base64,AAAA"}], "scenes")")
+                .triangle_count(),
+            2U);
+}
+
+TEST(Gltf, RefusalsNameTheCause) {
+  // Each node holds the next one twice.
+  std::string doubling = "[";
+  for (int i = 1; i <= 31; ++i) {
+    const std::string next = std::to_string(i);
+    doubling.append(R"({"children": [)").append(next).append(",").append(next).append("]},");
+  }
+  const std::vector<std::array<std::string, 3>> cases = {
+      {"2.0", "1.0", "glTF 1"},
+      {R"("scenes")", R"("extensionsRequired": ["KHR_draco_mesh_compression"], "scenes")", "draco"},
+      {R"("mesh": 0)", R"("mesh": 1)", "there is no mesh 1"},
+      {R"("mesh": 0)", R"("children": [0])", "contains itself"},
+      {R"("mesh": 0)", R"("mesh": 0, "scale": [1])", "transform is incomplete"},
+      {R"("POSITION": 0)", R"("POSITION": 9)", "there is no accessor 9"},
+      {"VEC3", "VEC2", "must have 3 numbers"},
+      {R"("count": 4)", R"("count": 5)", "too short for its 5 items"},
+      {R"("byteLength": 28)", R"("byteLength": 32)", "too short"},
+      {R"("count": 6)", R"("count": 5)", "has 5 corners"},
+      {R"("byteOffset": 16)", R"("byteOffset": 0)", "there is no vertex 65535"},
+      {R"("count": 6)", R"("count": 12000000000)", "announces 12000000000"},
+      {R"([{"mesh")", doubling + R"({"mesh")", "than the limit"}};
+  for (const auto& [from, to, cause] : cases) {
+    EXPECT_TRUE(holds(mesh_refusal("a.glb", glb_of(with(gltf_square, from, to))), cause));
+  }
+}
+
+TEST(Gltf, EveryCutIsRefused) {
+  expect_cuts_refused("a.glb", glb_of(gltf_square), glb_of(gltf_square).size(), io::read_mesh);
+  const std::string zeros =
+      gltf_with_uri("data:application/octet-stream;base64," + std::string(102, 'A') + "==");
+  expect_cuts_refused("a.gltf", zeros, zeros.size(), io::read_mesh);
+}
+
+}  // namespace
+}  // namespace kerf::test
