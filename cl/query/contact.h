@@ -6,37 +6,37 @@
 #pragma once
 
 #include "common.h"
+#include "query/vector.h"
 
-INLINE float largest_component(const float3 v) {
-  return fmax(fmax(fabs(v.x), fabs(v.y)), fabs(v.z));
+// A coordinate that all corners share is rounded once; the others also round in the centre and in
+// starts_on().
+INLINE real coordinate_doubt(const real a, const real b, const real c, const real least) {
+  return fmax(largest_size(a, b, c) * ((a == b && a == c ? 2 : 16) * ROUNDOFF), least);
 }
 
-INLINE float sum_of_products(const float3 p, const float3 q) {
-  return fma(p.x, q.x, fma(p.y, q.y, p.z * q.z));
+// How far rounding may have moved a triangle along `normal`, in units of that. The floor is for the
+// zeros that exporters write as 1e-17.
+INLINE real plane_doubt(const Point normal, const Point a, const Point b, const Point c) {
+  const real least = largest_size(sum_of_sizes(a), sum_of_sizes(b), sum_of_sizes(c)) * 0x1p-49f;
+  return dot_product(
+      point_of(fabs(normal.x), fabs(normal.y), fabs(normal.z)),
+      point_of(coordinate_doubt(a.x, b.x, c.x, least), coordinate_doubt(a.y, b.y, c.y, least),
+               coordinate_doubt(a.z, b.z, c.z, least)));
 }
 
-// How far rounding may have moved a triangle along `normal`, in units of that. A coordinate that
-// all corners share is rounded once; the others also round in the centre and in starts_on(). The
-// floor is for the zeros that exporters write as 1e-17.
-INLINE float plane_doubt(const float3 normal, const float3 a, const float3 b, const float3 c) {
-  const float3 size = fmax(fmax(fabs(a), fabs(b)), fabs(c));
-  const float3 share = select((float3)0x1p-20f, (float3)0x1p-23f, (a == b) & (a == c));
-  return sum_of_products(fabs(normal), fmax(size * share, largest_component(size) * 0x1p-46f));
+// Times a power of two that brings its size near 1, so that products stay in range.
+INLINE Point near_one(const Point p) {
+  return times(inverse_power(power_below(sum_of_sizes(p))), p);
 }
 
-// Times a power of two that brings its largest number near 1, so that products stay in range.
-INLINE float3 near_one(const float3 v) {
-  const int exponent = clamp((int)(as_uint(largest_component(v)) >> 23), 1, 253);
-  return v * as_float((254 - exponent) << 23);
+// The normal of a triangle that is within a rounding of this one, also for a sliver. Its size is
+// about the sine of the angle at a.
+INLINE Point rough_normal(const Point a, const Point b, const Point c) {
+  return fine_cross_product(near_one(minus(b, a)), near_one(minus(c, a)));
 }
 
-// The edges' products are compensated (Kahan), so the plane is that of a triangle within a rounding
-// of the given one, also for a sliver.
-INLINE bool starts_on(const float3 origin, const float3 a, const float3 b, const float3 c) {
-  const float3 p = near_one(b - a);
-  const float3 q = near_one(c - a);
-  const float3 product = p.zxy * q.yzx;
-  const float3 normal = near_one(fma(p.yzx, q.zxy, -product) + fma(-p.zxy, q.yzx, product));
-  return largest_component(normal) > 0 &&
-         fabs(sum_of_products(normal, origin - a)) <= plane_doubt(normal, a, b, c);
+INLINE bool starts_on(const Point origin, const Point a, const Point b, const Point c) {
+  const Point normal = near_one(rough_normal(a, b, c));
+  return sum_of_sizes(normal) > 0 &&
+         fabs(dot_product(normal, minus(origin, a))) <= plane_doubt(normal, a, b, c);
 }

@@ -63,10 +63,7 @@ INLINE void visit_triangle(SURFACE_PARAMETERS, Ray* ray, const uint slot, Found*
   const Crossing crossing = cross_triangle(&ray->line, triangle.a, triangle.b, triangle.c);
   if (!in_range(ray, crossing)) return;
 #if FROM_BEHIND
-  if (starts_on(ray->origin, from_point(triangle.a), from_point(triangle.b),
-                from_point(triangle.c))) {
-    return;
-  }
+  if (starts_on(to_point(ray->origin), triangle.a, triangle.b, triangle.c)) return;
 #endif
 #if PURPOSE == CLOSEST
   if (crossing.t < ray->t_max || triangle.number < found->number) {

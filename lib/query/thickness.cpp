@@ -18,7 +18,6 @@ namespace kerf {
 namespace detail {
 namespace {
 
-constexpr std::string_view thickness_program = "query/thickness.cl";
 constexpr std::uint32_t most_cone_rays = 1024;
 
 // 1 - cos(radians) up to a right angle, by its series: std::cos differs between hosts.
@@ -58,17 +57,19 @@ class WallGauge {
   WallGauge(Call& call, MeshState& mesh, const std::vector<Float3>& cone, std::uint32_t mask)
       : call_(call),
         mesh_(mesh),
+        doubles_(mesh.options.precision == Precision::float64),
         mask_(mask),
         cone_rays_(static_cast<std::uint32_t>(cone.size())),
         cone_(call.allocate(cone.size() * sizeof(Float3))),
         hits_(Access::context(mesh.runtime), mesh.large ? Memory::host : Memory::device),
-        rays_(Access::context(mesh.runtime), hits_.t.memory()) {
+        float_rays_(Access::context(mesh.runtime), hits_.t.memory()),
+        double_rays_(Access::context(mesh.runtime), hits_.t.memory()) {
     call.write(cone_, 0, cone.data(), cone.size() * sizeof(Float3));
     if (mesh.large) return;
     mesh.tree.repair(call);
     slots_ = call.allocate(mesh.triangle_count() * sizeof(std::uint32_t));
     const Portion portion(call.advance(), 0);
-    call.launch({thickness_program, "find_triangle_slots"}, mesh.triangle_count(),
+    call.launch(kernel("find_triangle_slots"), mesh.triangle_count(),
                 {mesh.tree.triangles(), slots_});
   }
 
@@ -88,24 +89,37 @@ class WallGauge {
   }
 
  private:
+  [[nodiscard]] Kernel kernel(std::string_view name) const {
+    return {"query/thickness.cl", name, Unit::item, doubles_ ? "-DDOUBLES=1" : ""};
+  }
+
+  [[nodiscard]] UntypedArray& rays() {
+    if (doubles_) return double_rays_;
+    return float_rays_;
+  }
+
   // A mesh in pieces is built once for each batch, so its batches grow with it.
   [[nodiscard]] std::uint64_t rays_at_once() const {
     constexpr std::uint64_t plenty = 1 << 22;
     if (mesh_.large) return std::max<std::uint64_t>(plenty, mesh_.triangle_count() / 8);
-    return std::min(plenty,
-                    std::min(call_.available(), call_.device().largest_buffer) / 2 / sizeof(Ray));
+    return std::min(plenty, std::min(call_.available(), call_.device().largest_buffer) / 2 /
+                                (doubles_ ? sizeof(DoubleRay) : sizeof(Ray)));
   }
 
   void aim(std::size_t first, std::size_t count) {
-    Access::resize(call_, rays_, count * cone_rays_);
+    Access::resize(call_, rays(), count * cone_rays_);
+    const Scalar real = doubles_ ? Scalar::float64 : Scalar::float32;
     StreamPlan plan{.count = count,
                     .inputs = {{}, {}},
-                    .outputs = {{Access::regroup(rays_, std::size_t{8} * cone_rays_)}},
+                    .outputs = {{Access::regroup(rays(), std::size_t{8} * cone_rays_), real}},
                     .share = 0.02};
-    std::vector<Float3> storage;
+    std::vector<Double3> soup(mesh_.large ? 3 * count : 0);
     if (mesh_.large) {
+      for (std::size_t i = 0; i < soup.size(); ++i) {
+        soup[i] = mesh_.large->query_corner(first + i / 3, i % 3);
+      }
       const View masks = mesh_.large->masks();
-      plan.inputs = {{Access::regroup(mesh_.large->soup(first, count, storage), 9)},
+      plan.inputs = {{Access::regroup(soup, 9), real},
                      {masks.empty() ? masks : masks.slice(first, count), Scalar::uint32}};
     }
     const TriangleTree& tree = mesh_.tree;
@@ -113,10 +127,14 @@ class WallGauge {
       const auto by_number = [&](const Buffer& words) {
         return words ? Span{&words, first + batch.first, 1} : Span{};
       };
-      call_.launch({thickness_program, "aim_into_walls"}, batch.count,
-                   {batch.inputs[0], by_number(slots_), tree.triangles(), tree.vertices(),
-                    mesh_.large ? batch.inputs[1] : by_number(tree.masks()), mask_, cone_,
-                    cone_rays_, batch.outputs[0]});
+      const Span masks = mesh_.large ? batch.inputs[1] : by_number(tree.masks());
+      std::vector<Argument> arguments = {
+          batch.inputs[0], by_number(slots_), tree.triangles(), masks, mask_,
+          cone_,           cone_rays_,        batch.outputs[0]};
+      tree.add_vertices(arguments);
+      // A mesh in pieces has an empty tree, which gives no `tree_origin`.
+      if (doubles_ && mesh_.large) arguments.emplace_back(std::array<double, 4>{});
+      call_.launch(kernel("aim_into_walls"), batch.count, arguments);
     });
   }
 
@@ -124,7 +142,7 @@ class WallGauge {
   void cast() {
     const Portion portion(call_.advance(), 0.98);
     const RayQuery query{.search = Search::closest,
-                         .rays = rays_,
+                         .rays = rays(),
                          .fields = {.uv = false, .side = false, .point = false},
                          .hits = &hits_,
                          .mask = mask_,
@@ -143,7 +161,7 @@ class WallGauge {
                        {Access::regroup(hits_.triangle, cone_rays_), Scalar::uint32}},
             .outputs = {{thickness}, {opposite, Scalar::uint32}}},
            [&](const Batch& batch) {
-             call_.launch({thickness_program, "pick_thinnest"}, batch.count,
+             call_.launch(kernel("pick_thinnest"), batch.count,
                           {batch.inputs[0], batch.inputs[1], cone_rays_, batch.outputs[0],
                            batch.outputs[1]});
            });
@@ -151,18 +169,17 @@ class WallGauge {
 
   Call& call_;
   MeshState& mesh_;
+  bool doubles_;
   std::uint32_t mask_;
   std::uint32_t cone_rays_;
   Buffer cone_;
   Buffer slots_;
   Hits hits_;
-  Array<Ray> rays_;
+  Array<Ray> float_rays_;
+  Array<DoubleRay> double_rays_;
 };
 
 void measure_walls(MeshState& mesh, Walls& walls, const ThicknessOptions& options) {
-  if (mesh.options.precision == Precision::float64) {
-    refuse("thickness is measured in floats, so it needs a mesh of the default precision");
-  }
   const std::vector<Float3> cone = cone_directions(options);
   run_call(*mesh.runtime, "thickness", [&](Call& call) {
     const std::size_t count = mesh.triangle_count();

@@ -18,6 +18,13 @@ Lengths walls_of(const Shell& shell, const ThicknessOptions& how = {}) {
   return Mesh(context(), shell, {.local_origin = Double3{}}).thickness(how).thickness.to_vector();
 }
 
+Context cramped_context() {
+  ContextOptions limited = options();
+  limited.memory_limit = 256 << 10;
+  limited.chunk = 999;
+  return Context(limited);
+}
+
 // For the triangles of add_block() with one cell a face.
 Lengths block_walls(float x, float y, float z) { return {x, x, x, x, y, y, y, y, z, z, z, z}; }
 
@@ -243,11 +250,25 @@ TEST(Thickness, KeepsAMicrometreAtSurveyCoordinates) {
   EXPECT_LT(wall_error(mesh.thickness().thickness.to_vector(), 8, 4, 0.001234), 1e-8);
 }
 
+// Foils of a micrometre lie on each other, tilted, at the far end of a kilometre.
+TEST(Thickness, AMeshOfDoublesKeepsAMicrometreInAKilometre) {
+  if (!context().device().has_double) GTEST_SKIP() << "the device has no doubles";
+  Shell plant;
+  add_block(plant, {1000, 0, 0}, {1001, 1, 1e-6}, 9);
+  add_block(plant, {1000, 0, 1e-6}, {1001, 1, 3e-6}, 16);
+  add_block(plant, {0, 0, 0}, {1, 1, 1});
+  plant = posed(plant, {1, 2, 3});
+  const MeshOptions in_doubles{.precision = Precision::float64};
+  const Lengths walls = Mesh(context(), plant, in_doubles).thickness({20, 3}).thickness.to_vector();
+  EXPECT_LT(wall_error(walls, 648, 324, 1e-6), 1e-11);
+  EXPECT_LT(wall_error(walls, 972 + 2048, 1024, 2e-6), 1e-11);
+  const Mesh pieces(cramped_context(), plant, in_doubles);
+  EXPECT_EQ(pieces.device_bytes(), 0);
+  EXPECT_EQ(pieces.thickness({20, 3}).thickness.to_vector(), walls);
+}
+
 TEST(Thickness, HasTheSameBitsInPiecesBatchesAndAnyMemory) {
-  ContextOptions limited = options();
-  limited.memory_limit = 256 << 10;
-  limited.chunk = 999;
-  const Context small(limited);
+  const Context small = cramped_context();
   Walls walls(small, Memory::device);
   for (const std::size_t rings : {20, 100}) {
     const Soup soup = shuffled(workloads::torus_soup(rings, 20));
