@@ -1,4 +1,5 @@
 find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(kerf_cli_tests ${sources})
@@ -10,6 +11,6 @@ target_compile_definitions(kerf_cli_tests PRIVATE
   KERF_RANGE_COLLECTOR="$<TARGET_FILE:range_collector>"
   KERF_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 target_link_libraries(kerf_cli_tests PRIVATE kerf::io GTest::gtest_main nlohmann_json::nlohmann_json)
-target_link_libraries(kerf_cli_tests PRIVATE kerf_workloads nanoflann::nanoflann)
+target_link_libraries(kerf_cli_tests PRIVATE PNG::PNG kerf_workloads nanoflann::nanoflann)
 add_dependencies(kerf_cli_tests kerf_cli range_collector)
 add_test(NAME cli COMMAND kerf_cli_tests)

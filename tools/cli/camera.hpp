@@ -12,6 +12,7 @@ namespace kerf::cli {
 struct Subject {
   const Surface& surface;
   std::function<Corners(std::size_t triangle)> corners;
+  bool terrain = false;
 };
 
 struct Viewpoint {

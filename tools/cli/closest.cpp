@@ -13,17 +13,30 @@ struct ClosestFlags : MeshPointsFlags {
 
 void run_closest(const ClosestFlags& flags) {
   ClosestPoints closest;
-  const auto answer = [&](const Mesh& mesh, View points, View numbers, TableOutput& table) {
+  const auto find = [&](const Mesh& mesh, View points) {
     mesh.closest_points(points, closest, flags.options);
-    table.append({numbers, closest.triangle, closest.distance, closest.point});
     return closest.size() - std::count(closest.triangle.begin(), closest.triangle.end(), miss);
+  };
+  const auto answer = [&](const Mesh& mesh, View points, View numbers, TableOutput& table) {
+    const auto found = find(mesh, points);
+    table.append({numbers, closest.triangle, closest.distance, closest.point});
+    return found;
+  };
+  const auto color = [&](const Mesh& mesh, const io::Rows& points, ColoredPoints& cloud) {
+    const auto found = find(mesh, points);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      cloud.add({points(i, 0), points(i, 1), points(i, 2)},
+                static_cast<float>(closest.distance[i]));
+    }
+    return found;
   };
   constexpr auto integer = io::ColumnType::integer;
   run_mesh_points(flags,
                   {{{"point", integer}, {"triangle", integer}, {"distance"}, {"x"}, {"y"}, {"z"}},
                    flags.options.with_sign,
                    "in reach",
-                   answer});
+                   answer,
+                   color});
 }
 
 }  // namespace
@@ -36,7 +49,7 @@ Command closest_command() {
       "The table has the columns point,triangle,distance,x,y,z. A point with no triangle in reach\n"
       "has triangle -1 and an infinite distance.\n\n"
       "Examples:\n"
-      "  kerf closest part.stl --points scan.npy --signed -o deviation.npy\n"
+      "  kerf closest part.stl --points scan.npy --signed -o deviation.ply\n"
       "  kerf closest part.stl --points probes.csv --max-distance 0.5",
       {},
       [flags] { run_closest(*flags); }};
@@ -48,7 +61,8 @@ Command closest_command() {
   add_mesh_points_options(
       command, *flags,
       {{"--signed", "", "Make distances negative inside", set_flag(flags->options.with_sign)},
-       {"--max-distance", "D", "The largest distance, which itself counts", set_max_distance}});
+       {"--max-distance", "D", "The largest distance, which itself counts", set_max_distance},
+       table_or_ply_option(flags->output)});
   return command;
 }
 

@@ -32,7 +32,7 @@ Color oklab_color(double lightness, double chroma, double hue_degrees) {
 // Lightness alone carries the number, and hue changes between yellow and blue, which the common
 // kinds of colour blindness keep apart. The chroma dips where sRGB has little of it.
 Color palette_color(Palette palette, double share) {
-  if (palette == Palette::grey) return {1 - share, 1 - share, 1 - share};
+  if (palette == Palette::grey) return mix({0.95, 0.95, 0.95}, {0, 0, 0}, share);
   if (palette == Palette::sequential) {
     const double from_dip = share - 0.6;
     return oklab_color(0.92 - 0.56 * share, 0.095 + 0.22 * from_dip * from_dip, 98 + 182 * share);

@@ -47,7 +47,6 @@ void query_meshes(const Context& context, const TinyScene& scene, Precision prec
   if (precision == Precision::float64) {
     // So many points are put in order first, by their floats.
     (void)closed.inside(std::vector<Double3>(1 << 14, {9, 9, 9}));
-    return;
   }
 
   (void)closed.thickness();

@@ -31,7 +31,7 @@ Command inside_command() {
       "  kerf inside part.stl --points lattice.npy -o inside.npy",
       {},
       [flags] { run_inside(*flags); }};
-  add_mesh_points_options(command, *flags);
+  add_mesh_points_options(command, *flags, {table_option(flags->output)});
   return command;
 }
 

@@ -13,7 +13,6 @@ void add_mesh_points_options(Command& command, MeshPointsFlags& flags,
       {"--points", "FILE", "Rows of x,y,z, as text, .ply or .npy", set_text(flags.points), true});
   command.options.insert(command.options.end(), own.begin(), own.end());
   add_mesh_options(command, flags.mesh);
-  command.options.push_back(table_option(flags.output));
   add_query_options(command, flags.query);
 }
 
@@ -29,7 +28,14 @@ void run_mesh_points(const MeshPointsFlags& flags, const MeshPointsWork& work) {
                              " to a point, but a mesh needs 3");
   }
 
-  TableOutput table(flags.output, work.columns);
+  std::optional<ColoredPoints> cloud;
+  std::optional<TableOutput> table;
+  if (has_extension(flags.output, ".ply")) {
+    cloud.emplace(flags.output, "distance",
+                  work.asks_inside ? Palette::diverging : Palette::sequential);
+  } else {
+    table.emplace(flags.output, work.columns);
+  }
   Query query(flags.query);
   const Mesh mesh = load_mesh(query.context(), flags.mesh);
   if (work.asks_inside && !mesh.is_closed()) {
@@ -37,17 +43,19 @@ void run_mesh_points(const MeshPointsFlags& flags, const MeshPointsWork& work) {
            " is not closed (it is open, or its triangles' windings clash), so inside is "
            "approximate; see 'kerf info' and --weld");
   }
+  std::uint64_t done = 0;
   std::uint64_t tally = 0;
   for (; !points.empty(); points = file.read(points_at_once)) {
     std::optional<std::uint64_t> total;
-    if (points.size() < points_at_once) total = table.rows() + points.size();
-    query.bar().next_batch(table.rows(), points.size(), total);
-    tally += work.answer(mesh, points, numbered(table.rows(), points.size()), table);
+    if (points.size() < points_at_once) total = done + points.size();
+    query.bar().next_batch(done, points.size(), total);
+    tally += cloud ? work.color(mesh, points, *cloud)
+                   : work.answer(mesh, points, numbered(done, points.size()), *table);
+    done += points.size();
   }
-  table.finish();
-  query.finish(counted(table.rows(), "point") + " against " +
-               counted(mesh.triangle_count(), "triangle") + ": " + counted(tally, "point") + " " +
-               work.tally);
+  cloud ? cloud->finish() : table->finish();
+  query.finish(counted(done, "point") + " against " + counted(mesh.triangle_count(), "triangle") +
+               ": " + counted(tally, "point") + " " + work.tally);
 }
 
 }  // namespace kerf::cli

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "output.hpp"
+#include "ply_output.hpp"
 #include "query.hpp"
 #include "surface_file.hpp"
 
@@ -19,9 +20,9 @@ struct MeshPointsFlags {
   QueryFlags query;
 };
 
-/// Adds MESH, --points, `own`, -o and the flags of a query.
+/// Adds MESH, --points, `own`, and the flags of a query.
 void add_mesh_points_options(Command& command, MeshPointsFlags& flags,
-                             const std::vector<Option>& own = {});
+                             const std::vector<Option>& own);
 
 struct MeshPointsWork {
   std::vector<io::Column> columns;
@@ -30,6 +31,9 @@ struct MeshPointsWork {
 
   /// Appends the rows of some points, which have these numbers, and returns its count of them.
   std::function<std::uint64_t(const Mesh&, View points, View numbers, TableOutput&)> answer;
+
+  /// In place of `answer`, for -o FILE.ply: adds the points with their distances.
+  std::function<std::uint64_t(const Mesh&, const io::Rows& points, ColoredPoints&)> color;
 };
 
 /// Reads the points batch by batch, and writes the table and a summary.

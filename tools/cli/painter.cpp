@@ -38,9 +38,10 @@ std::vector<Sight> look(const Subject& subject, const Camera& camera, int column
 }
 
 // Whether a silhouette, a step or a sharp edge lies between two neighbouring sights.
-bool outline_between(const Sight& one, const Sight& other, double pixel) {
+bool outline_between(const Sight& one, const Sight& other, double pixel, bool creases) {
   if (one.triangle == other.triangle) return false;
   if (one.triangle == miss || other.triangle == miss) return true;
+  if (!creases) return false;
   constexpr double cosine_of_sharp = 0.8;
   const Double3 step = other.point - one.point;
   return dot(one.facing, other.facing) < cosine_of_sharp ||
@@ -50,7 +51,7 @@ bool outline_between(const Sight& one, const Sight& other, double pixel) {
 }  // namespace
 
 void paint_subject(Image& image, const Subject& subject, const Camera& camera,
-                   const Coloring& coloring, bool outlines, ProgressBar& bar) {
+                   const Coloring& coloring, ProgressBar& bar) {
   constexpr int across = samples_across;
   // A band has one more column and row, which outlines are found against.
   const int columns = camera.width() * across + 1;
@@ -73,9 +74,9 @@ void paint_subject(Image& image, const Subject& subject, const Camera& camera,
       const Sight& sight = sights[i];
       if (!inside(sight)) continue;
       Color color = sight.triangle == miss ? paper_color : colors[next++];
-      if (outlines && (outline_between(sight, sights[i + 1], camera.pixel()) ||
-                       outline_between(sight, sights[i + columns], camera.pixel()))) {
-        color = ink_color;
+      for (const std::size_t beside : {i + 1, i + columns}) {
+        if (outline_between(sight, sights[beside], camera.pixel(), !subject.terrain))
+          color = ink_color;
       }
       Color& sum = sums[(sight.row / across - top) * camera.width() + sight.column / across];
       sum = sum + color;
@@ -86,16 +87,13 @@ void paint_subject(Image& image, const Subject& subject, const Camera& camera,
   }
 }
 
-Double2 visible_depths(const Subject& subject, const Camera& camera) {
-  const double step = std::max(camera.width(), camera.height()) / 256.0;
+std::vector<Sight> survey(const Subject& subject, const Camera& camera) {
+  const double step = std::max(camera.width(), camera.height()) / 200.0;
   const auto samples = [step](int pixels) { return static_cast<int>(std::ceil(pixels / step)); };
-  Double2 range = {HUGE_VAL, -HUGE_VAL};
-  for (const Sight& sight :
-       look(subject, camera, samples(camera.width()), 0, samples(camera.height()), step)) {
-    if (sight.triangle == miss) continue;
-    range = {std::min(range[0], sight.depth), std::max(range[1], sight.depth)};
-  }
-  return range;
+  std::vector<Sight> sights =
+      look(subject, camera, samples(camera.width()), 0, samples(camera.height()), step);
+  std::erase_if(sights, [](const Sight& sight) { return sight.triangle == miss; });
+  return sights;
 }
 
 // A pixel's samples share one Fibonacci lattice on the unit disc, lifted to the hemisphere so that

@@ -26,13 +26,13 @@ inline constexpr int samples_across = 2;
 /// Gives a colour to each of some sights, none of which is a miss.
 using Coloring = std::function<std::vector<Color>(std::span<const Sight>)>;
 
-/// Draws the camera's pixels at the left of `image`. With `outlines`, silhouettes and sharp edges
-/// are drawn in ink. Memory does not grow with the image's height.
+/// Draws the camera's pixels at the left of `image`, a band of rows at a time. The outline is
+/// in ink, and so are steps and sharp edges except on terrain.
 void paint_subject(Image& image, const Subject& subject, const Camera& camera,
-                   const Coloring& coloring, bool outlines, ProgressBar& bar);
+                   const Coloring& coloring, ProgressBar& bar);
 
-/// The least and the greatest depth on a coarse grid over the image.
-Double2 visible_depths(const Subject& subject, const Camera& camera);
+/// The sights that are no miss on a coarse grid over the image, to choose a scale from.
+std::vector<Sight> survey(const Subject& subject, const Camera& camera);
 
 /// For each sight, the share of an even sky's light that the subject keeps from it.
 std::vector<double> occlusion_of(std::span<const Sight> sights, const Subject& subject,

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <memory>
+#include <numeric>
 
 #include "commands.hpp"
 #include "corners.hpp"
@@ -31,6 +32,27 @@ double light_on(const Sight& sight, const Camera& camera) {
          0.25 * std::max(dot(normal, {0.8, 0, 0.6}), 0.0);
 }
 
+/// A low sun from the left, which shows gentle slopes better.
+double sunlight_on(const Sight& sight, const Camera& camera) {
+  return std::max(0.6 * sight.facing[2] - 0.9 * camera.seen(sight.facing)[0], 0.0);
+}
+
+ColorScale scale_for_depths(const Subject& subject, const Camera& camera) {
+  Double2 range = {HUGE_VAL, -HUGE_VAL};
+  for (const Sight& sight : survey(subject, camera)) {
+    range = {std::min(range[0], sight.depth), std::max(range[1], sight.depth)};
+  }
+  return ColorScale::around(Palette::sequential, range[0], range[1]);
+}
+
+/// Terrain blocks little of the sky, and would be blank on a scale up to 1.
+ColorScale scale_for_occlusion(const Subject& subject, const Camera& camera) {
+  const std::vector<double> shares = occlusion_of(survey(subject, camera), subject, camera);
+  const double sum = std::accumulate(shares.begin(), shares.end(), 0.0);
+  const double mean = sum / static_cast<double>(shares.size() + 1);
+  return ColorScale::around(Palette::grey, 0, std::clamp(10 * mean, 0.25, 1.0));
+}
+
 Color normal_color(const Double3& normal) { return 0.5 * (normal + Double3{1, 1, 1}); }
 
 /// One kind of picture. Its coloring may add to the legend.
@@ -39,7 +61,8 @@ struct Style {
         const io::MeshData& mesh) {
     if (flags.color == "shading") {
       color_each([&](const Sight& sight) {
-        return (0.3 + 0.78 * light_on(sight, camera)) * Color{0.80, 0.86, 0.94};
+        if (subject.terrain) return (0.15 + sunlight_on(sight, camera)) * Color{0.95, 0.91, 0.8};
+        return (0.4 + 0.7 * light_on(sight, camera)) * Color{0.80, 0.86, 0.94};
       });
     } else if (flags.color == "normals") {
       legend.title = "normal";
@@ -50,7 +73,9 @@ struct Style {
       }
       color_each([](const Sight& sight) { return normal_color(sight.normal); });
     } else if (flags.color == "occlusion") {
-      legend = {"occlusion", ColorScale(Palette::grey, 0, 1)};
+      legend = {"occlusion",
+                flags.scale ? ColorScale(Palette::grey, flags.scale->low(), flags.scale->high())
+                            : scale_for_occlusion(subject, camera)};
       coloring = [&](std::span<const Sight> sights) {
         std::vector<Color> colors;
         for (const double share : occlusion_of(sights, subject, camera)) {
@@ -59,8 +84,7 @@ struct Style {
         return colors;
       };
     } else if (flags.color == "depth") {
-      const auto [low, high] = visible_depths(subject, camera);
-      legend = {"depth", flags.scale.value_or(ColorScale::around(Palette::sequential, low, high))};
+      legend = {"depth", flags.scale ? *flags.scale : scale_for_depths(subject, camera)};
       color_each([this](const Sight& sight) { return color_of(sight.depth); });
     } else {
       legend = {"thickness", flags.scale ? *flags.scale : scale_for_walls(mesh, walls)};
@@ -108,8 +132,8 @@ void check_render_flags(const RenderFlags& flags) {
   if (!walls && (flags.cone.angle || flags.cone.rays)) {
     throw UsageError("a cone is for --color thickness");
   }
-  if (flags.scale && !walls && flags.color != "depth") {
-    throw UsageError("--range is for --color depth or thickness");
+  if (flags.scale && (flags.color == "shading" || flags.color == "normals")) {
+    throw UsageError("--range is for --color depth, occlusion or thickness");
   }
   refuse_overwrite(flags.output, {flags.surface.path});
   refuse_overwrite(flags.query.trace, {flags.surface.path, flags.output});
@@ -133,16 +157,18 @@ void run_render(const RenderFlags& flags) {
     if (flags.color == "thickness") mesh->thickness(walls, cone);
     surface = std::move(mesh);
   }
-  const Subject subject{*surface, [&](std::size_t triangle) {
+  const Subject subject{*surface,
+                        [&](std::size_t triangle) {
                           return terrain ? corners_of(map, triangle) : corners_of(data, triangle);
-                        }};
+                        },
+                        terrain};
 
   Image image(flags.size[0], flags.size[1]);
   const bool plain = flags.color == "shading";
   const Camera camera(subject, flags.viewpoint, image.width() - (plain ? 0 : legend_width(image)),
                       image.height());
   Style style(flags, subject, camera, walls, data);
-  paint_subject(image, subject, camera, style.coloring, !terrain, query.bar());
+  paint_subject(image, subject, camera, style.coloring, query.bar());
   if (!plain) draw_legend(image, style.legend);
   image.write_png(output.file());
   query.finish(counted(surface->triangle_count(), "triangle") + " in " +
