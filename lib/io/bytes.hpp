@@ -43,7 +43,7 @@ Wanted load_as(const char* bytes, NumberType type, std::endian order = std::endi
     return static_cast<Wanted>(load_number<decltype(stored)>(bytes, order));
   };
   switch (type) {
-    case NumberType::int8:
+    case NumberType::int8:  // NOLINT(bugprone-branch-clone): the branches differ in type.
       return load(std::int8_t());
     case NumberType::uint8:
       return load(std::uint8_t());

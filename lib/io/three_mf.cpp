@@ -180,7 +180,8 @@ class ThreeMfReader {
     for (DWORD i = 0; i < vertices; ++i) {
       NMR::MODELMESHVERTEX vertex{};
       check(NMR::lib3mf_meshobject_getvertex(object.get(), i, &vertex), object);
-      for (std::size_t k = 0; k < 3; ++k) part.positions.push_back(double{vertex.m_fPosition[k]});
+      part.positions.insert(part.positions.end(),
+                            {vertex.m_fPosition[0], vertex.m_fPosition[1], vertex.m_fPosition[2]});
     }
     for (DWORD i = 0; i < triangles; ++i) {
       NMR::MODELMESHTRIANGLE corners{};
