@@ -140,6 +140,13 @@ TEST_F(Render, DrawsAHeightMapWithItsHoles) {
   EXPECT_EQ(draw("ground.npy --spacing 1,-1 --color depth --view -90,90").at(170, 30), paper_pixel);
 }
 
+TEST_F(Render, WidensAMapWhoseCellsAreInAnotherUnit) {
+  folder.write("peak.npy", npy_file("<f4", "(2, 2)", bytes_of<float>({0, 0, 500, 500})));
+  EXPECT_TRUE(holds(run("kerf render peak.npy --size 32,32 -o a.png").err, "--spacing 4000,4000"));
+  EXPECT_NE(draw("peak.npy").at(100, 100), paper_pixel);
+  EXPECT_EQ(draw("peak.npy --spacing 1,1").at(100, 100), paper_pixel);
+}
+
 TEST_F(Render, AFailureLeavesTheEarlierPicture) {
   folder.write("view.png", "earlier");
   folder.write("line.obj", shell_obj({{0, 0, 0}, {1, 1, 1}, {2, 2, 2}}));

@@ -45,7 +45,7 @@ Color palette_color(Palette palette, double share) {
 double round_step(double span) {
   const double power = std::pow(10, std::floor(std::log10(span / 8)));
   for (const double factor : {1, 2, 5}) {
-    if (factor * power * 8 >= span) return factor * power;
+    if (factor * power * 8.001 >= span) return factor * power;
   }
   return 10 * power;
 }

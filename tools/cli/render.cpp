@@ -139,11 +139,34 @@ void check_render_flags(const RenderFlags& flags) {
   refuse_overwrite(flags.query.trace, {flags.surface.path, flags.output});
 }
 
+/// Cells in degrees under heights in metres, or the raw numbers of a PNG, would be drawn as a
+/// needle. Such a map is widened rather than flattened, so that a plan view's depths stay its
+/// heights.
+io::HeightMap read_drawable_map(const SurfaceFlags& flags) {
+  io::HeightMap map = read_height_map_file(flags);
+  if (flags.spacing || flags.height_scale) return map;
+  Grid& grid = map.grid;
+  Double2 range = {HUGE_VAL, -HUGE_VAL};
+  for (std::size_t i = 0; i < grid.rows * grid.columns; ++i) {
+    const double height = map.heights(i / grid.columns, i % grid.columns);
+    if (std::isfinite(height)) range = {std::min(range[0], height), std::max(range[1], height)};
+  }
+  const double width = std::max(std::abs(grid.spacing[0]) * static_cast<double>(grid.columns - 1),
+                                std::abs(grid.spacing[1]) * static_cast<double>(grid.rows - 1));
+  const double steepness = (range[1] - range[0]) / width;
+  if (!(steepness > 2)) return map;
+  for (double& spacing : grid.spacing) spacing *= 8 * steepness;
+  report(flags.path + " is " + short_text(steepness, 4) +
+         " times as high as it is wide, so it is " + "drawn with --spacing " +
+         short_text(grid.spacing[0], 4) + "," + short_text(grid.spacing[1], 4));
+  return map;
+}
+
 void run_render(const RenderFlags& flags) {
   check_render_flags(flags);
   const ThicknessOptions cone = flags.cone.options();
   const bool terrain = io::is_height_map(flags.surface.path);
-  const io::HeightMap map = terrain ? read_height_map_file(flags.surface) : io::HeightMap{};
+  const io::HeightMap map = terrain ? read_drawable_map(flags.surface) : io::HeightMap{};
   const io::MeshData data = terrain ? io::MeshData{} : read_mesh_file(flags.surface);
   Output output(flags.output);
   Query query(flags.query);
