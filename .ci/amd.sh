@@ -29,15 +29,15 @@ expect_every_program() {
   # Those that follow from the device alone have one value here.
   local named tested values
   named=$(grep -rhoP --include='*.[ch]pp' '[" ]-D\K\w+' lib)
-  tested=$(grep -rhE '^ *# *(if|elif)' cl | sed 's|//.*||' | grep -oE '\b[A-Z][A-Z_0-9]+\b' |
-    grep -vxFf <(grep -rhoP '^ *# *define +\K\w+' cl))
-  for switch in $(sort -u <<<"$named"$'\n'"$tested" | grep -vxE 'DEVICE_.*|CORRECTLY_ROUNDED'); do
-    grep -qE -- "-D${switch}[= ]" "$1"/*.options || die "no program is built with $switch: $advice"
+  tested=$(grep -rhE '^ *# *(if|elif)' cl | sed 's|//.*||' | grep -oE '\b[A-Z][A-Z_0-9]+\b')
+  named+=$'\n'$(grep -vxFf <(grep -rhoP '^ *# *define +\K\w+' cl) <<<"$tested")
+  while read -r switch; do
+    grep -qE -- "-D${switch}[= ]" "$1"/*.options || die "no program defines $switch: remove it, or $advice"
     grep -qx "$switch" <<<"$tested" || continue
     values=$(grep -lw "$switch" "$1"/*.cl | sed 's/cl$/options/' |
       xargs -d '\n' sed -E "s/.* (-D$switch(=[^ ]*)?) .*/\1/; t; s/.*//" | sort -u | wc -l)
     ((values > 1)) || die "$switch has one value in all programs that test it: $advice"
-  done
+  done < <(sort -u <<<"$named" | grep -vxE 'DEVICE_.*|CORRECTLY_ROUNDED')
 }
 
 # usage: amd_compile TARGET SOURCE
