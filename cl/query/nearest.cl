@@ -35,18 +35,21 @@ INLINE uint position_near(global const PointNode* restrict nodes, const Point at
 }
 
 // Marking first lets work-items insert together, whichever points each has marked.
-INLINE void read_leaf(global const Point* restrict points, global const uint* restrict numbers,
-                      const Point at, const Stretch leaf, const Stretch seen, Key* best) {
+INLINE uint mark_leaf(global const Point* restrict points, const Point at, const Stretch leaf,
+                      const Stretch seen, const Key bound) {
   uint marks = 0;
   for (uint j = 0; j < leaf.size; ++j) {
     const uint square = square_to_point(at, points[leaf.first + j]);
-    if (square <= KEY_SQUARE(best[SLOTS - 1]) && !holds(seen, leaf.first + j)) marks |= 1u << j;
+    if (square <= KEY_SQUARE(bound) && !holds(seen, leaf.first + j)) marks |= 1u << j;
   }
-  while (marks != 0) {
-    const uint j = 31 - clz(marks);
-    marks ^= 1u << j;
-    insert(best, upsample(square_to_point(at, points[leaf.first + j]), numbers[leaf.first + j]));
-  }
+  return marks;
+}
+
+INLINE Key take_marked(global const Point* restrict points, global const uint* restrict numbers,
+                       const Point at, const Stretch leaf, uint* marks) {
+  const uint j = 31 - clz(*marks);
+  *marks ^= 1u << j;
+  return upsample(square_to_point(at, points[leaf.first + j]), numbers[leaf.first + j]);
 }
 
 // Each row of `records` has SLOTS keys, of which the last `k` are the answer. Those before are 0,
@@ -70,12 +73,34 @@ kernel void find_nearest(RANGE, SEARCH_PARAMETERS, const uint point_count, const
     }
 
     START_WALK(walk, query);
+#if SLOTS > 16 && !DEVICE_CPU && !DEVICE_NVIDIA
+    // The same steps with `best` in one loop only. AMD's compiler keeps a copy of it for each loop
+    // that changes it, and so many slots would then spill.
+    Stretch leaf = {0, 0};
+    uint marks = 0;
+    bool more = true;
+    do {
+      const Key bound = best[SLOTS - 1];
+      while (marks == 0 && more) {
+        if (take_leaf(&walk, bound, &leaf)) {
+          marks = mark_leaf(points, query.at, leaf, seen, bound);
+        } else if (walk.depth != 0) {
+          queue_leaves(&walk, nodes, query.at, bound, seen);
+        } else {
+          more = false;
+        }
+      }
+      insert(best, more ? take_marked(points, numbers, query.at, leaf, &marks) : bound);
+    } while (more);
+#else
     while (walk.depth != 0) {
       queue_leaves(&walk, nodes, query.at, best[SLOTS - 1], seen);
       for (Stretch leaf; take_leaf(&walk, best[SLOTS - 1], &leaf);) {
-        read_leaf(points, numbers, query.at, leaf, seen, best);
+        uint marks = mark_leaf(points, query.at, leaf, seen, best[SLOTS - 1]);
+        while (marks != 0) insert(best, take_marked(points, numbers, query.at, leaf, &marks));
       }
     }
+#endif
 
     global ulong2* record = records + (ulong)query.row * (SLOTS / 2);
     EACH_SLOT(j) if (j % 2 == 0) record[j / 2] = (ulong2)(best[j], best[j | 1]);
