@@ -62,6 +62,14 @@ TEST_F(PosingAsAmd, ATeamIsOneWaveAndGivesTheSameHits) {
   EXPECT_EQ(spy.broken_rules(), std::set<std::string>{});
 }
 
+TEST_F(PosingAsAmd, TheLongestListInRegistersHasTheSameNeighbors) {
+  const std::vector<Float3> points = workloads::uniform_points_3d(2000);
+  const auto found_on = [&](const Context& on) {
+    return PointSet(on, points).nearest(itself, 30).neighbors.point.to_vector();
+  };
+  EXPECT_EQ(found_on(Context(posing)), found_on(context()));
+}
+
 TEST_F(PosingAsAmd, StreamsThroughThreeQueuesWithinTheRules) {
   posing.memory_limit = 64 << 10;
   {
