@@ -1,4 +1,8 @@
-// The nearest triangle to each point: one point to a work-item, nearest child first.
+// The nearest triangle to each point: one point to a work-item at a time, nearest child first.
+//
+// Points differ in their work, so idle lanes fetch new ones, and lanes wait at a triangle until
+// enough of them can test one together (Aila and Laine 2009).
+#include "primitives/wave.h"
 #include "query/point_walk.h"
 
 #include "query/foot.h"
@@ -68,22 +72,32 @@ INLINE uint open_nearest(MESH_PARAMETERS, const uint link, const Point p, const 
   return squares.x <= reach ? links.x : pop_near(stack, reach);
 }
 
-// Whether a squared distance, as rounded, is surely beyond the reach.
-INLINE bool out_of_reach(const Point offset, const float reach) {
-  return fmin((float)dot_product(offset, offset) * (1 - 0x1p-19f), FLT_MAX) > reach;
+// A quick test that most triangles near the nearest fail: along the direction to its centre, some
+// corner must be within `distance`. The margin is far above foot_on_triangle()'s error, and an
+// overflow or a NaN passes.
+INLINE bool may_be_within(const Point p, const Corners t, const real distance) {
+  const Point a = minus(t.a, p);
+  const Point b = minus(t.b, p);
+  const Point c = minus(t.c, p);
+  const Point way = plus_times(plus_times(a, 1, b), 1, c);
+  const real least = fmin(fmin(dot_product(a, way), dot_product(b, way)), dot_product(c, way));
+  const real most =
+      fma(sum_of_sizes(a) + sum_of_sizes(b) + sum_of_sizes(c), 64 * ROUNDOFF, distance);
+  const real square = fma(most, most, REAL_MIN) * (dot_product(way, way) + REAL_MIN) + REAL_MIN;
+  return !(least * fabs(least) > square);
 }
 
 INLINE void try_triangle(MESH_PARAMETERS, const Point p, const uint slot, Nearest* nearest) {
   const Corners t = load_corners(MESH_ARGUMENTS, slot);
   if (!is_seen(MASK_ARGUMENTS, t.number)) return;
-#if PRETEST == 1
-  if (out_of_reach(minus(into_box(p, t.a, t.b, t.c), p), nearest->reach)) return;
+    // On a GPU, some lane of the wave would nearly always pass.
+#if DEVICE_CPU
+  if (!may_be_within(p, t, nearest->distance)) return;
 #endif
   const Foot foot = foot_on_triangle(p, t.a, t.b, t.c);
-  if (!foot.exists || out_of_reach(foot.offset, nearest->reach)) return;
   const real distance = length_of(foot.offset);
-  if (distance < nearest->distance ||
-      (distance == nearest->distance && t.number < nearest->number)) {
+  const bool wins_tie = distance == nearest->distance && t.number < nearest->number;
+  if (foot.exists && (distance < nearest->distance || wins_tie)) {
     *nearest = nearest_at(distance, t.number, slot);
   }
 }
@@ -104,43 +118,76 @@ INLINE ulong double_bits(const real number) {
 
 // `inside` is null, or says which distances are negative. The closest points go to `feet` or, as
 // doubles, to `wide_feet`.
-kernel void closest_points(RANGE, MESH_PARAMETERS, POINT_PARAMETERS, const real max_distance,
-                           global const uchar* restrict inside, SPAN(uint, numbers),
-                           SPAN(ulong, distances), SPAN(real, feet), SPAN(ulong, wide_feet)) {
+#define RESULT_PARAMETERS                                                           \
+  global const uchar *restrict inside, SPAN(uint, numbers), SPAN(ulong, distances), \
+      SPAN(real, feet), SPAN(ulong, wide_feet)
+#define RESULT_ARGUMENTS                                                                    \
+  inside, numbers, numbers_at, numbers_step, distances, distances_at, distances_step, feet, \
+      feet_at, feet_step, wide_feet, wide_feet_at, wide_feet_step
+
+INLINE void write_nearest(MESH_PARAMETERS, RESULT_PARAMETERS, const uint i, const Point p,
+                          const Nearest nearest) {
+  *ITEM(numbers, i) = nearest.number;
+  const real distance = nearest.number != MISS ? nearest.distance : INFINITY;
+  const bool negative = inside && inside[i] && distance != 0;
+  if (distances) *ITEM(distances, i) = double_bits(negative ? -distance : distance);
+  if (!feet && !wide_feet) return;
+  Point foot = point_of(REAL_NAN, REAL_NAN, REAL_NAN);
+  if (nearest.number != MISS) {
+    const Corners t = load_corners(MESH_ARGUMENTS, nearest.slot);
+    // Devices differ in which zero fmin() prefers.
+    foot = plus_times(point_of(0, 0, 0), 1, foot_on_triangle(p, t.a, t.b, t.c).point);
+  }
+  if (feet) {
+    ITEM(feet, i)[0] = foot.x;
+    ITEM(feet, i)[1] = foot.y;
+    ITEM(feet, i)[2] = foot.z;
+  } else {
+    ITEM(wide_feet, i)[0] = double_bits(foot.x);
+    ITEM(wide_feet, i)[1] = double_bits(foot.y);
+    ITEM(wide_feet, i)[2] = double_bits(foot.z);
+  }
+}
+
+// The lanes of a wave that make it worth fetching points, and testing triangles. Measured on an
+// H100.
+#define IDLE_LANES 8
+#define LEAF_LANES 14
+
+// Whether lanes that are `ready` for a step should take it now, or wait for more to join them.
+INLINE bool enough(const uint wave, const bool ready, const uint lanes, const bool others) {
+  return popcount(wave_vote(wave, ready)) >= min(lanes, popcount(wave_vote(wave, others))) && ready;
+}
+
+// Work-items draw their turns from `next`. It is at range_first before the launch, and each that
+// draws past the end puts it back to range_end for the launch after.
+kernel void closest_points(RANGE, MESH_PARAMETERS, POINT_PARAMETERS, global uint* next,
+                           const real max_distance, RESULT_PARAMETERS) {
   const uint wave = whole_wave();
   DECLARE_STACK(stack);
-  FOR_EACH_POINT (i) {
-    const Point p = i != MISS ? load_point(ITEM(points, i)) : point_of(NAN, NAN, NAN);
-    Nearest nearest = nearest_at(max_distance, MISS, MISS);
-    uint link = nodes && is_finite_point(p) ? 0 : WALK_DONE;
-    while (wave_vote(wave, link != WALK_DONE) != 0) {
-      if (is_node(link)) link = open_nearest(MESH_ARGUMENTS, link, p, nearest.reach, &stack);
-      if (time_for_triangles(wave, link) && !is_node(link) && link != WALK_DONE) {
-        try_triangle(MESH_ARGUMENTS, p, LINK_TARGET(link), &nearest);
-        if (!advance_in_leaf(&link)) link = pop_near(&stack, nearest.reach);
+  uint i = MISS;
+  Point p = point_of(0, 0, 0);
+  Nearest nearest = nearest_at(max_distance, MISS, MISS);
+  uint link = WALK_DONE;
+  bool retired = false;
+  do {
+    if (enough(wave, link == WALK_DONE && !retired, IDLE_LANES, link != WALK_DONE)) {
+      if (i != MISS) write_nearest(MESH_ARGUMENTS, RESULT_ARGUMENTS, i, p, nearest);
+      const uint turn = atomic_inc(next);
+      retired = turn >= range_end;
+      if (retired) {
+        atomic_min(next, (uint)range_end);
+      } else {
+        i = schedule ? schedule[turn] : turn;
+        p = load_point(ITEM(points, i));
+        nearest = nearest_at(max_distance, MISS, MISS);
+        if (nodes && is_finite_point(p)) link = 0;
       }
     }
-    if (i == MISS) continue;
-
-    *ITEM(numbers, i) = nearest.number;
-    const real distance = nearest.number != MISS ? nearest.distance : INFINITY;
-    const bool negative = inside && inside[i] && distance != 0;
-    if (distances) *ITEM(distances, i) = double_bits(negative ? -distance : distance);
-    if (!feet && !wide_feet) continue;
-    Point foot = point_of(REAL_NAN, REAL_NAN, REAL_NAN);
-    if (nearest.number != MISS) {
-      const Corners t = load_corners(MESH_ARGUMENTS, nearest.slot);
-      // Devices differ in which zero fmin() prefers.
-      foot = plus_times(point_of(0, 0, 0), 1, foot_on_triangle(p, t.a, t.b, t.c).point);
+    if (is_node(link)) link = open_nearest(MESH_ARGUMENTS, link, p, nearest.reach, &stack);
+    if (enough(wave, is_leaf(link), LEAF_LANES, is_node(link))) {
+      try_triangle(MESH_ARGUMENTS, p, LINK_TARGET(link), &nearest);
+      if (!advance_in_leaf(&link)) link = pop_near(&stack, nearest.reach);
     }
-    if (feet) {
-      ITEM(feet, i)[0] = foot.x;
-      ITEM(feet, i)[1] = foot.y;
-      ITEM(feet, i)[2] = foot.z;
-    } else {
-      ITEM(wide_feet, i)[0] = double_bits(foot.x);
-      ITEM(wide_feet, i)[1] = double_bits(foot.y);
-      ITEM(wide_feet, i)[2] = double_bits(foot.z);
-    }
-  }
+  } while (wave_vote(wave, !retired) != 0);
 }

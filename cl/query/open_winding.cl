@@ -5,16 +5,14 @@
 #include "query/orientation.h"
 
 // A node is far beyond this many of its radii.
-#ifndef FAR_RADII
-#define FAR_RADII 3
-#endif
+#define FAR_RADII 2.5f
 
-// At distance d in direction u from a point, a node has the solid angle
-// s^2 (normal . u + s u^T Q u), where s is radius / d. Q is symmetric and has no trace. Lengths are
-// in radii, so none of it depends on the scale. As in lib/query/solid.cpp.
+// A node whose centre is at v from a point has the solid angle normal . v / |v|^3 + v^T Q v /
+// |v|^5, where Q is symmetric and has no trace. Lengths are in the node's radii, so none of it
+// depends on the scene's scale. As in lib/query/solid.cpp.
 typedef struct {
   Point centre;
-  real radius;   // Negative if nothing below is finite.
+  real scale;    // 1 / radius. Negative if nothing below is finite.
   Point normal;  // The sum of the triangles' normals times their areas.
   real xx, yy, xy, yz, zx;
 } __attribute__((aligned(16))) Moments;
@@ -40,9 +38,10 @@ INLINE void add_dipole(Moments* sum, const Point at, const Point normal) {
   sum->zx -= 1.5f * (at.z * normal.x + at.x * normal.z);
 }
 
-INLINE void add_node(Moments* sum, const Moments child, const real scale) {
-  if (child.radius < 0) return;
-  const real ratio = child.radius * scale;
+INLINE void add_node(Moments* sum, const Moments child) {
+  if (child.scale < 0) return;
+  const real scale = sum->scale;
+  const real ratio = scale / child.scale;
   const real cube = ratio * ratio * ratio;
   add_dipole(sum, times(scale, minus(child.centre, sum->centre)),
              times(ratio * ratio, child.normal));
@@ -53,7 +52,8 @@ INLINE void add_node(Moments* sum, const Moments child, const real scale) {
   sum->zx += cube * child.zx;
 }
 
-INLINE void add_face(Moments* sum, const Corners t, const real scale) {
+INLINE void add_face(Moments* sum, const Corners t) {
+  const real scale = sum->scale;
   const Point ab = times(scale, minus(t.b, t.a));
   const Point ac = times(scale, minus(t.c, t.a));
   const Point a = times(scale, minus(t.a, sum->centre));
@@ -81,16 +81,15 @@ kernel void sum_moments(RANGE, MESH_PARAMETERS, const uint first, global const u
     Moments sum = {plus_times(times(0.5f, low), 0.5f, high), -1, {0, 0, 0}, 0, 0, 0, 0, 0};
     if (low.x <= high.x) {
       const Point corner = minus(high, sum.centre);
-      sum.radius = fmax(length_of(highest_of(corner, corner, minus(sum.centre, low))), REAL_MIN);
-      const real scale = 1 / sum.radius;
+      sum.scale = 1 / fmax(length_of(highest_of(corner, corner, minus(sum.centre, low))), REAL_MIN);
       for (uint k = 0; k < 4; ++k) {
         uint link = ((global const uint*)&node->children)[k];
         if (is_node(link)) {
-          add_node(&sum, moments[LINK_TARGET(link)], scale);
+          add_node(&sum, moments[LINK_TARGET(link)]);
         } else if (link != NO_CHILD) {
           do {
             const Corners t = load_corners(MESH_ARGUMENTS, LINK_TARGET(link));
-            if (counts(MASK_ARGUMENTS, t)) add_face(&sum, t, scale);
+            if (counts(MASK_ARGUMENTS, t)) add_face(&sum, t);
           } while (advance_in_leaf(&link));
         }
       }
@@ -104,20 +103,41 @@ kernel void sum_moments(RANGE, MESH_PARAMETERS, const uint first, global const u
 #define MORE_ARGUMENTS , moments
 typedef float Turns;
 
+// 1 / sqrt(x) to five digits, by two of Newton's steps from a guess that halves the exponent. It is
+// quicker than a correctly rounded root, and as sure to have the same bits everywhere.
+INLINE float inverse_root(const float x) {
+  float root = as_float(0x5F375A86u - (as_uint(x) >> 1));
+  root *= fma(-0.5f * x * root, root, 1.5f);
+  return root * fma(-0.5f * x * root, root, 1.5f);
+}
+
+// Adds a child that is a far node, and returns 0; for any other, -1.
+INLINE int add_if_far(global const Moments* restrict moments, const Point p, const uint link,
+                      Turns* turns) {
+  if (!is_node(link)) return -1;
+  const Moments m = moments[LINK_TARGET(link)];
+  const Point v = times(m.scale, minus(m.centre, p));
+  const float square = dot_product(v, v);
+  if (m.scale < 0 || square > 0x1p60f) return 0;
+  if (!(square > FAR_RADII * FAR_RADII)) return -1;
+  const float first = dot_product(m.normal, v);
+  const float second =
+      dot_product(v, point_of(fma(m.xx, v.x, 2 * m.xy * v.y), fma(m.yy, v.y, 2 * m.yz * v.z),
+                              fma(-m.xx - m.yy, v.z, 2 * m.zx * v.x)));
+  const float s = inverse_root(square);
+  *turns = fma(s * s * s * fma(s * s, second, first), 0.25f * M_1_PI_F, *turns);
+  return 0;
+}
+
 INLINE int4 open_winding(MESH_PARAMETERS MORE_PARAMETERS, const Point p, const uint index,
                          Turns* turns) {
-  const Moments m = moments[index];
-  if (m.radius < 0) return 0;
-  const Point offset = minus(m.centre, p);
-  const real distance = length_of(offset);
-  if (!(distance > FAR_RADII * m.radius)) return -1;
-  const real inverse = 1 / distance;
-  const Point u = times(inverse, offset);
-  const real s = m.radius * inverse;
-  const real second = m.xx * (u.x * u.x - u.z * u.z) + m.yy * (u.y * u.y - u.z * u.z) +
-                      2 * (m.xy * u.x * u.y + m.yz * u.y * u.z + m.zx * u.z * u.x);
-  *turns += (float)(s * s * fma(s, second, dot_product(m.normal, u))) * (0.25f * M_1_PI_F);
-  return 0;
+  const uint4 links = nodes[index].children;
+  int4 near;
+  near.x = add_if_far(moments, p, links.x, turns);
+  near.y = add_if_far(moments, p, links.y, turns);
+  near.z = add_if_far(moments, p, links.z, turns);
+  near.w = add_if_far(moments, p, links.w, turns);
+  return near;
 }
 
 // The angle of (x, y) for y >= 0, by formula 4.4.49 of Abramowitz and Stegun 1964.

@@ -3,7 +3,6 @@
 #pragma once
 
 #define REPEATS 1
-#include "primitives/wave.h"
 #include "query/mask.h"
 #include "query/mesh_vertices.h"
 #include "query/vector.h"
@@ -17,34 +16,17 @@
 // `schedule` is null, or lists the points in Z-order.
 #define POINT_PARAMETERS SPAN(const real, points), global const uint* restrict schedule
 
-// All lanes of a wave make the same number of turns, so that they can vote. `i` is the number of a
-// lane's point, or MISS.
-#define FOR_EACH_POINT(i)                                                      \
-  for (ulong turn = range_first + get_global_id(0), i;                         \
-       turn - my_lane() < range_end && (i = turn >= range_end ? MISS           \
-                                            : schedule        ? schedule[turn] \
-                                                              : turn,                 \
-                                       true);                                  \
-       turn += get_global_size(0))
-
 // No tree has this link, and it is not a node's.
 #define WALK_DONE NO_CHILD
 
 INLINE bool is_node(const uint link) { return LEAF_SIZE(link) == 0; }
 
+INLINE bool is_leaf(const uint link) { return !is_node(link) && link != WALK_DONE; }
+
 // Drops a leaf's first triangle. Returns whether any is left.
 INLINE bool advance_in_leaf(uint* link) {
   *link += 1 - (1u << LINK_BITS);
   return LEAF_SIZE(*link) != 0;
-}
-
-// Whether the lanes that are at a triangle should test it now, or wait for more to join them.
-#ifndef LEAF_LANES
-#define LEAF_LANES 12
-#endif
-INLINE bool time_for_triangles(const uint wave, const uint link) {
-  const uint waiting = popcount(wave_vote(wave, !is_node(link) && link != WALK_DONE));
-  return waiting >= LEAF_LANES || waiting >= popcount(wave_vote(wave, is_node(link)));
 }
 
 INLINE Point load_point(global const real* numbers) {

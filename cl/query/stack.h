@@ -6,9 +6,8 @@
 
 #include "tree/node.h"
 
-#ifndef LOCAL_STACK
-#define LOCAL_STACK (DEVICE_CPU ? 0 : 16)
-#endif
+// Measured on an H100. Other GPUs have less local memory for each work-item.
+#define LOCAL_STACK (DEVICE_CPU ? 0 : DEVICE_NVIDIA ? 24 : 12)
 
 typedef struct {
   local Waiting* bottom;  // Entry k is at k * GROUP_SIZE.

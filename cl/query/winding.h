@@ -6,6 +6,8 @@
 // The order of visits depends on the tree and the point alone.
 #pragma once
 
+#include "primitives/wave.h"
+
 typedef uint Waiting;
 
 #include "query/stack.h"
@@ -17,7 +19,10 @@ kernel void WINDING_KERNEL(RANGE, MESH_PARAMETERS, POINT_PARAMETERS, SPAN(uchar,
                            SPAN(float, windings) MORE_PARAMETERS) {
   const uint wave = whole_wave();
   DECLARE_STACK(stack);
-  FOR_EACH_POINT (i) {
+  // A wave's lanes have neighbouring points, and the votes keep them in step.
+  for (ulong turn = range_first + get_global_id(0); turn - my_lane() < range_end;
+       turn += get_global_size(0)) {
+    const uint i = turn >= range_end ? MISS : schedule ? schedule[turn] : turn;
     const Point p = i != MISS ? load_point(ITEM(points, i)) : point_of(NAN, NAN, NAN);
     Turns turns = 0;
     bool on_surface = false;
@@ -34,7 +39,7 @@ kernel void WINDING_KERNEL(RANGE, MESH_PARAMETERS, POINT_PARAMETERS, SPAN(uchar,
         if (visit.y) stack_push(&stack, links.y);
         link = visit.x ? links.x : pop_any(&stack);
       }
-      if (time_for_triangles(wave, link) && !is_node(link) && link != WALK_DONE) {
+      if (is_leaf(link)) {
         const Corners t = load_corners(MESH_ARGUMENTS, LINK_TARGET(link));
         on_surface = counts(MASK_ARGUMENTS, t) && add_triangle(p, t, &turns);
         if (on_surface) stack.size = 0;

@@ -47,11 +47,7 @@ void search_batch(Call& call, const SeenTriangles& seen, const Buffer& moments,
   Buffer rounded;
   std::optional<SpatialOrder> order;
   if (batch.count >= fewest_sorted_points) {
-    if (seen.tree.keeps_doubles()) {
-      rounded = call.allocate(batch.count * 12);
-      seen.launch(call, "query/round_points.cl", "round_points", batch.count, {points, rounded},
-                  Work::even);
-    }
+    if (seen.tree.keeps_doubles()) rounded = round_points(call, seen, points, batch.count);
     status = new_status(call);
     order.emplace(call, rounded ? Span{&rounded, 0, 3} : points, 3,
                   static_cast<std::uint32_t>(batch.count), status);
@@ -75,14 +71,23 @@ void search_batch(Call& call, const SeenTriangles& seen, const Buffer& moments,
     }
   }
   if (query.closest == nullptr) return;
+  const Buffer next = call.allocate(4);
+  call.fill(next, 1, 0);
   const double reach = query.options.max_distance;
   seen.launch(call, "query/closest_points.cl", "closest_points", batch.count,
-              {points, schedule,
+              {points, schedule, next,
                seen.tree.keeps_doubles() ? Argument(reach) : Argument(static_cast<float>(reach)),
                signs, to[to_triangle], to[to_distance], to[to_feet], to[to_wide_feet]});
 }
 
 }  // namespace
+
+Buffer round_points(Call& call, const SeenTriangles& seen, const Span& points,
+                    std::uint64_t count) {
+  Buffer rounded = call.allocate(count * 12);
+  seen.launch(call, "query/round_points.cl", "round_points", count, {points, rounded}, Work::even);
+  return rounded;
+}
 
 void search_points(Call& call, const TriangleTree& tree, const Buffer& moments,
                    const PointQuery& query) {

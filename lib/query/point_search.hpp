@@ -21,6 +21,10 @@ struct PointQuery {
   }
 };
 
+/// Three floats for each point, in the coordinates of the tree, which is what SpatialOrder can
+/// sort.
+Buffer round_points(Call& call, const SeenTriangles& seen, const Span& points, std::uint64_t count);
+
 /// `moments` is empty if the mesh is closed or the query wants no winding.
 void search_points(Call& call, const TriangleTree& tree, const Buffer& moments,
                    const PointQuery& query);
