@@ -1,0 +1,51 @@
+#include <cmath>
+
+#include "cli/run.hpp"
+
+namespace kerf::test {
+namespace {
+
+class DistanceCommands : public Cli {
+ protected:
+  DistanceCommands() { folder.write("points.csv", "x,y,z\n0.5,0.25,0.125\n0.5,0.25,3\n"); }
+};
+
+TEST_F(DistanceCommands, ClosestWritesSignedDistancesWithinReach) {
+  const Outcome outcome = run("kerf closest cube.obj --points points.csv");
+  EXPECT_TRUE(outcome.out.starts_with("point,triangle,distance,x,y,z\n")) << outcome.err;
+  EXPECT_EQ(columns_of(outcome.out).at("distance"), (Numbers{0.125, 2}));
+  EXPECT_EQ(columns_of(outcome.out).at("z"), (Numbers{0, 1}));
+
+  const Columns near = table("kerf closest cube.obj --points points.csv --signed --max-distance 1");
+  EXPECT_EQ(near.at("distance"), (Numbers{-0.125, INFINITY}));
+  EXPECT_EQ(near.at("triangle")[1], -1);
+
+  folder.write("gap.csv", "0.5,0.25,1.000000000001\n");
+  EXPECT_EQ(table("kerf closest cube.obj --points gap.csv --precision double").at("distance"),
+            Numbers{1.000000000001 - 1});
+}
+
+TEST_F(DistanceCommands, InsideSaysWhenTheMeshIsOpen) {
+  const Outcome closed = run("kerf inside cube.obj --points points.csv");
+  EXPECT_EQ(closed.out, "point,inside\n0,1\n1,0\n");
+  EXPECT_FALSE(holds(closed.err, "not closed"));
+
+  const Outcome open =
+      run("head -n -1 cube.obj >open.obj; kerf inside open.obj --points points.csv");
+  EXPECT_EQ(open.out, closed.out);
+  EXPECT_TRUE(holds(open.err, "open.obj is not closed"));
+}
+
+TEST_F(DistanceCommands, RefuseBadInput) {
+  folder.write("flat.csv", "1,2\n");
+  EXPECT_TRUE(
+      refused(run("kerf inside cube.obj --points flat.csv"), 1, "flat.csv has 2 coordinates"));
+  EXPECT_TRUE(refused(run("kerf inside cube.obj"), 2, "--points"));
+  EXPECT_TRUE(refused(run("kerf closest cube.obj --points points.csv --max-distance -1"), 2,
+                      "zero or more"));
+  EXPECT_TRUE(
+      refused(run("kerf closest cube.obj --points points.csv -o points.csv"), 2, "points.csv"));
+}
+
+}  // namespace
+}  // namespace kerf::test
