@@ -7,6 +7,7 @@
 #include "bench/bench.hpp"
 #include "bench/peers/embree_scene.hpp"
 #include "bench/peers/peers.hpp"
+#include "bench/point_scenes.hpp"
 #include "bench/ray_scenes.hpp"
 
 namespace kerf::bench {
@@ -140,13 +141,26 @@ void embree_terrain(Bench& bench) {
             [&](Row& row) { time_embree_frames(row, RTC_BUILD_QUALITY_LOW, bench.scale()); });
 }
 
+void embree_closest(Bench& bench) {
+  bench.row("query", [&](Row& row) {
+    const EmbreeDevice device;
+    const EmbreeInput input(scatter_mesh(bench.scale()));
+    const EmbreeScene scene = input.build(device, RTC_BUILD_QUALITY_MEDIUM);
+    const std::vector<Float3> points = closest_queries(bench.scale());
+    std::vector<float> found;
+    row.time([&] { scene.distances(input.vertices, input.triangles, points, found); });
+    row.answer("mean distance", mean_last_distance(found, 1));
+  });
+}
+
 }  // namespace
 
 std::vector<Workload> embree_workloads() {
   const std::string peer = "Embree " RTC_VERSION_STRING;
   return {{"part", embree_part, peer},
           {"scatter", embree_scatter, peer},
-          {"terrain", embree_terrain, peer}};
+          {"terrain", embree_terrain, peer},
+          {"closest", embree_closest, peer}};
 }
 
 }  // namespace kerf::bench

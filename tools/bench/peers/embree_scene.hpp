@@ -77,6 +77,10 @@ class EmbreeScene {
   void any_hits(const std::vector<Ray>& rays, std::vector<std::uint8_t>& hit) const;
   void all_hits(const std::vector<Ray>& rays, EmbreeHitLists& lists) const;
 
+  /// From each point to the nearest triangle of the mesh that the scene borrows.
+  void distances(const PaddedVertices& vertices, const std::vector<Triangle>& triangles,
+                 const std::vector<Float3>& points, std::vector<float>& found) const;
+
  private:
   const EmbreeDevice* device_;
   std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)> scene_;
