@@ -83,3 +83,14 @@ kerf_status kerf_tune(const kerf_context_options* context, const kerf_tune_optio
     if (take != nullptr) c::hand_over_report(report, take, user);
   });
 }
+
+kerf_status kerf_context_choose_kernels(kerf_context* context, const kerf_kernel_choice* choice,
+                                        kerf_error* error) {
+  return c::guard(error, [&] {
+    const auto from = c::read_struct(choice, KERF_KERNEL_CHOICE, "choice");
+    kerf::KernelChoice chosen;
+    if (from.serial_tiles != nullptr) chosen.serial_tiles = *from.serial_tiles != 0;
+    if (from.few_rays != nullptr) chosen.few_rays = *from.few_rays;
+    kerf::choose_kernels(c::required(context, "context").context, chosen);
+  });
+}

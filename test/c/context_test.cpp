@@ -73,6 +73,23 @@ TEST_F(CApi, LogsTracesAndCancels) {
   kerf_context_destroy(own);
 }
 
+TEST_F(CApi, ChoosesKernels) {
+  const kerf_context_options options = quiet_options();
+  kerf_context* own = nullptr;
+  ok(kerf_context_create(&options, &own, &error));
+  kerf_surface_destroy(box);
+  ok(kerf_mesh_create(own, view(box_vertices, 3), view(box_triangles, 3), nullptr, &box, &error));
+  for (const std::uint64_t few_rays : {0, 3}) {
+    const kerf_kernel_choice choice{sizeof(choice), nullptr, &few_rays};
+    ok(kerf_context_choose_kernels(own, &choice, &error));
+    cast(box, KERF_CLOSEST_HITS);
+    std::string built;
+    ok(kerf_context_programs(own, collect<&kerf_program::options>, &built, &error));
+    EXPECT_EQ(built.find("-DTEAM=1") != std::string::npos, few_rays != 0);
+  }
+  kerf_context_destroy(own);
+}
+
 TEST_F(CApi, Tunes) {
   const kerf_context_options on = quiet_options();
   std::array<const char*, 2> names{"nothing"};

@@ -84,6 +84,21 @@ KERF_API kerf_status kerf_tune(const kerf_context_options* context,
                                void (*take)(void* user, const kerf_tune_report* report), void* user,
                                kerf_error* error);
 
+/// What is null stays as it was.
+typedef struct kerf_kernel_choice {
+  size_t size;
+  const int32_t* serial_tiles;
+  const uint64_t* few_rays;
+} kerf_kernel_choice;
+
+#define KERF_KERNEL_CHOICE \
+  { sizeof(kerf_kernel_choice), NULL, NULL }
+
+/// Overrides kerf's choice among kernels with the same answers.
+KERF_API kerf_status kerf_context_choose_kernels(kerf_context* context,
+                                                 const kerf_kernel_choice* choice,
+                                                 kerf_error* error);
+
 #ifdef __cplusplus
 }
 #endif
