@@ -2,6 +2,7 @@
 #include <CL/cl.h>
 
 #include <filesystem>
+#include <future>
 #include <random>
 #include <thread>
 
@@ -79,6 +80,12 @@ struct GatedQuery {
         hits(context, Memory::device) {
     opencl::attach(hits.t, t_memory.get());
     mesh.closest_hits(rays, hits, only_t);  // Compiles the kernel.
+    // A deadlock becomes a failure.
+    watchdog = std::async(std::launch::async, [this, ended = ending.get_future()] {
+      if (ended.wait_for(std::chrono::seconds(10)) == std::future_status::ready) return;
+      ADD_FAILURE() << "the test is stuck behind the host's command";
+      open();
+    });
     written = host.copy(source.get(), ray_memory.get(), 3 * sizeof(Ray), gate.get());
   }
 
@@ -93,6 +100,8 @@ struct GatedQuery {
   Mesh mesh;
   Array<Ray> rays;
   Hits hits;
+  std::future<void> watchdog;
+  std::promise<void> ending;  // Destroying it wakes the watchdog.
 };
 
 const std::vector<float> gated_answer{2, 2, 2, -1};
