@@ -53,6 +53,15 @@ TEST(HostThreads, QueryOneMeshAtOnce) {
           }});
 }
 
+TEST(HostThreads, MeasureOneMeshAtOnce) {
+  const Mesh mesh(Context(quiet()), plates({2, 5}));
+  const std::vector<Float3> below{{1, 1, -9}};
+  side_by_side(
+      3, {[&] { EXPECT_EQ(mesh.closest_points(below)[0].distance, 11); },
+          [&] { EXPECT_EQ(mesh.inside(below)[0], 0); }, [&] { EXPECT_FALSE(mesh.is_closed()); },
+          [&] { EXPECT_EQ(mesh.thickness().opposite[0], miss); }});
+}
+
 TEST(HostThreads, SeeAnUpdateWholeOrNotAtAll) {
   const Context context(quiet());
   const auto low = plates({2, 5});
