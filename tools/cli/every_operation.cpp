@@ -65,7 +65,7 @@ void search_points(const Context& context) {
   for (const std::size_t k : {4, 8, 16, 32, 33}) (void)set.nearest(query, k);
 }
 
-void find_frames(const Context& context, const TinyScene& scene) {
+void frame_the_scene(const Context& context, const TinyScene& scene) {
   const FrameInput input{scene.vertices, scene.uvs, View(scene.triangles)};
   (void)triangle_frames(context, input);
   const Topology topology(context, input, {.weld = true});
@@ -82,7 +82,7 @@ void run_every_operation(const Context& context) {
   cast_in_every_way(context, HeightField(context, heights, {.columns = 2, .rows = 2}));
   search_points<Float2>(context);
   search_points<Float3>(context);
-  find_frames(context, scene);
+  frame_the_scene(context, scene);
 }
 
 }  // namespace kerf::cli
