@@ -1,4 +1,5 @@
 find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(PNG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -8,9 +9,11 @@ set_target_properties(kerf_cli_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH
 target_include_directories(kerf_cli_tests PRIVATE ..)
 target_compile_definitions(kerf_cli_tests PRIVATE
   KERF_CLI_DIR="$<TARGET_FILE_DIR:kerf_cli>"
+  KERF_PLANT_FAULT="$<TARGET_FILE:plant_fault>"
   KERF_RANGE_COLLECTOR="$<TARGET_FILE:range_collector>"
   KERF_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 target_link_libraries(kerf_cli_tests PRIVATE kerf::io GTest::gtest_main nlohmann_json::nlohmann_json)
 target_link_libraries(kerf_cli_tests PRIVATE PNG::PNG kerf_workloads nanoflann::nanoflann)
-add_dependencies(kerf_cli_tests kerf_cli range_collector)
+target_link_libraries(kerf_cli_tests PRIVATE pugixml::pugixml)
+add_dependencies(kerf_cli_tests kerf_cli plant_fault range_collector)
 add_test(NAME cli COMMAND kerf_cli_tests)

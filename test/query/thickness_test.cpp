@@ -1,8 +1,10 @@
-// Walls against bodies of known thickness, and against a loop over all triangles in doubles.
+// Walls against bodies of known thickness, and against a loop over all triangles in extended
+// precision.
 
 #include <algorithm>
 #include <filesystem>
 
+#include "conform/plain_distances.hpp"
 #include "kerf/io/mesh_data.hpp"
 #include "kerf/kerf.hpp"
 #include "query/wall_scenes.hpp"
@@ -35,36 +37,6 @@ double wall_error(const Lengths& walls, std::size_t first, std::size_t count, do
     error = std::max(error, std::abs(walls.at(i) - wanted));
   }
   return error;
-}
-
-// Cramer's rule for centre - t normal = a + u (b - a) + v (c - a).
-double wall_by_loop(const Soup& soup, std::size_t own) {
-  const auto edge = [&](std::size_t from, std::size_t to) {
-    Double3 along{};
-    for (std::size_t k = 0; k < 3; ++k) along[k] = double{soup[to][k]} - soup[from][k];
-    return along;
-  };
-  const auto volume = [](const Double3& p, const Double3& q, const Double3& r) {
-    return p[0] * (q[1] * r[2] - q[2] * r[1]) + p[1] * (q[2] * r[0] - q[0] * r[2]) +
-           p[2] * (q[0] * r[1] - q[1] * r[0]);
-  };
-  const Double3 p = edge(3 * own, 3 * own + 1);
-  const Double3 q = edge(3 * own, 3 * own + 2);
-  const Double3 normal = {volume({1, 0, 0}, p, q), volume({0, 1, 0}, p, q),
-                          volume({0, 0, 1}, p, q)};
-  double least = HUGE_VAL;
-  for (std::size_t a = 0; a < soup.size(); a += 3) {
-    Double3 centre = edge(a, 3 * own);
-    for (std::size_t k = 0; k < 3; ++k) centre[k] += (p[k] + q[k]) / 3;
-    const Double3 b = edge(a, a + 1);
-    const Double3 c = edge(a, a + 2);
-    const double whole = volume(normal, b, c);
-    const double t = volume(centre, b, c) / whole;
-    const double u = volume(normal, centre, c) / whole;
-    const double v = volume(normal, b, centre) / whole;
-    if (whole < 0 && t > 0 && u >= 0 && v >= 0 && u + v <= 1) least = std::min(least, t);
-  }
-  return least * std::hypot(normal[0], normal[1], normal[2]);
 }
 
 TEST(ThicknessSmall, APlateHasItsThreeSizes) {
@@ -136,7 +108,7 @@ TEST(Thickness, MeasuresARealTube) {
   ASSERT_LT(sag, 0.02);
   for (std::size_t i = 0; i < walls.size(); ++i) {
     EXPECT_NEAR(walls.thickness[i], on_end(i) ? 60.96 : 0.3048, sag) << i;
-    EXPECT_NEAR(walls.thickness[i], wall_by_loop(soup, i), 1e-5) << i;
+    EXPECT_NEAR(walls.thickness[i], reference_wall(soup, i).thickness, 1e-5) << i;
   }
 }
 
@@ -147,7 +119,7 @@ TEST(Thickness, AgreesWithALoopInDoubles) {
   for (int corner = 0; corner < 300; ++corner) soup.push_back(dice.point(2));
   const Walls walls = Mesh(context(), soup).thickness();
   for (std::size_t i = 0; i < walls.size(); ++i) {
-    const double wanted = wall_by_loop(soup, i);
+    const double wanted = reference_wall(soup, i).thickness;
     EXPECT_EQ(walls.opposite[i] == miss, std::isinf(wanted)) << i;
     if (walls.thickness[i] == wanted) continue;
     EXPECT_NEAR(walls.thickness[i], wanted, 1e-5 + 1e-4 * wanted) << i;

@@ -17,7 +17,7 @@ namespace {
 
 struct ConformArguments {
   conform::Plan plan;
-  std::vector<std::string> devices;
+  std::string device;
   std::vector<std::string> compared;
   std::string output;
   std::string junit;
@@ -33,7 +33,7 @@ Setter add_text(std::vector<std::string>& target) {
 
 void work_on_device(const ConformArguments& arguments) {
   ContextOptions options;
-  if (!arguments.devices.empty()) options.device = arguments.devices.front();
+  options.device = arguments.device;
   options.log_level = arguments.verbose ? LogLevel::debug : LogLevel::warning;
   const auto write = [](const conform::DeviceReport& device) {
     print(conform::worker_line({device}));
@@ -57,11 +57,11 @@ void work_on_list() {
 
 conform::Report check_devices(const ConformArguments& arguments) {
   const std::string program = conform::own_program();
-  std::vector<std::string> wanted = arguments.devices;
-  if (const char* chosen = std::getenv("KERF_DEVICE");
-      wanted.empty() && chosen != nullptr && *chosen != '\0') {
-    wanted.emplace_back(chosen);
-  }
+  const char* const usual = std::getenv("KERF_DEVICE");
+  const std::string chosen =
+      arguments.device.empty() && usual != nullptr ? usual : arguments.device;
+  std::vector<std::string> wanted;
+  if (!chosen.empty()) wanted.push_back(chosen);
   std::vector<std::string> names = wanted;
   if (wanted.empty()) {
     // Even listing the devices runs the drivers' code.
@@ -121,9 +121,8 @@ void refuse_wrong_usage(const ConformArguments& arguments) {
   }
   if (!(arguments.time_limit > 0)) throw UsageError("--time-limit must be more than 0");
   if (arguments.compared.size() == 1) throw UsageError("--compare needs two reports or more");
-  if (!arguments.compared.empty() &&
-      (!arguments.plan.checks.empty() || !arguments.devices.empty() ||
-       arguments.plan.size == conform::Size::small)) {
+  if (!arguments.compared.empty() && (!arguments.plan.checks.empty() || !arguments.device.empty() ||
+                                      arguments.plan.size == conform::Size::small)) {
     throw UsageError("--compare runs nothing, so it takes no checks, --device or --small");
   }
   if (arguments.output == "-" || arguments.junit == "-") {
@@ -188,37 +187,35 @@ std::string conform_details() {
 Command conform_command() {
   const auto arguments = std::make_shared<ConformArguments>();
   ConformArguments& set = *arguments;
-  return {"conform",
-          "Check every operation on every device against references and expected bits",
-          conform_details(),
-          {{.names = "CHECK",
-            .help = "Families, or single checks as FAMILY/CHECK; all if none is given",
-            .set = add_text(set.plan.checks),
-            .repeated = true},
-           {.names = "--device",
-            .value = "TEXT|INDEX",
-            .help = "Only these: gpu, cpu, or an index or part of a name from 'kerf devices'",
-            .set = add_text(set.devices),
-            .repeated = true},
-           {"--small", "", "Use tiny inputs, for a simulator such as Oclgrind",
-            [&set](const std::string&) { set.plan.size = conform::Size::small; }},
-           {"--time-limit", "S", "The seconds that one device may take (default 1800)",
-            [&set](const std::string& text) {
-              parse_numbers(text, {&set.time_limit, 1});
-            }},
-           {"--json", "", "Write JSON in place of the table", set_flag(set.json)},
-           {"-o,--output", "FILE", "Also save the report as JSON", set_text(set.output)},
-           {"--junit", "FILE", "Also save it as JUnit XML", set_text(set.junit)},
-           {.names = "--compare",
-            .value = "FILE",
-            .help = "Run nothing, and compare saved reports",
-            .set = add_text(set.compared),
-            .repeated = true},
-           {"--worker", "list|check",
-            "Be the process that lists the devices or checks one, to debug it",
-            set_choice(set.worker, {"list", "check"})},
-           {"-v,--verbose", "", "Log what kerf does to standard error", set_flag(set.verbose)}},
-          [arguments] { run_conform(*arguments); }};
+  return {
+      "conform",
+      "Check every operation on every device against references and expected bits",
+      conform_details(),
+      {{.names = "CHECK",
+        .help = "Families, or single checks as FAMILY/CHECK; all if none is given",
+        .set = add_text(set.plan.checks),
+        .repeated = true},
+       {"--device", "TEXT|INDEX",
+        "Only gpu, cpu, or an index or part of a name from 'kerf devices'", set_text(set.device)},
+       {"--small", "", "Use tiny inputs, for a simulator such as Oclgrind",
+        [&set](const std::string&) { set.plan.size = conform::Size::small; }},
+       {"--time-limit", "S", "The seconds that one device may take (default 1800)",
+        [&set](const std::string& text) {
+          parse_numbers(text, {&set.time_limit, 1});
+        }},
+       {"--json", "", "Write JSON in place of the table", set_flag(set.json)},
+       {"-o,--output", "FILE", "Also save the report as JSON", set_text(set.output)},
+       {"--junit", "FILE", "Also save it as JUnit XML", set_text(set.junit)},
+       {.names = "--compare",
+        .value = "FILE",
+        .help = "Run nothing, and compare saved reports",
+        .set = add_text(set.compared),
+        .repeated = true},
+       {"--worker", "list|check",
+        "Be the process that lists the devices or checks one, to debug it",
+        set_choice(set.worker, {"list", "check"})},
+       {"-v,--verbose", "", "Log what kerf does to standard error", set_flag(set.verbose)}},
+      [arguments] { run_conform(*arguments); }};
 }
 
 }  // namespace kerf::cli

@@ -7,8 +7,8 @@ namespace kerf::conform {
 
 std::vector<Check> all_checks() {
   std::vector<Check> checks;
-  for (const auto& family :
-       {array_checks(), ray_checks(), height_checks(), neighbor_checks(), frame_checks()}) {
+  for (const auto& family : {array_checks(), ray_checks(), height_checks(), distance_checks(),
+                             thickness_checks(), neighbor_checks(), frame_checks()}) {
     checks.insert(checks.end(), family.begin(), family.end());
   }
   return checks;

@@ -10,10 +10,13 @@ namespace kerf::conform {
 
 // Each is defined in the file of its name.
 std::vector<Check> array_checks();
+std::vector<Check> thickness_checks();
+std::vector<Check> distance_checks();
 std::vector<Check> frame_checks();
 std::vector<Check> height_checks();
 std::vector<Check> neighbor_checks();
 std::vector<Check> ray_checks();
+std::vector<Check> thickness_checks();
 
 std::vector<Check> all_checks();
 

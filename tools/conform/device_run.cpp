@@ -1,9 +1,8 @@
 #include "conform/device_run.hpp"
 
-#include <array>
 #include <chrono>
 #include <limits>
-#include <optional>
+#include <map>
 
 #include "conform/checks.hpp"
 #include "kerf/error.hpp"
@@ -17,54 +16,60 @@ struct Setup {
   unsigned only_for = 0;  // Bits of Check::setups.
   KernelChoice kernels{};
   std::size_t group_size = 0;
-  std::array<std::uint64_t, 2> chunk{};  // By Size.
-  std::array<std::uint64_t, 2> memory_limit{};
+  std::uint64_t chunk = 0;
+  std::uint64_t memory_limit = 0;
 };
 
 constexpr std::uint64_t every_ray = std::numeric_limits<std::uint64_t>::max();
 
-constexpr std::array setups = {
-    Setup{"default"},
-    Setup{"solo", 0, {true, 0}, 0, {4099, 29}},
-    Setup{"teams", 0, {false, every_ray}, 0, {509, 17}},
-    Setup{"groups-of-37", other_groups, {false, 0}, 37},
-    Setup{"groups-of-256", other_groups, {std::nullopt, 0}, 256, {10007, 0}},
-    Setup{"little-memory", little_memory, {}, 0, {}, {2 << 20, 64 << 10}},
-};
+// A simulator's time goes by the size of a tile, however few items it has.
+std::vector<Setup> setups_for(Size size) {
+  if (size == Size::small) {
+    return {{"default", 0, {}, 32},
+            {"solo", 0, {true, 0}, 32, 17},
+            {"groups-of-37", other_groups, {false, 0}, 37},
+            {"little-memory", little_memory, {true}, 32, 0, 64 << 10}};
+  }
+  return {{"default"},
+          {"solo", 0, {true, 0}, 0, 4099},
+          {"teams", 0, {false, every_ray}, 0, 509},
+          {"groups-of-37", other_groups, {false, 0}, 37},
+          {"groups-of-256", other_groups, {std::nullopt, 0}, 256, 10007},
+          {"little-memory", little_memory, {}, 0, 0, 2 << 20}};
+}
+
+bool runs_in(const Check& check, const Setup& setup) {
+  if ((check.setups & no_teams) != 0 && setup.kernels.few_rays == every_ray) return false;
+  return (setup.only_for & ~check.setups) == 0;
+}
 
 // A context for each setup, opened when it is first needed.
 class Contexts {
  public:
-  Contexts(ContextOptions options, Size size)
-      : options_(std::move(options)), size_(static_cast<std::size_t>(size)) {
+  explicit Contexts(ContextOptions options) : options_(std::move(options)) {
     options_.trace = true;
   }
 
-  const Context& get(std::size_t number) {
-    std::optional<Context>& context = opened_.at(number);
-    if (!context) {
-      const Setup& setup = setups.at(number);
-      options_.group_size = setup.group_size;
-      options_.chunk = setup.chunk.at(size_);
-      options_.memory_limit = setup.memory_limit.at(size_);
-      choose_kernels(context.emplace(options_), setup.kernels);
-      options_.device = std::to_string(context->device().index);
-    }
-    return *context;
+  const Context& get(const Setup& setup) {
+    if (const auto known = opened_.find(setup.name); known != opened_.end()) return known->second;
+    options_.group_size = setup.group_size;
+    options_.chunk = setup.chunk;
+    options_.memory_limit = setup.memory_limit;
+    Context& context = opened_.emplace(setup.name, options_).first->second;
+    choose_kernels(context, setup.kernels);
+    options_.device = std::to_string(context.device().index);
+    return context;
   }
 
   [[nodiscard]] std::set<std::string> kernels() const {
     std::set<std::string> names;
-    for (const std::optional<Context>& context : opened_) {
-      if (context) names.merge(launched_kernels(context->trace()));
-    }
+    for (const auto& [name, context] : opened_) names.merge(launched_kernels(context.trace()));
     return names;
   }
 
  private:
   ContextOptions options_;
-  std::size_t size_;
-  std::array<std::optional<Context>, setups.size()> opened_;
+  std::map<std::string_view, Context> opened_;
 };
 
 }  // namespace
@@ -82,9 +87,10 @@ DeviceReport check_device(const ContextOptions& options, const Plan& plan,
   const auto start = std::chrono::steady_clock::now();
   const std::vector<Check> checks = select_checks(plan.checks);
   DeviceReport report = blank_report(plan, options.device);
-  Contexts contexts(options, plan.size);
+  const std::vector<Setup> setups = setups_for(plan.size);
+  Contexts contexts(options);
   try {
-    const DeviceInfo& device = contexts.get(0).device();
+    const DeviceInfo& device = contexts.get(setups.front()).device();
     report.name = device.name;
     report.platform = device.platform;
     report.driver = device.driver;
@@ -92,13 +98,12 @@ DeviceReport check_device(const ContextOptions& options, const Plan& plan,
     for (std::size_t i = 0; i < checks.size(); ++i) {
       Trial trial(checks[i], plan.size);
       Result& result = report.checks[i];
-      for (std::size_t k = 0; k < setups.size(); ++k) {
-        const Setup& setup = setups.at(k);
-        if ((setup.only_for & ~checks[i].setups) != 0) continue;
+      for (const Setup& setup : setups) {
+        if (!runs_in(checks[i], setup)) continue;
         result.status = Status::failed;
         result.message = "in the setup '" + std::string(setup.name) + "': it did not finish";
         if (note) note(report);
-        trial.run(contexts.get(k), setup.name);
+        trial.run(contexts.get(setup), setup.name);
         result = trial.result();
         if (result.status != Status::passed) break;
       }

@@ -40,6 +40,16 @@ std::string_view expected_digest(std::string_view check, Size size) {
       {"frames/smooth", "250b6a6580bf5e0b", "c042f410c3310399"},
       {"frames/two-sided", "b266166a5c4b5fe6", "2a47407b6c4aaa48"},
       {"frames/topology", "5e3d219e6476f1d0", "f66505a07b88a162"},
+      {"rays/filters", "86a4c9cfdb05e654", "8a5c0bf1c42b4d02"},
+      {"rays/doubles", "d9e2c19a82f8f6a8", "df51ad37b65ca137"},
+      {"distances/closest", "9d8fd63a00d2b545", "9fca84359b09b96d"},
+      {"distances/large-mesh", "239a50945856cbd0", "d3f734e17fd94d4b"},
+      {"distances/inside", "25f2e0bef49a70da", "a7387d4d3d25e8bd"},
+      {"distances/open", "02acfba59693d085", "31e1aafe900e436c"},
+      {"distances/doubles", "d08aba733b053a98", "8e1c22b35ebfef5c"},
+      {"thickness/axis", "9f0d55ef23bfafaa", "f3ccae0c36435bfd"},
+      {"thickness/cone", "b901939cddbe9285", "e9634f0f2273e19d"},
+      {"thickness/doubles", "b12d2287aa050b0b", "2071d21488bc1628"},
   };
   for (const Digests& row : table) {
     if (row.check == check) return size == Size::small ? row.small : row.standard;

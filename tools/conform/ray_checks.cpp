@@ -120,6 +120,42 @@ void rays_forms(Trial& trial) {
                [&] { return plain_ray_tables(soup, rays, trial.loose()); });
 }
 
+// Every second ray ignores the triangle that it would hit first.
+void rays_filters(Trial& trial) {
+  const Soup soup = hard_soup(trial.sized(5, 1));
+  const Rays rays = rays_at(soup, trial.sized(401, 7));
+  const Masked masked(soup);
+  std::vector<std::uint32_t> ignore;
+  for (const Hit& hit : plain_loop(masked.seen, rays).closest) {
+    ignore.push_back(ignore.size() % 2 == 0 ? hit.triangle : miss);
+  }
+  Mesh mesh(trial.context(), soup);
+  mesh.set_masks(masked.masks);
+  const RayForm form{.options = {.ignore = ignore, .mask = Masked::mask}};
+  trial.expect("masked and ignored", cast_every_way(trial.context(), mesh, rays, form), [&] {
+    Answer tables = plain_ray_tables({}, {}, false);
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+      Soup seen = masked.seen;
+      if (ignore[i] != miss) seen[3 * std::size_t{ignore[i]}][0] = NAN;
+      const Answer one = plain_ray_tables(seen, {rays[i]}, trial.loose());
+      for (std::size_t k = 0; k < tables.size(); ++k) {
+        append(tables[k].rows, one[k].rows);
+        append(tables[k].slack, one[k].slack);
+        if (!one[k].unclear.empty()) tables[k].unclear.insert(i);
+      }
+    }
+    return tables;
+  });
+}
+
+// Floats could not hold this scene. Near zero they can, and there the same triangles are hit.
+void rays_doubles(Trial& trial) {
+  const Soup soup = hard_soup(trial.sized(7, 1));
+  Mesh mesh(trial.context(), moved_far_away(placed(soup, 2)), {.precision = Precision::float64});
+  mesh.update_vertices(moved_far_away(soup));
+  expect_plain_hits_far_away(trial, mesh, soup, hard_rays(soup, trial.sized(701, 7)), true);
+}
+
 }  // namespace
 
 std::vector<Check> ray_checks() {
@@ -130,7 +166,9 @@ std::vector<Check> ray_checks() {
           {"rays/large-mesh", rays_large_mesh, other_groups | little_memory},
           {"rays/many", rays_many, other_groups | little_memory},
           {"rays/updates", rays_updates},
-          {"rays/forms", rays_forms}};
+          {"rays/forms", rays_forms},
+          {"rays/filters", rays_filters, no_teams},
+          {"rays/doubles", rays_doubles, no_teams, true}};
 }
 
 }  // namespace kerf::conform

@@ -28,9 +28,11 @@ std::vector<Row> hit_records(const Hits& hits) {
   const auto v = hits.v.to_vector();
   const auto side = hits.side.to_vector();
   const auto point = hits.point.to_vector();
+  const auto t_double = hits.t_double.to_vector();
   std::vector<Row> records(triangle.size());
   for (std::size_t i = 0; i < records.size(); ++i) {
     records[i] = hit_record({triangle[i], t.at(i), u.at(i), v.at(i), side.at(i), point.at(i)});
+    if (!t_double.empty()) records[i][1] = t_double.at(i);
   }
   return records;
 }
@@ -134,7 +136,8 @@ void expect_plain_hits(Trial& trial, const std::string& label, const Surface& su
                [&] { return plain_ray_tables(soup, rays, trial.loose()); });
 }
 
-void expect_plain_hits_far_away(Trial& trial, const Surface& surface, const Soup& soup, Rays rays) {
+void expect_plain_hits_far_away(Trial& trial, const Surface& surface, const Soup& soup, Rays rays,
+                                bool in_doubles) {
   std::vector<DoubleRay> moved;
   for (Ray& ray : rays) {
     ray.origin = snapped({ray.origin}, 20)[0];
@@ -142,7 +145,7 @@ void expect_plain_hits_far_away(Trial& trial, const Surface& surface, const Soup
     moved.push_back({moved_far_away({ray.origin})[0], {d[0], d[1], d[2]}, ray.t_min, ray.t_max});
   }
   trial.expect("far away", cast_every_way(trial.context(), surface, moved),
-               [&] { return plain_ray_tables(soup, rays, trial.loose(), far_away); });
+               [&] { return plain_ray_tables(soup, rays, trial.loose() || in_doubles, far_away); });
 }
 
 }  // namespace kerf::conform

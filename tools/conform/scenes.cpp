@@ -1,6 +1,7 @@
 #include "conform/scenes.hpp"
 
 #include <map>
+#include <utility>
 
 namespace kerf::conform {
 
@@ -30,6 +31,21 @@ workloads::IndexedMesh lumpy_ball(int n, std::uint64_t seed) {
   }
   ball.vertices = snapped(ball.vertices, 12);
   return ball;
+}
+
+Soup hollow_ball(int n) {
+  Soup soup = workloads::soup(lumpy_ball(n));
+  const Soup cavity = placed(workloads::soup(lumpy_ball(n, 2)), 0.5F);
+  soup.insert(soup.end(), cavity.rbegin(), cavity.rend());
+  return soup;
+}
+
+Masked::Masked(Soup soup) : masks(soup.size() / 3), seen(std::move(soup)) {
+  Dice dice(6);
+  for (std::size_t i = 0; i < masks.size(); ++i) {
+    masks[i] = std::array{0U, 1U, 0x7FFFFFFEU, 0x80000000U}.at(dice.below(4));
+    if ((masks[i] & mask) == 0) seen[3 * i][0] = NAN;
+  }
 }
 
 Soup hard_soup(int n) {

@@ -49,6 +49,7 @@ void Trial::run(const Context& context, std::string_view setup) {
 }
 
 void Trial::judge_digest() {
+  if (first_answers_.empty()) throw std::runtime_error("the check compared nothing");
   result_.digest = digest_text(digest_);
   if (result_.expected.empty()) throw std::runtime_error("the check has no expected digest");
   if (result_.digest != result_.expected && !loose()) {

@@ -15,10 +15,11 @@ namespace kerf::conform {
 
 class Trial;
 
-/// The setups that a check runs in besides the usual ones, as bits. Each group size compiles all of
-/// a check's kernels again, so few checks have other_groups.
+/// How a check's setups differ from the usual ones, as bits. Each group size, and teams, compile
+/// its kernels again, which takes most of a first run's time.
 inline constexpr unsigned other_groups = 1;
 inline constexpr unsigned little_memory = 2;
+inline constexpr unsigned no_teams = 4;  ///< Unless they are the default, as on a GPU.
 
 struct Check {
   std::string_view name;  ///< "family/case"

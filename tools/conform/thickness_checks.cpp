@@ -1,0 +1,73 @@
+#include "conform/checks.hpp"
+#include "conform/plain_distances.hpp"
+#include "conform/scenes.hpp"
+#include "kerf/mesh.hpp"
+
+namespace kerf::conform {
+namespace {
+
+Table wall_table() { return {"thickness", "triangle", {"thickness", "opposite"}}; }
+
+Answer wall_answer(const Walls& walls) {
+  const auto thickness = walls.thickness.to_vector();
+  const auto opposite = walls.opposite.to_vector();
+  Table table = wall_table();
+  for (std::size_t i = 0; i < thickness.size(); ++i) {
+    table.rows.push_back({thickness[i], static_cast<double>(opposite.at(i))});
+  }
+  return {table};
+}
+
+constexpr double wall_slack = 0x1p-14;
+
+Table plain_wall_table(const Soup& soup) {
+  Table table = wall_table();
+  for (std::size_t i = 0; i < soup.size() / 3; ++i) {
+    const ReferenceWall wall = reference_wall(soup, i);
+    table.rows.push_back({wall.thickness, static_cast<double>(wall.opposite)});
+    table.slack.push_back({wall.opposite == miss ? 0 : wall_slack, 0});
+  }
+  return table;
+}
+
+template <Precision Kept>
+void thickness_axis(Trial& trial) {
+  Soup soup = hollow_ball(trial.sized(5, 1));
+  append(soup, {{5, 0, 0}, {5, 1, 0}, {5, 2, 0}, {9, 9, 9}, {9, 8, 9}, {8, 9, 9}});
+  const Mesh mesh(trial.context(), soup, {.precision = Kept});
+  trial.expect("a hollow ball", wall_answer(mesh.thickness()),
+               [&] { return Answer{plain_wall_table(soup)}; });
+}
+
+// The rays of a cone are kerf's choice, so the reference has only bounds, and the digest the rest:
+// a wall is no thicker than along the axis, nor thinner than the way to the triangle that is met.
+void thickness_cone(Trial& trial) {
+  const Soup soup = hollow_ball(trial.sized(3, 1));
+  Walls walls(trial.context(), Memory::device);
+  Mesh(trial.context(), soup)
+      .thickness_async(walls, {.cone_angle = 25, .rays = trial.sized(7U, 2U)})
+      .wait();
+  const std::vector<std::uint32_t> opposite = walls.opposite.to_vector();
+  trial.expect("a cone", wall_answer(walls), [&] {
+    Table table = plain_wall_table(soup);
+    for (std::size_t i = 0; i < table.rows.size(); ++i) {
+      if (opposite.at(i) >= table.rows.size()) continue;
+      const Float3 centre = on_triangle(&soup[3 * i], 1.0F / 3, 1.0F / 3);
+      const double least = CornersFrom(centre, soup, opposite[i]).distance();
+      const double most = table.rows[i][0];
+      table.rows[i][0] = (least + most) / 2;
+      table.slack[i] = {(most - least) / 2 + wall_slack, HUGE_VAL};
+    }
+    return Answer{table};
+  });
+}
+
+}  // namespace
+
+std::vector<Check> thickness_checks() {
+  return {{"thickness/axis", thickness_axis<Precision::float32>, no_teams | little_memory},
+          {"thickness/doubles", thickness_axis<Precision::float64>, no_teams, true},
+          {"thickness/cone", thickness_cone, no_teams}};
+}
+
+}  // namespace kerf::conform
