@@ -2,17 +2,15 @@
 # Runs `kerf conform` on PoCL and on Oclgrind, and shows that it reaches every kernel and that
 # Oclgrind would find a race.
 
-# The kernels in cl/, one to a line. KERNEL_NAME(suffix) has a definition for each ray query.
+# The kernels in cl/, one to a line. Macros name some, so each file is preprocessed for each ray
+# query, alone and with each of the library's other switches.
 kernels_in_sources() {
-  local stem suffix
-  {
-    grep -rhoP '\b(kernel|TILE_KERNEL) void \K(?!KERNEL_NAME)\w+' cl
-    while read -r stem; do
-      while read -r suffix; do
-        echo "$stem${suffix:1}"
-      done < <(grep -rhoP 'void KERNEL_NAME\K\(\w*' cl)
-    done < <(grep -rhoP '#define KERNEL_NAME\(suffix\) \K\w+' cl)
-  } | sort -u
+  local purpose switch
+  for switch in -DNONE $(grep -rhoP --include='*.[ch]pp' '[" ]\K-D(?!PURPOSE)[A-Z_0-9]+' lib | sort -u); do
+    for purpose in 0 1 2; do
+      g++ -E -P -w -x c -Icl -DPURPOSE="$purpose" "$switch" cl/*/*.cl
+    done
+  done | grep -oP '\bkernel void \K\w+' | sort -u
 }
 
 # usage: conform_on_oclgrind LOG PRELOAD ARGUMENT...

@@ -74,10 +74,10 @@ void expect_reference(const Mesh& mesh, const std::vector<Point>& soup,
     ASSERT_TRUE(closest) << i;
     const double error = 8 * roundoff * CornersFrom(points[i], soup, closest.triangle).farthest();
     ASSERT_NEAR(closest.distance, reference_distance(points[i], soup), error) << i;
-    const LongVector foot = LongVector::of(closest.point);
+    const auto foot = conform::frames::wide(closest.point);
     const double place = error + 2 * roundoff * static_cast<double>(foot.length());
     ASSERT_LE(CornersFrom(closest.point, soup, closest.triangle).distance(), place) << i;
-    const auto apart = static_cast<double>((foot - LongVector::of(points[i])).length());
+    const auto apart = static_cast<double>((foot - conform::frames::wide(points[i])).length());
     ASSERT_NEAR(apart, closest.distance, place) << i;
   }
 }

@@ -1,3 +1,5 @@
+#include <stdexcept>
+
 #include "conform/checks.hpp"
 #include "conform/plain_distances.hpp"
 #include "conform/scenes.hpp"
@@ -125,6 +127,21 @@ void expect_signed(Trial& trial, const Mesh& mesh, const Soup& soup, const Soup&
   });
 }
 
+// Many points are searched in Z-order. Each must get the answer that it gets among few.
+void expect_same_among_many(const Trial& trial, const Mesh& mesh, const Soup& points) {
+  const DistanceOptions options{.with_sign = true};
+  const Answer few = closest_answer(mesh.closest_points(points, options));
+  Soup many;
+  Table wanted = closest_table();
+  while (many.size() < trial.sized(17'000U, 0U)) {
+    append(many, points);
+    append(wanted.rows, few[0].rows);
+  }
+  const std::string difference = first_difference(
+      closest_answer(mesh.closest_points(many, options)), {wanted}, "a short list");
+  if (!difference.empty()) throw std::runtime_error("many points: " + difference);
+}
+
 void distances_inside(Trial& trial) {
   Soup soup = hollow_ball(trial.sized(4, 1));
   append(soup, placed(workloads::soup(lumpy_ball(1)), 0.5F, {1, 0, 0}));
@@ -132,6 +149,7 @@ void distances_inside(Trial& trial) {
   const Mesh mesh(trial.context(), soup);
   expect_inside(trial, mesh, soup, points, true);
   expect_signed(trial, mesh, soup, points, float_rounding(trial));
+  expect_same_among_many(trial, mesh, points);
 }
 
 // A winding number is approximate, and may depend on the tree. So only clear points are asked.
@@ -151,6 +169,7 @@ void distances_doubles(Trial& trial) {
   const Soup points = hard_queries(soup, trial.sized(301, 7));
   const Mesh mesh(trial.context(), soup, {.precision = Precision::float64});
   expect_signed(trial, mesh, soup, points, 0x1p-48);
+  expect_same_among_many(trial, mesh, points);
 }
 
 }  // namespace

@@ -19,8 +19,10 @@ struct CornersFrom {
     for (std::size_t k = 0; k < 3; ++k) to[k] = frames::wide(soup[3 * i + k]) - frames::wide(p);
   }
 
-  /// The least over all three edges and, if the point is over it, the face.
+  /// The least over all three edges and, if the point is over it, the face. Infinite unless all
+  /// coordinates are finite.
   [[nodiscard]] double distance() const {
+    if (!std::isfinite(to[0].dot(to[0]) + to[1].dot(to[1]) + to[2].dot(to[2]))) return INFINITY;
     const frames::Vector normal = (to[1] - to[0]).cross(to[2] - to[0]);
     long double least = INFINITY;
     bool over = true;
