@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "conform/checks.hpp"
+#include "kerf/types.hpp"
 #include "support/context.hpp"
 
 namespace kerf::test {
