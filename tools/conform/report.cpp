@@ -84,7 +84,8 @@ std::vector<std::string> problems_of(const Report& report) {
   const std::vector<std::string> names = check_names(report);
   for (const DeviceReport& device : report) {
     const auto add = [&](const std::string& what, const std::string& why) {
-      problems.push_back(column_name(&device - report.data()) + ' ' + what + ": " + why);
+      problems.push_back(column_name(&device - report.data()));
+      problems.back().append(" ").append(what).append(": ").append(why);
     };
     if (!device.error.empty()) add("failed", device.error);
     if (device.checks.empty()) add("failed", "it has no checks");
