@@ -25,3 +25,11 @@ INLINE float box_area(const float3 low, const float3 high) {
   const float3 size = fmax(high - low, (float3)0);
   return fma(size.x, size.y + size.z, size.y * size.z);
 }
+
+INLINE Extent join_extents(const Extent a, const Extent b) {
+  const Extent joined = {fmin(a.low, b.low),          fmax(a.high, b.high),
+                         a.node_area + b.node_area,   a.primitive_area + b.primitive_area,
+                         a.non_finite + b.non_finite, a.repeats && b.repeats,
+                         a.count + b.count,           a.overlap + b.overlap};
+  return joined;
+}

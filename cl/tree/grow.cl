@@ -1,7 +1,7 @@
 // Links the nodes over primitives in Z-order, from the root down, a level at a time. Each node cuts
 // its range where the keys' highest bit changes (Lauterbach et al. 2009). Until its level is
-// reached, a node holds its range in place of its children.
-#include "tree/node.h"
+// reached, a node holds its range in place of its children, and then its parent's window or MISS.
+#include "tree/window.h"
 
 typedef struct {
   global const uint* keys;
@@ -20,7 +20,14 @@ INLINE uint find_cut(const Growth growth, const uint first, const uint end) {
     const uint bit = 0x80000000u >> clz(differences);
     uint clear = first;
     uint set = end - 1;
-    // Three probes at a time, since each step waits for memory.
+    // Several probes at a time, since each step waits for memory.
+    while (!DEVICE_CPU && set - clear > 64) {
+      const uint step = (set - clear + 7) / 8;
+#define IS_CLEAR(k) ((keys[min(clear + k * step, set)] & bit) == 0)
+      clear += step * (IS_CLEAR(1) + IS_CLEAR(2) + IS_CLEAR(3) + IS_CLEAR(4) + IS_CLEAR(5) +
+                       IS_CLEAR(6) + IS_CLEAR(7));
+      set = min(clear + step, set);
+    }
     while (set - clear > 1) {
       const uint step = (set - clear + 3) / 4;
       const uint3 probes = min(clear + step * (uint3)(1, 2, 3), (uint3)set);
@@ -59,18 +66,37 @@ INLINE uint4 find_ends(const Growth growth, const uint level, const uint first, 
 }
 
 INLINE uint link_part(const Growth growth, global Node* nodes, const uint first, const uint end,
-                      uint* next) {
+                      const uint window, uint* next) {
   if (first == end) return NO_CHILD;
   if (end - first <= growth.leaf_size) return (end - first) << LINK_BITS | first;
-  nodes[*next].children = (uint4)(first, end, 0, 0);
+  nodes[*next].children = (uint4)(first, end, window, 0);
   return (*next)++;
+}
+
+// Lists a node in the top or in a window, and returns that window or MISS.
+INLINE uint plan_node(PLAN_PARAMETERS, global Status* status, const uint level, const uint index,
+                      const uint4 range, const uint4 ends) {
+  if (level == 0 || range.y - range.x > SMALL_SUBTREE) {
+    tops[level_start(status->top_size, level) + atomic_inc(&status->top_size[level])] = index;
+    return MISS;
+  }
+  const bool is_root = range.z == MISS;
+  const uint window = is_root ? range.x / WINDOW_STEP : range.z;
+  const uint start = window * WINDOW_STEP;
+  if (is_root) {
+    atomic_max(&windows[window].skipped, WINDOW_SIZE - (range.x - start));
+    atomic_max(&windows[window].end, range.y - start);
+  }
+  const WindowNode listed = {index, range.x - start, level, is_root, convert_ushort4(ends - start)};
+  window_nodes[window * WINDOW_NODES + atomic_inc(&windows[window].node_count)] = listed;
+  return window;
 }
 
 // Links one group's worth of a level's nodes, from number `row` of `size` on. Returns the size of
 // the next level as this group left it. `shared` has two words.
 INLINE uint grow_row(const Growth growth, global Node* nodes, global Status* status,
-                     const uint level, const uint start, const uint size, const uint row,
-                     local uint* shared) {
+                     PLAN_PARAMETERS, const uint level, const uint start, const uint size,
+                     const uint row, local uint* shared) {
   const uint me = get_local_id(0);
   if (me == 0) shared[0] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -78,10 +104,12 @@ INLINE uint grow_row(const Growth growth, global Node* nodes, global Status* sta
   uint4 firsts = 0;
   uint4 ends = 0;
   uint next = 0;
+  uint window = MISS;
   if (row + me < size) {
     const uint4 range = node->children;
     ends = find_ends(growth, level, range.x, range.y);
     firsts = (uint4)(range.x, ends.xyz);
+    if (windows) window = plan_node(PLAN_ARGUMENTS, status, level, start + row + me, range, ends);
     const int4 inner = ends - firsts > growth.leaf_size;
     next = atomic_add(&shared[0], -(inner.x + inner.y + inner.z + inner.w));
   }
@@ -92,10 +120,10 @@ INLINE uint grow_row(const Growth growth, global Node* nodes, global Status* sta
   if (row + me < size) {
     next += start + size + shared[1];
     uint4 links;
-    links.x = link_part(growth, nodes, firsts.x, ends.x, &next);
-    links.y = link_part(growth, nodes, firsts.y, ends.y, &next);
-    links.z = link_part(growth, nodes, firsts.z, ends.z, &next);
-    links.w = link_part(growth, nodes, firsts.w, ends.w, &next);
+    links.x = link_part(growth, nodes, firsts.x, ends.x, window, &next);
+    links.y = link_part(growth, nodes, firsts.y, ends.y, window, &next);
+    links.z = link_part(growth, nodes, firsts.z, ends.z, window, &next);
+    links.w = link_part(growth, nodes, firsts.w, ends.w, window, &next);
     node->children = links;
   }
   return shared[1] + added;
@@ -107,19 +135,22 @@ INLINE uint grow_row(const Growth growth, global Node* nodes, global Status* sta
 
 // One group links the first `top_levels`, none of which has more nodes than it has work-items.
 TILE_KERNEL void grow_top(RANGE, GROWTH, const uint top_levels, global Node* nodes,
-                          global Status* status) {
+                          global Status* status, PLAN_PARAMETERS) {
   local uint shared[2];
   const Growth growth = {keys, count, rounds, leaf_size, levels};
   if (get_local_id(0) == 0) {
-    nodes[0].children = (uint4)(0, count, 0, 0);
-    status->level_size[0] = 1;
-    for (uint level = 1; level < MOST_LEVELS; ++level) status->level_size[level] = 0;
+    nodes[0].children = (uint4)(0, count, MISS, 0);
+    for (uint level = 0; level < MOST_LEVELS; ++level) {
+      status->level_size[level] = level == 0;
+      status->top_size[level] = 0;
+    }
   }
   uint start = 0;
   uint size = 1;
   for (uint level = 0; level < top_levels; ++level) {
     barrier(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE);
-    const uint next_size = grow_row(growth, nodes, status, level, start, size, 0, shared);
+    const uint next_size =
+        grow_row(growth, nodes, status, PLAN_ARGUMENTS, level, start, size, 0, shared);
     start += size;
     size = next_size;
   }
@@ -127,14 +158,14 @@ TILE_KERNEL void grow_top(RANGE, GROWTH, const uint top_levels, global Node* nod
 
 // The host does not know the level's size, so its `tiles` stride over it.
 TILE_KERNEL void grow_level(RANGE, GROWTH, const uint level, const uint tiles, global Node* nodes,
-                            global Status* status) {
+                            global Status* status, PLAN_PARAMETERS) {
   local uint shared[2];
   const Growth growth = {keys, count, rounds, leaf_size, levels};
-  const uint start = level_start(status, level);
+  const uint start = level_start(status->level_size, level);
   const uint size = status->level_size[level];
   uint row = TILE * GROUP_SIZE;
   do {
-    grow_row(growth, nodes, status, level, start, size, row, shared);
+    grow_row(growth, nodes, status, PLAN_ARGUMENTS, level, start, size, row, shared);
     row += tiles * GROUP_SIZE;
   } while (row < size);
 }

@@ -1,17 +1,29 @@
 // Stores heights and fits the pyramid over them, wholly or over a rectangle.
 #include "tree/pyramid.h"
 
-// The range counts samples. They come `width` to an item, and are numbers `first` and up of a
-// rectangle with `columns` columns at `corner`.
-kernel void store_heights(RANGE, SPAN(const float, given), const uint width, const uint first,
-                          const uint2 corner, const uint columns, const uint field_columns,
+// `count` samples come `width` to an item, and are numbers `first` and up of a rectangle with
+// `columns` columns at `corner`. The range counts stretches of them, which are long on a CPU.
+kernel void store_heights(RANGE, SPAN(const float, given), const uint count, const uint stretch,
+                          const uint width, const uint first, const uint2 corner,
+                          const uint columns, const uint field_columns,
                           global float* restrict heights) {
+  heights += corner.y * field_columns + corner.x;
   FOR_EACH_ITEM (i) {
-    const uint k = i;
-    const float height = width == 1 ? *ITEM(given, k) : ITEM(given, k / width)[k % width];
-    const uint n = first + k;
-    const uint place = columns == field_columns ? n : n / columns * field_columns + n % columns;
-    heights[corner.y * field_columns + corner.x + place] = isfinite(height) ? height : NAN;
+    uint k = i * stretch;
+    const uint end = k + min(stretch, count - k);
+    if (DEVICE_CPU && given_step == width && columns == field_columns) {
+      for (; end - k >= 8; k += 8) {
+        const float8 eight = vload8(0, given + given_at + k);
+        vstore8(isfinite(eight) ? eight : NAN, 0, heights + first + k);
+      }
+    }
+    ROLLED
+    for (; k < end; ++k) {
+      const float height = width == 1 ? *ITEM(given, k) : ITEM(given, k / width)[k % width];
+      const uint n = first + k;
+      const uint place = columns == field_columns ? n : n / columns * field_columns + n % columns;
+      heights[place] = isfinite(height) ? height : NAN;
+    }
   }
 }
 
@@ -40,6 +52,36 @@ INLINE float2 block_range(PYRAMID_PARAMETERS, global const float* heights,
   return range;
 }
 
+// block_range() of four whole blocks in a row, in a CPU's vectors.
+INLINE float8 four_ranges(PYRAMID_PARAMETERS, global const float* heights,
+                          global const float2* ranges, const uint level, const uint2 block) {
+  float4 low;
+  float4 high;
+  if (level == 1) {
+    float8 lows[2] = {NAN, NAN};
+    float8 highs[2] = {NAN, NAN};
+#pragma unroll
+    for (uint k = 0; k < 6; ++k) {
+      const float8 row =
+          vload8(0, heights + (2 * block.y + k / 2) * (cells.x + 1) + 2 * block.x + k % 2);
+      lows[k % 2] = fmin(lows[k % 2], row);
+      highs[k % 2] = fmax(highs[k % 2], row);
+    }
+    low = fmin(fmin(lows[0], lows[1]).even, lows[1].odd);
+    high = fmax(fmax(highs[0], highs[1]).even, highs[1].odd);
+  } else {
+    const float16 south =
+        vload16(0, (global const float*)(ranges + RANGE_AT(level - 1, 2 * block.x, 2 * block.y)));
+    const float16 north = vload16(
+        0, (global const float*)(ranges + RANGE_AT(level - 1, 2 * block.x, 2 * block.y + 1)));
+    const float8 lows = fmin(south.even, north.even);
+    const float8 highs = fmax(south.odd, north.odd);
+    low = fmin(lows.even, lows.odd);
+    high = fmax(highs.even, highs.odd);
+  }
+  return (float8)(low.x, high.x, low.y, high.y, low.z, high.z, low.w, high.w);
+}
+
 // Each tile is one block of level `top`, among `across` to a row from `corner` on. It fits all the
 // blocks within it, from level `bottom` up.
 TILE_KERNEL void fit_pyramid(RANGE, PYRAMID_PARAMETERS, global const float* restrict heights,
@@ -50,7 +92,12 @@ TILE_KERNEL void fit_pyramid(RANGE, PYRAMID_PARAMETERS, global const float* rest
     const uint shift = top - level;
     for (uint k = get_local_id(0); k < 1u << 2 * shift; k += GROUP_SIZE) {
       const uint2 block = (tile << shift) + (uint2)(k & ((1u << shift) - 1), k >> shift);
-      if (all(block < blocks_of_level(cells, level))) {
+      if (GROUP_SIZE == 1 && shift >= 2 && k % 4 == 0 && block.x + 4 <= cells.x >> level &&
+          block.y < cells.y >> level) {
+        vstore8(four_ranges(cells, level_starts, heights, ranges, level, block), 0,
+                (global float*)(ranges + RANGE_AT(level, block.x, block.y)));
+        k += 3;
+      } else if (all(block < blocks_of_level(cells, level))) {
         ranges[RANGE_AT(level, block.x, block.y)] =
             block_range(cells, level_starts, heights, ranges, level, block);
       }

@@ -15,11 +15,12 @@ typedef struct {
   uint bad_index;   // The complement of the first triangle with an index out of range.
   uint bounds[6];
   uint level_size[MOST_LEVELS];
+  uint top_size[MOST_LEVELS];  // Those of each level that are in no window; see window.h.
 } Status;
 
 // Nodes are stored level after level.
-INLINE uint level_start(global const Status* status, const uint level) {
+INLINE uint level_start(global const uint* sizes, const uint level) {
   uint start = 0;
-  for (uint above = 0; above < level; ++above) start += status->level_size[above];
+  for (uint above = 0; above < level; ++above) start += sizes[above];
   return start;
 }

@@ -1,6 +1,7 @@
 // The tree over a mesh. The device keeps each vertex as a float4, and each triangle, in the tree's
 // order, as three vertex numbers and its own.
 #define REPEATS 1
+#include "tree/bounds.h"
 #include "tree/extent.h"
 
 kernel void store_vertices(RANGE, SPAN(const float, given), SPAN(float4, vertices)) {
@@ -17,23 +18,34 @@ INLINE bool all_finite(const float3 a, const float3 b, const float3 c) {
   return all(isfinite(a) & isfinite(b) & isfinite(c));
 }
 
-// The centre of each triangle's box. This is also where indices are checked.
-kernel void centre_triangles(RANGE, SPAN(const uint, given), const uint numbered,
-                             global const float4* restrict vertices, const uint vertex_count,
-                             global float* restrict centres, global Status* status) {
-  FOR_EACH_ITEM (i) {
-    const uint4 triangle = given_triangle(given, given_at, given_step, numbered, i);
-    float3 centre = NAN;
-    if (any(triangle.xyz >= vertex_count)) {
-      atomic_max(&status->bad_index, ~(uint)i);
-    } else {
-      const float3 a = vertices[triangle.x].xyz;
-      const float3 b = vertices[triangle.y].xyz;
-      const float3 c = vertices[triangle.z].xyz;
-      if (all_finite(a, b, c)) centre = 0.5f * fmin(fmin(a, b), c) + 0.5f * fmax(fmax(a, b), c);
-    }
+// The centre of each triangle's box, and the bounds of the centres. This is also where indices are
+// checked.
+TILE_KERNEL void centre_triangles(RANGE, SPAN(const uint, given), const uint numbered,
+                                  const uint count, const uint items,
+                                  global const float4* restrict vertices, const uint vertex_count,
+                                  global float* restrict centres, global Status* status) {
+  local float4 corners[2 * GROUP_SIZE];
+  float3 low = INFINITY;
+  float3 high = -INFINITY;
+  uint bad_index = 0;
+  const uint first = TILE * GROUP_SIZE * items;
+  const uint end = min(first + GROUP_SIZE * items, count);
+#pragma unroll 2
+  for (uint i = first + get_local_id(0); i < end; i += GROUP_SIZE) {
+    const uint3 numbers = given_triangle(given, given_at, given_step, numbered, i).xyz;
+    if (any(numbers >= vertex_count)) bad_index = max(bad_index, ~i);
+    const float3 a = vertices[min(numbers.x, vertex_count - 1)].xyz;
+    const float3 b = vertices[min(numbers.y, vertex_count - 1)].xyz;
+    const float3 c = vertices[min(numbers.z, vertex_count - 1)].xyz;
+    float3 centre = 0.5f * fmin(fmin(a, b), c) + 0.5f * fmax(fmax(a, b), c);
+    if (!all_finite(a, b, c)) centre = NAN;
     vstore3(centre, i, centres);
+    low = fmin(low, centre);
+    high = fmax(high, centre);
   }
+  if (bad_index != 0) atomic_max(&status->bad_index, bad_index);
+  join_bounds(corners, &low, &high);
+  if (get_local_id(0) == 0) merge_bounds(status->bounds, low, high);
 }
 
 // Indices are clamped so that a build that will be refused still runs safely to its end.
@@ -77,6 +89,17 @@ INLINE void add_triangle(Extent* extent, const Corners corners) {
   extent->primitive_area += box_area(low, high);
 }
 
+// Whether each triangle of a leaf repeats the one before it.
+INLINE bool leaf_repeats(LEAF_PARAMETERS, const uint first, const uint size) {
+  bool repeats = first != 0;
+  ROLLED
+  for (uint i = first; i < first + size && repeats; ++i) {
+    repeats = triangles[i - 1].w < triangles[i].w &&
+              same_corners(corners_of(LEAF_ARGUMENTS, i - 1), corners_of(LEAF_ARGUMENTS, i));
+  }
+  return repeats;
+}
+
 INLINE Extent leaf_extent(LEAF_PARAMETERS, const uint first, const uint size) {
   Extent extent = empty_extent();
   const uint last = first + size - 1;
@@ -89,13 +112,19 @@ INLINE Extent leaf_extent(LEAF_PARAMETERS, const uint first, const uint size) {
     if (i != last) add_triangle(&extent, other);
     extent.repeats &= same_corners(one, other);
   }
-  ROLLED
-  for (uint i = first; i <= last && extent.repeats; ++i) {
-    extent.repeats = i != 0 && triangles[i - 1].w < triangles[i].w &&
-                     same_corners(corners_of(LEAF_ARGUMENTS, i - 1), corners_of(LEAF_ARGUMENTS, i));
-  }
-  extent.repeats |= extent.non_finite == size;
+  extent.repeats =
+      extent.non_finite == size || (extent.repeats && leaf_repeats(LEAF_ARGUMENTS, first, size));
   return extent;
 }
 
-#include "tree/fit.h"
+// A triangle's box, and in s6 a number that a repeat of it has too. The box is empty unless the
+// triangle is finite.
+INLINE float8 marked_box(LEAF_PARAMETERS, const uint i) {
+  const Corners p = corners_of(LEAF_ARGUMENTS, i);
+  const float3 sum = fma(p.a, (float3)0x1p-4f, fma(p.b, (float3)0x1.4p-4f, p.c * 0x1.cp-4f));
+  const float mark = fma(sum.x, 0.618f, fma(sum.y, 0.786f, sum.z));
+  if (!isfinite(mark)) return (float8)((float3)INFINITY, (float3)-INFINITY, 0, 0);
+  return (float8)(fmin(fmin(p.a, p.b), p.c), fmax(fmax(p.a, p.b), p.c), mark, 0);
+}
+
+#include "tree/fit_windows.h"

@@ -42,7 +42,8 @@ void serial_pass(Call& call, const SortPass& pass) {
 }
 
 void group_pass(Call& call, const SortPass& pass) {
-  constexpr std::uint32_t items = 16;
+  // As many as fit in local memory, so that a tile writes long runs of each digit.
+  constexpr std::uint32_t items = 24;
   const auto kernel = [](std::string_view name) {
     return Kernel{"primitives/sort.cl", name, Unit::tile, "-DSORT_ITEMS=" + std::to_string(items)};
   };

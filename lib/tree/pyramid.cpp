@@ -10,6 +10,11 @@ namespace {
 
 constexpr std::string_view pyramid_program = "tree/pyramid.cl";
 
+// A CPU is quickest with one work-item to a tile.
+Kernel pyramid_kernel(const Call& call, std::string_view name, Unit unit = Unit::item) {
+  return {pyramid_program, name, unit, "", call.variants().serial_tiles ? 1U : 256U};
+}
+
 // One launch fits this many levels: each group takes 32 by 32 blocks of the lowest.
 constexpr std::uint32_t stage_levels = 6;
 
@@ -47,7 +52,7 @@ Pyramid::Blocks Pyramid::blocks_over(const GridRegion& region, std::uint32_t lev
 void Pyramid::fit_stage(Call& call, std::uint32_t bottom, const Blocks& tiles) const {
   const std::uint32_t across = tiles.last[0] - tiles.first[0] + 1;
   call.launch(
-      {pyramid_program, "fit_pyramid", Unit::tile},
+      pyramid_kernel(call, "fit_pyramid", Unit::tile),
       std::uint64_t{across} * (tiles.last[1] - tiles.first[1] + 1),
       {cells_, level_starts_, heights_, ranges_, bottom, stage_top(bottom), tiles.first, across});
 }
@@ -70,9 +75,10 @@ void Pyramid::store(Call& call, const GridRegion& region, const Column& heights)
   Blocks waiting = top_level_ != 0 ? blocks_over(region, level) : Blocks{};
 
   stream(call, {.count = heights.view.size(), .inputs = {heights}}, [&](const Batch& batch) {
-    call.launch({pyramid_program, "store_heights"}, batch.count * width,
-                {batch.inputs[0], narrow(width), narrow(batch.first * width), corner,
-                 narrow(region.columns), columns_, heights_});
+    const std::uint32_t stretch = call.variants().serial_tiles ? 4096 : 1;
+    call.launch(pyramid_kernel(call, "store_heights"), divide_up(batch.count * width, stretch),
+                {batch.inputs[0], narrow(batch.count * width), stretch, narrow(width),
+                 narrow(batch.first * width), corner, narrow(region.columns), columns_, heights_});
     if (top_level_ == 0) return;
     // The lowest stage is fitted as its rows arrive, while later ones are still on their way.
     const std::uint64_t rows = (batch.first + batch.count) * width / region.columns;
@@ -101,7 +107,7 @@ std::uint32_t Pyramid::count_holes(Call& call) const {
   const std::uint32_t count = columns_ * rows_;
   const Buffer holes = call.allocate(4);
   call.fill(holes, 1, 0);
-  call.launch({pyramid_program, "count_holes"}, divide_up(count, stretch),
+  call.launch(pyramid_kernel(call, "count_holes"), divide_up(count, stretch),
               {heights_, count, stretch, holes});
   return call.read<std::uint32_t>(holes);
 }

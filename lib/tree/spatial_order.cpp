@@ -1,5 +1,6 @@
 #include "tree/spatial_order.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 
@@ -12,7 +13,6 @@ namespace {
 
 // As in cl/tree/spatial_order.cl.
 constexpr std::uint32_t crowd = 64;
-constexpr std::uint32_t bound_items = 16;
 
 constexpr std::uint32_t most_rounds = 8;
 
@@ -22,11 +22,22 @@ Kernel SpatialOrder::kernel(std::string_view name, Unit unit) const {
   return {"tree/spatial_order.cl", name, unit, defines_};
 }
 
+// All groups add to the same six words, so there had better be only enough to fill a device.
+std::uint32_t points_to_bound(std::uint32_t count, std::uint32_t group) {
+  return std::clamp(count / group / 4096, 1U, 16384 / group);
+}
+
+void SpatialOrder::bound(Call& call, const Buffer& runs, const Buffer& bounds,
+                         std::uint32_t bounds_at) const {
+  const Kernel bounding = kernel("bound_crowds", Unit::tile);
+  const std::uint32_t group = call.tile_group(bounding);
+  const std::uint32_t items = points_to_bound(count_, group);
+  call.launch(bounding, divide_up(count_, std::uint64_t{group} * items),
+              {points_, order_, runs, count_, items, bounds, bounds_at});
+}
+
 Buffer SpatialOrder::code(Call& call, const Buffer& runs, const Buffer& bounds,
                           std::uint32_t bounds_at) const {
-  const Kernel bound = kernel("bound_crowds", Unit::tile);
-  call.launch(bound, divide_up(count_, std::uint64_t{call.tile_group(bound)} * bound_items),
-              {points_, order_, runs, count_, bounds, bounds_at});
   Buffer codes = call.allocate(std::uint64_t{count_} * 4);
   call.launch(kernel("code_points"), count_, {points_, order_, runs, bounds, bounds_at, codes});
   return codes;
@@ -34,17 +45,19 @@ Buffer SpatialOrder::code(Call& call, const Buffer& runs, const Buffer& bounds,
 
 void SpatialOrder::find_crowds(Call& call) const {
   if (count_ <= crowd) return;
-  call.launch(kernel("find_crowds"), count_ - 1,
+  call.launch(kernel("find_crowds"), divide_up(count_ - 1, crowd / 2),
               {points_, order_, keys_, count_, rounds_, status_});
 }
 
 SpatialOrder::SpatialOrder(Call& call, const Span& points, std::uint32_t dimensions,
-                           std::uint32_t count, const Buffer& status)
+                           std::uint32_t count, const Buffer& status, bool bounded)
     : points_(points),
       defines_("-DDIMENSIONS=" + std::to_string(dimensions)),
       count_(count),
       status_(status) {
-  keys_ = code(call, {}, status, offsetof(BuildStatus, bounds) / 4);
+  constexpr std::uint32_t bounds_at = offsetof(BuildStatus, bounds) / 4;
+  if (!bounded) bound(call, {}, status, bounds_at);
+  keys_ = code(call, {}, status, bounds_at);
   sort_pairs(call, keys_, order_, count);
   find_crowds(call);
 }
@@ -71,6 +84,7 @@ bool SpatialOrder::refine(Call& call) {
   const std::uint64_t bound_words = (count_ / crowd + 1) * std::uint64_t{6};
   const Buffer bounds = call.allocate(bound_words * 4);
   call.fill(bounds, bound_words, 0);
+  bound(call, runs, bounds, 0);
   const Buffer codes = code(call, runs, bounds, 0);
 
   // Only the crowds' members are sorted: by code and then, stably, by run.

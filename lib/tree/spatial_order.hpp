@@ -7,14 +7,18 @@
 
 namespace kerf::detail {
 
+/// How many of `count` points each work-item takes, in a kernel that finds their bounds.
+std::uint32_t points_to_bound(std::uint32_t count, std::uint32_t group);
+
 /// The Z-order of points on the device. Equal keys keep the points' order, and points that are not
 /// finite come last. Only refine() waits for the device.
 class SpatialOrder {
  public:
   /// Sorts `count` >= 1 points of 2 or 3 floats by one round of keys, and sets `crowded` in a new
-  /// `status` if that is too coarse somewhere. Both must outlive this object.
+  /// `status` if that is too coarse somewhere. Both must outlive this object. If `bounded`,
+  /// the status already has the bounds of the finite points.
   SpatialOrder(Call& call, const Span& points, std::uint32_t dimensions, std::uint32_t count,
-               const Buffer& status);
+               const Buffer& status, bool bounded = false);
 
   /// Sorts each crowd by another round of keys, and sets `crowded` anew. Returns false, having done
   /// nothing, if there is no crowd or there are as many rounds as a tree's levels can use.
@@ -30,6 +34,7 @@ class SpatialOrder {
 
  private:
   [[nodiscard]] Kernel kernel(std::string_view name, Unit unit = Unit::item) const;
+  void bound(Call& call, const Buffer& runs, const Buffer& bounds, std::uint32_t bounds_at) const;
   [[nodiscard]] Buffer code(Call& call, const Buffer& runs, const Buffer& bounds,
                             std::uint32_t bounds_at) const;
   void find_crowds(Call& call) const;

@@ -18,6 +18,7 @@ struct BuildStatus {
   std::uint32_t bad_index;
   std::array<std::uint32_t, 6> bounds;
   std::array<std::uint32_t, most_levels> level_size;
+  std::array<std::uint32_t, most_levels> top_size;
 };
 
 /// A BuildStatus of zeros on the device.

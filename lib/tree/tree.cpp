@@ -11,6 +11,11 @@ namespace {
 
 constexpr std::uint64_t node_bytes = 64;
 
+// As in cl/tree/window.h.
+constexpr std::uint32_t window_step = 768;
+constexpr std::uint32_t small_subtree = 256;
+constexpr std::uint32_t nodes_to_a_window = (window_step + small_subtree) / 3;
+
 // Enough work-items to fill any device. Larger levels are strided over.
 constexpr std::uint32_t widest_launch = 1U << 19;
 
@@ -29,32 +34,49 @@ std::uint32_t top_levels(std::uint32_t width, std::size_t levels) {
   return static_cast<std::uint32_t>(std::min<std::size_t>(std::countr_zero(width) / 2 + 1, levels));
 }
 
+std::vector<std::uint32_t> until_zero(const std::array<std::uint32_t, most_levels>& sizes) {
+  return {sizes.begin(), std::find(sizes.begin(), sizes.end(), 0)};
+}
+
 }  // namespace
 
 // A node with a node below it has four children, and any other holds more than a leaf. So there
 // are at most a third as many nodes as primitives, besides the root.
-Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const Buffer& status)
-    : node_count_(order.count() / 3 + 1) {
+Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const Buffer& status,
+           bool windows)
+    : node_count_(order.count() / 3 + 1), leaf_size_(leaf_size) {
   nodes_ = call.allocate(node_count_ * node_bytes);
   const std::uint32_t levels = level_budget(order, leaf_size);
   const std::uint32_t widest = std::min(order.count() / (leaf_size + 1) + 1, widest_launch);
   for (std::uint32_t size = 1; level_size_.size() < levels; size = std::min(4 * size, widest)) {
     level_size_.push_back(size);
   }
+  if (windows) plan_windows(call, order.count());
 
-  const Kernel top{"tree/grow.cl", "grow_top", Unit::tile};
-  const Kernel below{"tree/grow.cl", "grow_level", Unit::tile};
+  const Kernel top{"tree/grow.cl", "grow_top", Unit::tile, "", 128};
+  const Kernel below{"tree/grow.cl", "grow_level", Unit::tile, "", 128};
   const std::uint32_t first = top_levels(call.tile_group(top), levels);
-  call.launch(
-      top, 1,
-      {order.keys(), order.count(), order.rounds(), leaf_size, levels, first, nodes_, status});
+  call.launch(top, 1,
+              {order.keys(), order.count(), order.rounds(), leaf_size, levels, first, nodes_,
+               status, windows_, window_nodes_, tops_});
   for (std::uint32_t level = first; level < levels; ++level) {
     const auto tiles =
         static_cast<std::uint32_t>(divide_up(level_size_[level], call.tile_group(below)));
     call.launch(below, tiles,
                 {order.keys(), order.count(), order.rounds(), leaf_size, levels, level, tiles,
-                 nodes_, status});
+                 nodes_, status, windows_, window_nodes_, tops_});
   }
+}
+
+void Tree::plan_windows(Call& call, std::uint32_t count) {
+  window_count_ = static_cast<std::uint32_t>(divide_up(count, window_step));
+  windows_ = call.allocate(std::uint64_t{window_count_} * 16);
+  call.fill(windows_, std::uint64_t{window_count_} * 4, 0);
+  window_nodes_ = call.allocate(std::uint64_t{window_count_} * nodes_to_a_window * 16);
+  for (const std::uint32_t size : level_size_) {
+    top_size_.push_back(std::min(size, count / small_subtree + 1));
+  }
+  tops_ = call.allocate(std::accumulate(top_size_.begin(), top_size_.end(), std::uint64_t{0}) * 4);
 }
 
 BuildStatus Tree::fit(Call& call, const Leaves& leaves, const Buffer& status) {
@@ -64,23 +86,34 @@ BuildStatus Tree::fit(Call& call, const Leaves& leaves, const Buffer& status) {
                       call.variants().serial_tiles ? 1U : 128U};
   const std::uint32_t group = call.tile_group(kernel);
   const std::uint32_t row = group >= 4 ? group / 4 : group;
-  const auto launch = [&](std::uint32_t lowest, std::uint32_t highest, std::uint32_t tiles) {
-    std::vector<Argument> arguments{lowest, highest, tiles, nodes_, sums, status};
+  const auto launch = [&](const Kernel& which, std::uint32_t tiles,
+                          std::vector<Argument> arguments) {
+    arguments.insert(arguments.end(), {nodes_, sums, status});
     arguments.insert(arguments.end(), leaves.arguments.begin(), leaves.arguments.end());
-    call.launch(kernel, tiles, arguments);
+    call.launch(which, tiles, arguments);
   };
-  const std::uint32_t top = top_levels(2 * row, level_size_.size());
-  for (auto level = static_cast<std::uint32_t>(level_size_.size()); level-- > top;) {
-    launch(level, level,
-           static_cast<std::uint32_t>(divide_up(std::min(level_size_[level], widest_launch), row)));
+  Kernel in_windows = kernel;
+  in_windows.name = "fit_windows";
+  launch(in_windows, window_count_, {leaf_size_, windows_, window_nodes_});
+
+  const std::vector<std::uint32_t>& sizes = tops_ ? top_size_ : level_size_;
+  const std::uint32_t top = top_levels(2 * row, sizes.size());
+  for (auto level = static_cast<std::uint32_t>(sizes.size()); level-- > top;) {
+    const auto tiles =
+        static_cast<std::uint32_t>(divide_up(std::min(sizes[level], widest_launch), row));
+    launch(kernel, tiles, {level, level, tiles, tops_});
   }
-  launch(top - 1, 0, 1);
+  launch(kernel, 1, {top - 1, 0U, 1U, tops_});
 
   const auto result = call.read<BuildStatus>(status);
-  const auto& sizes = result.level_size;
-  level_size_.assign(sizes.begin(), std::find(sizes.begin(), sizes.end(), 0));
-  node_count_ = std::accumulate(sizes.begin(), sizes.end(), 0U);
+  level_size_ = until_zero(result.level_size);
+  top_size_ = until_zero(result.top_size);
+  node_count_ = std::accumulate(level_size_.begin(), level_size_.end(), 0U);
   return result;
+}
+
+std::uint64_t Tree::bytes() const {
+  return nodes_.size() + windows_.size() + window_nodes_.size() + tops_.size();
 }
 
 void Tree::shrink(Call& call) {

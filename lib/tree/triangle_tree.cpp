@@ -3,12 +3,19 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/arithmetic.hpp"
 #include "runtime/fail.hpp"
 
 namespace kerf::detail {
 namespace {
 
 constexpr std::string_view triangle_program = "tree/triangle_tree.cl";
+
+// With the groups that fitting has, so that a GPU compiles the program once.
+Kernel triangle_kernel(const Call& call, std::string_view name, Unit unit = Unit::item) {
+  const bool serial = call.variants().serial_tiles && unit == Unit::tile;
+  return {triangle_program, name, unit, "", serial ? 1U : 128U};
+}
 
 // Larger leaves make fewer nodes to link and fit, and cost rays a twentieth of their speed.
 constexpr std::uint32_t triangles_to_a_leaf(Purpose purpose) {
@@ -26,15 +33,15 @@ void refuse_index(std::uint64_t triangle, std::uint64_t vertex_count) {
 }
 
 // For each triangle, a build holds at most: its indices and centre (24 bytes), its key and place in
-// the order (8), its stored form (16) and a third of a node with its sums (32). The pool rounds
-// sizes up by a sixteenth.
+// the order (8), its stored form (16), a third of a node with its sums (32) and the plan for
+// fitting (8). The pool rounds sizes up by a sixteenth.
 bool TriangleTree::fits(const Call& call, std::uint64_t vertices, std::uint64_t triangles,
                         std::uint64_t available, Precision precision) {
   const std::uint64_t doubles = precision == Precision::float64 ? 24 * vertices : 0;
   if (doubles / 16 * 17 > available || doubles > call.device().largest_buffer) return false;
   available -= doubles / 16 * 17;
   return triangles <= most_primitives && vertices < miss &&
-         17 * vertices + 85 * triangles <= available &&
+         17 * vertices + 94 * triangles <= available &&
          std::max(16 * vertices, 22 * triangles + 64) <= call.device().largest_buffer;
 }
 
@@ -64,7 +71,7 @@ void TriangleTree::store(Call& call, const Column& vertices, std::uint64_t first
       call.launch({"tree/double_vertices.cl", "store_double_vertices"}, batch.count,
                   {batch.inputs[0], tree_origin_, Span{&doubles_, 3 * rounded.at, 3}, rounded});
     } else {
-      call.launch({triangle_program, "store_vertices"}, batch.count, {batch.inputs[0], rounded});
+      call.launch(triangle_kernel(call, "store_vertices"), batch.count, {batch.inputs[0], rounded});
     }
   });
 }
@@ -79,9 +86,13 @@ void TriangleTree::build(Call& call, const Span& given, bool numbered) {
   const std::uint32_t has_numbers = numbered ? 1 : 0;
   Buffer status = new_status(call);
   const Buffer centres = call.allocate(count * 12);
-  call.launch({triangle_program, "centre_triangles"}, count,
-              {given, has_numbers, vertices_, vertex_count_, centres, status});
-  SpatialOrder order(call, {&centres, 0, 3}, 3, triangle_count_, status);
+  const Kernel centring = triangle_kernel(call, "centre_triangles", Unit::tile);
+  const std::uint32_t group = call.tile_group(centring);
+  const std::uint32_t items = points_to_bound(triangle_count_, group);
+  call.launch(
+      centring, divide_up(count, std::uint64_t{group} * items),
+      {given, has_numbers, triangle_count_, items, vertices_, vertex_count_, centres, status});
+  SpatialOrder order(call, {&centres, 0, 3}, 3, triangle_count_, status, true);
 
   // Nearly always one pass. The rare mesh that needs finer keys is found out at its end.
   Buffer triangles;
@@ -89,10 +100,10 @@ void TriangleTree::build(Call& call, const Span& given, bool numbered) {
   BuildStatus result{};
   do {
     triangles = call.allocate(count * 16);
-    call.launch({triangle_program, "order_triangles"}, count,
+    call.launch(triangle_kernel(call, "order_triangles"), count,
                 {given, has_numbers, order.order(), vertex_count_, triangles});
     tree = {};
-    tree = Tree(call, order, triangles_to_a_leaf(purpose_), status);
+    tree = Tree(call, order, triangles_to_a_leaf(purpose_), status, purpose_ == Purpose::update);
     result = tree.fit(call, leaves(triangles), status);
     if (result.bad_index != 0) refuse_index(~result.bad_index, vertex_count_);
   } while (result.crowded != 0 && order.refine(call));
@@ -153,7 +164,7 @@ void TriangleTree::add_vertices(std::vector<Argument>& arguments) const {
 
 std::uint64_t TriangleTree::bytes() const {
   return vertices_.size() + triangles_.size() + masks_.size() + doubles_.size() + status_.size() +
-         tree_.nodes().size();
+         tree_.bytes();
 }
 
 }  // namespace kerf::detail

@@ -69,12 +69,17 @@ class TreeAudit {
  private:
   TreeBox leaf(std::uint32_t first, std::uint32_t size) {
     TreeBox box;
+    bool repeats = true;
     for (std::uint32_t slot = first; slot < first + size; ++slot) {
       const std::uint32_t number = slots_.at(slot)[3];
       ++seen_.at(number);
       EXPECT_EQ(slots_[slot], (std::array{3 * number, 3 * number + 1, 3 * number + 2, number}));
       box.add(triangle_box(soup_, number));
+      const std::uint32_t before = slot == 0 ? miss : slots_[slot - 1][3];
+      repeats &= before < number && !triangle_box(soup_, number).empty() &&
+                 std::equal(&soup_[3 * before], &soup_[3 * before] + 3, &soup_[3 * number]);
     }
+    if (!repeats && !box.empty()) ++new_leaves_;
     return boxes.emplace_back(box);
   }
 
@@ -101,7 +106,9 @@ class TreeAudit {
       if (link == miss) continue;
       const std::uint32_t target = link & detail::most_primitives;
       const std::uint32_t size = link >> 28 & 7;
+      const std::size_t earlier = new_leaves_;
       const TreeBox box = size != 0 ? leaf(target, size) : node(target, level + 1);
+      EXPECT_EQ(link >> 31 != 0, new_leaves_ == earlier) << "node " << index << " child " << child;
       EXPECT_TRUE(holds(nodes_[index], child, box)) << "node " << index << " child " << child;
       whole.add(box);
     }
@@ -114,10 +121,13 @@ class TreeAudit {
   std::vector<StoredNode> nodes_;
   std::vector<std::array<std::uint32_t, 4>> slots_;
   std::vector<int> seen_;
+  std::size_t new_leaves_ = 0;  // Those that do not only repeat earlier triangles.
 };
 
+// Audits the trees of both purposes, and returns the one for queries.
 TreeAudit audit_tree(const Soup& soup, const Context& on = context()) {
   detail::Call call = call_on(on);
+  (void)TreeAudit(call, detail::TriangleTree(call, {soup}, nullptr, Purpose::update), soup);
   return {call, detail::TriangleTree(call, {soup}, nullptr, Purpose::query), soup};
 }
 
@@ -208,6 +218,23 @@ TEST(Tree, IsBalancedOverIdenticalTriangles) {
   Soup soup;
   for (int i = 0; i < 100'000; ++i) append(soup, {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}});
   EXPECT_EQ(audit_tree(soup).levels, 8U);
+}
+
+TEST(TreeSmall, MarksRepeatsAndCountsNonFiniteTrianglesInEveryWindow) {
+  const Soup distinct = workloads::torus_soup(12, 10);
+  Soup soup;
+  for (std::size_t i = 0; i < distinct.size(); i += 3) {
+    for (std::size_t copy = 0; copy <= i % 21 / 2; ++copy) {
+      append(soup, {distinct[i], distinct[i + 1], distinct[i + 2]});
+    }
+  }
+  for (std::size_t i = 0; i < 300; ++i) soup[9 * i + i % 3][i % 2] = i % 5 == 0 ? endless : NAN;
+  for (const Context& on : {context(), other_variants()}) {
+    detail::Call call = call_on(on);
+    const detail::TriangleTree tree(call, {soup}, nullptr, Purpose::update);
+    (void)TreeAudit(call, tree, soup);
+    EXPECT_EQ(tree.non_finite(), 300U);
+  }
 }
 
 TEST(Tree, StaysSoundAndGoodAsVerticesMove) {
