@@ -56,7 +56,7 @@ INLINE uint lanes_with_digit(const uint digit, local uint* masks) {
   uint lanes = 0xFFFFFFFFu;
 #pragma unroll
   for (uint bit = 1; bit < DIGITS; bit *= 2) {
-    const uint set = wave_vote(0xFFFFFFFFu, digit & bit);
+    const uint set = wave_vote(digit & bit);
     lanes &= digit & bit ? set : ~set;
   }
   return lanes;

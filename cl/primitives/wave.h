@@ -7,18 +7,18 @@
 #if DEVICE_NVIDIA
 #define WAVE_SIZE 32u
 
-// Every lane of `wave` must make the call.
-INLINE uint wave_vote(const uint wave, const uint flag) {
+// Every lane that is still running must make the call.
+INLINE uint wave_vote(const uint flag) {
   uint lanes;
-  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }"
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
                : "=r"(lanes)
-               : "r"(flag), "r"(wave));
+               : "r"(flag));
   return lanes;
 }
 #else
 #define WAVE_SIZE 1u
 
-INLINE uint wave_vote(const uint wave, const uint flag) { return flag != 0; }
+INLINE uint wave_vote(const uint flag) { return flag != 0; }
 #endif
 
 INLINE uint my_lane(void) { return (uint)get_local_id(0) % WAVE_SIZE; }
@@ -28,7 +28,7 @@ INLINE uint wave_size(void) {
   return min((uint)get_local_size(0) - ((uint)get_local_id(0) - my_lane()), WAVE_SIZE);
 }
 
-INLINE uint whole_wave(void) { return WAVE_SIZE == 1 ? 1 : 0xFFFFFFFFu >> (32 - wave_size()); }
+INLINE uint whole_wave(void) { return wave_vote(true); }
 
 INLINE uint lanes_before(const uint lanes) { return popcount(lanes & ((1u << my_lane()) - 1)); }
 

@@ -3,13 +3,18 @@
 //   ANSWER_PARAMETERS  the last parameters of its kernel
 //   FIRST_FOUND(i)     how ray i starts
 //   must_cast_again()  whether the walk is to be repeated, for which it resets what was found
-//   answer()           writes ray i's result
+//   answer()           writes ray i's result, or returns false if a HASTY walk cannot
 #pragma once
 
 #include "query/hit_fields.h"
 #include "query/hit_list.h"
 
 #define RAYS SPAN(const real, rays), const uint width FILTER_PARAMETERS
+
+// A HASTY walk lists here the rays that it puts off, after their count. For another walk it is
+// null, or such a list of the rays to cast.
+#define PUT_OFF global uint* restrict put_off
+#define RAY_OF_ITEM(i) (!HASTY && put_off ? put_off[1 + (i)] : (i))
 
 // load_ray() for ray i of RAYS, with its filter.
 #if FILTERED
@@ -29,12 +34,11 @@
 #define ANSWER_PARAMETERS FIELD_PARAMETERS
 #define ANSWER_ARGUMENTS FIELD_ARGUMENTS
 
-INLINE void answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const Ray* ray,
+INLINE bool answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const Ray* ray,
                    const Found* found) {
-  if (found->number == MISS ? LEADER : found->slot != MISS) {
-    write_hit(SURFACE_ARGUMENTS, FIELD_ARGUMENTS, i, &ray->line, ray->t_max, found->slot,
-              found->number);
-  }
+  if (found->number == MISS ? !LEADER : found->slot == MISS) return true;
+  return write_hit(SURFACE_ARGUMENTS, FIELD_ARGUMENTS, i, &ray->line, ray->t_max, found->slot,
+                   found->number);
 }
 
 #elif PURPOSE == ANY
@@ -43,9 +47,10 @@ INLINE void answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const R
 #define ANSWER_PARAMETERS SPAN(uchar, hit)
 #define ANSWER_ARGUMENTS PASS_SPAN(hit)
 
-INLINE void answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const Ray* ray,
+INLINE bool answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const Ray* ray,
                    const Found* found) {
   if (LEADER) *ITEM(hit, i) = found->count != 0;
+  return true;
 }
 
 #else
@@ -81,23 +86,20 @@ INLINE bool must_cast_again(ANSWER_PARAMETERS, Found* found TEAM_PARAMETER) {
   return again;
 }
 
-INLINE void answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const Ray* ray,
+// A single work-item leaves sorting and merging to order_hits, where its wave need not wait for it.
+INLINE bool answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const Ray* ray,
                    const Found* found) {
   const bool recorded = found->count <= found->room;
   global Record* own = records + found->start;
-#if TEAM
-  const bool settled = !recorded;
-  sort_records(SURFACE_ARGUMENTS, own, settled ? 0 : found->count);
-#else
-  const bool settled = !recorded || sort_few_records(own, found->count);
-  if (!settled) sort_records(SURFACE_ARGUMENTS, own, found->count);
-#endif
+  if (TEAM) sort_records(SURFACE_ARGUMENTS, own, recorded ? found->count : 0);
   TEAM_BARRIER;
-  if (!LEADER) return;
+  if (!LEADER) return true;
   if (!recorded) atomic_or(&totals->overflowed, 1);
   starts[i] = found->start;
-  counts[i] = merge && !settled ? merge_records(SURFACE_ARGUMENTS, &ray->line, own, found->count)
-                                : found->count;
+  counts[i] = TEAM && merge && recorded
+                  ? merge_records(SURFACE_ARGUMENTS, &ray->line, own, found->count)
+                  : found->count;
+  return true;
 }
 
 #endif

@@ -4,7 +4,31 @@
 #include "query/solo_walk.h"
 #include "query/team_walk.h"
 
-#if PURPOSE == LIST
+#if PURPOSE == LIST && !HASTY
+
+#if !TEAM
+// Sorts and merges what list_hits has recorded.
+kernel void order_hits(RANGE, SURFACE_PARAMETERS, RAYS, const uint merge, global Record* records,
+                       global const ListTotals* totals, global const uint* starts,
+                       global uint* counts) {
+  FOR_EACH_ITEM (i) {
+    const uint count = counts[i];
+    if (count < 2 || totals->overflowed) continue;
+    global Record* own = records + starts[i];
+    if (count <= FEW_RECORDS) {
+      sort_few_records(SURFACE_ARGUMENTS, own, count);
+    } else {
+      sort_records(SURFACE_ARGUMENTS, own, count);
+    }
+    bool tied = false;
+    for (uint k = 1; k < count; ++k) tied |= own[k - 1].t == own[k].t;
+    Ray ray;
+    if (merge && tied && load_ray(ITEM(rays, i), width, &ray)) {
+      counts[i] = merge_records(SURFACE_ARGUMENTS, &ray.line, own, count);
+    }
+  }
+}
+#endif
 
 // Hit `first_hit + i` of all the lists. `ends` has where each ray's list ends, and `base` is where
 // the first begins. The host may launch this before it knows the `totals`.

@@ -7,11 +7,8 @@
 
 #include "query/foot.h"
 
-typedef struct {
-  uint link;
-  float square;  // Of its distance, at the least.
-} __attribute__((aligned(8))) Waiting;
-
+// A depth is the square of a distance, at the least.
+#define KEEPS_DEPTHS 1
 #include "query/stack.h"
 
 typedef struct {
@@ -26,19 +23,6 @@ INLINE Nearest nearest_at(const real distance, const uint number, const uint slo
   const Nearest nearest = {distance, fmin((float)(distance * distance) + FLT_MIN, FLT_MAX), number,
                            slot};
   return nearest;
-}
-
-INLINE void push_near(Stack* stack, const uint link, const float square, const float reach) {
-  const Waiting waiting = {link, square};
-  if (square <= reach) stack_push(stack, waiting);
-}
-
-INLINE uint pop_near(Stack* stack, const float reach) {
-  while (stack->size != 0) {
-    const Waiting top = stack_pop(stack);
-    if (top.square <= reach) return top.link;
-  }
-  return WALK_DONE;
 }
 
 #define NEARER_FIRST(i, j)       \
@@ -59,17 +43,14 @@ INLINE uint open_nearest(MESH_PARAMETERS, const uint link, const Point p, const 
   // A triangle that repeats an earlier one loses the tie, unless that one is hidden.
   const bool skip_repeats = BY_PRECISION(!masks, false);
   const uint end = skip_repeats ? REPEAT_BIT : node.low.x <= node.high.x ? NO_CHILD : 0;
-  float4 squares =
-      select((float4)INFINITY, fmin(fma(z, z, fma(y, y, x * x)), FLT_MAX), links < end);
+  float4 squares = fmin(fma(z, z, fma(y, y, x * x)), FLT_MAX);
+  squares = select((float4)INFINITY, squares, (links < end) & (squares <= reach));
   NEARER_FIRST(x, y)
   NEARER_FIRST(z, w)
   NEARER_FIRST(x, z)
   NEARER_FIRST(y, w)
   NEARER_FIRST(y, z)
-  push_near(stack, links.w, squares.w, reach);
-  push_near(stack, links.z, squares.z, reach);
-  push_near(stack, links.y, squares.y, reach);
-  return squares.x <= reach ? links.x : pop_near(stack, reach);
+  return descend(stack, links, squares, reach);
 }
 
 // A quick test that most triangles near the nearest fail: along the direction to its centre, some
@@ -155,15 +136,14 @@ INLINE void write_nearest(MESH_PARAMETERS, RESULT_PARAMETERS, const uint i, cons
 #define LEAF_LANES 14
 
 // Whether lanes that are `ready` for a step should take it now, or wait for more to join them.
-INLINE bool enough(const uint wave, const bool ready, const uint lanes, const bool others) {
-  return popcount(wave_vote(wave, ready)) >= min(lanes, popcount(wave_vote(wave, others))) && ready;
+INLINE bool enough(const bool ready, const uint lanes, const bool others) {
+  return popcount(wave_vote(ready)) >= min(lanes, popcount(wave_vote(others))) && ready;
 }
 
 // Work-items draw their turns from `next`. It is at range_first before the launch, and each that
 // draws past the end puts it back to range_end for the launch after.
 kernel void closest_points(RANGE, MESH_PARAMETERS, POINT_PARAMETERS, global uint* next,
                            const real max_distance, RESULT_PARAMETERS) {
-  const uint wave = whole_wave();
   DECLARE_STACK(stack);
   uint i = MISS;
   Point p = point_of(0, 0, 0);
@@ -171,7 +151,7 @@ kernel void closest_points(RANGE, MESH_PARAMETERS, POINT_PARAMETERS, global uint
   uint link = WALK_DONE;
   bool retired = false;
   do {
-    if (enough(wave, link == WALK_DONE && !retired, IDLE_LANES, link != WALK_DONE)) {
+    if (enough(link == WALK_DONE && !retired, IDLE_LANES, link != WALK_DONE)) {
       if (i != MISS) write_nearest(MESH_ARGUMENTS, RESULT_ARGUMENTS, i, p, nearest);
       const uint turn = atomic_inc(next);
       retired = turn >= range_end;
@@ -181,13 +161,14 @@ kernel void closest_points(RANGE, MESH_PARAMETERS, POINT_PARAMETERS, global uint
         i = schedule ? schedule[turn] : turn;
         p = load_point(ITEM(points, i));
         nearest = nearest_at(max_distance, MISS, MISS);
+        clear_stack(&stack);
         if (nodes && is_finite_point(p)) link = 0;
       }
     }
     if (is_node(link)) link = open_nearest(MESH_ARGUMENTS, link, p, nearest.reach, &stack);
-    if (enough(wave, is_leaf(link), LEAF_LANES, is_node(link))) {
+    if (enough(is_leaf(link), LEAF_LANES, is_node(link))) {
       try_triangle(MESH_ARGUMENTS, p, LINK_TARGET(link), &nearest);
-      if (!advance_in_leaf(&link)) link = pop_near(&stack, nearest.reach);
+      if (!advance_in_leaf(&link)) link = pop(&stack, nearest.reach);
     }
-  } while (wave_vote(wave, !retired) != 0);
+  } while (wave_vote(!retired) != 0);
 }

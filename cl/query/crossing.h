@@ -75,6 +75,19 @@ INLINE real t_between(const real a, const real b, const real c, const real u, co
   return fmin(fmax(depth, fmin(fmin(a, b), c)), fmax(fmax(a, b), c)) / dz + 0.0f;
 }
 
+INLINE real t_of_vertex(const Point o, const Point d, const Point p) {
+  return (p.z - o.z) / d.z + 0.0f;
+}
+
+// Between two points whose offsets from the line are opposite.
+INLINE real t_between_offsets(const Point o, const Point d, const Point p, const Point q,
+                              const Wide offset_p, const Wide offset_q) {
+  const int exponent = max(offset_p.exponent, offset_q.exponent);
+  const real share =
+      narrow(offset_p, exponent) / (narrow(offset_p, exponent) - narrow(offset_q, exponent));
+  return t_between(p.z - o.z, q.z - o.z, p.z - o.z, share, 0, d.z);
+}
+
 // The t of a line that passes exactly through the edge between p and q, from that edge alone and in
 // a fixed order: every triangle that has the edge gets the same bits.
 INLINE real t_on_edge(const Point o, const Point d, const Point one, const Point other) {
@@ -91,10 +104,22 @@ INLINE real t_on_edge(const Point o, const Point d, const Point one, const Point
     offset_p = exact_determinant(d, p, o, across, zero);
   }
   const Wide offset_q = exact_determinant(d, q, o, across, zero);
-  const int exponent = max(offset_p.exponent, offset_q.exponent);
-  const real share =
-      narrow(offset_p, exponent) / (narrow(offset_p, exponent) - narrow(offset_q, exponent));
-  return t_between(p.z - o.z, q.z - o.z, p.z - o.z, share, 0, d.z);
+  return t_between_offsets(o, d, p, q, offset_p, offset_q);
+}
+
+// Whether the line and the edge between p and q plainly lie in one plane, as is usual for a line
+// that is lined up with a grid: both keep to one x or one y, or the line is along z and meets an
+// end.
+INLINE bool lined_up(const Point o, const Point d, const Point p, const Point q) {
+  const int planes = (d.x == 0 ? 1 : 0) | (d.y == 0 ? 2 : 0);
+  const int of_p = planes & ((p.x == o.x ? 1 : 0) | (p.y == o.y ? 2 : 0));
+  const int of_q = planes & ((q.x == o.x ? 1 : 0) | (q.y == o.y ? 2 : 0));
+  return (of_p & of_q) != 0 || of_p == 3 || of_q == 3;
+}
+
+INLINE Wide exact_weight(const Point o, const Point d, const Point p, const Point q) {
+  const Wide zero = {0, 0};
+  return lined_up(o, d, p, q) ? zero : exact_determinant(d, p, o, q, o);
 }
 
 // All five are in rotated coordinates.
@@ -105,10 +130,10 @@ OUT_OF_LINE Crossing cross_exactly(const Point o, const Point d, const Point a, 
       same_point(b, c) || same_point(c, a)) {
     return crossing;
   }
-  const Wide wa = exact_determinant(d, b, o, c, o);
-  const Wide wb = exact_determinant(d, c, o, a, o);
+  const Wide wa = exact_weight(o, d, b, c);
+  const Wide wb = exact_weight(o, d, c, a);
   if (wa.mantissa * wb.mantissa < 0) return crossing;
-  const Wide wc = exact_determinant(d, a, o, b, o);
+  const Wide wc = exact_weight(o, d, a, b);
   const bool positive = wa.mantissa > 0 || wb.mantissa > 0 || wc.mantissa > 0;
   const bool negative = wa.mantissa < 0 || wb.mantissa < 0 || wc.mantissa < 0;
   // With neither, the line is in the triangle's plane or the triangle has no area.
@@ -126,7 +151,7 @@ OUT_OF_LINE Crossing cross_exactly(const Point o, const Point d, const Point a, 
   if (crossing.weighed == INTERIOR) {
     crossing.t = t_between(a.z - o.z, b.z - o.z, c.z - o.z, crossing.u, crossing.v, d.z);
   } else if (same_point(first, last)) {
-    crossing.t = (first.z - o.z) / d.z + 0.0f;
+    crossing.t = t_of_vertex(o, d, first);
   } else {
     crossing.t = t_on_edge(o, d, first, last);
   }
@@ -154,23 +179,26 @@ INLINE real largest_size(const real a, const real b, const real c) {
 // ROUNDOFF times this is still more than any underflow loses.
 #define ERROR_FLOOR BY_PRECISION(0x1p-100f, 0x1p-960)
 
-// Decides a crossing from sheared vertices, or returns false. In ROUNDOFFs, each x is wrong by
-// at most 2 |x| + `drift_x` |z|; the 3.25 below also covers the edge function's own roundings.
-INLINE bool weigh(const Point a, const Point b, const Point c, const real drift_x,
-                  const real drift_y, const real dz, Crossing* crossing) {
-  const real wa = edge_function(b, c);
-  const real wb = edge_function(c, a);
-  const real wc = edge_function(a, b);
-
-  // The bound overflows before any weight does, and its floor is far above underflow. A NaN fails
-  // every comparison. In all three cases nothing is decided.
+// The most that an edge function of these sheared vertices is wrong by. In ROUNDOFFs, each x is
+// wrong by at most 2 |x| + `drift_x` |z|; the 3.25 also covers the edge function's own roundings.
+// The bound overflows before any weight does, and its floor is far above underflow.
+INLINE real weight_bound(const Point a, const Point b, const Point c, const real drift_x,
+                         const real drift_y) {
   const real x = largest_size(a.x, b.x, c.x);
   const real y = largest_size(a.y, b.y, c.y);
   const real z = largest_size(a.z, b.z, c.z);
   const real error_x = fma(drift_x, z, fma(x, (real)3.25f, ERROR_FLOOR));
   const real error_y = fma(drift_y, z, fma(y, (real)3.25f, ERROR_FLOOR));
-  const real bound =
-      fma(fma(error_x, fma(error_y, ROUNDOFF, y), error_y * x), 2 * ROUNDOFF, ERROR_FLOOR);
+  return fma(fma(error_x, fma(error_y, ROUNDOFF, y), error_y * x), 2 * ROUNDOFF, ERROR_FLOOR);
+}
+
+// Decides a crossing from sheared vertices, or returns false, as it does after any NaN.
+INLINE bool weigh(const Point a, const Point b, const Point c, const real drift_x,
+                  const real drift_y, const real dz, Crossing* crossing) {
+  const real wa = edge_function(b, c);
+  const real wb = edge_function(c, a);
+  const real wc = edge_function(a, b);
+  const real bound = weight_bound(a, b, c, drift_x, drift_y);
   if (fmax(fmax(wa, wb), wc) > bound && fmin(fmin(wa, wb), wc) < -bound) return true;
   if (!(fabs(wa) > bound && fabs(wb) > bound && fabs(wc) > bound)) return false;
 
@@ -216,7 +244,8 @@ OUT_OF_LINE Crossing cross_finely(const Point o, const Point d, const Point a, c
   // The slopes' remainders lose at most 2^-86 to underflow, or 2^-622 in doubles, unless the
   // direction is tiny.
   const real underflow = BY_PRECISION(0x1p-60f, 0x1p-560);
-  if (fabs(d.z) > BY_PRECISION(0x1p-40f, 0x1p-400) &&
+  if (fabs(d.z) > BY_PRECISION(0x1p-40f, 0x1p-400) && !lined_up(o, d, a, b) &&
+      !lined_up(o, d, b, c) && !lined_up(o, d, c, a) &&
       weigh(shear_point_finely(o, d, a), shear_point_finely(o, d, b), shear_point_finely(o, d, c),
             fma(fabs(d.x / d.z), 128 * ROUNDOFF, underflow),
             fma(fabs(d.y / d.z), 128 * ROUNDOFF, underflow), d.z, &crossing)) {
@@ -228,15 +257,24 @@ OUT_OF_LINE Crossing cross_finely(const Point o, const Point d, const Point a, c
 // The plain shear drifts by 3 |slope|, or 7 after a loose division.
 #define DRIFT(slope) fma(fabs(slope), (real)(DIVIDES_CORRECTLY ? 3.25f : 7.25f), ERROR_FLOOR)
 
-INLINE Crossing cross_triangle(const Line* line, const Point vertex_a, const Point vertex_b,
-                               const Point vertex_c) {
-  const Point a = rotate_axes(vertex_a, line->axis);
-  const Point b = rotate_axes(vertex_b, line->axis);
-  const Point c = rotate_axes(vertex_c, line->axis);
+// The first stage alone. Returns false where it is in doubt.
+INLINE bool cross_quickly(const Line* line, const Point a, const Point b, const Point c,
+                          Crossing* crossing) {
+  return weigh(shear(line, rotate_axes(a, line->axis)), shear(line, rotate_axes(b, line->axis)),
+               shear(line, rotate_axes(c, line->axis)), DRIFT(line->slope_x), DRIFT(line->slope_y),
+               line->direction.z, crossing);
+}
+
+// The other two.
+INLINE Crossing cross_slowly(const Line* line, const Point a, const Point b, const Point c) {
+  // Passing a member of the line would put all of it in memory.
+  const Point o = {line->origin.x, line->origin.y, line->origin.z};
+  const Point d = {line->direction.x, line->direction.y, line->direction.z};
+  return cross_finely(o, d, rotate_axes(a, line->axis), rotate_axes(b, line->axis),
+                      rotate_axes(c, line->axis));
+}
+
+INLINE Crossing cross_triangle(const Line* line, const Point a, const Point b, const Point c) {
   Crossing crossing = {0, 0, 0, 0, 0};
-  if (weigh(shear(line, a), shear(line, b), shear(line, c), DRIFT(line->slope_x),
-            DRIFT(line->slope_y), line->direction.z, &crossing)) {
-    return crossing;
-  }
-  return cross_finely(line->origin, line->direction, a, b, c);
+  return cross_quickly(line, a, b, c, &crossing) ? crossing : cross_slowly(line, a, b, c);
 }

@@ -125,8 +125,8 @@ INLINE Wide round_limbs(const Limb* limbs, const int first, const int last) {
 }
 
 // det[d, p - o, q - r], where r is o or zero: then it is det[d,p,q] + det[d,r,p] + det[d,q,o].
-OUT_OF_LINE Wide exact_determinant(const Point d, const Point p, const Point o, const Point q,
-                                   const Point r) {
+OUT_OF_LINE Wide determinant_in_limbs(const Point d, const Point p, const Point o, const Point q,
+                                      const Point r) {
   // Each of those three takes two neighbours of r, p, q, o.
   const real numbers[15] = {r.x, r.y, r.z, p.x, p.y, p.z, q.x, q.y,
                             q.z, o.x, o.y, o.z, d.x, d.y, d.z};
@@ -146,6 +146,21 @@ OUT_OF_LINE Wide exact_determinant(const Point d, const Point p, const Point o, 
     if (at != LIMBS) last = max(last, at + PRODUCT_LIMBS - 1);
   }
   return round_limbs(limbs, first, last);
+}
+
+#include "query/fixed_point.h"
+
+// det[d, p - o, q - r], where r is o or zero.
+OUT_OF_LINE Wide exact_determinant(const Point d, const Point p, const Point o, const Point q,
+                                   const Point r) {
+#ifdef FIXED_POINT
+  const Point zero = {0, 0, 0};
+  const FixedVector along = fixed_difference(d, zero);
+  const FixedVector u = fixed_difference(p, o);
+  const FixedVector v = fixed_difference(q, r);
+  if (along.exact && u.exact && v.exact) return fixed_determinant(along, u, v);
+#endif
+  return determinant_in_limbs(d, p, o, q, r);
 }
 
 // `number` over 2^`exponent`, which is at least its own. What is not zero stays so.

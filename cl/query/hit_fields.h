@@ -20,20 +20,23 @@
 #define RETESTS (us || sides || points || weighed)
 
 // A search keeps only a hit's t and slot (MISS for none). The other fields come from testing the
-// triangle again, with `line`.
-INLINE void write_hit(SURFACE_PARAMETERS, FIELD_PARAMETERS, const ulong i, const Line* line,
+// triangle again, with `line`. Returns false if that takes the exact test and the walk is HASTY.
+INLINE bool write_hit(SURFACE_PARAMETERS, FIELD_PARAMETERS, const ulong i, const Line* line,
                       const real t, const uint slot, const uint number) {
   *ITEM(numbers, i) = number;
   if (ts) *ITEM(ts, i) = slot == MISS ? INFINITY : (float)t;
 #if DOUBLES
   if (t_doubles) *ITEM(t_doubles, i) = slot == MISS ? INFINITY : t;
 #endif
-  if (!RETESTS) return;
+  if (!RETESTS) return true;
   Crossing crossing = {0, 0, 0, 0, 0};
   real3 point = 0;
   if (slot != MISS) {
     const Triangle triangle = load_triangle(SURFACE_ARGUMENTS, slot);
-    crossing = cross_triangle(line, triangle.a, triangle.b, triangle.c);
+    if (!cross_quickly(line, triangle.a, triangle.b, triangle.c, &crossing)) {
+      if (HASTY) return false;
+      crossing = cross_slowly(line, triangle.a, triangle.b, triangle.c);
+    }
     const real3 a = from_point(triangle.a);
     const real3 b = from_point(triangle.b);
     const real3 c = from_point(triangle.c);
@@ -50,4 +53,5 @@ INLINE void write_hit(SURFACE_PARAMETERS, FIELD_PARAMETERS, const ulong i, const
   if (sides) *ITEM(sides, i) = (char)crossing.side;
   if (weighed) *ITEM(weighed, i) = (uchar)crossing.weighed;
   if (points) vstore3(slot == MISS ? (real3)REAL_NAN : point, 0, ITEM(points, i));
+  return true;
 }

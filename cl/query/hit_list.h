@@ -5,12 +5,15 @@
 
 #define SLOT_OF(record) ((record).slot & ~ON_BORDER)
 
+INLINE bool comes_before(SURFACE_PARAMETERS, const Record a, const Record b) {
+  return a.t < b.t || (a.t == b.t && triangle_number(SURFACE_ARGUMENTS, SLOT_OF(a)) <
+                                         triangle_number(SURFACE_ARGUMENTS, SLOT_OF(b)));
+}
+
 INLINE void order_records(SURFACE_PARAMETERS, global Record* records, const uint i, const uint j) {
   const Record first = records[i];
   const Record second = records[j];
-  if (second.t < first.t ||
-      (second.t == first.t && triangle_number(SURFACE_ARGUMENTS, SLOT_OF(second)) <
-                                  triangle_number(SURFACE_ARGUMENTS, SLOT_OF(first)))) {
+  if (comes_before(SURFACE_ARGUMENTS, second, first)) {
     records[i] = second;
     records[j] = first;
   }
@@ -32,30 +35,18 @@ INLINE void sort_records(SURFACE_PARAMETERS, global Record* records, const uint 
   } while (block < count);
 }
 
-// The common case of sort_records() and merge_records() together, in registers: a few hits, each at
-// its own t. Returns false, having done nothing, for any other.
-#define FEW_RECORDS 8
+// Up to this many, one work-item sorts them sooner by insertion.
+#define FEW_RECORDS 32
 
-INLINE bool sort_few_records(global Record* records, const uint count) {
-  if (count < 2 || count > FEW_RECORDS) return count < 2;
-  Record few[FEW_RECORDS];
-#pragma unroll
-  for (uint i = 0; i < FEW_RECORDS; ++i) few[i] = records[min(i, count - 1)];
-  uint ranks = 0;  // Four bits each.
-  bool tied = false;
-#pragma unroll
-  for (uint i = 1; i < FEW_RECORDS; ++i) {
-#pragma unroll
-    for (uint j = 0; j < i; ++j) {
-      ranks += i < count && few[i].t < few[j].t ? 1u << 4 * j : 1u << 4 * i;
-      tied |= i < count && few[i].t == few[j].t;
+INLINE void sort_few_records(SURFACE_PARAMETERS, global Record* records, const uint count) {
+  for (uint i = 1; i < count; ++i) {
+    const Record record = records[i];
+    uint place = i;
+    for (; place != 0 && comes_before(SURFACE_ARGUMENTS, record, records[place - 1]); --place) {
+      records[place] = records[place - 1];
     }
+    if (place != i) records[place] = record;
   }
-#pragma unroll
-  for (uint i = 0; i < FEW_RECORDS; ++i) {
-    if (i < count && !tied) records[ranks >> 4 * i & 15] = few[i];
-  }
-  return !tied;
 }
 
 // The edge that a line passes through, with its ends in a fixed order; for a vertex they are equal.

@@ -1,29 +1,20 @@
-// A mesh, as the ray kernels see a surface. A slot is a triangle's place in the tree's order.
+// A mesh, as the ray kernels see a surface.
 #pragma once
 
-#define REPEATS 1
+#include "primitives/bytes.h"
+#include "query/mesh_links.h"
 #include "query/mesh_vertices.h"
 #include "query/ray.h"
-#include "tree/node.h"
 
 #define SURFACE_PARAMETERS \
   global const Node *restrict nodes, global const uint4 *restrict triangles, VERTEX_PARAMETERS
 #define SURFACE_ARGUMENTS nodes, triangles, VERTEX_ARGUMENTS
 
-typedef uint Link;
-typedef uint4 Links;
+// A child with nothing finite counts as repeats too.
+#define SKIPS_REPEATS (PURPOSE != LIST && !FILTERED && !DOUBLES)
 
 #define SURFACE_EMPTY (!nodes)
 #define SURFACE_ROOT 0
-
-INLINE bool is_node(const Link link) { return LEAF_SIZE(link) == 0; }
-INLINE uint leaf_slot(const Link link) { return LINK_TARGET(link); }
-
-// Drops a leaf's first triangle. Returns whether any is left.
-INLINE bool advance_in_leaf(Link* link) {
-  *link += 1 - (1u << LINK_BITS);
-  return LEAF_SIZE(*link) != 0;
-}
 
 INLINE uint triangle_number(SURFACE_PARAMETERS, const uint slot) { return triangles[slot].w; }
 
@@ -35,21 +26,25 @@ INLINE Triangle load_triangle(SURFACE_PARAMETERS, const uint slot) {
   return triangle;
 }
 
-INLINE float4 unpack_planes(const uint bytes) {
-  return convert_float4((uint4)(bytes, bytes >> 8, bytes >> 16, bytes >> 24) & 0xFFu);
-}
-
 // `low` and `high` are the depths of the node's planes along one axis.
 INLINE void clip_children(Depths* depths, const float low, const float high, const float padding,
                           const float inverse, const uint lows, const uint highs) {
   const float4 step = (high - low) * (1.0f / 255);
-  clip(depths, fma(unpack_planes(inverse < 0 ? highs : lows), step, (float4)(low - padding)),
-       fma(unpack_planes(inverse < 0 ? lows : highs), step, (float4)(low + padding)));
+  clip(depths, fma(unpack_bytes(inverse < 0 ? highs : lows), step, (float4)(low - padding)),
+       fma(unpack_bytes(inverse < 0 ? lows : highs), step, (float4)(low + padding)));
+}
+
+// A CPU has no other rays to work on while it waits for memory. Any address may be asked for.
+INLINE void fetch_early(SURFACE_PARAMETERS, const Link link) {
+#if DEVICE_CPU && (defined(__x86_64__) || defined(__aarch64__))
+  __builtin_prefetch((const void*)(is_node(link) ? (size_t)(nodes + LINK_TARGET(link))
+                                                 : (size_t)(triangles + LINK_TARGET(link))));
+#endif
 }
 
 // The depth at which the ray enters each child, or infinity.
 INLINE float4 open_node(SURFACE_PARAMETERS, const Ray* ray, const Link link, Links* children) {
-  const Node node = nodes[LINK_TARGET(link)];
+  const Node node = nodes[SKIPS_REPEATS ? link : LINK_TARGET(link)];
   const float3 low = corner_from(VERTEX_ARGUMENTS, node.low.xyz, ray->origin) * ray->inverse;
   const float3 high = corner_from(VERTEX_ARGUMENTS, node.high.xyz, ray->origin) * ray->inverse;
   float3 size = fabs(low) + fabs(high);
@@ -67,11 +62,15 @@ INLINE float4 open_node(SURFACE_PARAMETERS, const Ray* ray, const Link link, Lin
   clip_children(&depths, low.y, high.y, padding.y, ray->inverse.y, node.planes.x, node.planes.y);
   clip_children(&depths, low.z, high.z, padding.z, ray->inverse.z, node.planes.z, node.planes.w);
   *children = node.children;
-#if PURPOSE == LIST || FILTERED || DOUBLES
-  const int4 exists = node.low.x <= node.high.x ? node.children != NO_CHILD : (int4)0;
+  const uint end = SKIPS_REPEATS ? REPEAT_BIT : node.low.x <= node.high.x ? NO_CHILD : 0;
+#if DEVICE_CPU
+  fetch_early(SURFACE_ARGUMENTS, node.children.x);
+  fetch_early(SURFACE_ARGUMENTS, node.children.y);
+  fetch_early(SURFACE_ARGUMENTS, node.children.z);
+  fetch_early(SURFACE_ARGUMENTS, node.children.w);
+  return entries(depths, node.children < end);
 #else
-  // A child with nothing finite counts as repeats too.
-  const int4 exists = node.children < REPEAT_BIT;
+  return entries(depths, (int4)(node.children.x < end, node.children.y < end, node.children.z < end,
+                                node.children.w < end));
 #endif
-  return entries(depths, exists);
 }

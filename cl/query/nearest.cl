@@ -6,12 +6,21 @@
 
 #define EACH_SLOT(j) _Pragma("unroll") for (uint j = 0; j < SLOTS; ++j)
 
+// A key is also a double that is not negative, and sorts alike. The sign is dropped for a NaN's
+// sake.
+#ifdef DEVICE_QUICK_DOUBLES
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define BELOW(key, other) (fabs(as_double(key)) < as_double(other))
+#else
+#define BELOW(key, other) ((key) < (other))
+#endif
+
 // Drops the last of `best`, or `key` if that is later still.
 INLINE void insert(Key* best, const Key key) {
-  bool moves = key < best[SLOTS - 1];
+  bool moves = BELOW(key, best[SLOTS - 1]);
 #pragma unroll
   for (uint j = SLOTS - 1; j != 0; --j) {
-    const bool next_moves = key < best[j - 1];
+    const bool next_moves = BELOW(key, best[j - 1]);
     if (moves) best[j] = next_moves ? best[j - 1] : key;
     moves = next_moves;
   }

@@ -1,12 +1,11 @@
-// A mesh, as the kernels that take points to it see it. A slot is a triangle's place in the tree's
-// order.
+// A mesh, as the kernels that take points to it see it.
 #pragma once
 
-#define REPEATS 1
+#include "primitives/bytes.h"
 #include "query/mask.h"
+#include "query/mesh_links.h"
 #include "query/mesh_vertices.h"
 #include "query/vector.h"
-#include "tree/node.h"
 
 #define MESH_PARAMETERS                                                                         \
   global const Node *restrict nodes, global const uint4 *restrict triangles, VERTEX_PARAMETERS, \
@@ -15,19 +14,6 @@
 
 // `schedule` is null, or lists the points in Z-order.
 #define POINT_PARAMETERS SPAN(const real, points), global const uint* restrict schedule
-
-// No tree has this link, and it is not a node's.
-#define WALK_DONE NO_CHILD
-
-INLINE bool is_node(const uint link) { return LEAF_SIZE(link) == 0; }
-
-INLINE bool is_leaf(const uint link) { return !is_node(link) && link != WALK_DONE; }
-
-// Drops a leaf's first triangle. Returns whether any is left.
-INLINE bool advance_in_leaf(uint* link) {
-  *link += 1 - (1u << LINK_BITS);
-  return LEAF_SIZE(*link) != 0;
-}
 
 INLINE Point load_point(global const real* numbers) {
   return point_of(numbers[0], numbers[1], numbers[2]);
@@ -63,14 +49,10 @@ typedef struct {
   Gaps x, y, z;
 } NodeGaps;
 
-INLINE float4 bytes_of(const uint word) {
-  return convert_float4((uint4)(word, word >> 8, word >> 16, word >> 24) & 0xFFu);
-}
-
 INLINE Gaps gaps_along(const float start, const float step, const float padding, const uint lows,
                        const uint highs) {
-  const Gaps gaps = {fma(bytes_of(lows), (float4)step, (float4)(start - padding)),
-                     fma(bytes_of(highs), (float4)-step, (float4)(-start - padding))};
+  const Gaps gaps = {fma(unpack_bytes(lows), (float4)step, (float4)(start - padding)),
+                     fma(unpack_bytes(highs), (float4)-step, (float4)(-start - padding))};
   return gaps;
 }
 

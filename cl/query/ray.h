@@ -95,14 +95,31 @@ INLINE Depths whole_ray(const Ray* ray) {
 }
 
 INLINE void clip(Depths* depths, const float4 near, const float4 far) {
+#if DEVICE_CPU
+  // One instruction each on x86, and NaNs are passed over just the same.
+  depths->near = near > depths->near ? near : depths->near;
+  depths->far = far < depths->far ? far : depths->far;
+#else
   depths->near = fmax(depths->near, near);
   depths->far = fmin(depths->far, far);
+#endif
 }
 
 // The depth at which each box that `exists` is entered, or infinity.
 INLINE float4 entries(const Depths depths, const int4 exists) {
+#if DEVICE_CPU
   return select((float4)INFINITY, depths.near, exists & (depths.near <= depths.far));
+#else
+  // Of vectors, a GPU's compiler would first make masks of all ones.
+#define ENTRY(k) (exists.k != 0 && depths.near.k <= depths.far.k ? depths.near.k : INFINITY)
+  return (float4)(ENTRY(x), ENTRY(y), ENTRY(z), ENTRY(w));
+#endif
 }
+
+// See solo_walk.h.
+#ifndef HASTY
+#define HASTY 0
+#endif
 
 // What a ray is cast for.
 #define CLOSEST 0

@@ -60,16 +60,18 @@ INLINE void walk(SURFACE_PARAMETERS, const bool casting, Ray* ray, Found* found,
 #endif
 }
 
-TILE_KERNEL void KERNEL_NAME(_in_teams)(RANGE, SURFACE_PARAMETERS, RAYS, ANSWER_PARAMETERS) {
+TILE_KERNEL void KERNEL_NAME(_in_teams)(RANGE, SURFACE_PARAMETERS, RAYS, PUT_OFF,
+                                        ANSWER_PARAMETERS) {
   local Team team;
+  const uint mine = RAY_OF_ITEM(TILE);
   Ray ray = {0};
-  Found found = FIRST_FOUND(TILE);
-  bool casting = START_RAY(TILE, &ray) && !SURFACE_EMPTY;
+  Found found = FIRST_FOUND(mine);
+  bool casting = START_RAY(mine, &ray) && !SURFACE_EMPTY;
   do {
     walk(SURFACE_ARGUMENTS, casting, &ray, &found, RECORDS, &team);
     casting = must_cast_again(ANSWER_ARGUMENTS, &found, &team);
   } while (casting);
-  answer(SURFACE_ARGUMENTS, ANSWER_ARGUMENTS, TILE, &ray, &found);
+  answer(SURFACE_ARGUMENTS, ANSWER_ARGUMENTS, mine, &ray, &found);
 }
 
 #endif

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "primitives/ordered.h"
+#include "query/border.h"
 #include "query/contact.h"
 #include "tree/node.h"
 
@@ -54,14 +55,20 @@ INLINE Found nothing_found(const uint start, const uint room) {
   return found;
 }
 
-INLINE void visit_triangle(SURFACE_PARAMETERS, Ray* ray, const uint slot, Found* found,
+// Returns false, having done nothing, if the triangle is in doubt and the walk is HASTY.
+INLINE bool visit_triangle(SURFACE_PARAMETERS, Ray* ray, const uint slot, Found* found,
                            global Record* records TEAM_PARAMETER) {
 #if FILTERED
-  if (!passes(&ray->filter, triangle_number(SURFACE_ARGUMENTS, slot))) return;
+  if (!passes(&ray->filter, triangle_number(SURFACE_ARGUMENTS, slot))) return true;
 #endif
   const Triangle triangle = load_triangle(SURFACE_ARGUMENTS, slot);
-  const Crossing crossing = cross_triangle(&ray->line, triangle.a, triangle.b, triangle.c);
-  if (!in_range(ray, crossing)) return;
+  Crossing crossing = {0, 0, 0, 0, 0};
+  if (!cross_quickly(&ray->line, triangle.a, triangle.b, triangle.c, &crossing) &&
+      !cross_border(&ray->line, triangle.a, triangle.b, triangle.c, &crossing)) {
+    if (HASTY) return false;
+    crossing = cross_slowly(&ray->line, triangle.a, triangle.b, triangle.c);
+  }
+  if (!in_range(ray, crossing)) return true;
 #if FROM_BEHIND
   if (starts_on(to_point(ray->origin), triangle.a, triangle.b, triangle.c)) return;
 #endif
@@ -83,6 +90,7 @@ INLINE void visit_triangle(SURFACE_PARAMETERS, Ray* ray, const uint slot, Found*
   const Record record = {crossing.t, crossing.weighed == INTERIOR ? slot : slot | ON_BORDER};
   if (PURPOSE == LIST && place < found->room) records[found->start + place] = record;
 #endif
+  return true;
 }
 
 // Puts the nearer of two children first.

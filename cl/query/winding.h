@@ -8,42 +8,36 @@
 
 #include "primitives/wave.h"
 
-typedef uint Waiting;
-
+#define KEEPS_DEPTHS 0
 #include "query/stack.h"
-
-INLINE uint pop_any(Stack* stack) { return stack->size != 0 ? stack_pop(stack) : WALK_DONE; }
 
 // A mesh in pieces asks for `windings`, which are infinite on a triangle, and adds them up.
 kernel void WINDING_KERNEL(RANGE, MESH_PARAMETERS, POINT_PARAMETERS, SPAN(uchar, inside),
                            SPAN(float, windings) MORE_PARAMETERS) {
-  const uint wave = whole_wave();
   DECLARE_STACK(stack);
   // A wave's lanes have neighbouring points, and the votes keep them in step.
   for (ulong turn = range_first + get_global_id(0); turn - my_lane() < range_end;
        turn += get_global_size(0)) {
     const uint i = turn >= range_end ? MISS : schedule ? schedule[turn] : turn;
     const Point p = i != MISS ? load_point(ITEM(points, i)) : point_of(NAN, NAN, NAN);
+    clear_stack(&stack);
     Turns turns = 0;
     bool on_surface = false;
     uint link = nodes && is_finite_point(p) ? 0 : WALK_DONE;
-    while (wave_vote(wave, link != WALK_DONE) != 0) {
+    while (wave_vote(link != WALK_DONE) != 0) {
       if (is_node(link)) {
         // Repeated triangles count like any other.
         const uint4 links = nodes[LINK_TARGET(link)].children;
         const int4 visit =
             open_winding(MESH_ARGUMENTS MORE_ARGUMENTS, p, LINK_TARGET(link), &turns) &
             (links != NO_CHILD);
-        if (visit.w) stack_push(&stack, links.w);
-        if (visit.z) stack_push(&stack, links.z);
-        if (visit.y) stack_push(&stack, links.y);
-        link = visit.x ? links.x : pop_any(&stack);
+        link = descend(&stack, links, visit ? (float4)0 : (float4)INFINITY, 0);
       }
       if (is_leaf(link)) {
         const Corners t = load_corners(MESH_ARGUMENTS, LINK_TARGET(link));
         on_surface = counts(MASK_ARGUMENTS, t) && add_triangle(p, t, &turns);
-        if (on_surface) stack.size = 0;
-        if (on_surface || !advance_in_leaf(&link)) link = pop_any(&stack);
+        if (on_surface) clear_stack(&stack);
+        if (on_surface || !advance_in_leaf(&link)) link = pop(&stack, 0);
       }
     }
     if (i == MISS) continue;

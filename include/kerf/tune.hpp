@@ -61,6 +61,9 @@ struct KernelChoice {
 
   /// Up to this many rays get a whole group each.
   std::optional<std::uint64_t> few_rays{};
+
+  /// From this many rays on, those that need the exact test are put off for a second launch.
+  std::optional<std::uint64_t> many_rays{};
 };
 
 /// Overrides kerf's choice for the later calls of a context, to test or time the other kernels.

@@ -91,6 +91,7 @@ kerf_status kerf_context_choose_kernels(kerf_context* context, const kerf_kernel
     kerf::KernelChoice chosen;
     if (from.serial_tiles != nullptr) chosen.serial_tiles = *from.serial_tiles != 0;
     if (from.few_rays != nullptr) chosen.few_rays = *from.few_rays;
+    if (from.many_rays != nullptr) chosen.many_rays = *from.many_rays;
     kerf::choose_kernels(c::required(context, "context").context, chosen);
   });
 }

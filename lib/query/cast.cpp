@@ -12,6 +12,9 @@ namespace {
 
 constexpr std::uint32_t largest_solo_group = 64;
 
+// The kernels number the rays of a batch in 32 bits.
+constexpr std::uint64_t most_cast_rays = 1U << 31;
+
 View checked_rays(const View& rays) {
   if (rays.empty()) return rays;
   if (rays.width() != 6 && rays.width() != 8) {
@@ -45,34 +48,56 @@ Column Cast::coordinates(const View& view) const {
 }
 
 void Cast::launch(std::string_view name, Unit unit, const RaySpans& rays, std::uint64_t count,
-                  std::initializer_list<Argument> more, const std::vector<Span>& fields) const {
+                  std::span<const Argument> more, const std::vector<Span>& fields) const {
   std::vector<Argument> arguments = target_.arguments;
   arguments.insert(arguments.end(), {rays.rays, static_cast<std::uint32_t>(rays_.view.width())});
+  // write_hits is in the program of either walk.
+  const bool team = in_teams_ || unit == Unit::tile;
   std::string defines =
-      fmt::format("-DPURPOSE={} -DTEAM={:d}", static_cast<int>(query_.search), in_teams_);
+      fmt::format("-DPURPOSE={} -DTEAM={:d}", static_cast<int>(query_.search), team);
   const Buffer no_masks;
   const Buffer& masks = target_.masks != nullptr ? *target_.masks : no_masks;
   if (masks || query_.mask == 0 || !ignore_.view.empty()) {
     defines += " -DFILTERED=1";
     arguments.insert(arguments.end(), {rays.ignore, target_.first_number, masks, query_.mask});
   }
+  if (name.ends_with("_in_haste")) defines += " -DHASTY=1";
   if (target_.doubles) defines += " -DDOUBLES=1";
   if (query_.from_behind) defines += " -DFROM_BEHIND=1";
-  arguments.insert(arguments.end(), more);
+  arguments.insert(arguments.end(), more.begin(), more.end());
   arguments.insert(arguments.end(), fields.begin(), fields.end());
   const std::uint32_t team_size = call_.tuning().wave();
   const Work work = name == "write_hits" ? Work::even : Work::uneven;
-  call_.launch(
-      {target_.program, name, unit, defines, in_teams_ ? team_size : largest_solo_group, work},
-      count, arguments);
+  call_.launch({target_.program, name, unit, defines, team ? team_size : largest_solo_group, work},
+               count, arguments);
 }
 
 void Cast::search(const RaySpans& rays, std::uint64_t count, std::initializer_list<Argument> more,
                   const std::vector<Span>& fields) const {
   constexpr std::array alone = {"closest_hits", "any_hits", "list_hits"};
   constexpr std::array teams = {"closest_hits_in_teams", "any_hits_in_teams", "list_hits_in_teams"};
-  launch((in_teams_ ? teams : alone).at(static_cast<std::size_t>(query_.search)),
-         in_teams_ ? Unit::tile : Unit::item, rays, count, more, fields);
+  constexpr std::array hasty = {"closest_hits_in_haste", "any_hits_in_haste", "list_hits_in_haste"};
+  const auto which = static_cast<std::size_t>(query_.search);
+  // See cl/query/solo_walk.h.
+  Buffer put_off;
+  std::vector<Argument> arguments{put_off};
+  arguments.insert(arguments.end(), more);
+  bool in_teams = in_teams_;
+  if (!in_teams && count >= call_.variants().many_rays && !target_.doubles &&
+      call_.available() / 2 > 4 * count) {
+    put_off = call_.allocate(4 * (count + 1));
+    call_.fill(put_off, 1, 0);
+    launch(hasty.at(which), Unit::item, rays, count, arguments, fields);
+    count = call_.read<std::uint32_t>(put_off);
+    in_teams = count <= call_.variants().few_rays;
+  }
+  launch((in_teams ? teams : alone).at(which), in_teams ? Unit::tile : Unit::item, rays, count,
+         arguments, fields);
+}
+
+void Cast::order_hits(const RaySpans& rays, std::uint64_t count,
+                      std::initializer_list<Argument> more) const {
+  if (!in_teams_) launch("order_hits", Unit::item, rays, count, more, {});
 }
 
 void Cast::write_hits(const RaySpans& rays, std::uint64_t count,
@@ -113,7 +138,11 @@ void cast_rays(Call& call, const RayTarget& target, const RayQuery& query) {
   }
   const Cast cast(call, target, query);
   const std::size_t count = query.rays.size();
-  stream(call, {.count = count, .inputs = cast.inputs(), .outputs = cast.prepare(0, count, 0)},
+  stream(call,
+         {.count = count,
+          .inputs = cast.inputs(),
+          .outputs = cast.prepare(0, count, 0),
+          .largest_batch = most_cast_rays},
          [&](const Batch& batch) {
            cast.search(RaySpans::of(batch), batch.count, {}, batch.outputs);
          });

@@ -77,6 +77,10 @@ class Cast {
   void search(const RaySpans& rays, std::uint64_t count, std::initializer_list<Argument> more,
               const std::vector<Span>& fields = {}) const;
 
+  /// Runs order_hits on `count` rays, unless teams have done its work.
+  void order_hits(const RaySpans& rays, std::uint64_t count,
+                  std::initializer_list<Argument> more) const;
+
   /// Runs write_hits on `count` hits, likewise.
   void write_hits(const RaySpans& rays, std::uint64_t count, std::initializer_list<Argument> more,
                   const std::vector<Span>& fields) const;
@@ -89,7 +93,7 @@ class Cast {
  private:
   [[nodiscard]] Column coordinates(const View& view) const;
   void launch(std::string_view name, Unit unit, const RaySpans& rays, std::uint64_t count,
-              std::initializer_list<Argument> more, const std::vector<Span>& fields) const;
+              std::span<const Argument> more, const std::vector<Span>& fields) const;
 
   Call& call_;
   const RayTarget& target_;

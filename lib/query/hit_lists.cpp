@@ -31,7 +31,7 @@ class Lister {
         spill_hint_(target.spill_hint),
         cast_(call, target, query),
         query_(query),
-        room_(cast_.in_teams() ? 32 : 8),
+        room_(cast_.in_teams() ? 32 : 16),
         record_bytes_(target.doubles ? 16 : 8),
         ray_count_(query.rays.size()) {}
 
@@ -78,6 +78,7 @@ class Lister {
     cast_.search(rays, count,
                  {query_.merge ? 1U : 0U, records, room_, static_cast<std::uint32_t>(own),
                   static_cast<std::uint32_t>(spill), totals, starts, counts});
+    cast_.order_hits(rays, count, {query_.merge ? 1U : 0U, records, totals, starts, counts});
     scan(call_, counts, count, {ends, Scalar::uint64, hit_count_, &totals});
     const auto write = [&](std::uint64_t hits, std::uint64_t reserve) {
       StreamPlan plan{.count = hits, .outputs = cast_.prepare(hit_count_, hits, reserve)};

@@ -69,7 +69,8 @@ void NeighborSearch::step_in_registers(Call& call) {
   const Buffer counts = queries_.all_in_reach() ? Buffer() : call.allocate(rows * 4);
   QueryBatch(call, queries_, next_, rows)
       .launch("query/nearest.cl", "find_nearest", {queries_.tree().count, k_, records, counts},
-              " -DSLOTS=" + std::to_string(slots));
+              " -DSLOTS=" + std::to_string(slots) +
+                  (call.variants().quick_doubles ? " -DDEVICE_QUICK_DOUBLES" : ""));
 
   Piece piece{static_cast<std::uint32_t>(rows), rows * k_};
   Buffer ends;

@@ -24,8 +24,10 @@ class TuningFile;
 
 /// Which of two equivalent kernels a device gets. Answers do not depend on it.
 struct Variants {
-  bool serial_tiles = false;   ///< One work-item sorts or fits a whole tile, which suits a CPU.
-  std::uint64_t few_rays = 0;  ///< Up to this many rays get a whole group each.
+  bool serial_tiles = false;    ///< One work-item sorts or fits a whole tile, which suits a CPU.
+  std::uint64_t few_rays = 0;   ///< Up to this many rays get a whole group each.
+  std::uint64_t many_rays = 0;  ///< From this many on, those in doubt wait for a second launch.
+  bool quick_doubles = false;   ///< Comparing doubles is quicker than comparing 64-bit integers.
 };
 
 /// One traced launch, for the tuner.

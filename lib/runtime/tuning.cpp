@@ -21,9 +21,12 @@ constexpr std::array gpu_shapes = {
     TunedKernel{"closest_hits", {64, 16, 1U << 24, 80}},
     TunedKernel{"any_hits", {64, 16, 1U << 24, 64}},
     TunedKernel{"list_hits", {64, 16, 1U << 22, 64}},
+    TunedKernel{"closest_hits_in_haste", {64, 16, 1U << 24, 64}},
+    TunedKernel{"any_hits_in_haste", {64, 16, 1U << 24, 64}},
+    TunedKernel{"list_hits_in_haste", {64, 16, 1U << 22, 64}},
+    TunedKernel{"order_hits", {64, 1, 1U << 22, 64}},
     TunedKernel{"write_hits", {64, 2, 1U << 26}},
-    TunedKernel{"code_points", {256, 2, 1U << 26}},
-    TunedKernel{"find_crowds", {256, 8, 1U << 26}},
+    TunedKernel{"code_points", {256, 8, 1U << 26}},
     TunedKernel{"store_heights", {256, 2, 1U << 26}},
     TunedKernel{"corner_normals", {32, 4, 1U << 26}},
     TunedKernel{"corner_tangents", {32, 1, 1U << 26}},
@@ -55,6 +58,11 @@ Tuning::Tuning(const DeviceInfo& device, const std::string& architecture, std::u
   if (!(budget_ >= 0)) refuse("the launch budget must be zero or more, not {} s", budget_);
   variants_.serial_tiles = key_.cpu;
   variants_.few_rays = key_.cpu ? 0 : std::uint64_t{64} * device.compute_units;
+  variants_.many_rays = key_.cpu ? ~std::uint64_t{0} : std::uint64_t{2048} * device.compute_units;
+
+  // NVIDIA's data-centre cards. On its others, doubles take 32 times as long or more.
+  constexpr std::array with_quick_doubles = {"sm_60", "sm_70", "sm_80", "sm_90", "sm_100"};
+  variants_.quick_doubles = std::ranges::count(with_quick_doubles, architecture) != 0;
 
   const Likeness shipped = likeness(key_, shipped_key());
   shipped_ = shipped != Likeness::none;

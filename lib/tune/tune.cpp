@@ -104,6 +104,7 @@ void choose_kernels(Context& context, const KernelChoice& choice) {
   detail::Variants& variants = call.variants();
   variants.serial_tiles = choice.serial_tiles.value_or(variants.serial_tiles);
   variants.few_rays = choice.few_rays.value_or(variants.few_rays);
+  variants.many_rays = choice.many_rays.value_or(variants.many_rays);
 }
 
 }  // namespace kerf

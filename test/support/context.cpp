@@ -47,6 +47,7 @@ Context& other_variants() {
                             "test");
     detail::Variants& variants = call.variants();
     variants.serial_tiles = !variants.serial_tiles;
+    variants.quick_doubles = !variants.quick_doubles && call.device().has_double;
     variants.few_rays = variants.few_rays == 0 ? std::numeric_limits<std::uint64_t>::max() : 0;
   }
   return *shared_contexts->other;

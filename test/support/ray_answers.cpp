@@ -4,6 +4,8 @@
 #include <cmath>
 #include <sstream>
 
+#include "kerf/tune.hpp"
+#include "support/call.hpp"
 #include "support/context.hpp"
 
 namespace kerf::test {
@@ -105,9 +107,20 @@ testing::AssertionResult same_bits(const RayAnswers& got, const RayAnswers& want
   return testing::AssertionSuccess();
 }
 
+InHaste::InHaste() : usual_(call_on(context()).variants()) {
+  choose_kernels(context(), {.few_rays = 0, .many_rays = 0});
+}
+
+InHaste::~InHaste() { call_on(context()).variants() = usual_; }
+
 RayAnswers expect_plain_loop(const Soup& soup, const Rays& rays) {
   RayAnswers wanted = plain_loop(soup, rays);
-  EXPECT_TRUE(same_bits(answers_of(Mesh(context(), soup), rays), wanted));
+  const Mesh mesh(context(), soup);
+  EXPECT_TRUE(same_bits(answers_of(mesh, rays), wanted));
+  {
+    const InHaste haste;
+    EXPECT_TRUE(same_bits(answers_of(mesh, rays), wanted)) << "in haste";
+  }
   EXPECT_TRUE(same_bits(answers_of(Mesh(other_variants(), soup), rays), wanted));
   return wanted;
 }

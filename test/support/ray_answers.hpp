@@ -9,6 +9,7 @@
 
 #include "kerf/mesh.hpp"
 #include "kerf/surface.hpp"
+#include "runtime/call.hpp"
 #include "support/ray_scenes.hpp"
 
 namespace kerf::test {
@@ -39,7 +40,19 @@ testing::AssertionResult same_bits(const std::vector<Hit>& got, const std::vecto
 testing::AssertionResult same_bits(const HitsByRay& got, const HitsByRay& wanted);
 testing::AssertionResult same_bits(const RayAnswers& got, const RayAnswers& wanted);
 
-/// Expects a mesh of `soup` to answer as the plain loop, in both variants of the kernels, and
+/// While it lives, context() casts any number of rays as a GPU does millions.
+class InHaste {
+ public:
+  InHaste();
+  InHaste(const InHaste&) = delete;
+  InHaste& operator=(const InHaste&) = delete;
+  ~InHaste();
+
+ private:
+  detail::Variants usual_;
+};
+
+/// Expects a mesh of `soup` to answer as the plain loop, in all variants of the kernels, and
 /// returns those answers.
 RayAnswers expect_plain_loop(const Soup& soup, const Rays& rays);
 

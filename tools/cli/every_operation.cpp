@@ -1,5 +1,6 @@
 #include "every_operation.hpp"
 
+#include <array>
 #include <vector>
 
 #include "kerf/kerf.hpp"
@@ -14,13 +15,14 @@ struct TinyScene {
   std::vector<Float2> uvs = {{0, 0}, {1, 0}, {0, 1}, {1, 1}};
 };
 
-/// Few rays get a group each, and no tuning calls so many few.
-std::size_t many_rays(const Context& context) {
-  return std::size_t{1024} * context.device().compute_units + 1;
+/// Rays are cast in three ways, by their number. No tuning calls the second few.
+std::array<std::size_t, 3> ray_counts(const Context& context) {
+  const std::size_t units = context.device().compute_units;
+  return {1, 1024 * units + 1, 2048 * units};
 }
 
 void cast_in_every_way(const Context& context, const Surface& surface) {
-  for (const std::size_t count : {std::size_t{1}, many_rays(context)}) {
+  for (const std::size_t count : ray_counts(context)) {
     std::vector<Ray> rays(count);  // Those with no direction end at once.
     rays[0] = {{0.25F, 0.25F, 2}, {0, 0, -1}};
     RayOptions filtered;
@@ -49,10 +51,10 @@ void query_meshes(const Context& context, const TinyScene& scene, Precision prec
     (void)closed.inside(std::vector<Double3>(1 << 14, {9, 9, 9}));
   }
 
-  (void)closed.thickness();
-  const ThicknessOptions cone{.cone_angle = 10, .rays = 256};
-  const std::vector<Float3> flat(3 * (many_rays(context) / cone.rays + 1));
-  (void)Mesh(context, flat, options).thickness(cone);
+  for (const std::size_t count : ray_counts(context)) {
+    (void)Mesh(context, std::vector<Float3>(3 * count), options).thickness();
+  }
+  (void)closed.thickness({.cone_angle = 10});
 }
 
 /// Each power of two from 4 to 32 neighbours has a program, and longer lists share one.

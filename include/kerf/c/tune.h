@@ -89,10 +89,11 @@ typedef struct kerf_kernel_choice {
   size_t size;
   const int32_t* serial_tiles;
   const uint64_t* few_rays;
+  const uint64_t* many_rays;
 } kerf_kernel_choice;
 
 #define KERF_KERNEL_CHOICE \
-  { sizeof(kerf_kernel_choice), NULL, NULL }
+  { sizeof(kerf_kernel_choice), NULL, NULL, NULL }
 
 /// Overrides kerf's choice among kernels with the same answers.
 KERF_API kerf_status kerf_context_choose_kernels(kerf_context* context,
