@@ -19,7 +19,7 @@ if(KERF_BUILD_TOOLS)
   kerf_target_defaults(kerf_bench)
   target_link_libraries(kerf_bench
     PUBLIC kerf::kerf kerf_workloads
-    PRIVATE benchmark::benchmark nlohmann_json::nlohmann_json spdlog::spdlog)
+    PRIVATE kerf::io benchmark::benchmark nlohmann_json::nlohmann_json spdlog::spdlog)
 
   add_executable(kerf_demo_input demo_input.cpp)
   kerf_target_defaults(kerf_demo_input)

@@ -27,8 +27,16 @@ std::size_t Scale::side(std::size_t listed) const {
   return std::max(shortest_side, scaled(listed, std::sqrt(factor_)));
 }
 
+// Scratch memory stays in the pool, so what is held afterwards is all that the work needs.
+Timing Row::measure(const Work& work) {
+  if (context_ != nullptr) Context(*context_).trim();
+  const Timing timing = time_warm_runs(work, seconds_);
+  if (context_ != nullptr) result_->device_bytes = context_->usage().bytes_held;
+  return timing;
+}
+
 void Row::time(const Work& work, std::size_t frames) {
-  Timing timing = time_warm_runs(work, seconds_);
+  Timing timing = measure(work);
   timing.median /= static_cast<double>(frames);
   timing.fastest /= static_cast<double>(frames);
   result_->timing = timing;
@@ -36,7 +44,7 @@ void Row::time(const Work& work, std::size_t frames) {
 }
 
 void Row::time_rays(const Work& work, std::size_t rays) {
-  result_->timing = time_warm_runs(work, seconds_);
+  result_->timing = measure(work);
   figure(static_cast<double>(rays) / result_->timing->median / 1e6, "Mrays/s");
 }
 

@@ -55,8 +55,9 @@ class Row {
  public:
   using Work = std::function<void()>;
 
-  Row(Result& result, Scale scale, double seconds)
-      : result_(&result), scale_(scale), seconds_(seconds) {}
+  /// The memory that `context` holds for the timed work is reported, if there is one.
+  Row(Result& result, Scale scale, double seconds, const Context* context = nullptr)
+      : result_(&result), scale_(scale), seconds_(seconds), context_(context) {}
 
   /// The figure is the milliseconds that `work` takes, divided by the `frames` that it does.
   void time(const Work& work, std::size_t frames = 1);
@@ -76,15 +77,23 @@ class Row {
   /// Checks something that is true at every size.
   void expect(bool holds, const std::string& claim);
 
+  /// Says that the row cannot run here.
+  void skip(const std::string& reason) { result_->skipped = reason; }
+
+  [[nodiscard]] double figure() const { return result_->figure; }
+
   /// About how long to time, for a row that does so itself.
   [[nodiscard]] double seconds() const { return seconds_; }
 
   [[nodiscard]] const std::string& name() const { return result_->name; }
 
  private:
+  Timing measure(const Work& work);
+
   Result* result_;
   Scale scale_;
   double seconds_;
+  const Context* context_;
 };
 
 class Bench {

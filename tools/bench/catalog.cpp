@@ -3,6 +3,8 @@
 namespace kerf::bench {
 
 // Each of these has a file of its name in suite/.
+void aligned(Bench& bench);
+void cad(Bench& bench);
 void closest(Bench& bench);
 void frames(Bench& bench);
 void launches(Bench& bench);
@@ -14,8 +16,9 @@ void terrain(Bench& bench);
 
 std::vector<Workload> kerf_workloads() {
   return {
-      {"part", part},           {"scatter", scatter}, {"terrain", terrain}, {"swirl", swirl},
-      {"neighbors", neighbors}, {"closest", closest}, {"frames", frames},   {"launches", launches},
+      {"part", part},     {"scatter", scatter},   {"terrain", terrain},     {"swirl", swirl},
+      {"cad", cad},       {"aligned", aligned},   {"neighbors", neighbors}, {"closest", closest},
+      {"frames", frames}, {"launches", launches},
   };
 }
 

@@ -22,6 +22,7 @@ std::string figure_text(double value) {
 }
 
 std::string verdict(const Result& result) {
+  if (!result.skipped.empty()) return "skipped: " + result.skipped;
   const bool right = result.failed.empty();
   std::string text = right ? "ok" : "FAILED";
   const char* separator = ": ";
@@ -50,6 +51,8 @@ Json row_json(const Result& result) {
     row["fastest_ms"] = result.timing->fastest * 1e3;
     row["runs"] = result.timing->runs;
   }
+  if (result.device_bytes) row["device_bytes"] = *result.device_bytes;
+  if (!result.skipped.empty()) row["skipped"] = result.skipped;
   if (result.kerf_speedup) row["kerf_speedup"] = *result.kerf_speedup;
   row["answer"] = Json::object();
   for (const auto& [name, value] : result.answer) {
@@ -86,6 +89,9 @@ void print_row(std::ostream& out, const Result& result) {
     line += fmt::format("  [median {} ms, fastest {}, {} runs]",
                         figure_text(result.timing->median * 1e3),
                         figure_text(result.timing->fastest * 1e3), result.timing->runs);
+  }
+  if (result.device_bytes) {
+    line += fmt::format("  {} MB", figure_text(static_cast<double>(*result.device_bytes) / 1e6));
   }
   if (result.kerf_speedup) line += fmt::format("  kerf: {:.2f}x this speed", *result.kerf_speedup);
   out << line << "\n    " << verdict(result) << std::endl;

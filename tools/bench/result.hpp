@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,7 +28,9 @@ struct Result {
   double figure = 0;
   std::string unit;  ///< Empty if the row failed before it had a figure.
   std::optional<Timing> timing;
-  std::optional<double> kerf_speedup;  ///< In a peer's row: its time over kerf's.
+  std::optional<std::uint64_t> device_bytes;  ///< Inputs, objects, results and scratch, if timed.
+  std::string skipped;                        ///< Why the row could not run, if so.
+  std::optional<double> kerf_speedup;         ///< In a peer's row: its time over kerf's.
   std::vector<Quantity> answer;
   std::vector<std::string> passed;  ///< What was checked and found true.
   std::vector<std::string> failed;  ///< The row is right if this is empty.

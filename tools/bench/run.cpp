@@ -81,7 +81,7 @@ bool run(const Context& context, const std::vector<Workload>& workloads, const O
                     .peer = workload.peer,
                     .device = workload.peer.empty() ? context.device().name : cpu};
       if (!whole && !contains(options.selected, result.name)) return;
-      Row row(result, scale, options.seconds);
+      Row row(result, scale, options.seconds, workload.peer.empty() ? &context : nullptr);
       try {
         body(row);
         if (!result.peer.empty()) compare_with_kerf(row, result, find_named(results, result.name));

@@ -70,7 +70,7 @@ void scatter(Bench& bench) {
   });
 
   bench.row("doubles", [&](Row& row) {
-    if (!bench.context().device().has_double) return row.answer("has_double", 0);
+    if (!bench.context().device().has_double) return row.skip("the device has no doubles");
     const Mesh mesh(bench.context(), input->vertices, input->triangles,
                     {.precision = Precision::float64});
     time_closest(
