@@ -6,10 +6,10 @@
 
 #ifdef FIXED_POINT
 
-// Whether p.x q.y and p.y q.x are exactly equal, and not so small that underflow could hide it.
+// Whether p.x q.y and p.y q.x are exactly equal, with no underflow or overflow to hide it.
 INLINE bool same_products(const Point p, const Point q) {
   const float product = p.x * q.y;
-  return product == p.y * q.x && fabs(product) > ERROR_FLOOR &&
+  return product == p.y * q.x && fabs(product) > ERROR_FLOOR && isfinite(product) &&
          fma(p.x, q.y, -product) == fma(p.y, q.x, -product);
 }
 

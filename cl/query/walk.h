@@ -70,7 +70,7 @@ INLINE bool visit_triangle(SURFACE_PARAMETERS, Ray* ray, const uint slot, Found*
   }
   if (!in_range(ray, crossing)) return true;
 #if FROM_BEHIND
-  if (starts_on(to_point(ray->origin), triangle.a, triangle.b, triangle.c)) return;
+  if (starts_on(to_point(ray->origin), triangle.a, triangle.b, triangle.c)) return true;
 #endif
 #if PURPOSE == CLOSEST
   if (crossing.t < ray->t_max || triangle.number < found->number) {

@@ -1,6 +1,7 @@
 #include "kerf/surface.hpp"
 
 #include "query/surface_state.hpp"
+#include "runtime/access.hpp"
 #include "runtime/async.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/retry.hpp"
@@ -30,7 +31,18 @@ RayQuery list_query(const View& rays, HitLists& lists, const RayOptions& options
                   options);
 }
 
+// A bounce loop is tempted to this, but a query may free its results, or read its input again.
+void refuse_to_ignore_own_results(const RayQuery& query) {
+  if (query.hits == nullptr || query.ignore.empty()) return;
+  const View own = query.hits->triangle;
+  if (own.data() == query.ignore.data() &&
+      detail::Access::buffer(own) == detail::Access::buffer(query.ignore)) {
+    detail::refuse("the triangles to ignore are the query's own results: take turns with two");
+  }
+}
+
 void ask(detail::SurfaceState& surface, const RayQuery& query) {
+  refuse_to_ignore_own_results(query);
   const char* operation = query.search == Search::closest ? "closest_hits"
                           : query.search == Search::any   ? "any_hits"
                           : query.merge                   ? "all_hits"

@@ -23,7 +23,7 @@ Pending run_after_upload(Runtime& runtime, std::string_view operation, const Col
   }
   const auto buffer = std::make_shared<Buffer>();
   const std::shared_future<void> uploaded =
-      runtime.loader.post([&runtime, operation, input, buffer] {
+      runtime.loader.post(after_host_queue(runtime, [&runtime, operation, input, buffer] {
         Call call(runtime, operation, Call::Loading{});
         // Calls that are queued before this one must keep room for their work.
         const std::uint64_t bytes =
@@ -34,7 +34,7 @@ Pending run_after_upload(Runtime& runtime, std::string_view operation, const Col
         call.finish();
         MemoryPool::hand_over(copy, runtime.main_lane);
         *buffer = std::move(copy);
-      });
+      }));
   return run_later(runtime, [uploaded, input, buffer, task = std::move(task)] {
     try {
       uploaded.get();

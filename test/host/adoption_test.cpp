@@ -146,6 +146,28 @@ TEST_P(AnyHostQueue, CanWaitForAnAsynchronousCallThatWaitsForIt) {
   call.wait();
 }
 
+// Doubles are converted as they are uploaded, on any device.
+TEST_P(AnyHostQueue, AnAsynchronousUpdateReadsHostMemoryOnlyAfterIt) {
+  const Host host(GetParam());
+  Mesh mesh(host.adopt(), plates({2}));
+  std::vector<Double3> moved;
+  for (const auto& [x, y, z] : plates({4})) moved.push_back({x, y, z});
+  const auto source = host.buffer(moved);
+  std::vector<Double3> arriving(moved.size());
+  const auto gate = host.gate();
+  cl_event opened = gate.get();
+  ASSERT_EQ(
+      clEnqueueReadBuffer(host.queue.get(), source.get(), CL_FALSE, 0,
+                          moved.size() * sizeof(Double3), arriving.data(), 1, &opened, nullptr),
+      CL_SUCCESS);
+  Pending update = mesh.update_vertices_async(arriving);
+  let_it_run();
+  clSetUserEventStatus(opened, CL_COMPLETE);
+  update.wait();
+  const std::vector<Ray> up = {{{0.25F, 0.125F, 0}, {0, 0, 1}}};
+  EXPECT_EQ(mesh.closest_hits(up)[0].t, 4);
+}
+
 INSTANTIATE_TEST_SUITE_P(Adoption, AnyHostQueue,
                          testing::Values(0, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE));
 

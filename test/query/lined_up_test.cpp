@@ -42,7 +42,7 @@ Rays lined_up_rays(std::size_t count) {
 }
 
 TEST(LinedUpRays, AnswerAsThePlainLoopAtEveryScale) {
-  for (const float scale : {1.0F, 0x1p-40F, 0x1p-70F, 0x1p60F}) {
+  for (const float scale : {1.0F, 0x1p-40F, 0x1p-70F, 0x1p60F, 0x1p90F}) {
     Rays rays = lined_up_rays(1200);
     for (Ray& ray : rays) ray.origin = step({}, scale, ray.origin);
     const RayAnswers answers = expect_plain_loop(placed(rough_ground(1, 4), scale), rays);

@@ -164,6 +164,21 @@ TEST(RayFilters, MasksSurviveARebuildButNotAssign) {
                         loop_without(scene.soup, scene.rays, scene.ignore)));
 }
 
+TEST(RayFilters, RefuseToIgnoreTheResultsThatTheyReplace) {
+  const Mesh mesh(context(), sheets(2));
+  const Rays rays = {ray_down(0.5F, 0.25F, 3)};
+  for (const Memory memory : {Memory::host, Memory::device}) {
+    Hits first(context(), memory);
+    Hits second(context(), memory);
+    mesh.closest_hits(rays, first);
+    RayOptions bounce;
+    bounce.ignore = first.triangle;
+    EXPECT_TRUE(refused("own results", [&] { mesh.closest_hits(rays, first, bounce); }));
+    mesh.closest_hits(rays, second, bounce);
+    EXPECT_EQ(second.triangle.to_vector(), Words{0});
+  }
+}
+
 TEST(RayFilters, AHeightFieldIgnoresTrianglesToo) {
   const Grid grid{9, 9, {0.125, 0.125}};
   const std::vector<float> heights = workloads::terrain_heights(9, 0);
