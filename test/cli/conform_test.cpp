@@ -172,6 +172,23 @@ TEST_F(Conform, ComparingFindsEveryKindOfDifference) {
   EXPECT_TRUE(holds(loose.out, "near bb"));
 }
 
+TEST_F(Conform, XmlFailsWheneverTheCommandDoes) {
+  const std::vector<std::pair<nlohmann::json, std::string>> cases = {
+      {{{"/checks/0/name", "rays/new"}}, "its report lacks this check"},
+      {{{"/checks", nlohmann::json::array()}}, "it has no checks"},
+      {{{"/checks/0/status", "skipped"}}, "it skipped checks"}};
+  for (const auto& [changes, words] : cases) {
+    EXPECT_EQ(compare_with(changes).status, 1);
+    EXPECT_TRUE(holds(folder.read("both.xml"), "<failure message=\"" + words));
+  }
+}
+
+TEST_F(Conform, ComparingShowsTheVersionsOfKerf) {
+  const Outcome outcome = compare_with({{"/kerf", "0.2.0"}, {"/checks/0/digest", "bb"}});
+  EXPECT_TRUE(holds(outcome.out, "#1: A (P, driver 1), kerf 0.1.0, "));
+  EXPECT_TRUE(holds(outcome.out, "but #1 has aa (kerf 0.2.0 against kerf 0.1.0)"));
+}
+
 TEST_F(Conform, NamesStayTextInXml) {
   const std::string name = R"(<A & "B">)";
   (void)compare_with({{"/name", name + '\1'}, {"/checks/0/status", "skipped"}});

@@ -40,6 +40,12 @@ const DeviceReport* dissenter(const Report& report, const DeviceReport& device,
   return nullptr;
 }
 
+// For the end of a message about a difference, which need not be a device's fault then.
+std::string version_remark(const DeviceReport& device, const DeviceReport& other) {
+  if (device.version == other.version) return "";
+  return " (kerf " + device.version + " against kerf " + other.version + ")";
+}
+
 std::string cell_text(const Report& report, const DeviceReport& device, const std::string& name,
                       bool with_digest) {
   const Result* check = find_result(device, name);
@@ -99,7 +105,7 @@ std::vector<std::string> problems_of(const Report& report) {
         if (device.error.empty()) add(name, "skipped, since " + check->message);
       } else if (const DeviceReport* other = dissenter(report, device, *check)) {
         add(name, "its digest is " + check->digest + ", but " + column_name(other - report.data()) +
-                      " has " + find_result(*other, name)->digest);
+                      " has " + find_result(*other, name)->digest + version_remark(device, *other));
       }
     }
   }
@@ -116,6 +122,7 @@ std::string report_text(const Report& report, bool with_digests) {
       text += " (" + device.platform + ", driver " + device.driver + ")";
       if (!device.correctly_rounded) text += ", not correctly rounded";
     }
+    if (!device.version.empty()) text += ", kerf " + device.version;
     if (device.size == Size::small) text += ", small sizes";
     text += ", " + std::to_string(std::llround(device.seconds)) + " s\n";
   }
@@ -136,7 +143,9 @@ std::string report_junit(const Report& report) {
   pugi::xml_document document;
   pugi::xml_node suites = document.append_child("testsuites");
   suites.append_attribute("name") = "kerf conform";
-  for (const DeviceReport& device : report) {
+  const std::vector<std::string> names = check_names(report);
+  const Report none = {{.name = "none", .error = "no device was checked"}};
+  for (const DeviceReport& device : report.empty() ? none : report) {
     const std::string name = without_controls(device.name);
     pugi::xml_node suite = suites.append_child("testsuite");
     suite.append_attribute("name") = name.c_str();
@@ -164,9 +173,21 @@ std::string report_junit(const Report& report) {
       const pugi::xml_node test = add_case(check.name, check.seconds);
       if (check.status == Status::failed) mark(test, "failure", "failures", check.message);
       if (check.status == Status::skipped) mark(test, "skipped", "skipped", check.message);
-      if (check.status == Status::passed && dissenter(report, device, check) != nullptr) {
-        mark(test, "failure", "failures", "its digest differs from another device's");
+      if (check.status != Status::passed) continue;
+      if (const DeviceReport* other = dissenter(report, device, check)) {
+        mark(test, "failure", "failures",
+             "its digest differs from another device's" + version_remark(device, *other));
       }
+    }
+    for (const std::string& check : names) {
+      if (find_result(device, check) != nullptr) continue;
+      mark(add_case(check, 0), "failure", "failures", "its report lacks this check");
+    }
+    // Readers of JUnit take a suite that is empty or has skips for a pass.
+    const bool skips = suite.attribute("skipped").as_int() != 0;
+    if (device.error.empty() && (skips || device.checks.empty())) {
+      mark(add_case("device", 0), "failure", "failures",
+           skips ? "it skipped checks" : "it has no checks");
     }
   }
   std::ostringstream text;
