@@ -1,11 +1,13 @@
+find_package(nlohmann_json REQUIRED)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(gltf|gltf_model|png_map|three_mf)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(gltf|gltf_model|gltf_uri|png_map|three_mf)\\.cpp$")
 add_library(kerf_io SHARED ${sources})
 add_library(kerf::io ALIAS kerf_io)
 kerf_target_defaults(kerf_io)
 target_include_directories(kerf_io PRIVATE ..)
 target_compile_definitions(kerf_io PRIVATE KERF_IO_BUILDING)
-target_link_libraries(kerf_io PUBLIC kerf::kerf PRIVATE Threads::Threads)
+target_link_libraries(kerf_io PUBLIC kerf::kerf PRIVATE Threads::Threads nlohmann_json::nlohmann_json)
 set_target_properties(kerf_io PROPERTIES
   EXPORT_NAME io
   VERSION ${PROJECT_VERSION}
@@ -27,7 +29,7 @@ endfunction()
 
 option(KERF_WITH_GLTF "Read glTF and GLB, if tinygltf is found" ON)
 find_package(TinyGLTF QUIET)
-kerf_optional_format(GLTF TinyGLTF::TinyGLTF gltf.cpp gltf_model.cpp)
+kerf_optional_format(GLTF TinyGLTF::TinyGLTF gltf.cpp gltf_model.cpp gltf_uri.cpp)
 
 option(KERF_WITH_PNG "Read PNG height maps, if libpng is found" ON)
 find_package(PNG QUIET)

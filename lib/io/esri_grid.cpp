@@ -1,5 +1,6 @@
 // ESRI ASCII grids: lines of a key and a number, and then a height for each cell.
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <map>
@@ -39,9 +40,16 @@ class EsriGridReader {
   }
 
  private:
-  /// The lowest float is a usual mark, and header and cells may round it to different digits.
+  /// Header and cells may give the mark as a float or as a double. The lowest of either is a usual
+  /// mark, which they may also round to different digits.
   static bool is_no_data(double height, double no_data) {
-    return height == no_data || (std::abs(no_data) > 1e30 && std::abs(height / no_data - 1) < 1e-3);
+    const auto as_float = [](double number) {
+      constexpr double largest = std::numeric_limits<float>::max();
+      return static_cast<float>(std::clamp(number, -largest, largest));
+    };
+    const float cell = as_float(height);
+    const float mark = as_float(no_data);
+    return cell == mark || (std::abs(mark) > 1e30F && std::abs(cell / mark - 1) < 1e-3F);
   }
 
   [[noreturn]] void fail(const std::string& cause) const { lines_.file().fail(cause); }

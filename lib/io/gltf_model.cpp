@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "io/bytes.hpp"
+#include "io/gltf_uri.hpp"
 #include "io/text.hpp"
 
 namespace kerf::detail {
@@ -45,20 +46,27 @@ GltfModel::GltfModel(InputFile file, std::filesystem::path folder)
   for (const tinygltf::Buffer& buffer : model_.buffers) buffer_bytes_ += buffer.data.size();
 }
 
-/// The file of a buffer in UTF-8, or nothing.
-std::string GltfModel::locate(const std::string& uri) {
-  // tinygltf asks for buffers before it parses their views, and for images after.
-  if (!model_.bufferViews.empty()) return {};
-  const std::filesystem::path relative = path_of_utf8(uri).lexically_normal();
-  if (relative.empty()) return {};
-  if (relative.has_root_path() || *relative.begin() == ".." || uri.find(':') != std::string::npos) {
-    if (refused_uri_.empty()) refused_uri_ = uri;
-    return {};
+/// The file of the buffer that tinygltf asks for in UTF-8, or nothing. It has made `decoded` of the
+/// URI as of a web form, with a space for each plus, so that is only the last name to try.
+std::string GltfModel::locate(const std::string& decoded) {
+  if (!buffer_uris_) buffer_uris_ = gltf_buffer_uris(json_);
+  // tinygltf asks for the buffers in order, and then for images.
+  if (model_.buffers.size() >= buffer_uris_->size()) return {};
+  const std::string& uri = (*buffer_uris_)[model_.buffers.size()];
+  for (const std::string& name : {percent_decoded(uri), uri, decoded}) {
+    const std::filesystem::path relative = path_of_utf8(name).lexically_normal();
+    if (relative.empty()) continue;
+    if (relative.has_root_path() || *relative.begin() == ".." ||
+        name.find(':') != std::string::npos) {
+      break;
+    }
+    std::error_code ignored;
+    if (!is_regular_file(folder_ / relative, ignored)) continue;
+    const std::u8string found = (folder_ / relative).u8string();
+    return {found.begin(), found.end()};
   }
-  std::error_code ignored;
-  if (!is_regular_file(folder_ / relative, ignored)) return {};
-  const std::u8string found = (folder_ / relative).u8string();
-  return {found.begin(), found.end()};
+  refused_uri_ = uri;
+  return {};
 }
 
 void GltfModel::load() {
@@ -74,6 +82,8 @@ void GltfModel::load() {
   }
   // tinygltf 2.7 lets the binary chunk end up to 8 bytes after the file.
   bytes.append(8, '\0');
+  json_ = std::string_view(bytes).substr(0, size);
+  if (binary && size >= 20) json_ = json_.substr(20, load_number<std::uint32_t>(&bytes[12]));
 
   tinygltf::FsCallbacks callbacks{};
   callbacks.FileExists = &tinygltf::FileExists;
@@ -98,6 +108,7 @@ void GltfModel::load() {
   } catch (const std::logic_error& thrown) {
     error = thrown.what();
   }
+  json_ = {};
   check_version_and_extensions();
   // tinygltf drops a primitive that it cannot parse, and goes on.
   if (loaded && error.find("Primitive") == std::string::npos) return;

@@ -3,7 +3,9 @@
 #include <tiny_gltf.h>
 
 #include <filesystem>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "io/input_file.hpp"
@@ -46,12 +48,14 @@ class GltfModel {
 
   void load();
   void check_version_and_extensions() const;
-  std::string locate(const std::string& uri);
+  std::string locate(const std::string& decoded);
   [[nodiscard]] std::vector<double> read(const Run& run) const;
 
   InputFile file_;
   std::filesystem::path folder_;
   tinygltf::Model model_;
+  std::string_view json_;  // During load().
+  std::optional<std::vector<std::string>> buffer_uris_;
   std::string refused_uri_;
   std::size_t buffer_bytes_ = 0;
 };

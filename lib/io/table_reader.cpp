@@ -24,7 +24,7 @@ TableReader::TableReader(const std::filesystem::path& path, TableKind kind) {
     return;
   }
   if (extension != ".npy") {
-    const bool xyz = extension == ".xyz" && kind == TableKind::points;
+    const bool xyz = (extension == ".xyz" || extension == ".pts") && kind == TableKind::points;
     source_ = detail::open_text_table(std::move(file), schema, xyz);
     return;
   }

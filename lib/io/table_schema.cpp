@@ -23,7 +23,10 @@ constexpr std::array<TableColumn, 8> ray_columns = {{
 constexpr std::array<TableColumn, 3> point_columns = {{
     {"x", " px easting east "},
     {"y", " py northing north "},
-    {"z", " pz elevation elev height altitude "},
+    // Not "depth": some files count it upwards and others downwards.
+    {.name = "z",
+     .aliases = " pz elevation elev height altitude ",
+     .last_aliases = " level reducedlevel rl alt ele ht hgt "},
 }};
 
 /// Words of a column's name that do not say which column it is.
@@ -67,7 +70,7 @@ std::string without_brackets(std::string_view line, char separator) {
 std::size_t find_cell(const std::vector<std::string>& names, const TableColumn& column,
                       TableHeader& header) {
   const std::string own = ' ' + plain_name(column.name) + ' ';
-  for (const std::string_view list : {std::string_view(own), column.aliases}) {
+  for (const std::string_view list : {std::string_view(own), column.aliases, column.last_aliases}) {
     const auto listed = [&](const std::string& name) { return is_listed(list, name); };
     const auto found = std::find_if(names.begin(), names.end(), listed);
     if (found == names.end()) continue;

@@ -17,6 +17,7 @@ struct TableColumn {
   std::string_view aliases;  ///< Between spaces. They count only where no cell has the name.
   bool has_default = false;
   double default_value = 0;
+  std::string_view last_aliases{};  ///< They count only where no cell has one of `aliases` either.
 };
 
 struct TableHeader {

@@ -2,6 +2,8 @@
 
 #include <cerrno>
 #include <charconv>
+#include <cmath>
+#include <limits>
 #include <system_error>
 
 namespace kerf::detail {
@@ -20,7 +22,11 @@ std::optional<Number> parse_all(std::string_view text) {
 
 std::optional<double> parse_real(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  return parse_all<double>(text);
+  if (const auto number = parse_all<double>(text)) return number;
+  if (!text.ends_with("308")) return std::nullopt;
+  const auto tenth = parse_all<double>(std::string(text.substr(0, text.size() - 1)) + '7');
+  if (!tenth || std::abs(*tenth) < 1.79e307 || std::abs(*tenth) > 1.8e307) return std::nullopt;
+  return std::copysign(std::numeric_limits<double>::max(), *tenth);
 }
 
 std::optional<double> parse_coordinate(std::string_view text) {

@@ -42,6 +42,7 @@ constexpr std::string_view take_word(std::string_view& text) {
 }
 
 /// The whole of `text` as a number with a decimal point. A leading plus, nan and inf are allowed.
+/// The largest double stays itself where it was rounded up, as in 1.79769313486232e+308.
 std::optional<double> parse_real(std::string_view text);
 
 /// The same, or with a decimal comma, which exporters write when they follow the user's locale.

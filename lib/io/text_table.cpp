@@ -1,6 +1,7 @@
 #include "io/text_table.hpp"
 
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "io/table_cells.hpp"
@@ -49,11 +50,12 @@ class TextTable : public RowSource {
     std::vector<double> numbers;
     for (std::size_t row = 0; row < most && has_line_; ++row) {
       read_row(numbers);
-      note_first_column(numbers[numbers.size() - header_.cells.size()]);
+      if (has_unnamed_extras_) note_numbering(std::span(numbers).last(header_.cells.size()));
+      ++rows_;
       next_row();
     }
     numbers_.check(lines_, header_.separator, !has_line_);
-    if (!has_line_) check_xyz();
+    if (!has_line_) check_whole_file();
     return {std::move(numbers), header_.cells.size()};
   }
 
@@ -100,7 +102,7 @@ class TextTable : public RowSource {
     std::uint64_t title_line = 0;
     while ((has_line_ = lines_.next(line_))) {
       if (is_empty_row(line_)) continue;
-      if (xyz_ && !announced_ && header_.cells.empty() && (announced_ = parse_whole(trim(line_)))) {
+      if (!announced_ && header_.cells.empty() && (announced_ = parse_whole(trim(line_)))) {
         continue;
       }
       const auto comment = comment_text(line_);
@@ -177,19 +179,26 @@ class TextTable : public RowSource {
     }
   }
 
-  void note_first_column(double number) {
-    counts_rows_ = counts_rows_ && (rows_ == 0 || number == previous_first_ + 1);
-    previous_first_ = number;
-    ++rows_;
+  /// Gathers the signs that the first column holds point numbers, and the next three x, y and z.
+  void note_numbering(std::span<const double> row) {
+    const auto is_fraction = [](double number) { return number > std::floor(number); };
+    counts_rows_ = counts_rows_ && (rows_ == 0 || row[0] == previous_first_ + 1);
+    rises_whole_ = rises_whole_ && !is_fraction(row[0]) && (rows_ == 0 || row[0] > previous_first_);
+    previous_first_ = row[0];
+    if (!rises_whole_ || has_fractions_) return;
+    has_fractions_ = std::any_of(row.begin(), row.end(), is_fraction) ||
+                     (last_cell_ + 1 < cells_.size() &&
+                      is_fraction(parse_coordinate(cells_[last_cell_ + 1]).value_or(0)));
   }
 
-  /// What only the whole of an XYZ file shows.
-  void check_xyz() const {
+  void check_whole_file() const {
     if (announced_ && *announced_ != rows_) {
-      lines_.file().fail("it announces " + std::to_string(*announced_) + " points, but has " +
+      lines_.file().fail("it announces " + std::to_string(*announced_) + " rows, but has " +
                          std::to_string(rows_));
     }
-    if (has_unnamed_extras_ && counts_rows_ && rows_ > 2) {
+    const bool numbered =
+        (counts_rows_ && rows_ > 2) || (rises_whole_ && has_fractions_ && rows_ > 1);
+    if (has_unnamed_extras_ && numbered) {
       lines_.file().fail(
           "the first column is ambiguous: it may be x or number the rows; add a header that names "
           "the columns");
@@ -207,10 +216,14 @@ class TextTable : public RowSource {
     }
   }
 
-  /// A header comes again where files were joined.
+  /// A header or a count comes again where files were joined.
   void next_row() {
     while ((has_line_ = lines_.next(line_))) {
       if (is_empty_row(line_) || line_ == header_text_) continue;
+      if (const auto more = announced_ == rows_ ? parse_whole(trim(line_)) : std::nullopt) {
+        announced_ = rows_ + *more;
+        continue;
+      }
       if (!comment_text(line_)) return;
       check_comment();
     }
@@ -270,9 +283,11 @@ class TextTable : public RowSource {
   CellNumbers numbers_;
 
   bool xyz_;
-  std::optional<std::uint64_t> announced_;  // By a line that holds only a count.
+  std::optional<std::uint64_t> announced_;  // By lines that hold only a count.
   bool has_unnamed_extras_ = false;
-  bool counts_rows_ = true;  // Whether the first column has risen by 1 in each row.
+  bool counts_rows_ = true;     // Whether the first column has risen by 1 in each row.
+  bool rises_whole_ = true;     // Whether it has been whole, and has risen in each row.
+  bool has_fractions_ = false;  // In the three columns after it.
   double previous_first_ = 0;
   std::uint64_t rows_ = 0;
 

@@ -8,11 +8,11 @@
 
 namespace kerf::detail {
 
-/// A table as people save it. Titles may stand before the header or the first row; after that,
-/// every line is a row, a comment, empty, or an error, so that no row is dropped unnoticed.
+/// A table as people save it. Titles and a count of rows may stand before the header or the first
+/// row; after that, every line is a row, a comment, empty, the count of further rows, or an error,
+/// so that no row is dropped unnoticed.
 ///
-/// With `xyz`, as scanners write points: a count may come first, and without a header, columns
-/// after the schema's are ignored.
+/// With `xyz`, as scanners write points: without a header, columns after the schema's are ignored.
 std::unique_ptr<RowSource> open_text_table(InputFile file, const TableSchema& schema, bool xyz);
 
 }  // namespace kerf::detail

@@ -1,5 +1,6 @@
 // The build items of a 3MF file, through the C interface of lib3mf 1.8.
 
+#include <Common/NMR_ErrorConst.h>
 #include <Model/COM/NMR_DLLInterfaces.h>
 
 #include <clocale>
@@ -64,6 +65,7 @@ class ThreeMfReader {
       adopt(0, open(NMR::lib3mf_builditem_getobjectresource, item),
             get(NMR::lib3mf_builditem_getobjecttransform, item));
     }
+    if (nodes_[0].children.empty()) file_.fail("it has no build item, so nothing in it is placed");
     describe_new_objects();
     io::MeshData mesh = flatten_scene(nodes_, 0, file_);
     constexpr std::array units = {"micron", "millimeter", "centimeter", "inch", "foot", "meter"};
@@ -74,12 +76,15 @@ class ThreeMfReader {
  private:
   using Handle = std::shared_ptr<NMR::PLib3MFBase>;
 
-  void check(LIB3MFRESULT result, const Handle& handle) const {
-    if (result == LIB3MF_OK) return;
+  static std::string last_error(const Handle& handle) {
     DWORD code = 0;
     LPCSTR message = nullptr;
     NMR::lib3mf_getlasterror(handle.get(), &code, &message);
-    file_.fail("cannot read it as 3MF: " + one_line(message != nullptr ? message : "", 300));
+    return "cannot read it as 3MF: " + one_line(message != nullptr ? message : "", 300);
+  }
+
+  void check(LIB3MFRESULT result, const Handle& handle) const {
+    if (result != LIB3MF_OK) file_.fail(last_error(handle));
   }
 
   /// Calls a function whose last argument takes its answer.
@@ -106,7 +111,28 @@ class ThreeMfReader {
     const LIB3MFRESULT result = NMR::lib3mf_reader_readfrombuffer(
         reader.get(), reinterpret_cast<BYTE*>(bytes.data()), bytes.size());
     if (refusal_) std::rethrow_exception(refusal_);
-    check(result, reader);
+    // A warning may be the cause of the error, and asking for it clears the error.
+    const std::string error = result == LIB3MF_OK ? "" : last_error(reader);
+    check_warnings(reader);
+    if (!error.empty()) file_.fail(error);
+  }
+
+  /// Refuses where lib3mf goes on with another shape or size than the file means. Its strict mode
+  /// would also refuse the elements and attributes that slicers add.
+  void check_warnings(const Handle& reader) const {
+    const DWORD count = get(NMR::lib3mf_reader_getwarningcount, reader);
+    for (DWORD i = 0; i < count; ++i) {
+      DWORD code = 0;
+      ULONG length = 0;
+      check(NMR::lib3mf_reader_getwarningutf8(reader.get(), i, &code, nullptr, 0, &length), reader);
+      if (code == NMR_ERROR_REQUIREDEXTENSIONNOTSUPPORTED) {
+        file_.fail(
+            "it requires a 3MF extension that kerf cannot read; export it as plain triangles");
+      }
+      if (code == NMR_ERROR_INVALIDMODELUNIT) {
+        file_.fail("its unit is none of micron, millimeter, centimeter, inch, foot and meter");
+      }
+    }
   }
 
   /// lib3mf visits every instance under a build item, which takes minutes for billions. So the

@@ -62,6 +62,23 @@ TEST_F(Cli, AGridHasNorthUpAndFacesTheSky) {
       refused(run("kerf raycast cube.obj --rays rays.csv --height-scale 2"), 2, "height map"));
 }
 
+TEST_F(Cli, PointsInPlaceOfASurfaceAreRemarkedOn) {
+  folder.write("ray.csv", "0.5,0.25,2,0,0,-1\n");
+  folder.write("cloud.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\n");
+  const std::string zeros = bytes_of(std::vector<float>(60));
+  folder.write("cloud.npy", npy_file("<f4", "(20, 3)", zeros));
+  folder.write("map.npy", npy_file("<f4", "(15, 4)", zeros));
+  const auto remarks = [&](const std::string& surface) {
+    const Outcome outcome = run("kerf raycast --rays ray.csv " + surface);
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return outcome.err;
+  };
+  EXPECT_TRUE(holds(remarks("cloud.obj"), "cloud.obj has no triangles"));
+  EXPECT_FALSE(holds(remarks("cube.obj"), "no triangles"));
+  EXPECT_TRUE(holds(remarks("cloud.npy"), "cloud.npy looks like a list of points"));
+  EXPECT_FALSE(holds(remarks("map.npy"), "looks like"));
+}
+
 TEST_F(Cli, FramesOfAGltfAsset) {
   const std::string path = KERF_SHARED_DIR "/data/NormalTangentMirrorTest.glb";
   if (!std::filesystem::exists(path)) GTEST_SKIP() << path << " is absent";

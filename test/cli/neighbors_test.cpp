@@ -29,6 +29,15 @@ TEST_F(CliNeighbors, SeparateQueriesAndAnEmptySet) {
   EXPECT_TRUE(holds(run("kerf neighbors probes.csv").err, "ignoring 1 point with a NaN"));
 }
 
+TEST_F(CliNeighbors, SaysWhenItSearchesIn2D) {
+  folder.write("depth.csv", "X,Y,Depth\n0,0,0\n0,0,30\n");
+  folder.write("level.csv", "X,Y,Level\n0,0,0\n0,0,30\n");
+  EXPECT_TRUE(holds(run("kerf neighbors depth.csv").err, "the search is in 2D"));
+  const Outcome level = run("kerf neighbors level.csv");
+  EXPECT_EQ(columns_of(level.out)["distance"], (Numbers{30, 30}));
+  EXPECT_FALSE(holds(level.err, "2D"));
+}
+
 TEST_F(CliNeighbors, MistakesAreNamed) {
   folder.write("space.csv", "1,2,3\n");
   EXPECT_TRUE(refused(run("kerf neighbors points.csv --radius -1"), 2, "zero or more"));

@@ -93,6 +93,25 @@ TEST(Gltf, BuffersComeOnlyFromItsFolder) {
   }
 }
 
+TEST(Gltf, APlusInAUriIsAPlus) {
+  const Folder folder;
+  for (const char* name : {"a+b.bin", "a b+c.bin", "50% a.bin", "5%25.bin", "c d.bin"}) {
+    folder.write(name, gltf_buffer);
+  }
+  folder.write("a b.bin", std::string(gltf_buffer.size(), '\0'));
+  for (const char* uri :
+       {"a+b.bin", "a%2Bb.bin", "a%20b+c.bin", "50% a.bin", "5%25.bin", "c+d.bin"}) {
+    const std::string json = gltf_with_uri(uri);
+    EXPECT_EQ(io::read_mesh(folder.write("a.gltf", json)).vertices(1, 0), 1) << uri;
+    EXPECT_EQ(io::read_mesh(folder.write("a.glb", glb_of(json))).vertices(1, 0), 1) << uri;
+  }
+  const std::string second =
+      with(with(gltf_square, "76}", R"(76}, {"byteLength": 76, "uri": "a+b.bin"})"),
+           R"("buffer": 0)", R"("buffer": 1)");
+  EXPECT_EQ(io::read_mesh(folder.write("a.glb", glb_of(second))).vertices(1, 0), 1);
+  EXPECT_TRUE(holds(mesh_refusal("a.gltf", gltf_with_uri("x+y.bin")), "'x+y.bin'"));
+}
+
 TEST(Gltf, ImagesDoNotMatter) {
   EXPECT_EQ(square_with(R"("scenes")", R"("extensionsRequired": ["KHR_texture_basisu"],
       "images": [{"uri": "absent.png"}, {"bufferView": 0, "mimeType": "image/png"},

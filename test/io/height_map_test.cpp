@@ -36,6 +36,11 @@ TEST(EsriGrid, AsProgramsSaveIt) {
         with(clean, "corner 431000\nyllcorner -8", "center 431000.25\nyllcenter -7.75"),
         with(clean, "cellsize 0.5", "dx 0,5\ndy 0.5"), with(clean, "2.1 -1\n4", "\n2,1 -1.0 4\n"),
         with(clean, "NODATA_value -1\n1 2.1 -1", "1 2.1 -9999"),
+        with(clean, "-1\n1 2.1 -1", "-9999.9\n1 2.1 -9999.900390625"),
+        with(clean, "-1\n1 2.1 -1", "-999.900024414062\n1 2.1 -999.9"),
+        with(clean, "-1\n1 2.1 -1", "-1.79769313486232e+308\n1 2.1 -1.79769313486232e+308"),
+        with(clean, "-1\n1 2.1 -1", "-1.7976931348623157e+308\n1 2.1 -1,7977E308"),
+        with(clean, "-1\n1 2.1 -1", "-1.79769313486232e+308\n1 2.1 -3.402823e+38"),
         with(clean, "-1\n1 2.1 -1", "nan\n1 2.1 nan"),
         with(clean, "-1\n1 2.1 -1", "-3.4028234663852886e+38\n1 2.1 -3.402823e+038")}) {
     const io::HeightMap map = map_in("a.ASC", file);
@@ -45,6 +50,7 @@ TEST(EsriGrid, AsProgramsSaveIt) {
     EXPECT_EQ(map.grid.spacing, (Double2{0.5, 0.5})) << file;
     EXPECT_EQ(map.grid.origin, (Double2{431000.25, -7.75})) << file;
   }
+  EXPECT_EQ(heights_in(map_in("a.asc", with(clean, "2.1 -1", "2.1 -1.000001"))).back(), -1.000001);
   EXPECT_EQ(heights_in(map_in("a.asc", clean, 2)), (Heights{8, 10, 12, 2, 4.2, a_hole}));
   EXPECT_EQ(map_in("a.asc", with(clean, "cellsize 0.5", "dx 2\ndy 4")).grid.origin,
             (Double2{431001, -6}));

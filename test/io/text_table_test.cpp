@@ -1,3 +1,4 @@
+#include <cfloat>
 #include <cmath>
 
 #include "files.hpp"
@@ -30,6 +31,12 @@ TEST(TextTable, ReadsAsPeopleSaveIt) {
       "x,y,z,note\n1.5,-2,3\n4,5,1234.25,\"5\"\" bolt\"\n",
       "x,y,z\nmm,mm,mm\n1.5,-2,3\nx,y,z\n4,5,1234.25\n",
       "Northing,Easting,Elevation\n-2,1.5,3\n5,4,1234.25\n",
+      "Point,Northing,Easting,Level\n1,-2,1.5,3\n2,5,4,1234.25\n",
+      "x,y,R.L. (m)\n1.5,-2,3\n4,5,1234.25\n",
+      "x,y,Alt\n1.5,-2,3\n4,5,1234.25\n",
+      "x,y,Level,Elevation\n1.5,-2,9,3\n4,5,9,1234.25\n",
+      "2\n1.5,-2,3\n4,5,1234.25\n",
+      "//X,Y,Z,R\n2\n1.5,-2,3,9\n4,5,1234.25,9\n",
       "height,x,y,z\n9,1.5,-2,3\n9,4,5,1234.25\n",
       "sep=;\nx;y;z\n1,5;-2;3\n4;5;1.234,25\n",
       "1,5;-2;3;\n4;5;1234,250;\n",
@@ -62,7 +69,9 @@ TEST(TextTable, OtherNumbersSettleWhatAMarkMeans) {
 TEST(TextTable, OptionalColumns) {
   EXPECT_EQ(numbers_of(points_in("1,2\n3,4\n")), (std::vector<double>{1, 2, 3, 4}));
   EXPECT_EQ(numbers_of(points_in("id,y,x\n7,2,1\n")), (std::vector<double>{1, 2}));
+  EXPECT_EQ(points_in("X,Y,Depth\n1,2,3\n").width(), 2U);
   EXPECT_EQ(rays_in("1 2 3 4 5 6\n").width(), 6U);
+  EXPECT_EQ(rays_in("1,2,3,4,5,6,0,1.79769313486232E+308\n")(0, 7), DBL_MAX);
   const std::vector<double> ray = {1, 2, 3, 4, 5, 6, 0, INFINITY};
   EXPECT_EQ(numbers_of(rays_in("1,2,3,4,5,6,0,inf\n")), ray);
   EXPECT_EQ(numbers_of(rays_in("ox,oy,oz,dx,dy,dz,t_min,t_max\n1,2,3,4,5,6,,\n")), ray);
@@ -97,6 +106,8 @@ TEST(TextTable, RefusesWhatItCouldMisread) {
       {"a,b,c\n1,2,3\n", "line 1: 'a,b,c' does not name the columns"},
       {"x,y,X\n1,2,3\n", "names column x twice"},
       {"1,2,3,4\n", "line 1: 4 columns and no header"},
+      {"3\n1,2\n3,4\n", "announces 3 rows, but has 2"},
+      {"x,y\n1,2e308\n", "found '2e308'"},
       {"hello\n", "line 1: 'hello' is no row of numbers"},
       {"id,x,y\n#1,2,3\n", "line 2: '#1,2,3' is ambiguous"},
       {"x,y,note\n1,2,\"open\n3,4,a\n", "line 2: a quote is not closed"},

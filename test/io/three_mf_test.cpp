@@ -106,6 +106,23 @@ TEST(ThreeMf, Refusals) {
       holds(mesh_refusal("a.3mf", assembly_of(doubling, R"(objectid="31")")), "than the limit"));
 }
 
+TEST(ThreeMf, RefusesWhatLib3mfWouldLetPass) {
+  const std::vector<std::array<std::string, 3>> cases = {
+      {"inch", "mm", "its unit is none of"},
+      {"unit=", R"(xmlns:e="urn:other" requiredextensions="e" unit=)", "requires a 3MF extension"},
+      {R"(<item objectid="1"/>)", "", "no build item"},
+      {R"(="1"/></build></model>)", "", "no build item"}};
+  for (const auto& [from, to, cause] : cases) {
+    EXPECT_TRUE(holds(mesh_refusal("a.3mf", package_of(with(tetrahedron_model, from, to))), cause));
+  }
+}
+
+TEST(ThreeMf, WhatSlicersAddIsIgnored) {
+  const std::string model = with(with(tetrahedron_model, "<item ", R"(<item printable="1" )"),
+                                 "<mesh>", "<metadatagroup/><mesh>");
+  EXPECT_EQ(mesh_in("a.3mf", package_of(model)).triangle_count(), 4U);
+}
+
 TEST(ThreeMf, EveryCutIsRefused) {
   const std::string whole = package_of(tetrahedron_model);
   expect_cuts_refused("a.3mf", whole, whole.size(), io::read_mesh);

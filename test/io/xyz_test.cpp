@@ -15,9 +15,33 @@ TEST(Xyz, AsScannersSaveIt) {
   }
 }
 
+TEST(Xyz, APtsFileHasACountForEachScan) {
+  const auto read = [](const std::string& text) {
+    return numbers_of(io::read_points(Folder().write("scan.pts", text)));
+  };
+  const std::string scans = "1\n1 2 3 -100 5 6 7\n2\n7 8 9 -100 1 2 3\n4 5 6 -100 1 2 3\n";
+  EXPECT_EQ(read(scans), (std::vector<double>{1, 2, 3, 7, 8, 9, 4, 5, 6}));
+  EXPECT_TRUE(
+      holds(refusal([&] { read(with(scans, "\n2\n", "\n3\n")); }), "announces 4 rows, but has 3"));
+  EXPECT_TRUE(
+      holds(refusal([&] { read(with(scans, "1\n", "2\n")); }), "line 3: expected 7 columns"));
+}
+
+TEST(Xyz, PointNumbersAreNotTakenForX) {
+  for (const char* text :
+       {"101,50.1,30.2,12.5\n102,51.1,31.2,12.6\n105,52.1,32.2,12.7\n",
+        "101,50.1,30.2,12.5\n102,51.1,31.2,12.6\n", "10 50 30 12,5\n20 51 31 12\n"}) {
+    EXPECT_TRUE(holds(refusal([&] { xyz_in(text); }), "number the rows")) << text;
+  }
+  for (const char* text : {"1 2.5 3 9\n1 5 6 9\n", "1 2.5 3 9\n4.5 5 6 9\n", "1 2 3 9\n4 5 6 9\n",
+                           "1 2.5 3\n4 5 6\n", "1 2.5 3 9\n"}) {
+    EXPECT_EQ(xyz_in(text).at(0), 1) << text;
+  }
+}
+
 TEST(Xyz, RefusesWhatItCouldMisread) {
   EXPECT_TRUE(holds(refusal([] { xyz_in("4000000000\n1 2 3\n"); }),
-                    "announces 4000000000 points, but has 1"));
+                    "announces 4000000000 rows, but has 1"));
   EXPECT_TRUE(holds(refusal([] { xyz_in("1 5 5 5\n2 6 6 6\n3 7 7 7\n"); }), "number the rows"));
   EXPECT_TRUE(holds(refusal([] { xyz_in("1 5 5 5\n6 6 6\n"); }), "line 2: expected 4 columns"));
 }

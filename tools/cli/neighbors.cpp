@@ -71,6 +71,10 @@ void run_neighbors(const NeighborsFlags& flags) {
     }
   }
 
+  if (!points.empty() && points.width() == 2) {
+    report(flags.points + " has no z column, so the search is in 2D");
+  }
+
   constexpr auto integer = io::ColumnType::integer;
   TableOutput table(flags.output, {{"query", integer}, {"point", integer}, {"distance"}});
   Query query(flags.query);

@@ -1,6 +1,7 @@
 #include "surface_file.hpp"
 
 #include "output.hpp"
+#include "ply_output.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -83,6 +84,7 @@ void check_surface_flags(const SurfaceFlags& flags) {
 
 io::MeshData read_mesh_file(const MeshFlags& flags) {
   io::MeshData mesh = io::read_mesh(flags.path);
+  if (mesh.triangle_count() == 0) report(flags.path + " has no triangles");
   if (!flags.weld) return mesh;
   const io::WeldResult welded = io::weld(mesh, flags.welding);
   if (welded.moved != 0) {
@@ -94,6 +96,10 @@ io::MeshData read_mesh_file(const MeshFlags& flags) {
 
 io::HeightMap read_height_map_file(const SurfaceFlags& flags) {
   io::HeightMap map = io::read_height_map(flags.path, {flags.height_scale.value_or(1)});
+  if (has_extension(flags.path, ".npy") && map.grid.columns <= 3 && map.grid.rows > 10) {
+    report(flags.path + " looks like a list of points, but is read as a height map of " +
+           counted(map.grid.rows, "row") + " and " + counted(map.grid.columns, "column"));
+  }
   map.grid.spacing = flags.spacing.value_or(map.grid.spacing);
   map.grid.origin = flags.origin.value_or(map.grid.origin);
   return map;
