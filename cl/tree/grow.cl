@@ -9,7 +9,34 @@ typedef struct {
   uint rounds;
   uint leaf_size;
   uint levels;
+  global const uint* cuts;
+  uint cut_bits;
 } Growth;
+
+// Where in `cuts` to find the place at which the keys that share these two's leading bits go from a
+// clear bit to a set one. They differ within their top `cut_bits`.
+INLINE uint cut_number(const uint key, const uint other) {
+  const uint shared = clz(key ^ other);
+  return (key >> 1 | 0x80000000u) >> (31 - shared);
+}
+
+INLINE bool differ_within(const uint key, const uint other, const uint bits) {
+  return clz(key ^ other) < bits;
+}
+
+// Notes those places, so that the upper levels need not search for them. An item is 8 keys.
+kernel void note_cuts(RANGE, global const uint* restrict keys, const uint count,
+                      const uint cut_bits, global uint* restrict cuts) {
+  FOR_EACH_ITEM (stretch) {
+    const uint first = 8 * stretch;
+    const uint last = min(first + 8, count - 1);
+    if (!differ_within(keys[first], keys[last], cut_bits)) continue;
+    for (uint i = first; i < last; ++i) {
+      if (differ_within(keys[i], keys[i + 1], cut_bits))
+        cuts[cut_number(keys[i], keys[i + 1])] = i + 1;
+    }
+  }
+}
 
 // Where to cut a range of two or more.
 INLINE uint find_cut(const Growth growth, const uint first, const uint end) {
@@ -17,17 +44,13 @@ INLINE uint find_cut(const Growth growth, const uint first, const uint end) {
     global const uint* keys = growth.keys + round * growth.count;
     const uint differences = keys[first] ^ keys[end - 1];
     if (differences == 0) continue;
+    if (round == 0 && differ_within(keys[first], keys[end - 1], growth.cut_bits)) {
+      return growth.cuts[cut_number(keys[first], keys[end - 1])];
+    }
     const uint bit = 0x80000000u >> clz(differences);
     uint clear = first;
     uint set = end - 1;
-    // Several probes at a time, since each step waits for memory.
-    while (!DEVICE_CPU && set - clear > 64) {
-      const uint step = (set - clear + 7) / 8;
-#define IS_CLEAR(k) ((keys[min(clear + k * step, set)] & bit) == 0)
-      clear += step * (IS_CLEAR(1) + IS_CLEAR(2) + IS_CLEAR(3) + IS_CLEAR(4) + IS_CLEAR(5) +
-                       IS_CLEAR(6) + IS_CLEAR(7));
-      set = min(clear + step, set);
-    }
+    // Three probes at a time, since each step waits for memory.
     while (set - clear > 1) {
       const uint step = (set - clear + 3) / 4;
       const uint3 probes = min(clear + step * (uint3)(1, 2, 3), (uint3)set);
@@ -47,7 +70,7 @@ INLINE uint largest_of(const uint4 sizes) {
 // Cuts a range into the ascending borders of up to four parts; the others are empty, and last.
 INLINE uint4 find_ends(const Growth growth, const uint level, const uint first, const uint end) {
   uint4 ends = end;
-  for (uint cuts = 0; cuts < 3; ++cuts) {
+  for (uint made = 0; made < 3; ++made) {
     const uint4 sizes = ends - (uint4)(first, ends.xyz);
     const uint size = largest_of(sizes);
     // The two halves of a quad mostly have one box, so two primitives stay together.
@@ -131,13 +154,13 @@ INLINE uint grow_row(const Growth growth, global Node* nodes, global Status* sta
 
 #define GROWTH                                                                        \
   global const uint *keys, const uint count, const uint rounds, const uint leaf_size, \
-      const uint levels
+      const uint levels, global const uint *cuts, const uint cut_bits
 
 // One group links the first `top_levels`, none of which has more nodes than it has work-items.
 TILE_KERNEL void grow_top(RANGE, GROWTH, const uint top_levels, global Node* nodes,
                           global Status* status, PLAN_PARAMETERS) {
   local uint shared[2];
-  const Growth growth = {keys, count, rounds, leaf_size, levels};
+  const Growth growth = {keys, count, rounds, leaf_size, levels, cuts, cut_bits};
   if (get_local_id(0) == 0) {
     nodes[0].children = (uint4)(0, count, MISS, 0);
     for (uint level = 0; level < MOST_LEVELS; ++level) {
@@ -160,7 +183,7 @@ TILE_KERNEL void grow_top(RANGE, GROWTH, const uint top_levels, global Node* nod
 TILE_KERNEL void grow_level(RANGE, GROWTH, const uint level, const uint tiles, global Node* nodes,
                             global Status* status, PLAN_PARAMETERS) {
   local uint shared[2];
-  const Growth growth = {keys, count, rounds, leaf_size, levels};
+  const Growth growth = {keys, count, rounds, leaf_size, levels, cuts, cut_bits};
   const uint start = level_start(status->level_size, level);
   const uint size = status->level_size[level];
   uint row = TILE * GROUP_SIZE;

@@ -9,6 +9,8 @@
 namespace kerf::detail {
 namespace {
 
+constexpr std::string_view grow_program = "tree/grow.cl";
+
 constexpr std::uint64_t node_bytes = 64;
 
 // As in cl/tree/window.h.
@@ -53,18 +55,28 @@ Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const
   }
   if (windows) plan_windows(call, order.count());
 
-  const Kernel top{"tree/grow.cl", "grow_top", Unit::tile, "", 128};
-  const Kernel below{"tree/grow.cl", "grow_level", Unit::tile, "", 128};
+  // At most a word for each primitive.
+  const std::uint32_t cut_bits = std::min<std::uint32_t>(std::bit_width(order.count()) - 1, 22);
+  const Buffer cuts = call.allocate(std::uint64_t{4} << cut_bits);
+  call.launch({grow_program, "note_cuts"}, divide_up(order.count() - 1, 8),
+              {order.keys(), order.count(), cut_bits, cuts});
+
+  const auto launch = [&](const Kernel& kernel, std::uint32_t tiles,
+                          std::initializer_list<Argument> own) {
+    std::vector<Argument> arguments{order.keys(), order.count(), order.rounds(), leaf_size,
+                                    levels,       cuts,          cut_bits};
+    arguments.insert(arguments.end(), own);
+    arguments.insert(arguments.end(), {nodes_, status, windows_, window_nodes_, tops_});
+    call.launch(kernel, tiles, arguments);
+  };
+  const Kernel top{grow_program, "grow_top", Unit::tile};
+  const Kernel below{grow_program, "grow_level", Unit::tile};
   const std::uint32_t first = top_levels(call.tile_group(top), levels);
-  call.launch(top, 1,
-              {order.keys(), order.count(), order.rounds(), leaf_size, levels, first, nodes_,
-               status, windows_, window_nodes_, tops_});
+  launch(top, 1, {first});
   for (std::uint32_t level = first; level < levels; ++level) {
     const auto tiles =
         static_cast<std::uint32_t>(divide_up(level_size_[level], call.tile_group(below)));
-    call.launch(below, tiles,
-                {order.keys(), order.count(), order.rounds(), leaf_size, levels, level, tiles,
-                 nodes_, status, windows_, window_nodes_, tops_});
+    launch(below, tiles, {level, tiles});
   }
 }
 

@@ -108,7 +108,7 @@ TEST_F(Conform, CatchesADroppedBarrier) {
   expect_caught(
       with_shim(
           "KERF_TEST_FILE=tree/spatial_order.cl KERF_TEST_FIND='barrier(CLK_LOCAL_MEM_FENCE)'",
-          "neighbors/z-order --device cpu"),
+          "neighbors/z-order --small --device cpu"),
       "z_order, place ");
 }
 

@@ -174,7 +174,7 @@ TEST(RayForms, LayoutsOfRays) {
 
 std::vector<Hit> with_only(const HitFields& fields, std::vector<Hit> hits) {
   for (Hit& hit : hits) {
-    if (!fields.t) hit.t = Hit().t;
+    if (!fields.t) hit.t_double = hit.t = Hit().t;
     if (!fields.uv) hit.u = hit.v = 0;
     if (!fields.side) hit.side = 0;
     if (!fields.point) hit.point = {};
