@@ -16,8 +16,10 @@ TILE_KERNEL void scan_stretch_sums(RANGE, global const uint* counts, const ulong
 
 TILE_KERNEL void scan_stretches(RANGE, global const uint* counts, const ulong count,
                                 const ulong stretch, global const ulong* sums, const ulong base,
-                                SPAN(TOTAL, totals), global ulong* grand_total) {
+                                SPAN(TOTAL, totals), global ulong* grand_total,
+                                const uint from_base) {
   local ulong scratch[GROUP_SIZE];
+  if (from_base && TILE == 0 && get_local_id(0) == 0) totals[totals_at - totals_step] = (TOTAL)base;
   ulong carry = 0;
   for (uint tile = get_local_id(0); tile < TILE; tile += GROUP_SIZE) carry += sums[tile];
   group_scan(carry, scratch, &carry);

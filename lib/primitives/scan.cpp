@@ -23,7 +23,7 @@ void scan(Call& call, const Buffer& counts, std::uint64_t count, const ScanTarge
   }
   call.launch({"primitives/scan.cl", "scan_stretches", Unit::tile, defines}, stretches,
               {counts, count, stretch, sums, target.base, target.totals,
-               target.sum != nullptr ? *target.sum : none});
+               target.sum != nullptr ? *target.sum : none, target.from_base ? 1U : 0U});
 }
 
 }  // namespace kerf::detail

@@ -12,6 +12,7 @@ struct ScanTarget {
   Scalar scalar = Scalar::uint64;  ///< Or uint32, where the sums are known to fit.
   std::uint64_t base = 0;
   const Buffer* sum = nullptr;  ///< If given, its first 64 bits get the sum of all the counts.
+  bool from_base = false;       ///< Whether the item before `totals` exists, and is to get `base`.
 };
 
 /// Sets `totals[i]` to `base` plus the 32-bit counts 0 to i, for `count` >= 1 counts.

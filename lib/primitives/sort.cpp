@@ -13,7 +13,10 @@ constexpr std::uint32_t digit_bits = 8;
 constexpr std::uint32_t digits = 1U << digit_bits;
 
 // Up to this many tiles, each adds up the others' tallies itself, which saves a launch.
-constexpr std::uint32_t few_tiles = 64;
+constexpr std::uint32_t few_tiles = 40;
+
+// Enough to share among the cores of a CPU.
+constexpr std::uint32_t serial_tiles = 64;
 
 struct SortPass {
   const Buffer& keys;
@@ -30,7 +33,7 @@ void serial_pass(Call& call, const SortPass& pass) {
     return Kernel{"primitives/serial_sort.cl", name, Unit::tile, "", 1, Work::uneven};
   };
   const auto tile_keys =
-      static_cast<std::uint32_t>(round_up(divide_up(pass.count, few_tiles), 16384));
+      static_cast<std::uint32_t>(round_up(divide_up(pass.count, serial_tiles), 16384));
   const auto tiles = static_cast<std::uint32_t>(divide_up(pass.count, tile_keys));
   const Buffer tallies = call.allocate(std::uint64_t{tiles} * digits * 4);
   const Portion portion(call.advance(), 0.05);

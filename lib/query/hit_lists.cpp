@@ -39,10 +39,10 @@ class Lister {
     Access::resize(call_, *query_.offsets, 0);
     Access::resize(call_, *query_.offsets, ray_count_ + 1);
     const View offsets = *query_.offsets;
-    if (query_.offsets->memory() == Memory::device) {
-      call_.fill(*Access::buffer(offsets), 2, 0);
-    } else {
+    if (query_.offsets->memory() != Memory::device) {
       (*query_.offsets)[0] = 0;
+    } else if (ray_count_ == 0) {
+      call_.fill(*Access::buffer(offsets), 2, 0);
     }
     (void)cast_.prepare(0, 0, 0);
 
@@ -79,7 +79,8 @@ class Lister {
                  {query_.merge ? 1U : 0U, records, room_, static_cast<std::uint32_t>(own),
                   static_cast<std::uint32_t>(spill), totals, starts, counts});
     cast_.order_hits(rays, count, {query_.merge ? 1U : 0U, records, totals, starts, counts});
-    scan(call_, counts, count, {ends, Scalar::uint64, hit_count_, &totals});
+    scan(call_, counts, count,
+         {ends, Scalar::uint64, hit_count_, &totals, query_.offsets->memory() == Memory::device});
     const auto write = [&](std::uint64_t hits, std::uint64_t reserve) {
       StreamPlan plan{.count = hits, .outputs = cast_.prepare(hit_count_, hits, reserve)};
       if (count == ray_count_) plan.reserve = Access::capacity(query_.hits->triangle);

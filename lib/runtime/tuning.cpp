@@ -25,8 +25,10 @@ constexpr std::array gpu_shapes = {
     TunedKernel{"any_hits_in_haste", {64, 16, 1U << 24, 64}},
     TunedKernel{"list_hits_in_haste", {64, 16, 1U << 22, 64}},
     TunedKernel{"order_hits", {64, 1, 1U << 22, 64}},
-    TunedKernel{"write_hits", {64, 2, 1U << 26}},
+    TunedKernel{"write_hits", {64, 4, 1U << 26}},
     TunedKernel{"code_points", {256, 8, 1U << 26}},
+    TunedKernel{"fit_points", {32, 1, 1U << 26}},
+    TunedKernel{"write_neighbors", {256, 4, 1U << 26}},
     TunedKernel{"store_heights", {256, 2, 1U << 26}},
     TunedKernel{"corner_normals", {32, 4, 1U << 26}},
     TunedKernel{"corner_tangents", {32, 1, 1U << 26}},
@@ -66,6 +68,7 @@ Tuning::Tuning(const DeviceInfo& device, const std::string& architecture, std::u
 
   const Likeness shipped = likeness(key_, shipped_key());
   shipped_ = shipped != Likeness::none;
+  if (shipped >= Likeness::device) variants_.few_rays *= 2;
   const auto likeness_of = [&](const Profile& profile) { return likeness(key_, profile.key); };
   std::ranges::stable_sort(stored, {}, likeness_of);
   for (const Profile& profile : stored) {

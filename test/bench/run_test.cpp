@@ -75,7 +75,7 @@ TEST(BenchRun, RowsGoOnAfterOneThrowsWhileTimed) {
   const Outcome outcome = run_example({.selected = {"w/throws", "w/right"}, .seconds = 0});
   EXPECT_FALSE(outcome.right);
   EXPECT_TRUE(outcome.says("FAILED: the device was lost")) << outcome.text;
-  EXPECT_TRUE(outcome.says(", 3 runs]  0.0000 MB\n    ok: hits 105; as listed")) << outcome.text;
+  EXPECT_TRUE(outcome.says(", 3 runs]\n    ok: hits 105; as listed")) << outcome.text;
 }
 
 TEST(BenchRun, APeerMustAgreeWithKerf) {

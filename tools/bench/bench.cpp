@@ -31,7 +31,9 @@ std::size_t Scale::side(std::size_t listed) const {
 Timing Row::measure(const Work& work) {
   if (context_ != nullptr) Context(*context_).trim();
   const Timing timing = time_warm_runs(work, seconds_);
-  if (context_ != nullptr) result_->device_bytes = context_->usage().bytes_held;
+  // None, where the row has a context of its own.
+  const std::uint64_t held = context_ != nullptr ? context_->usage().bytes_held : 0;
+  if (held != 0) result_->device_bytes = held;
   return timing;
 }
 
