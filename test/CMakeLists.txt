@@ -25,6 +25,17 @@ target_include_directories(kerf_core_tests PRIVATE ../cl)
 target_compile_definitions(kerf_core_tests PRIVATE KERF_EMBREE_MAJOR=${embree_VERSION_MAJOR})
 target_link_libraries(kerf_core_tests PRIVATE kerf::io embree ${KERF_GMP_LIBRARY})
 
+# The tests of the calling folder, which see only the shared library and OpenCL.
+function(kerf_public_tests name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  find_package(OpenCL REQUIRED)
+  add_executable(kerf_${name}_tests ${sources})
+  kerf_target_defaults(kerf_${name}_tests)
+  target_include_directories(kerf_${name}_tests PRIVATE ..)
+  target_link_libraries(kerf_${name}_tests PRIVATE kerf::kerf OpenCL::OpenCL GTest::gtest_main)
+  add_test(NAME ${name} COMMAND kerf_${name}_tests)
+endfunction()
+
 add_subdirectory(c)
 add_subdirectory(host)
 add_subdirectory(io)

@@ -3,7 +3,7 @@
 
 #include "common.h"
 
-// The lowest first. Each form is the one that its compiler turns into plain conversions.
+// The lowest first. NVIDIA converts a byte in one instruction only from this form.
 INLINE float4 unpack_bytes(const uint word) {
 #if DEVICE_NVIDIA
   float second;

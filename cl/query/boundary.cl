@@ -33,7 +33,7 @@ kernel void hash_boundary(RANGE, MESH_PARAMETERS, const uint count, const uint e
     ulong2 sum = 0;
     ulong taken = 0;
     for (uint slot = i * each; slot < min((uint)(i + 1) * each, count); ++slot) {
-      const Corners t = load_corners(MESH_ARGUMENTS, slot);
+      const Triangle t = triangle_of(VERTEX_ARGUMENTS, triangles[slot]);
       if (!counts(MASK_ARGUMENTS, t)) continue;
       const ulong2 a = hash_point(t.a);
       const ulong2 b = hash_point(t.b);

@@ -15,7 +15,7 @@ INLINE int4 open_winding(MESH_PARAMETERS, const Point p, const uint index, Turns
   return fmax(fmax(gap_of(gaps.x), gap_of(gaps.y)), gaps.z.below) == 0;
 }
 
-INLINE bool add_triangle(const Point p, const Corners t, Turns* turns) {
+INLINE bool add_triangle(const Point p, const Triangle t, Turns* turns) {
   const int crossing = crossing_above(p, t.a, t.b, t.c);
   *turns += crossing;
   return crossing == ON_TRIANGLE;

@@ -56,7 +56,7 @@ INLINE uint open_nearest(MESH_PARAMETERS, const uint link, const Point p, const 
 // A quick test that most triangles near the nearest fail: along the direction to its centre, some
 // corner must be within `distance`. The margin is far above foot_on_triangle()'s error, and an
 // overflow or a NaN passes.
-INLINE bool may_be_within(const Point p, const Corners t, const real distance) {
+INLINE bool may_be_within(const Point p, const Triangle t, const real distance) {
   const Point a = minus(t.a, p);
   const Point b = minus(t.b, p);
   const Point c = minus(t.c, p);
@@ -69,7 +69,7 @@ INLINE bool may_be_within(const Point p, const Corners t, const real distance) {
 }
 
 INLINE void try_triangle(MESH_PARAMETERS, const Point p, const uint slot, Nearest* nearest) {
-  const Corners t = load_corners(MESH_ARGUMENTS, slot);
+  const Triangle t = triangle_of(VERTEX_ARGUMENTS, triangles[slot]);
   if (!is_seen(MASK_ARGUMENTS, t.number)) return;
     // On a GPU, some lane of the wave would nearly always pass.
 #if DEVICE_CPU
@@ -115,7 +115,7 @@ INLINE void write_nearest(MESH_PARAMETERS, RESULT_PARAMETERS, const uint i, cons
   if (!feet && !wide_feet) return;
   Point foot = point_of(REAL_NAN, REAL_NAN, REAL_NAN);
   if (nearest.number != MISS) {
-    const Corners t = load_corners(MESH_ARGUMENTS, nearest.slot);
+    const Triangle t = triangle_of(VERTEX_ARGUMENTS, triangles[nearest.slot]);
     // Devices differ in which zero fmin() prefers.
     foot = plus_times(point_of(0, 0, 0), 1, foot_on_triangle(p, t.a, t.b, t.c).point);
   }

@@ -19,11 +19,7 @@
 INLINE uint triangle_number(SURFACE_PARAMETERS, const uint slot) { return triangles[slot].w; }
 
 INLINE Triangle load_triangle(SURFACE_PARAMETERS, const uint slot) {
-  const uint4 numbers = triangles[slot];
-  const Triangle triangle = {load_vertex(VERTEX_ARGUMENTS, numbers.x),
-                             load_vertex(VERTEX_ARGUMENTS, numbers.y),
-                             load_vertex(VERTEX_ARGUMENTS, numbers.z), numbers.w};
-  return triangle;
+  return triangle_of(VERTEX_ARGUMENTS, triangles[slot]);
 }
 
 // `low` and `high` are the depths of the node's planes along one axis.

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "common.h"
-#include "query/exact.h"
+#include "query/triangle.h"
 
 #if DOUBLES
 
@@ -42,3 +42,11 @@ INLINE float3 corner_from(VERTEX_PARAMETERS, const float3 corner, const real3 po
 }
 
 #endif
+
+// `numbers` are those that the tree keeps in a slot: three vertices' and the triangle's own.
+INLINE Triangle triangle_of(VERTEX_PARAMETERS, const uint4 numbers) {
+  const Triangle triangle = {load_vertex(VERTEX_ARGUMENTS, numbers.x),
+                             load_vertex(VERTEX_ARGUMENTS, numbers.y),
+                             load_vertex(VERTEX_ARGUMENTS, numbers.z), numbers.w};
+  return triangle;
+}

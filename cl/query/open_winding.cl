@@ -52,7 +52,7 @@ INLINE void add_node(Moments* sum, const Moments child) {
   sum->zx += cube * child.zx;
 }
 
-INLINE void add_face(Moments* sum, const Corners t) {
+INLINE void add_face(Moments* sum, const Triangle t) {
   const real scale = sum->scale;
   const Point ab = times(scale, minus(t.b, t.a));
   const Point ac = times(scale, minus(t.c, t.a));
@@ -88,7 +88,7 @@ kernel void sum_moments(RANGE, MESH_PARAMETERS, const uint first, global const u
           add_node(&sum, moments[LINK_TARGET(link)]);
         } else if (link != NO_CHILD) {
           do {
-            const Corners t = load_corners(MESH_ARGUMENTS, LINK_TARGET(link));
+            const Triangle t = triangle_of(VERTEX_ARGUMENTS, triangles[LINK_TARGET(link)]);
             if (counts(MASK_ARGUMENTS, t)) add_face(&sum, t);
           } while (advance_in_leaf(&link));
         }
@@ -154,7 +154,7 @@ INLINE float angle_of(const real x, const real y) {
 
 // The solid angle of Van Oosterom and Strackee 1983. It jumps at the triangle, so its sign is
 // exact.
-INLINE bool add_triangle(const Point p, const Corners t, Turns* turns) {
+INLINE bool add_triangle(const Point p, const Triangle t, Turns* turns) {
   const Sight s = sight_from(p, t.a, t.b, t.c);
   if (s.side == 0) return lies_within(p, t.a, t.b, t.c);
   const real a = sqrt(dot_product(s.a, s.a));

@@ -19,21 +19,8 @@ INLINE Point load_point(global const real* numbers) {
   return point_of(numbers[0], numbers[1], numbers[2]);
 }
 
-typedef struct {
-  Point a, b, c;
-  uint number;
-} Corners;
-
-INLINE Corners load_corners(MESH_PARAMETERS, const uint slot) {
-  const uint4 numbers = triangles[slot];
-  const Corners corners = {load_vertex(VERTEX_ARGUMENTS, numbers.x),
-                           load_vertex(VERTEX_ARGUMENTS, numbers.y),
-                           load_vertex(VERTEX_ARGUMENTS, numbers.z), numbers.w};
-  return corners;
-}
-
 // Whether the query sees the triangle, and it is finite.
-INLINE bool counts(MASK_PARAMETERS, const Corners t) {
+INLINE bool counts(MASK_PARAMETERS, const Triangle t) {
   return is_seen(MASK_ARGUMENTS, t.number) && is_finite_point(t.a) && is_finite_point(t.b) &&
          is_finite_point(t.c);
 }

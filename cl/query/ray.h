@@ -12,6 +12,7 @@
 #include "common.h"
 #include "query/crossing.h"
 #include "query/ray_filter.h"
+#include "query/triangle.h"
 
 typedef struct {
   Line line;
@@ -25,11 +26,6 @@ typedef struct {
   Filter filter;
 #endif
 } Ray;
-
-typedef struct {
-  Point a, b, c;
-  uint number;
-} Triangle;
 
 // In units of 2^-24 of a slab's depths, the box test rounds by at most 11 and the triangle test by
 // 9; in those of the longest axis, the triangle test by 22. A loose division adds to each.

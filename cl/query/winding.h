@@ -1,7 +1,7 @@
 // The kernel that adds up a mesh's winding number around each point. The including file defines
 // WINDING_KERNEL, its MORE_PARAMETERS and MORE_ARGUMENTS with a leading comma, the type Turns, and
 //   int4 open_winding(MESH_PARAMETERS MORE_PARAMETERS, Point p, uint node, Turns* turns)
-//   bool add_triangle(Point p, Corners t, Turns* turns)
+//   bool add_triangle(Point p, Triangle t, Turns* turns)
 // The first says which children to visit, and the second whether the point is on the triangle.
 // The order of visits depends on the tree and the point alone.
 #pragma once
@@ -34,7 +34,7 @@ kernel void WINDING_KERNEL(RANGE, MESH_PARAMETERS, POINT_PARAMETERS, SPAN(uchar,
         link = descend(&stack, links, visit ? (float4)0 : (float4)INFINITY, 0);
       }
       if (is_leaf(link)) {
-        const Corners t = load_corners(MESH_ARGUMENTS, LINK_TARGET(link));
+        const Triangle t = triangle_of(VERTEX_ARGUMENTS, triangles[LINK_TARGET(link)]);
         on_surface = counts(MASK_ARGUMENTS, t) && add_triangle(p, t, &turns);
         if (on_surface) clear_stack(&stack);
         if (on_surface || !advance_in_leaf(&link)) link = pop(&stack, 0);
