@@ -4,7 +4,8 @@
 
 #include "query/crossing.h"
 
-#ifdef FIXED_POINT
+// Teams have few rays, and are quicker without its code.
+#if defined(FIXED_POINT) && !TEAM
 
 // Whether p.x q.y and p.y q.x are exactly equal, with no underflow or overflow to hide it.
 INLINE bool same_products(const Point p, const Point q) {

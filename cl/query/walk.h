@@ -64,7 +64,7 @@ INLINE bool visit_triangle(SURFACE_PARAMETERS, Ray* ray, const uint slot, Found*
   const Triangle triangle = load_triangle(SURFACE_ARGUMENTS, slot);
   Crossing crossing = {0, 0, 0, 0, 0};
   if (!cross_quickly(&ray->line, triangle.a, triangle.b, triangle.c, &crossing) &&
-      (TEAM || !cross_border(&ray->line, triangle.a, triangle.b, triangle.c, &crossing))) {
+      !cross_border(&ray->line, triangle.a, triangle.b, triangle.c, &crossing)) {
     if (HASTY) return false;
     crossing = cross_slowly(&ray->line, triangle.a, triangle.b, triangle.c);
   }
