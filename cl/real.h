@@ -1,6 +1,10 @@
 // The type that a query computes in: float, or double in a program that is built with DOUBLES 1.
-// Boxes are floats either way. C++ also compiles this file; see query/exact.h.
+// Boxes are floats either way. C++ also compiles this file; see geometry/exact.h.
 #pragma once
+
+#ifndef __cplusplus
+#include "common.h"
+#endif
 
 #ifndef DOUBLES
 #define DOUBLES 0

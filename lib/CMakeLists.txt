@@ -5,8 +5,8 @@ find_package(Threads REQUIRED)
 find_path(KERF_CLHPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
 
 # The core as objects, so that tests can reach what the shared library hides.
-file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp primitives/*.cpp tree/*.cpp query/*.cpp
-  tune/*.cpp c/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
+list(FILTER sources EXCLUDE REGEX "^io/")
 add_library(kerf_objects OBJECT ${sources})
 kerf_target_defaults(kerf_objects)
 # It may include <windows.h>, whose macros must not reach other files.

@@ -7,7 +7,8 @@ find_package(nanoflann REQUIRED)
 
 # One process for all of the core's tests: opening a device and compiling kernels is slow.
 file(GLOB sources CONFIGURE_DEPENDS
-  support/*.cpp runtime/*.cpp primitives/*.cpp tree/*.cpp query/*.cpp tune/*.cpp conform/*.cpp)
+  support/*.cpp runtime/*.cpp arrays/*.cpp primitives/*.cpp tree/*.cpp mesh/*.cpp rays/*.cpp
+  distances/*.cpp thickness/*.cpp neighbors/*.cpp frames/*.cpp tune/*.cpp conform/*.cpp)
 add_executable(kerf_core_tests ${sources})
 kerf_target_defaults(kerf_core_tests)
 # The tests take longer to optimise further than they would gain.

@@ -1,4 +1,4 @@
-// The vertices of a mesh that keeps its doubles. See query/mesh_vertices.h.
+// The vertices of a mesh that keeps its doubles. See mesh/vertices.h.
 #define DOUBLES 1
 #include "common.h"
 #include "real.h"

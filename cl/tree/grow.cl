@@ -1,7 +1,7 @@
 // Links the nodes over primitives in Z-order, from the root down, a level at a time. Each node cuts
 // its range where the keys' highest bit changes (Lauterbach et al. 2009). Until its level is
-// reached, a node holds its range in place of its children, and then its parent's window or MISS.
-#include "tree/window.h"
+// reached, a node holds its range in place of its children, and then its parent's treelet or MISS.
+#include "tree/treelet.h"
 
 typedef struct {
   global const uint* keys;
@@ -89,14 +89,14 @@ INLINE uint4 find_ends(const Growth growth, const uint level, const uint first, 
 }
 
 INLINE uint link_part(const Growth growth, global Node* nodes, const uint first, const uint end,
-                      const uint window, uint* next) {
+                      const uint treelet, uint* next) {
   if (first == end) return NO_CHILD;
   if (end - first <= growth.leaf_size) return (end - first) << LINK_BITS | first;
-  nodes[*next].children = (uint4)(first, end, window, 0);
+  nodes[*next].children = (uint4)(first, end, treelet, 0);
   return (*next)++;
 }
 
-// Lists a node in the top or in a window, and returns that window or MISS.
+// Lists a node in the top or in a treelet, and returns that treelet or MISS.
 INLINE uint plan_node(PLAN_PARAMETERS, global Status* status, const uint level, const uint index,
                       const uint4 range, const uint4 ends) {
   if (level == 0 || range.y - range.x > SMALL_SUBTREE) {
@@ -104,15 +104,16 @@ INLINE uint plan_node(PLAN_PARAMETERS, global Status* status, const uint level, 
     return MISS;
   }
   const bool is_root = range.z == MISS;
-  const uint window = is_root ? range.x / WINDOW_STEP : range.z;
-  const uint start = window * WINDOW_STEP;
+  const uint treelet = is_root ? range.x / TREELET_STEP : range.z;
+  const uint start = treelet * TREELET_STEP;
   if (is_root) {
-    atomic_max(&windows[window].skipped, WINDOW_SIZE - (range.x - start));
-    atomic_max(&windows[window].end, range.y - start);
+    atomic_max(&treelets[treelet].skipped, TREELET_SIZE - (range.x - start));
+    atomic_max(&treelets[treelet].end, range.y - start);
   }
-  const WindowNode listed = {index, range.x - start, level, is_root, convert_ushort4(ends - start)};
-  window_nodes[window * WINDOW_NODES + atomic_inc(&windows[window].node_count)] = listed;
-  return window;
+  const TreeletNode listed = {index, range.x - start, level, is_root,
+                              convert_ushort4(ends - start)};
+  treelet_nodes[treelet * TREELET_NODES + atomic_inc(&treelets[treelet].node_count)] = listed;
+  return treelet;
 }
 
 // Links one group's worth of a level's nodes, from number `row` of `size` on. Returns the size of
@@ -127,12 +128,12 @@ INLINE uint grow_row(const Growth growth, global Node* nodes, global Status* sta
   uint4 firsts = 0;
   uint4 ends = 0;
   uint next = 0;
-  uint window = MISS;
+  uint treelet = MISS;
   if (row + me < size) {
     const uint4 range = node->children;
     ends = find_ends(growth, level, range.x, range.y);
     firsts = (uint4)(range.x, ends.xyz);
-    if (windows) window = plan_node(PLAN_ARGUMENTS, status, level, start + row + me, range, ends);
+    if (treelets) treelet = plan_node(PLAN_ARGUMENTS, status, level, start + row + me, range, ends);
     const int4 inner = ends - firsts > growth.leaf_size;
     next = atomic_add(&shared[0], -(inner.x + inner.y + inner.z + inner.w));
   }
@@ -143,10 +144,10 @@ INLINE uint grow_row(const Growth growth, global Node* nodes, global Status* sta
   if (row + me < size) {
     next += start + size + shared[1];
     uint4 links;
-    links.x = link_part(growth, nodes, firsts.x, ends.x, window, &next);
-    links.y = link_part(growth, nodes, firsts.y, ends.y, window, &next);
-    links.z = link_part(growth, nodes, firsts.z, ends.z, window, &next);
-    links.w = link_part(growth, nodes, firsts.w, ends.w, window, &next);
+    links.x = link_part(growth, nodes, firsts.x, ends.x, treelet, &next);
+    links.y = link_part(growth, nodes, firsts.y, ends.y, treelet, &next);
+    links.z = link_part(growth, nodes, firsts.z, ends.z, treelet, &next);
+    links.w = link_part(growth, nodes, firsts.w, ends.w, treelet, &next);
     node->children = links;
   }
   return shared[1] + added;

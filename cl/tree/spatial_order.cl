@@ -1,13 +1,13 @@
 // Keys that put points of DIMENSIONS coordinates in Z-order.
 //
-// One round gives each point a 32-bit Morton code. Where that leaves a crowd (a long run of equal
-// keys, as a bolt in a plant does), a further round codes each crowd within its own bounds. `keys`
-// holds the sorted keys of each round so far, `count` to a round.
+// One round gives each point a 32-bit Morton code. Where that leaves a long run (a long run of
+// equal keys, as a bolt in a plant does), a further round codes each long run within its own
+// bounds. `keys` holds the sorted keys of each round so far, `count` to a round.
 #include "primitives/group.h"
 #include "tree/bounds.h"
 #include "tree/status.h"
 
-#define CROWD 64  // A run of more than this is a crowd.
+#define LONG_RUN 64  // A run of more than this is a long run.
 
 INLINE float3 point_at(global const float* point) {
   return (float3)(point[0], point[1], DIMENSIONS == 3 ? point[2] : 0.0f);
@@ -23,36 +23,38 @@ INLINE bool same_keys(global const uint* keys, const uint count, const uint roun
   return true;
 }
 
-// An item is a stretch of positions. A crowd in it goes on for a quarter of CROWD beyond one end.
-kernel void find_crowds(RANGE, SPAN(const float, points), global const uint* order,
-                        global const uint* keys, const uint count, const uint rounds,
-                        global Status* status) {
+// An item is a stretch of positions. A long run in it goes on for a quarter of LONG_RUN beyond one
+// end.
+kernel void find_long_runs(RANGE, SPAN(const float, points), global const uint* order,
+                           global const uint* keys, const uint count, const uint rounds,
+                           global Status* status) {
   FOR_EACH_ITEM (stretch) {
-    const uint first = stretch * (CROWD / 2);
-    const uint end = min(first + CROWD / 2, count - 1);
-    if (!(first >= CROWD / 4 && same_keys(keys, count, rounds, first - CROWD / 4, first)) &&
-        !(end + CROWD / 4 <= count &&
-          same_keys(keys, count, rounds, end - 1, end - 1 + CROWD / 4))) {
+    const uint first = stretch * (LONG_RUN / 2);
+    const uint end = min(first + LONG_RUN / 2, count - 1);
+    if (!(first >= LONG_RUN / 4 && same_keys(keys, count, rounds, first - LONG_RUN / 4, first)) &&
+        !(end + LONG_RUN / 4 <= count &&
+          same_keys(keys, count, rounds, end - 1, end - 1 + LONG_RUN / 4))) {
       continue;
     }
     for (uint i = first; i < end; ++i) {
-      const bool crowd = (i + CROWD < count && same_keys(keys, count, rounds, i, i + CROWD)) ||
-                         (i + 1 >= CROWD && same_keys(keys, count, rounds, i + 1 - CROWD, i + 1));
-      if (!crowd) continue;
+      const bool is_long =
+          (i + LONG_RUN < count && same_keys(keys, count, rounds, i, i + LONG_RUN)) ||
+          (i + 1 >= LONG_RUN && same_keys(keys, count, rounds, i + 1 - LONG_RUN, i + 1));
+      if (!is_long) continue;
       // No round can separate copies of one point.
       const float3 point = point_at(ITEM(points, order[i]));
       const float3 next = point_at(ITEM(points, order[i + 1]));
       if (any(point != next) && (is_finite(point) || is_finite(next))) {
-        atomic_or(&status->crowded, 1);
+        atomic_or(&status->has_long_run, 1);
         break;
       }
     }
   }
 }
 
-// For each position, where its run starts; with the top bit set unless the run is a crowd.
+// For each position, where its run starts; with the top bit set unless the run is a long run.
 kernel void find_runs(RANGE, global const uint* keys, const uint count, const uint rounds,
-                      global uint* runs, global uint* in_crowd) {
+                      global uint* runs, global uint* in_long_run) {
   FOR_EACH_ITEM (i) {
     uint start = i;
     uint step = 1;
@@ -62,28 +64,28 @@ kernel void find_runs(RANGE, global const uint* keys, const uint count, const ui
     while (step /= 2) {
       if (step <= start && same_keys(keys, count, rounds, start - step, i)) start -= step;
     }
-    const bool crowd =
-        start + CROWD < count && same_keys(keys, count, rounds, start, start + CROWD);
-    runs[i] = crowd ? start : start | 0x80000000u;
-    in_crowd[i] = crowd;
+    const bool is_long =
+        start + LONG_RUN < count && same_keys(keys, count, rounds, start, start + LONG_RUN);
+    runs[i] = is_long ? start : start | 0x80000000u;
+    in_long_run[i] = is_long;
   }
 }
 
-// `totals` are the running totals of `in_crowd`.
-kernel void list_members(RANGE, global const uint* in_crowd, global const uint* totals,
+// `totals` are the running totals of `in_long_run`.
+kernel void list_members(RANGE, global const uint* in_long_run, global const uint* totals,
                          global uint* members) {
   FOR_EACH_ITEM (i) {
-    if (in_crowd[i]) members[totals[i] - 1] = i;
+    if (in_long_run[i]) members[totals[i] - 1] = i;
   }
 }
 
-// Crowds start more than CROWD apart, which gives each its own bounds. In the first round there are
-// no `runs` and no `order`: all points are one crowd.
-#define CROWD_BOUNDS(run) (bounds + bounds_at + (run) / CROWD * 6)
+// Long runs start more than LONG_RUN apart, which gives each its own bounds. In the first round
+// there are no `runs` and no `order`: all points are one long run.
+#define RUN_BOUNDS(run) (bounds + bounds_at + (run) / LONG_RUN * 6)
 
-TILE_KERNEL void bound_crowds(RANGE, SPAN(const float, points), global const uint* order,
-                              global const uint* runs, const uint count, const uint items,
-                              global uint* bounds, const uint bounds_at) {
+TILE_KERNEL void bound_runs(RANGE, SPAN(const float, points), global const uint* order,
+                            global const uint* runs, const uint count, const uint items,
+                            global uint* bounds, const uint bounds_at) {
   local float4 corners[2 * GROUP_SIZE];
   const uint me = get_local_id(0);
   const uint first = TILE * GROUP_SIZE * items;
@@ -97,7 +99,7 @@ TILE_KERNEL void bound_crowds(RANGE, SPAN(const float, points), global const uin
   for (uint k = 0; k < items; ++k) {
     const uint i = min(first + (one_run ? k * GROUP_SIZE + me : me * items + k), end - 1);
     if (!one_run && runs[i] != run) {
-      merge_bounds(CROWD_BOUNDS(run), low, high);
+      merge_bounds(RUN_BOUNDS(run), low, high);
       low = INFINITY;
       high = -INFINITY;
       run = runs[i];
@@ -109,10 +111,10 @@ TILE_KERNEL void bound_crowds(RANGE, SPAN(const float, points), global const uin
       high = fmax(high, point);
     }
   }
-  if (!one_run) merge_bounds(CROWD_BOUNDS(run), low, high);
+  if (!one_run) merge_bounds(RUN_BOUNDS(run), low, high);
 
   join_bounds(corners, &low, &high);
-  if (one_run && me == 0) merge_bounds(CROWD_BOUNDS(run), low, high);
+  if (one_run && me == 0) merge_bounds(RUN_BOUNDS(run), low, high);
 }
 
 // The low 16 bits of `bits`, one to every second place.
@@ -190,13 +192,13 @@ kernel void code_points(RANGE, SPAN(const float, points), global const uint* res
                         global const uint* restrict runs, global const uint* restrict bounds,
                         const uint bounds_at, global uint* restrict codes) {
   uint coded_run = 0;
-  Coder coder = coder_for(CROWD_BOUNDS(0));
+  Coder coder = coder_for(RUN_BOUNDS(0));
   FOR_EACH_ITEM (i) {
     const uint run = runs ? runs[i] : 0;
     uint code = 0;
     if (run >> 31 == 0) {
       const float3 point = point_at(ITEM(points, order ? order[i] : i));
-      if (run != coded_run) coder = coder_for(CROWD_BOUNDS(run));
+      if (run != coded_run) coder = coder_for(RUN_BOUNDS(run));
       coded_run = run;
       code = is_finite(point) ? min(morton_code(coder, point), 0xFFFFFFFEu) : 0xFFFFFFFFu;
     }

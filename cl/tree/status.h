@@ -8,14 +8,14 @@
 #define MOST_LEVELS 32
 
 typedef struct {
-  uint non_finite;  // Primitives that can never be found.
-  float decay;      // The area of all nodes over that of all primitives' boxes.
-  float overlap;    // See Extent.
-  uint crowded;     // Whether the order needs another round; see spatial_order.cl.
-  uint bad_index;   // The complement of the first triangle with an index out of range.
+  uint non_finite;    // Primitives that can never be found.
+  float decay;        // The area of all nodes over that of all primitives' boxes.
+  float overlap;      // See Extent.
+  uint has_long_run;  // Whether the order needs another round; see spatial_order.cl.
+  uint bad_index;     // The complement of the first triangle with an index out of range.
   uint bounds[6];
   uint level_size[MOST_LEVELS];
-  uint top_size[MOST_LEVELS];  // Those of each level that are in no window; see window.h.
+  uint top_size[MOST_LEVELS];  // Those of each level that are in no treelet; see treelet.h.
 } Status;
 
 // Nodes are stored level after level.

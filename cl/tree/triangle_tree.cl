@@ -127,4 +127,4 @@ INLINE float8 marked_box(LEAF_PARAMETERS, const uint i) {
   return (float8)(fmin(fmin(p.a, p.b), p.c), fmax(fmax(p.a, p.b), p.c), mark, 0);
 }
 
-#include "tree/fit_windows.h"
+#include "tree/fit_treelets.h"

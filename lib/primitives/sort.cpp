@@ -36,7 +36,7 @@ void serial_pass(Call& call, const SortPass& pass) {
       static_cast<std::uint32_t>(round_up(divide_up(pass.count, serial_tiles), 16384));
   const auto tiles = static_cast<std::uint32_t>(divide_up(pass.count, tile_keys));
   const Buffer tallies = call.allocate(std::uint64_t{tiles} * digits * 4);
-  const Portion portion(call.advance(), 0.05);
+  const ProgressScope scope(call.advance(), 0.05);
   call.launch(kernel("serial_sort_count"), tiles,
               {pass.keys, pass.count, pass.shift, tile_keys, tallies});
   call.launch(kernel("serial_sort_scatter"), tiles,
@@ -70,7 +70,7 @@ void sort_pairs(Call& call, Buffer& keys, Buffer& values, std::uint32_t count, s
   for (std::uint32_t shift = 0; shift < std::max(bits, 1U); shift += digit_bits) {
     if (!other_values) other_values = call.allocate(std::uint64_t{count} * 4);
     const SortPass pass{keys, values, other_keys, other_values, count, shift};
-    if (call.variants().serial_tiles) {
+    if (call.choices().serial_tiles) {
       serial_pass(call, pass);
     } else {
       group_pass(call, pass);

@@ -92,7 +92,7 @@ void opencl::attach(UntypedArray& array, cl_mem buffer) {
     refuse("the cl_mem is write-only, but kernels read even their results");
   }
   const auto bytes = ask_handle<std::size_t>(clGetMemObjectInfo, buffer, CL_MEM_SIZE, "cl_mem");
-  Block block{&runtime, &runtime.main_lane, BlockKind::wrapped, cl::Buffer(buffer, true), bytes};
+  Block block{&runtime, &runtime.main_queues, BlockKind::wrapped, cl::Buffer(buffer, true), bytes};
   Access::attach(array, Buffer(std::make_unique<Block>(std::move(block))),
                  (flags & CL_MEM_READ_ONLY) != 0);
 }

@@ -30,7 +30,7 @@ void enqueue_download(Call& call, Queue queue, const Buffer& from, std::uint64_t
 
 cl::Event mark(Call& call, Queue queue) {
   cl::Event event;
-  cl::CommandQueue& commands = call.lane().use(queue);
+  cl::CommandQueue& commands = call.queue_set().use(queue);
   check(commands.enqueueMarkerWithWaitList(nullptr, &event), "marking a queue");
   // Another queue may wait only for what has been flushed.
   check(commands.flush(), "flushing a queue");
@@ -40,32 +40,35 @@ cl::Event mark(Call& call, Queue queue) {
 void order(Call& call, Queue earlier, Queue later) {
   if (earlier == later) return;
   const std::vector<cl::Event> events{mark(call, earlier)};
-  check(call.lane().use(later).enqueueBarrierWithWaitList(&events), "ordering two queues");
+  check(call.queue_set().use(later).enqueueBarrierWithWaitList(&events), "ordering two queues");
 }
 
 Call::Call(Runtime& runtime, std::string_view operation)
-    : runtime_(runtime), lane_(runtime.main_lane), operation_(operation) {
+    : runtime_(runtime), queue_set_(runtime.main_queues), operation_(operation) {
   if (runtime.reporting == std::this_thread::get_id()) {
     refuse("a progress callback cannot use its context, as {} would", operation);
   }
   runtime.caller.drain();
-  turn_ = std::unique_lock(lane_.turn);
+  turn_ = std::unique_lock(queue_set_.turn);
   ++runtime.calls;
-  runtime.memory.settle(lane_, true);
+  runtime.memory.settle(queue_set_, true);
   runtime.markers.push(operation);
 }
 
 Call::Call(Runtime& runtime, std::string_view operation, Loading /*tag*/)
-    : runtime_(runtime), lane_(runtime.loading_lane), operation_(operation), turn_(lane_.turn) {
-  runtime.memory.settle(lane_, true);
+    : runtime_(runtime),
+      queue_set_(runtime.loading_queues),
+      operation_(operation),
+      turn_(queue_set_.turn) {
+  runtime.memory.settle(queue_set_, true);
   runtime.markers.push(operation);
 }
 
 Call::~Call() {
-  lane_.finish();
-  runtime_.memory.settle(lane_, false);
+  queue_set_.finish();
+  runtime_.memory.settle(queue_set_, false);
   runtime_.markers.pop();
-  if (runtime_.tracing && &lane_ == &runtime_.main_lane) runtime_.trace.collect();
+  if (runtime_.tracing && &queue_set_ == &runtime_.main_queues) runtime_.trace.collect();
   if (reported_ < 0 || std::uncaught_exceptions() != exceptions_) return;
   try {
     report(1);
@@ -92,7 +95,7 @@ void Call::report(double fraction) {
 
 void Call::checkpoint() {
   constexpr double nearly_all = 0.999;
-  if (runtime_.progress && &lane_ == &runtime_.main_lane) {
+  if (runtime_.progress && &queue_set_ == &runtime_.main_queues) {
     report(std::min(advance_.done, nearly_all));
   }
   stop_if_cancelled();
@@ -100,23 +103,23 @@ void Call::checkpoint() {
 
 const DeviceInfo& Call::device() const { return runtime_.device.info; }
 
-Variants& Call::variants() const { return runtime_.tuning.variants(); }
+DeviceChoices& Call::choices() const { return runtime_.tuning.choices(); }
 
 void Call::log(LogLevel level, std::string_view message) const {
   runtime_.log.write(level, message);
 }
 
 Buffer Call::allocate(std::uint64_t bytes) {
-  return runtime_.memory.take(lane_, BlockKind::device, bytes, true);
+  return runtime_.memory.take(queue_set_, BlockKind::device, bytes, true);
 }
 
 Buffer Call::allocate_pinned(std::uint64_t bytes) {
-  return runtime_.memory.take(lane_, BlockKind::pinned, bytes, false);
+  return runtime_.memory.take(queue_set_, BlockKind::pinned, bytes, false);
 }
 
 Buffer Call::allocate_for_array(std::uint64_t bytes, bool pinned) {
-  return runtime_.memory.take(lane_, pinned ? BlockKind::pinned : BlockKind::device, bytes, !pinned,
-                              true);
+  return runtime_.memory.take(queue_set_, pinned ? BlockKind::pinned : BlockKind::device, bytes,
+                              !pinned, true);
 }
 
 std::uint64_t Call::available() const { return runtime_.memory.available(); }
@@ -157,9 +160,9 @@ void Call::read(const Buffer& from, std::uint64_t offset, void* to, std::uint64_
 }
 
 void Call::finish() {
-  check(lane_.finish(), "running queued commands");
+  check(queue_set_.finish(), "running queued commands");
   launches_are_done();
-  runtime_.memory.settle(lane_, true);
+  runtime_.memory.settle(queue_set_, true);
 }
 
 Tuning& Call::tuning() const { return runtime_.tuning; }

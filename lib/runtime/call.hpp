@@ -13,17 +13,17 @@
 #include "kerf/context.hpp"
 #include "runtime/buffer.hpp"
 #include "runtime/kernel.hpp"
-#include "runtime/portion.hpp"
+#include "runtime/progress_scope.hpp"
 
 namespace kerf::detail {
 
-struct Lane;
-class Pace;
+struct QueueSet;
+class ChunkSizer;
 class Tuning;
 class TuningFile;
 
 /// Which of two equivalent kernels a device gets. Answers do not depend on it.
-struct Variants {
+struct DeviceChoices {
   bool serial_tiles = false;    ///< One work-item sorts or fits a whole tile, which suits a CPU.
   std::uint64_t few_rays = 0;   ///< Up to this many rays get a whole group each.
   std::uint64_t many_rays = 0;  ///< From this many on, those in doubt wait for a second launch.
@@ -57,7 +57,7 @@ class Call {
   ~Call();
 
   [[nodiscard]] const DeviceInfo& device() const;
-  [[nodiscard]] Variants& variants() const;
+  [[nodiscard]] DeviceChoices& choices() const;
   void log(LogLevel level, std::string_view message) const;
 
   /// Device memory with unset contents.
@@ -99,7 +99,7 @@ class Call {
   /// Waits for all that is queued. The call may go on.
   void finish();
 
-  /// For a Portion.
+  /// For a ProgressScope.
   [[nodiscard]] Advance& advance() { return advance_; }
 
   /// Reports the progress so far, and throws if the call is cancelled.
@@ -117,7 +117,7 @@ class Call {
 
   // For the runtime's own files.
   [[nodiscard]] Runtime& runtime() const { return runtime_; }
-  [[nodiscard]] Lane& lane() const { return lane_; }
+  [[nodiscard]] QueueSet& queue_set() const { return queue_set_; }
   [[nodiscard]] std::string_view operation() const { return operation_; }
 
  private:
@@ -125,7 +125,7 @@ class Call {
 
   // The last search that was queued untimed, should it prove long after all.
   struct Untimed {
-    Pace* pace = nullptr;
+    ChunkSizer* sizer = nullptr;
     std::uint64_t count = 0;
     Clock::time_point queued;
   };
@@ -136,7 +136,7 @@ class Call {
   void launches_are_done();
 
   Runtime& runtime_;
-  Lane& lane_;
+  QueueSet& queue_set_;
   std::string_view operation_;
   std::unique_lock<std::mutex> turn_;
   Advance advance_;

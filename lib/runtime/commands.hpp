@@ -15,12 +15,12 @@ void enqueue(Call& call, Queue queue, TraceEntry entry, const Command& command) 
   // NVIDIA's clFinish reports a failed command, and its events slow short launches.
   const bool watched = !runtime.device.nvidia;
   const cl_int status =
-      command(call.lane().use(queue), watched || runtime.tracing ? &event : nullptr);
+      command(call.queue_set().use(queue), watched || runtime.tracing ? &event : nullptr);
   if (status != CL_SUCCESS) fail_opencl(status, "queueing " + std::string(entry.name));
-  if (watched) call.lane().watch(event);
+  if (watched) call.queue_set().watch(event);
   if (!runtime.tracing) return;
   entry.operation = call.operation();
-  entry.track = static_cast<int>(queue) + (&call.lane() == &runtime.main_lane ? 0 : 3);
+  entry.track = static_cast<int>(queue) + (&call.queue_set() == &runtime.main_queues ? 0 : 3);
   runtime.trace.add(entry, std::move(event));
 }
 

@@ -45,8 +45,8 @@ Runtime::Runtime(const ContextOptions& options, const Adopted* adopted)
       trace(options.trace, device.info, log),
       memory(*this, context, device.info, options.memory_limit),
       copiers(copier_count()) {
-  for (Lane* lane : {&main_lane, &loading_lane}) {
-    for (cl::CommandQueue& queue : lane->queues) queue = open_queue(context, device, tracing);
+  for (QueueSet* queue_set : {&main_queues, &loading_queues}) {
+    for (cl::CommandQueue& queue : queue_set->queues) queue = open_queue(context, device, tracing);
   }
 }
 

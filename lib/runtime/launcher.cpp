@@ -110,15 +110,15 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
 void Call::launches_are_done() {
   backlog_ = 0;
   const Untimed last = std::exchange(untimed_, {});
-  if (last.pace == nullptr) return;
+  if (last.sizer == nullptr) return;
   // Other work may be to blame. If so, the search's next launch is timed and clears it.
   const double seconds = seconds_since(last.queued);
-  if (seconds > runtime_.tuning.budget()) last.pace->record(last.count, seconds);
+  if (seconds > runtime_.tuning.budget()) last.sizer->record(last.count, seconds);
 }
 
 // Copies on the other queues go on.
 void Call::wait_for_launches() {
-  check(lane_.use(Queue::compute).finish(), "running queued commands");
+  check(queue_set_.use(Queue::compute).finish(), "running queued commands");
   launches_are_done();
 }
 
@@ -136,18 +136,18 @@ void Call::launch(const Kernel& kernel, std::uint64_t count, std::span<const Arg
   if (runtime_.tracing) enqueue_range.footprint = footprint_of(arguments, runtime_.calls);
   const Marker marker(runtime_.markers, kernel.name);
 
-  Pace& pace = compiled.pace;
-  const PaceLimits limits = runtime_.tuning.pace_limits(kernel, shape.group);
+  ChunkSizer& sizer = compiled.sizer;
+  const ChunkLimits limits = runtime_.tuning.chunk_limits(kernel, shape.group);
   const bool search = kernel.work == Work::uneven;
   // The batches of one call vouch for each other, for a while.
   if (!search || compiled.timed_in_call != runtime_.calls ||
       seconds_since(compiled.timed_at) > limits.budget) {
-    pace.distrust();
+    sizer.distrust();
   }
-  if (pace.is_short(limits, count)) {
+  if (sizer.is_short(limits, count)) {
     enqueue_range(0, count);
-    if (search && limits.budget != 0) untimed_ = {&pace, count, Clock::now()};
-    backlog_ += pace.expected(count);
+    if (search && limits.budget != 0) untimed_ = {&sizer, count, Clock::now()};
+    backlog_ += sizer.expected(count);
     if (backlog_ > limits.budget) {
       wait_for_launches();
       checkpoint();
@@ -156,19 +156,19 @@ void Call::launch(const Kernel& kernel, std::uint64_t count, std::span<const Arg
   }
 
   // A search is most of its operation; any other kernel is one stage among dozens.
-  const Portion portion(advance_, search ? 0.9 : 0.05);
+  const ProgressScope scope(advance_, search ? 0.9 : 0.05);
   wait_for_launches();
   for (std::uint64_t first = 0; first < count;) {
     const std::uint64_t step =
-        std::min(runtime_.tuning.whole_chunks(pace.step(limits, count - first)), count - first);
+        std::min(runtime_.tuning.whole_chunks(sizer.step(limits, count - first)), count - first);
     const Clock::time_point start = Clock::now();
     enqueue_range(first, first + step);
     wait_for_launches();
-    pace.record(step, seconds_since(start));
+    sizer.record(step, seconds_since(start));
     compiled.timed_in_call = runtime_.calls;
     compiled.timed_at = Clock::now();
     first += step;
-    portion.reach(static_cast<double>(first) / static_cast<double>(count));
+    scope.reach(static_cast<double>(first) / static_cast<double>(count));
     checkpoint();
   }
 }

@@ -47,14 +47,14 @@ std::uint64_t MemoryPool::size_class(std::uint64_t bytes) const {
   return std::min(round_up(std::max<std::uint64_t>(bytes, 1), unit), largest_);
 }
 
-std::unique_ptr<Block> MemoryPool::reuse(const Lane& lane, BlockKind kind, std::uint64_t size,
-                                         bool in_order, bool for_array) {
+std::unique_ptr<Block> MemoryPool::reuse(const QueueSet& queue_set, BlockKind kind,
+                                         std::uint64_t size, bool in_order, bool for_array) {
   auto best = free_.end();
   for (auto i = free_.begin(); i != free_.end(); ++i) {
     const Block& block = **i;
     if (block.kind != kind || block.size < size || block.size > size + size / 4) continue;
     if (block.for_array != for_array) continue;
-    if (block.busy && !(in_order && block.lane == &lane)) continue;
+    if (block.busy && !(in_order && block.queue_set == &queue_set)) continue;
     if (best == free_.end() || block.size <= (*best)->size) best = i;
   }
   if (best == free_.end()) return nullptr;
@@ -80,7 +80,8 @@ void MemoryPool::evict_down_to(std::uint64_t held) noexcept {
 }
 
 // Books `size` more bytes as held.
-void MemoryPool::make_room(Lane& lane, std::uint64_t size, std::unique_lock<std::mutex>& lock) {
+void MemoryPool::make_room(QueueSet& queue_set, std::uint64_t size,
+                           std::unique_lock<std::mutex>& lock) {
   if (usage_.bytes_in_use + size <= limit_) {
     // The pool may double what was ever in use at once, so that ever-changing sizes cannot fill
     // the device with blocks that nobody wants again.
@@ -89,8 +90,8 @@ void MemoryPool::make_room(Lane& lane, std::uint64_t size, std::unique_lock<std:
     evict_down_to(std::min(aim, 2 * in_use + 64 * mebibyte) - size);
     if (usage_.bytes_held + size > aim) {
       lock.unlock();
-      check(lane.finish(), "waiting for memory to come free");
-      settle(lane, true);
+      check(queue_set.finish(), "waiting for memory to come free");
+      settle(queue_set, true);
       lock.lock();
       evict_down_to(aim - size);
     }
@@ -109,15 +110,15 @@ void MemoryPool::count_in_use(std::uint64_t size) {
   peak_in_use_ = std::max(peak_in_use_, usage_.bytes_in_use);
 }
 
-Buffer MemoryPool::take(Lane& lane, BlockKind kind, std::uint64_t bytes, bool in_order,
+Buffer MemoryPool::take(QueueSet& queue_set, BlockKind kind, std::uint64_t bytes, bool in_order,
                         bool for_array) {
   const std::uint64_t size = size_class(bytes);
   std::unique_lock lock(mutex_);
-  std::unique_ptr<Block> block = reuse(lane, kind, size, in_order, for_array);
+  std::unique_ptr<Block> block = reuse(queue_set, kind, size, in_order, for_array);
   if (!block) {
-    block = std::make_unique<Block>(Block{&runtime_, &lane, kind, {}, size});
+    block = std::make_unique<Block>(Block{&runtime_, &queue_set, kind, {}, size});
     block->for_array = for_array;
-    make_room(lane, size, lock);
+    make_room(queue_set, size, lock);
     const bool pinned = kind == BlockKind::pinned;
     cl_int status = CL_SUCCESS;
     block->memory = cl::Buffer(context_, CL_MEM_READ_WRITE | (pinned ? CL_MEM_ALLOC_HOST_PTR : 0),
@@ -135,14 +136,14 @@ Buffer MemoryPool::take(Lane& lane, BlockKind kind, std::uint64_t bytes, bool in
     }
     ++usage_.allocations;
   }
-  block->lane = &lane;
+  block->queue_set = &queue_set;
   block->asked = bytes;
   count_in_use(block->size);
   return Buffer(std::move(block));
 }
 
-Buffer MemoryPool::wrap(Lane& lane, const void* host, std::uint64_t bytes, bool writable) {
-  auto block = std::make_unique<Block>(Block{&runtime_, &lane, BlockKind::wrapped, {}, bytes});
+Buffer MemoryPool::wrap(QueueSet& queue_set, const void* host, std::uint64_t bytes, bool writable) {
+  auto block = std::make_unique<Block>(Block{&runtime_, &queue_set, BlockKind::wrapped, {}, bytes});
   cl_int status = CL_SUCCESS;
   const cl_mem_flags access = writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
   block->memory =
@@ -155,15 +156,15 @@ void MemoryPool::give_back(std::unique_ptr<Block> block) noexcept {
   if (block->kind == BlockKind::wrapped) return;
   const std::lock_guard lock(mutex_);
   usage_.bytes_in_use -= block->size;
-  block->busy = block->lane->in_call;
+  block->busy = block->queue_set->in_call;
   free_.push_back(std::move(block));
 }
 
-void MemoryPool::settle(Lane& lane, bool in_call) noexcept {
+void MemoryPool::settle(QueueSet& queue_set, bool in_call) noexcept {
   const std::lock_guard lock(mutex_);
-  lane.in_call = in_call;
+  queue_set.in_call = in_call;
   for (const auto& block : free_) {
-    if (block->lane == &lane) block->busy = false;
+    if (block->queue_set == &queue_set) block->busy = false;
   }
 }
 

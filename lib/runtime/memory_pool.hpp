@@ -6,7 +6,7 @@
 
 #include "kerf/context.hpp"
 #include "runtime/buffer.hpp"
-#include "runtime/lane.hpp"
+#include "runtime/queue_set.hpp"
 
 namespace kerf::detail {
 
@@ -18,12 +18,12 @@ enum class BlockKind {
 
 struct Block {
   Runtime* runtime = nullptr;
-  Lane* lane = nullptr;  ///< The lane that took it last.
+  QueueSet* queue_set = nullptr;  ///< The queue set that took it last.
   BlockKind kind = BlockKind::device;
   cl::Buffer memory;
   std::uint64_t size = 0;
   std::byte* host = nullptr;
-  bool busy = false;  ///< Freed during a call: queued commands of `lane` may still use it.
+  bool busy = false;  ///< Freed during a call: queued commands of `queue_set` may still use it.
   bool for_array = false;
   std::uint64_t asked = 0;  ///< What its owner wanted of `size`, if it is from the pool.
 };
@@ -37,19 +37,21 @@ class MemoryPool {
   MemoryPool& operator=(const MemoryPool&) = delete;
   ~MemoryPool();
 
-  /// With `in_order`, only the lane's compute queue will touch the block, so a busy one serves.
-  /// Arrays share blocks only with arrays: one that kept a frame's scratch would make the next
-  /// frame allocate.
-  Buffer take(Lane& lane, BlockKind kind, std::uint64_t bytes, bool in_order,
+  /// With `in_order`, only the queue set's compute queue will touch the block, so a busy one
+  /// serves. Arrays share blocks only with arrays: one that kept a frame's scratch would make the
+  /// next frame allocate.
+  Buffer take(QueueSet& queue_set, BlockKind kind, std::uint64_t bytes, bool in_order,
               bool for_array = false);
-  Buffer wrap(Lane& lane, const void* host, std::uint64_t bytes, bool writable);
+  Buffer wrap(QueueSet& queue_set, const void* host, std::uint64_t bytes, bool writable);
 
-  /// Notes that from now on only `lane` uses the buffer.
-  static void hand_over(Buffer& buffer, Lane& lane) { buffer.block()->lane = &lane; }
+  /// Notes that from now on only `queue_set` uses the buffer.
+  static void hand_over(Buffer& buffer, QueueSet& queue_set) {
+    buffer.block()->queue_set = &queue_set;
+  }
   void give_back(std::unique_ptr<Block> block) noexcept;
 
-  /// Notes that the lane's queues are empty, and whether a call now holds the lane.
-  void settle(Lane& lane, bool in_call) noexcept;
+  /// Notes that the queue set's queues are empty, and whether a call now holds the queue set.
+  void settle(QueueSet& queue_set, bool in_call) noexcept;
 
   /// Frees every pooled block that is not busy.
   void trim();
@@ -65,9 +67,9 @@ class MemoryPool {
 
  private:
   [[nodiscard]] std::uint64_t size_class(std::uint64_t bytes) const;
-  std::unique_ptr<Block> reuse(const Lane& lane, BlockKind kind, std::uint64_t size, bool in_order,
-                               bool for_array);
-  void make_room(Lane& lane, std::uint64_t size, std::unique_lock<std::mutex>& lock);
+  std::unique_ptr<Block> reuse(const QueueSet& queue_set, BlockKind kind, std::uint64_t size,
+                               bool in_order, bool for_array);
+  void make_room(QueueSet& queue_set, std::uint64_t size, std::unique_lock<std::mutex>& lock);
   void evict_down_to(std::uint64_t held) noexcept;
   void count_in_use(std::uint64_t size);
 

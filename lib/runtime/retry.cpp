@@ -36,8 +36,8 @@ void run_call(Runtime& runtime, std::string_view operation,
       call.log(LogLevel::info, fmt::format("{}; trying again with less", error.what()));
     }
     // Queued commands may report the same shortage again.
-    if (call.lane().finish() != CL_SUCCESS) call.finish();
-    runtime.memory.settle(call.lane(), true);
+    if (call.queue_set().finish() != CL_SUCCESS) call.finish();
+    runtime.memory.settle(call.queue_set(), true);
     runtime.memory.trim();
     runtime.memory.ration(ration);
   }

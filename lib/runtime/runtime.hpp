@@ -5,14 +5,14 @@
 #include <atomic>
 
 #include "runtime/device.hpp"
-#include "runtime/lane.hpp"
 #include "runtime/log.hpp"
-#include "runtime/markers.hpp"
 #include "runtime/memory_pool.hpp"
-#include "runtime/programs.hpp"
+#include "runtime/programs/programs.hpp"
+#include "runtime/queue_set.hpp"
 #include "runtime/threads.hpp"
-#include "runtime/trace.hpp"
-#include "runtime/tuning.hpp"
+#include "runtime/trace/markers.hpp"
+#include "runtime/trace/trace.hpp"
+#include "runtime/tuning/tuning.hpp"
 
 namespace kerf::detail {
 
@@ -38,15 +38,15 @@ class Runtime {
   const cl::Context context;
   const cl::CommandQueue host_queue;     ///< Null, unless adopted. See host_queue.hpp.
   const cl::CommandQueue mapping_queue;  ///< Maps and unmaps pinned memory.
-  Lane main_lane;                        ///< Runs every kernel.
-  Lane loading_lane;                     ///< Uploads for asynchronous calls, ahead of their turn.
+  QueueSet main_queues;                  ///< Runs every kernel.
+  QueueSet loading_queues;               ///< Uploads for asynchronous calls, ahead of their turn.
   Programs programs;
   const TuningFile tuning_file;
   Tuning tuning;
   Trace trace;
   MemoryPool memory;
   std::atomic<std::uint64_t> launches = 0;
-  std::uint64_t calls = 0;  ///< Those that have held the main lane.
+  std::uint64_t calls = 0;  ///< Those that have held the main queue set.
   Workers copiers;          ///< Help to fill and empty pinned staging buffers.
   Workers loader{1};
   Workers caller{1};  ///< Makes the asynchronous calls.

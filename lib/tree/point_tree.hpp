@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "runtime/stream.hpp"
+#include "arrays/stream.hpp"
 
 namespace kerf::detail {
 

@@ -12,7 +12,7 @@ constexpr std::string_view pyramid_program = "tree/pyramid.cl";
 
 // A CPU is quickest with one work-item to a tile.
 Kernel pyramid_kernel(const Call& call, std::string_view name, Unit unit = Unit::item) {
-  return {pyramid_program, name, unit, "", call.variants().serial_tiles ? 1U : 256U};
+  return {pyramid_program, name, unit, "", call.choices().serial_tiles ? 1U : 256U};
 }
 
 // One launch fits this many levels: each group takes 32 by 32 blocks of the lowest.
@@ -75,7 +75,7 @@ void Pyramid::store(Call& call, const GridRegion& region, const Column& heights)
   Blocks waiting = top_level_ != 0 ? blocks_over(region, level) : Blocks{};
 
   stream(call, {.count = heights.view.size(), .inputs = {heights}}, [&](const Batch& batch) {
-    const std::uint32_t stretch = call.variants().serial_tiles ? 4096 : 1;
+    const std::uint32_t stretch = call.choices().serial_tiles ? 4096 : 1;
     call.launch(pyramid_kernel(call, "store_heights"), divide_up(batch.count * width, stretch),
                 {batch.inputs[0], narrow(batch.count * width), stretch, narrow(width),
                  narrow(batch.first * width), corner, narrow(region.columns), columns_, heights_});

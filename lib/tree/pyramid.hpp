@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "arrays/stream.hpp"
 #include "kerf/height_field.hpp"
-#include "runtime/stream.hpp"
 
 namespace kerf::detail {
 

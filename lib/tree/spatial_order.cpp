@@ -12,7 +12,7 @@ namespace kerf::detail {
 namespace {
 
 // As in cl/tree/spatial_order.cl.
-constexpr std::uint32_t crowd = 64;
+constexpr std::uint32_t long_run = 64;
 
 constexpr std::uint32_t most_rounds = 8;
 
@@ -29,7 +29,7 @@ std::uint32_t points_to_bound(std::uint32_t count, std::uint32_t group) {
 
 void SpatialOrder::bound(Call& call, const Buffer& runs, const Buffer& bounds,
                          std::uint32_t bounds_at) const {
-  const Kernel bounding = kernel("bound_crowds", Unit::tile);
+  const Kernel bounding = kernel("bound_runs", Unit::tile);
   const std::uint32_t group = call.tile_group(bounding);
   const std::uint32_t items = points_to_bound(count_, group);
   call.launch(bounding, divide_up(count_, std::uint64_t{group} * items),
@@ -43,9 +43,9 @@ Buffer SpatialOrder::code(Call& call, const Buffer& runs, const Buffer& bounds,
   return codes;
 }
 
-void SpatialOrder::find_crowds(Call& call) const {
-  if (count_ <= crowd) return;
-  call.launch(kernel("find_crowds"), divide_up(count_ - 1, crowd / 2),
+void SpatialOrder::find_long_runs(Call& call) const {
+  if (count_ <= long_run) return;
+  call.launch(kernel("find_long_runs"), divide_up(count_ - 1, long_run / 2),
               {points_, order_, keys_, count_, rounds_, status_});
 }
 
@@ -59,7 +59,7 @@ SpatialOrder::SpatialOrder(Call& call, const Span& points, std::uint32_t dimensi
   if (!bounded) bound(call, {}, status, bounds_at);
   keys_ = code(call, {}, status, bounds_at);
   sort_pairs(call, keys_, order_, count);
-  find_crowds(call);
+  find_long_runs(call);
 }
 
 // Turns a flag for each position into the list of those that are set, and returns its length.
@@ -81,13 +81,13 @@ bool SpatialOrder::refine(Call& call) {
   call.launch(kernel("find_runs"), count_, {keys_, count_, rounds_, runs, members});
   const std::uint32_t size = list_members(call, members);
   if (size == 0) return false;
-  const std::uint64_t bound_words = (count_ / crowd + 1) * std::uint64_t{6};
+  const std::uint64_t bound_words = (count_ / long_run + 1) * std::uint64_t{6};
   const Buffer bounds = call.allocate(bound_words * 4);
   call.fill(bounds, bound_words, 0);
   bound(call, runs, bounds, 0);
   const Buffer codes = code(call, runs, bounds, 0);
 
-  // Only the crowds' members are sorted: by code and then, stably, by run.
+  // Only the long runs' members are sorted: by code and then, stably, by run.
   Buffer sorted = call.allocate(std::uint64_t{size} * 4);
   call.copy(members, 0, sorted, 0, std::uint64_t{size} * 4);
   Buffer words = call.allocate(std::uint64_t{size} * 4);
@@ -110,8 +110,8 @@ bool SpatialOrder::refine(Call& call) {
   keys_ = std::move(keys);
   ++rounds_;
 
-  call.fill(status_, offsetof(BuildStatus, crowded) / 4 + 1, 0);
-  find_crowds(call);
+  call.fill(status_, offsetof(BuildStatus, has_long_run) / 4 + 1, 0);
+  find_long_runs(call);
   return true;
 }
 

@@ -14,14 +14,15 @@ std::uint32_t points_to_bound(std::uint32_t count, std::uint32_t group);
 /// finite come last. Only refine() waits for the device.
 class SpatialOrder {
  public:
-  /// Sorts `count` >= 1 points of 2 or 3 floats by one round of keys, and sets `crowded` in a new
-  /// `status` if that is too coarse somewhere. Both must outlive this object. If `bounded`,
-  /// the status already has the bounds of the finite points.
+  /// Sorts `count` >= 1 points of 2 or 3 floats by one round of keys, and sets `has_long_run` in a
+  /// new `status` if that is too coarse somewhere. Both must outlive this object. If `bounded`, the
+  /// status already has the bounds of the finite points.
   SpatialOrder(Call& call, const Span& points, std::uint32_t dimensions, std::uint32_t count,
                const Buffer& status, bool bounded = false);
 
-  /// Sorts each crowd by another round of keys, and sets `crowded` anew. Returns false, having done
-  /// nothing, if there is no crowd or there are as many rounds as a tree's levels can use.
+  /// Sorts each long run by another round of keys, and sets `has_long_run` anew. Returns false,
+  /// having done nothing, if there is no long run or there are as many rounds as a tree's levels
+  /// can use.
   bool refine(Call& call);
 
   /// The number of the point at each position.
@@ -37,7 +38,7 @@ class SpatialOrder {
   void bound(Call& call, const Buffer& runs, const Buffer& bounds, std::uint32_t bounds_at) const;
   [[nodiscard]] Buffer code(Call& call, const Buffer& runs, const Buffer& bounds,
                             std::uint32_t bounds_at) const;
-  void find_crowds(Call& call) const;
+  void find_long_runs(Call& call) const;
   std::uint32_t list_members(Call& call, Buffer& members) const;
 
   Span points_;

@@ -14,7 +14,7 @@ struct BuildStatus {
   std::uint32_t non_finite;
   float decay;
   float overlap;
-  std::uint32_t crowded;
+  std::uint32_t has_long_run;
   std::uint32_t bad_index;
   std::array<std::uint32_t, 6> bounds;
   std::array<std::uint32_t, most_levels> level_size;

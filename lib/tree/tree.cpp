@@ -13,10 +13,10 @@ constexpr std::string_view grow_program = "tree/grow.cl";
 
 constexpr std::uint64_t node_bytes = 64;
 
-// As in cl/tree/window.h.
-constexpr std::uint32_t window_step = 768;
+// As in cl/tree/treelet.h.
+constexpr std::uint32_t treelet_step = 768;
 constexpr std::uint32_t small_subtree = 256;
-constexpr std::uint32_t nodes_to_a_window = (window_step + small_subtree) / 3;
+constexpr std::uint32_t nodes_to_a_treelet = (treelet_step + small_subtree) / 3;
 
 // Enough work-items to fill any device. Larger levels are strided over.
 constexpr std::uint32_t widest_launch = 1U << 19;
@@ -45,7 +45,7 @@ std::vector<std::uint32_t> until_zero(const std::array<std::uint32_t, most_level
 // A node with a node below it has four children, and any other holds more than a leaf. So there
 // are at most a third as many nodes as primitives, besides the root.
 Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const Buffer& status,
-           bool windows)
+           bool treelets)
     : node_count_(order.count() / 3 + 1), leaf_size_(leaf_size) {
   nodes_ = call.allocate(node_count_ * node_bytes);
   const std::uint32_t levels = level_budget(order, leaf_size);
@@ -53,7 +53,7 @@ Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const
   for (std::uint32_t size = 1; level_size_.size() < levels; size = std::min(4 * size, widest)) {
     level_size_.push_back(size);
   }
-  if (windows) plan_windows(call, order.count());
+  if (treelets) plan_treelets(call, order.count());
 
   // At most a word for each primitive.
   const std::uint32_t cut_bits = std::min<std::uint32_t>(std::bit_width(order.count()) - 1, 22);
@@ -66,7 +66,7 @@ Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const
     std::vector<Argument> arguments{order.keys(), order.count(), order.rounds(), leaf_size,
                                     levels,       cuts,          cut_bits};
     arguments.insert(arguments.end(), own);
-    arguments.insert(arguments.end(), {nodes_, status, windows_, window_nodes_, tops_});
+    arguments.insert(arguments.end(), {nodes_, status, treelets_, treelet_nodes_, tops_});
     call.launch(kernel, tiles, arguments);
   };
   const Kernel top{grow_program, "grow_top", Unit::tile};
@@ -80,11 +80,11 @@ Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const
   }
 }
 
-void Tree::plan_windows(Call& call, std::uint32_t count) {
-  window_count_ = static_cast<std::uint32_t>(divide_up(count, window_step));
-  windows_ = call.allocate(std::uint64_t{window_count_} * 16);
-  call.fill(windows_, std::uint64_t{window_count_} * 4, 0);
-  window_nodes_ = call.allocate(std::uint64_t{window_count_} * nodes_to_a_window * 16);
+void Tree::plan_treelets(Call& call, std::uint32_t count) {
+  treelet_count_ = static_cast<std::uint32_t>(divide_up(count, treelet_step));
+  treelets_ = call.allocate(std::uint64_t{treelet_count_} * 16);
+  call.fill(treelets_, std::uint64_t{treelet_count_} * 4, 0);
+  treelet_nodes_ = call.allocate(std::uint64_t{treelet_count_} * nodes_to_a_treelet * 16);
   for (const std::uint32_t size : level_size_) {
     top_size_.push_back(std::min(size, count / small_subtree + 1));
   }
@@ -95,7 +95,7 @@ BuildStatus Tree::fit(Call& call, const Leaves& leaves, const Buffer& status) {
   const Buffer sums = call.allocate(std::uint64_t{node_count_} * 32);
   // Sharing a node among work-items only costs a CPU barriers.
   const Kernel kernel{leaves.file, "fit_levels", Unit::tile, leaves.defines,
-                      call.variants().serial_tiles ? 1U : 128U};
+                      call.choices().serial_tiles ? 1U : 128U};
   const std::uint32_t group = call.tile_group(kernel);
   const std::uint32_t row = group >= 4 ? group / 4 : group;
   const auto launch = [&](const Kernel& which, std::uint32_t tiles,
@@ -104,9 +104,9 @@ BuildStatus Tree::fit(Call& call, const Leaves& leaves, const Buffer& status) {
     arguments.insert(arguments.end(), leaves.arguments.begin(), leaves.arguments.end());
     call.launch(which, tiles, arguments);
   };
-  Kernel in_windows = kernel;
-  in_windows.name = "fit_windows";
-  launch(in_windows, window_count_, {leaf_size_, windows_, window_nodes_});
+  Kernel in_treelets = kernel;
+  in_treelets.name = "fit_treelets";
+  launch(in_treelets, treelet_count_, {leaf_size_, treelets_, treelet_nodes_});
 
   const std::vector<std::uint32_t>& sizes = tops_ ? top_size_ : level_size_;
   const std::uint32_t top = top_levels(2 * row, sizes.size());
@@ -125,7 +125,7 @@ BuildStatus Tree::fit(Call& call, const Leaves& leaves, const Buffer& status) {
 }
 
 std::uint64_t Tree::bytes() const {
-  return nodes_.size() + windows_.size() + window_nodes_.size() + tops_.size();
+  return nodes_.size() + treelets_.size() + treelet_nodes_.size() + tops_.size();
 }
 
 void Tree::shrink(Call& call) {

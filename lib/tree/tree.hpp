@@ -25,10 +25,10 @@ class Tree {
   Tree() = default;
 
   /// Queues the linking of nodes, with 3 <= `leaf_size` <= 15 primitives to a leaf at most.
-  /// `status` is the one that the order was given. With `windows`, it keeps a plan of 8 bytes a
-  /// primitive that makes fitting quicker: see cl/tree/window.h.
+  /// `status` is the one that the order was given. With `treelets`, it keeps a plan of 8 bytes a
+  /// primitive that makes fitting quicker: see cl/tree/treelet.h.
   Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const Buffer& status,
-       bool windows = false);
+       bool treelets = false);
 
   /// Fits or refits every box, and returns the status: the one wait of a build.
   BuildStatus fit(Call& call, const Leaves& leaves, const Buffer& status);
@@ -40,7 +40,7 @@ class Tree {
   [[nodiscard]] std::uint64_t bytes() const;
 
  private:
-  void plan_windows(Call& call, std::uint32_t count);
+  void plan_treelets(Call& call, std::uint32_t count);
 
   Buffer nodes_;
   std::uint32_t node_count_ = 0;           ///< An upper bound until the first fit.
@@ -48,9 +48,9 @@ class Tree {
   std::uint32_t leaf_size_ = 0;
 
   // The plan, or none.
-  std::uint32_t window_count_ = 0;
-  Buffer windows_;
-  Buffer window_nodes_;
+  std::uint32_t treelet_count_ = 0;
+  Buffer treelets_;
+  Buffer treelet_nodes_;
   Buffer tops_;
   std::vector<std::uint32_t> top_size_;  ///< As `level_size_`.
 };

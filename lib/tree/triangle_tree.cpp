@@ -13,7 +13,7 @@ constexpr std::string_view triangle_program = "tree/triangle_tree.cl";
 
 // With the groups that fitting has, so that a GPU compiles the program once.
 Kernel triangle_kernel(const Call& call, std::string_view name, Unit unit = Unit::item) {
-  const bool serial = call.variants().serial_tiles && unit == Unit::tile;
+  const bool serial = call.choices().serial_tiles && unit == Unit::tile;
   return {triangle_program, name, unit, "", serial ? 1U : 128U};
 }
 
@@ -106,7 +106,7 @@ void TriangleTree::build(Call& call, const Span& given, bool numbered) {
     tree = Tree(call, order, triangles_to_a_leaf(purpose_), status, purpose_ == Purpose::update);
     result = tree.fit(call, leaves(triangles), status);
     if (result.bad_index != 0) refuse_index(~result.bad_index, vertex_count_);
-  } while (result.crowded != 0 && order.refine(call));
+  } while (result.has_long_run != 0 && order.refine(call));
   if (purpose_ == Purpose::query) tree.shrink(call);
   call.finish();
 

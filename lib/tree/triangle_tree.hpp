@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "arrays/stream.hpp"
 #include "kerf/mesh.hpp"
-#include "runtime/stream.hpp"
 #include "tree/tree.hpp"
 
 namespace kerf::detail {
@@ -22,7 +22,7 @@ class TriangleTree {
 
   /// The mesh fits(). `triangles` is null for a soup. Refuses an index that is not a vertex's.
   /// Vertices that are doubles on the device are kept, and the tree is over a copy rounded about
-  /// `tree_origin`. See cl/query/mesh_vertices.h.
+  /// `tree_origin`. See cl/mesh/vertices.h.
   TriangleTree(Call& call, const Column& vertices, const View* triangles, Purpose purpose,
                const Double3& tree_origin = {});
 
@@ -32,7 +32,7 @@ class TriangleTree {
   /// Completes a move_vertices() that an error cut short, so that boxes and vertices agree.
   void repair(Call& call);
 
-  /// Takes a 32-bit integer for each triangle, or none. See cl/query/mask.h.
+  /// Takes a 32-bit integer for each triangle, or none. See cl/mesh/mask.h.
   void set_masks(Call& call, const View& masks);
 
   /// Appends VERTEX_ARGUMENTS, for a program whose DOUBLES is keeps_doubles().

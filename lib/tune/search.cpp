@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "runtime/access.hpp"
-#include "runtime/tuning.hpp"
+#include "runtime/tuning/tuning.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -205,7 +205,7 @@ std::optional<std::uint64_t> search_few_rays(const Context& context, const RaySc
                                              const std::function<void(double)>& report) {
   constexpr int doublings = 8;
   const auto use = [&](std::uint64_t rays) {
-    return std::exchange(tuning_call(context).variants().few_rays, rays);
+    return std::exchange(tuning_call(context).choices().few_rays, rays);
   };
   const std::uint64_t before = use(0);
   std::uint64_t few = 0;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "kerf/tune.hpp"
-#include "runtime/tuning_file.hpp"
+#include "runtime/tuning/tuning_file.hpp"
 #include "tune/scenes.hpp"
 
 namespace kerf::detail {

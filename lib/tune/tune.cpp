@@ -4,7 +4,7 @@
 
 #include "runtime/access.hpp"
 #include "runtime/fail.hpp"
-#include "runtime/tuning.hpp"
+#include "runtime/tuning/tuning.hpp"
 #include "tune/search.hpp"
 
 namespace kerf {
@@ -91,7 +91,7 @@ TuneReport tune(const ContextOptions& context, const TuneOptions& options) {
   {
     const Call call(*Access::runtime(own), "tune");
     found.key = call.tuning().key();
-    report.few_rays = call.variants().few_rays;
+    report.few_rays = call.choices().few_rays;
     const TuningFile& file = call.tuning_file();
     if (options.save && file.save(found)) report.file = file.path().string();
   }
@@ -101,10 +101,10 @@ TuneReport tune(const ContextOptions& context, const TuneOptions& options) {
 
 void choose_kernels(Context& context, const KernelChoice& choice) {
   const detail::Call call(*detail::Access::runtime(context), "choose_kernels");
-  detail::Variants& variants = call.variants();
-  variants.serial_tiles = choice.serial_tiles.value_or(variants.serial_tiles);
-  variants.few_rays = choice.few_rays.value_or(variants.few_rays);
-  variants.many_rays = choice.many_rays.value_or(variants.many_rays);
+  detail::DeviceChoices& choices = call.choices();
+  choices.serial_tiles = choice.serial_tiles.value_or(choices.serial_tiles);
+  choices.few_rays = choice.few_rays.value_or(choices.few_rays);
+  choices.many_rays = choice.many_rays.value_or(choices.many_rays);
 }
 
 }  // namespace kerf

@@ -51,7 +51,7 @@ TEST_F(CApi, LogsTracesAndCancels) {
   EXPECT_EQ(run(), KERF_CANCELLED);
   seen.stop = false;
   ok(run());
-  EXPECT_NE(seen.log.find("compiling query/frames.cl"), std::string::npos);
+  EXPECT_NE(seen.log.find("compiling frames/frames.cl"), std::string::npos);
 
   std::string json;
   std::string kernels;
@@ -63,7 +63,7 @@ TEST_F(CApi, LogsTracesAndCancels) {
   ok(kerf_context_programs(own, collect<&kerf_program::file>, &files, &error));
   EXPECT_NE(json.find("triangle_frames"), std::string::npos);
   EXPECT_NE(kernels.find("frames"), std::string::npos);
-  EXPECT_NE(files.find("query/frames.cl\n"), std::string::npos);
+  EXPECT_NE(files.find("frames/frames.cl\n"), std::string::npos);
 
   kerf_usage usage{sizeof(usage)};
   ok(kerf_context_trim(own, &error));
@@ -85,7 +85,7 @@ TEST_F(CApi, ChoosesKernels) {
     cast(box, KERF_CLOSEST_HITS);
     std::string built;
     ok(kerf_context_programs(own, collect<&kerf_program::options>, &built, &error));
-    EXPECT_EQ(built.find("-DTEAM=1") != std::string::npos, few_rays != 0);
+    EXPECT_EQ(built.find("-DCOOPERATIVE=1") != std::string::npos, few_rays != 0);
   }
   kerf_context_destroy(own);
 }

@@ -4,7 +4,7 @@
 #include <sstream>
 #include <string>
 
-#include "query/wall_scenes.hpp"
+#include "thickness/wall_scenes.hpp"
 
 namespace kerf::test {
 

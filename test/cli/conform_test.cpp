@@ -71,7 +71,7 @@ TEST_F(Conform, RunsOneCheckAndSavesReportsThatCompare) {
   EXPECT_EQ(report["passed"], true);
   const nlohmann::json& device = report["devices"][0];
   ASSERT_EQ(device["checks"].size(), 1U);
-  EXPECT_EQ(device["checks"][0]["setups"], nlohmann::json({"default", "solo", "teams"}));
+  EXPECT_EQ(device["checks"][0]["setups"], nlohmann::json({"default", "per-item", "cooperative"}));
   EXPECT_TRUE(holds(device["kernels"].dump(), "triangle_frames"));
   EXPECT_TRUE(holds(folder.read("a.xml"), R"(tests="1" failures="0" errors="0" skipped="0")"));
   EXPECT_EQ(run("kerf conform --compare a.json a.json").status, 0);
@@ -87,7 +87,7 @@ TEST_F(Conform, CatchesAnUnguardedTail) {
 // left to the compiler. Every answer stays within the reference's tolerance.
 TEST_F(Conform, CatchesContraction) {
   const Outcome outcome =
-      planted("query/frames.cl", "return fma(a.x, b.x, fma(a.y, b.y, a.z * b.z));",
+      planted("frames/frames.cl", "return fma(a.x, b.x, fma(a.y, b.y, a.z * b.z));",
               "\n#pragma OPENCL FP_CONTRACT ON\nreturn a.x * b.x + a.y * b.y + a.z * b.z;",
               "frames/indexed");
   if (outcome.out.find("not correctly rounded") != std::string::npos) {
@@ -97,7 +97,7 @@ TEST_F(Conform, CatchesContraction) {
 }
 
 TEST_F(Conform, CatchesAWrongTieBreak) {
-  expect_caught(planted("query/closest_points.cl", "t.number < nearest->number",
+  expect_caught(planted("distances/closest_points.cl", "t.number < nearest->number",
                         "t.number > nearest->number", "distances/closest"),
                 ": triangle is ");
 }
@@ -113,7 +113,7 @@ TEST_F(Conform, CatchesADroppedBarrier) {
 }
 
 TEST_F(Conform, AFaultThatCannotBePlantedIsNotTakenForCaught) {
-  const Outcome outcome = planted("query/frames.cl", "no such text", "", "frames/indexed");
+  const Outcome outcome = planted("frames/frames.cl", "no such text", "", "frames/indexed");
   EXPECT_TRUE(holds(outcome.err, "cannot plant the fault: there is no 'no such text'"));
   EXPECT_FALSE(holds(outcome.err, "planted the fault"));
   EXPECT_TRUE(holds(outcome.out, "its process exited with status 3"));

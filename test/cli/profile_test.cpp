@@ -60,7 +60,7 @@ TEST_F(Cli, ProfilersGetNestedRanges) {
       {"roctx", "LD_LIBRARY_PATH=$PWD:$LD_LIBRARY_PATH"}};
   for (const auto& [tool, setting] : tools) {
     const std::string ranges = run(std::string(setting).append(" " + profiled_fan)).err;
-    for (const char* range : {" push 0 kerf::build_mesh\n", " push 1 kerf::query/mesh_rays.cl\n",
+    for (const char* range : {" push 0 kerf::build_mesh\n", " push 1 kerf::rays/mesh_rays.cl\n",
                               " push 0 kerf::closest_hits\n", " push 1 kerf::closest_hits"}) {
       EXPECT_TRUE(holds(ranges, tool + range));
     }

@@ -16,7 +16,7 @@ TEST_P(Conformance, Holds) {
   const conform::Check check = conform::all_checks().at(GetParam());
   conform::Trial trial(check, conform::Size::standard);
   trial.run(context(), "default");
-  if ((check.setups & conform::no_teams) == 0) trial.run(other_variants(), "other variants");
+  if ((check.setups & conform::not_cooperative) == 0) trial.run(other_variants(), "other variants");
   const conform::Result& result = trial.result();
   if (result.status == conform::Status::skipped) GTEST_SKIP() << result.message;
   EXPECT_EQ(result.status, conform::Status::passed) << result.message;

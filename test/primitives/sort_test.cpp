@@ -45,7 +45,7 @@ TEST(SortSmall, EveryKernelRuns) {
   ContextOptions narrow = options();
   narrow.group_size = 32;
   const Context on(narrow);
-  call_on(on).variants().serial_tiles = false;
+  call_on(on).choices().serial_tiles = false;
   expect_stable_sort(on, 33000, 0xFF, 8);
 }
 

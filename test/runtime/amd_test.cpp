@@ -48,7 +48,7 @@ TEST_F(PosingAsAmd, WithoutDenormalsItPromisesNoEqualBitsButStillDividesCorrectl
   EXPECT_EQ(evaluate(old, "CORRECTLY_ROUNDED"), 1U);
 }
 
-TEST_F(PosingAsAmd, ATeamIsOneWaveAndGivesTheSameHits) {
+TEST_F(PosingAsAmd, ACooperativeGroupIsOneWaveAndGivesTheSameHits) {
   posing.trace = true;
   const Context amd(posing);
   const Soup soup = sheets(700);
@@ -56,7 +56,7 @@ TEST_F(PosingAsAmd, ATeamIsOneWaveAndGivesTheSameHits) {
   EXPECT_TRUE(same_bits(fetch(Mesh(amd, soup).closest_hits(rays)), plain_loop(soup, rays).closest));
   std::set<std::uint32_t> groups;
   for (const detail::LaunchTime& launch : call_on(amd).take_launch_times()) {
-    if (launch.setting == "query/mesh_rays.cl") groups.insert(launch.group);
+    if (launch.setting == "rays/mesh_rays.cl") groups.insert(launch.group);
   }
   EXPECT_EQ(groups, std::set{64U});
   EXPECT_EQ(spy.broken_rules(), std::set<std::string>{});
@@ -110,8 +110,8 @@ TEST(OpenclRules, SeeWhatALenientDriverLetsPass) {
   const detail::Buffer pinned = call.allocate_pinned(12345678);  // A size that is not in the pool.
   call.copy(pinned, 0, call.allocate(4), 0, 4);
   std::vector<cl::Event> unflushed(1);
-  call.lane().use(detail::Queue::upload).enqueueMarkerWithWaitList(nullptr, unflushed.data());
-  call.lane().use(detail::Queue::download).enqueueBarrierWithWaitList(&unflushed);
+  call.queue_set().use(detail::Queue::upload).enqueueMarkerWithWaitList(nullptr, unflushed.data());
+  call.queue_set().use(detail::Queue::download).enqueueBarrierWithWaitList(&unflushed);
   call.finish();
   EXPECT_EQ(spy.broken_rules(),
             (std::set<std::string>{"a command uses a mapped buffer",

@@ -45,10 +45,10 @@ Context& other_variants() {
   if (!shared_contexts->other) {
     const detail::Call call(*detail::Access::runtime(shared_contexts->other.emplace(options())),
                             "test");
-    detail::Variants& variants = call.variants();
-    variants.serial_tiles = !variants.serial_tiles;
-    variants.quick_doubles = !variants.quick_doubles && call.device().has_double;
-    variants.few_rays = variants.few_rays == 0 ? std::numeric_limits<std::uint64_t>::max() : 0;
+    detail::DeviceChoices& choices = call.choices();
+    choices.serial_tiles = !choices.serial_tiles;
+    choices.quick_doubles = !choices.quick_doubles && call.device().has_double;
+    choices.few_rays = choices.few_rays == 0 ? std::numeric_limits<std::uint64_t>::max() : 0;
   }
   return *shared_contexts->other;
 }

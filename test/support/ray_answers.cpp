@@ -107,18 +107,18 @@ testing::AssertionResult same_bits(const RayAnswers& got, const RayAnswers& want
   return testing::AssertionSuccess();
 }
 
-InHaste::InHaste() : usual_(call_on(context()).variants()) {
+OnFastPath::OnFastPath() : usual_(call_on(context()).choices()) {
   choose_kernels(context(), {.few_rays = 0, .many_rays = 0});
 }
 
-InHaste::~InHaste() { call_on(context()).variants() = usual_; }
+OnFastPath::~OnFastPath() { call_on(context()).choices() = usual_; }
 
 RayAnswers expect_plain_loop(const Soup& soup, const Rays& rays) {
   RayAnswers wanted = plain_loop(soup, rays);
   const Mesh mesh(context(), soup);
   EXPECT_TRUE(same_bits(answers_of(mesh, rays), wanted));
   {
-    const InHaste haste;
+    const OnFastPath haste;
     EXPECT_TRUE(same_bits(answers_of(mesh, rays), wanted)) << "in haste";
   }
   EXPECT_TRUE(same_bits(answers_of(Mesh(other_variants(), soup), rays), wanted));

@@ -41,15 +41,15 @@ testing::AssertionResult same_bits(const HitsByRay& got, const HitsByRay& wanted
 testing::AssertionResult same_bits(const RayAnswers& got, const RayAnswers& wanted);
 
 /// While it lives, context() casts any number of rays as a GPU does millions.
-class InHaste {
+class OnFastPath {
  public:
-  InHaste();
-  InHaste(const InHaste&) = delete;
-  InHaste& operator=(const InHaste&) = delete;
-  ~InHaste();
+  OnFastPath();
+  OnFastPath(const OnFastPath&) = delete;
+  OnFastPath& operator=(const OnFastPath&) = delete;
+  ~OnFastPath();
 
  private:
-  detail::Variants usual_;
+  detail::DeviceChoices usual_;
 };
 
 /// Expects a mesh of `soup` to answer as the plain loop, in all variants of the kernels, and

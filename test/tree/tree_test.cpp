@@ -50,7 +50,7 @@ TreeBox triangle_box(const Soup& soup, std::size_t triangle) {
   return box;
 }
 
-// Walks a whole tree, expecting it to be sound, and measures it.
+// Traverses a whole tree, expecting it to be sound, and measures it.
 class TreeAudit {
  public:
   TreeAudit(detail::Call& call, const detail::TriangleTree& tree, const Soup& soup)
@@ -220,7 +220,7 @@ TEST(Tree, IsBalancedOverIdenticalTriangles) {
   EXPECT_EQ(audit_tree(soup).levels, 8U);
 }
 
-TEST(TreeSmall, MarksRepeatsAndCountsNonFiniteTrianglesInEveryWindow) {
+TEST(TreeSmall, MarksRepeatsAndCountsNonFiniteTrianglesInEveryTreelet) {
   const Soup distinct = workloads::torus_soup(12, 10);
   Soup soup;
   for (std::size_t i = 0; i < distinct.size(); i += 3) {
@@ -277,7 +277,7 @@ TEST(SpatialOrder, OfALatticeIsTheZCurveWithTiesInOrderAndNaNsLast) {
   const detail::SpatialOrder order(call, {&stored, 0, 2}, 2,
                                    static_cast<std::uint32_t>(points.size()), status);
   EXPECT_EQ(from_buffer<std::uint32_t>(call, order.order(), points.size()), wanted);
-  EXPECT_EQ(call.read<detail::BuildStatus>(status).crowded, 0U);
+  EXPECT_EQ(call.read<detail::BuildStatus>(status).has_long_run, 0U);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 
 #include "io/files.hpp"
 #include "runtime/observed.hpp"
-#include "runtime/tuning.hpp"
+#include "runtime/tuning/tuning.hpp"
 #include "tune/search.hpp"
 
 namespace kerf::test {
@@ -15,7 +15,7 @@ namespace {
 using detail::Profile;
 using detail::Setting;
 
-const detail::Kernel ray_kernel{"query/mesh_rays.cl", "closest_hits", detail::Unit::item, "", 32,
+const detail::Kernel ray_kernel{"rays/mesh_rays.cl", "closest_hits", detail::Unit::item, "", 32,
                                 detail::Work::uneven};
 const detail::Kernel sort_kernel{"primitives/sort.cl", "sort_count", detail::Unit::tile};
 
@@ -42,7 +42,7 @@ TEST(TuningFallback, GoesFromDriverToDeviceToArchitectureToVendorToLimits) {
   for (std::uint32_t closest = 1; closest <= 4; ++closest) {
     detail::Tuning tuning(gpu, "a", 32, {}, stored);
     EXPECT_EQ(tuning.shape(ray_kernel).group, closest);
-    EXPECT_EQ(tuning.variants().few_rays, closest <= 2 ? closest : 640);
+    EXPECT_EQ(tuning.choices().few_rays, closest <= 2 ? closest : 640);
     std::erase_if(stored, [&](const Profile& one) { return one.few_rays == closest; });
   }
   for (const std::uint32_t wave : {32U, 64U}) {

@@ -2,9 +2,10 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(kerf_cli ${sources})
 kerf_target_defaults(kerf_cli)
+target_include_directories(kerf_cli PRIVATE .)
 target_link_libraries(kerf_cli PRIVATE kerf::kerf kerf::io CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_link_libraries(kerf_cli PRIVATE PNG::PNG kerf_bench kerf_conform)
 set_target_properties(kerf_cli PROPERTIES

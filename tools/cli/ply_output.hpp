@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "color_scale.hpp"
 #include "command.hpp"
 #include "kerf/io/mesh_data.hpp"
 #include "output.hpp"
+#include "picture/color_scale.hpp"
 
 namespace kerf::cli {
 

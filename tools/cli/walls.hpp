@@ -4,10 +4,10 @@
 
 #include <optional>
 
-#include "color_scale.hpp"
 #include "command.hpp"
 #include "kerf/io/mesh_data.hpp"
 #include "kerf/thickness.hpp"
+#include "picture/color_scale.hpp"
 
 namespace kerf::cli {
 

@@ -10,7 +10,7 @@ if(CMAKE_SCRIPT_MODE_FILE)
     string(REGEX REPLACE "(..)" "\\\\x\\1" text "${hex}")
     string(APPEND rows "      {\"${name}\", \"${text}\"},\n")
   endforeach()
-  file(WRITE "${OUTPUT}" "#include \"runtime/embedded.hpp\"
+  file(WRITE "${OUTPUT}" "#include \"runtime/programs/embedded.hpp\"
 
 std::span<const kerf::detail::EmbeddedFile> kerf::detail::embedded_files() {
   static constexpr EmbeddedFile files[] = {

@@ -26,20 +26,20 @@ constexpr std::uint64_t every_ray = std::numeric_limits<std::uint64_t>::max();
 std::vector<Setup> setups_for(Size size) {
   if (size == Size::small) {
     return {{"default", 0, {}, 32},
-            {"solo", 0, {true, 0, 0}, 32, 17},
+            {"per-item", 0, {true, 0, 0}, 32, 17},
             {"groups-of-37", other_groups, {false, 0}, 37},
             {"little-memory", little_memory, {true}, 32, 0, 64 << 10}};
   }
   return {{"default"},
-          {"solo", 0, {true, 0, 0}, 0, 4099},
-          {"teams", 0, {false, every_ray}, 0, 509},
+          {"per-item", 0, {true, 0, 0}, 0, 4099},
+          {"cooperative", 0, {false, every_ray}, 0, 509},
           {"groups-of-37", other_groups, {false, 0}, 37},
           {"groups-of-256", other_groups, {std::nullopt, 0}, 256, 10007},
           {"little-memory", little_memory, {}, 0, 0, 2 << 20}};
 }
 
 bool runs_in(const Check& check, const Setup& setup) {
-  if ((check.setups & no_teams) != 0 && setup.kernels.few_rays == every_ray) return false;
+  if ((check.setups & not_cooperative) != 0 && setup.kernels.few_rays == every_ray) return false;
   return (setup.only_for & ~check.setups) == 0;
 }
 

@@ -32,8 +32,8 @@ inline float fmax(float a, float b) { return std::isnan(a) ? b : std::max(a, b);
 #define OUT_OF_LINE inline __attribute__((noinline))
 #define ROLLED
 #define CORRECTLY_ROUNDED 1
-#include "query/crossing.h"
-#include "query/foot.h"
+#include "geometry/closest_point.h"
+#include "geometry/crossing.h"
 
 }  // namespace kerf::conform::opencl_c
 
@@ -75,7 +75,7 @@ Hit hit_of(const Crossed& crossed, const Float3* corners, const Double3& origin)
     const float b = corners[1][k];
     const float c = corners[2][k];
     const float between = std::fma(at.v, c - a, std::fma(at.u, b - a, a));
-    hit.point[k] = at.weighed == 2 ? b : at.weighed == 4 ? c : between;
+    hit.point[k] = at.barycentric_mask == 2 ? b : at.barycentric_mask == 4 ? c : between;
     if (origin[k] != 0) hit.point[k] += origin[k];
   }
   return hit;
@@ -97,7 +97,7 @@ void list_one_ray(const Soup& soup, const Ray& ray, const Double3& origin, std::
     touched.push_back(hit_of(crossed, corners, origin));
     std::set<Float3> border;
     for (int k = 0; k < 3; ++k) {
-      if ((crossed.crossing.weighed >> k & 1) != 0) border.insert(corners[k]);
+      if ((crossed.crossing.barycentric_mask >> k & 1) != 0) border.insert(corners[k]);
     }
     if (border.size() == 3 || borders.emplace(crossed.crossing.side, border).second) {
       all.push_back(touched.back());
@@ -113,13 +113,13 @@ void list_one_ray(const Soup& soup, const Ray& ray, const Double3& origin, std::
 WITH_HARDWARE_FMA ClosestPoint closest_of_all(const Soup& soup, const Float3& p, float reach) {
   ClosestPoint closest{.point = {NAN, NAN, NAN}};
   for (std::size_t i = 0; i < soup.size(); i += 3) {
-    const opencl_c::Foot foot = foot_on_triangle(as_point(p), as_point(soup[i]),
-                                                 as_point(soup[i + 1]), as_point(soup[i + 2]));
-    const float distance = opencl_c::length_of(foot.offset);
-    if (foot.exists && distance <= reach && distance < closest.distance) {
+    const opencl_c::Closest nearest = closest_on_triangle(
+        as_point(p), as_point(soup[i]), as_point(soup[i + 1]), as_point(soup[i + 2]));
+    const float distance = opencl_c::length_of(nearest.offset);
+    if (nearest.exists && distance <= reach && distance < closest.distance) {
       closest = {static_cast<std::uint32_t>(i / 3),
                  distance,
-                 {foot.point.x + 0.0, foot.point.y + 0.0, foot.point.z + 0.0}};
+                 {nearest.point.x + 0.0, nearest.point.y + 0.0, nearest.point.z + 0.0}};
     }
   }
   return closest;

@@ -167,8 +167,8 @@ std::vector<Check> ray_checks() {
           {"rays/many", rays_many, other_groups | little_memory},
           {"rays/updates", rays_updates},
           {"rays/forms", rays_forms},
-          {"rays/filters", rays_filters, no_teams},
-          {"rays/doubles", rays_doubles, no_teams, true}};
+          {"rays/filters", rays_filters, not_cooperative},
+          {"rays/doubles", rays_doubles, not_cooperative, true}};
 }
 
 }  // namespace kerf::conform

@@ -65,9 +65,9 @@ void thickness_cone(Trial& trial) {
 }  // namespace
 
 std::vector<Check> thickness_checks() {
-  return {{"thickness/axis", thickness_axis<Precision::float32>, no_teams | little_memory},
-          {"thickness/doubles", thickness_axis<Precision::float64>, no_teams, true},
-          {"thickness/cone", thickness_cone, no_teams}};
+  return {{"thickness/axis", thickness_axis<Precision::float32>, not_cooperative | little_memory},
+          {"thickness/doubles", thickness_axis<Precision::float64>, not_cooperative, true},
+          {"thickness/cone", thickness_cone, not_cooperative}};
 }
 
 }  // namespace kerf::conform

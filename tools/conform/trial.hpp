@@ -19,7 +19,7 @@ class Trial;
 /// its kernels again, which takes most of a first run's time.
 inline constexpr unsigned other_groups = 1;
 inline constexpr unsigned little_memory = 2;
-inline constexpr unsigned no_teams = 4;  ///< Unless they are the default, as on a GPU.
+inline constexpr unsigned not_cooperative = 4;  ///< Unless they are the default, as on a GPU.
 
 struct Check {
   std::string_view name;  ///< "family/case"

@@ -1,0 +1,82 @@
+// The point of a triangle that is nearest to another. It keeps to what C++ also compiles.
+//
+// The angles at a triangle's longest edge are acute, so two signs name the only edge that can be
+// nearest, and a third says whether the face is nearer. A sign that rounding decides moves the
+// answer by a rounding, except past the tip of a sliver, where the triangle's box holds it back.
+// That box also makes the distance, as rounded, no less than that of any box around the triangle.
+//
+// An edge's answer comes from that edge alone, in a fixed order, so all triangles that share an
+// edge or a vertex tie there.
+#pragma once
+
+#include "geometry/vector.h"
+
+typedef struct {
+  Point point;
+  Point offset;  // From the query, with less rounding than that difference would have.
+  bool exists;   // Not if a coordinate is NaN or infinite, or about as large as REAL_MAX.
+} Closest;
+
+// `scale` is a power of two that brings the ends' offsets from `p` below 2.
+INLINE Closest closest_on_edge(const Point p, const Point one, const Point other,
+                               const real scale) {
+  const bool in_order = point_before(one, other);
+  const Point a = either(in_order, one, other);
+  const Point b = either(in_order, other, one);
+  const Point to_a = minus(a, p);
+  const Point to_b = minus(b, p);
+  const Point edge = times(scale, minus(b, a));
+  const real along = -dot_product(times(scale, to_a), edge);
+  const real whole = dot_product(edge, edge);
+  const bool at_b = along >= whole;
+  const real share = along > 0 && !at_b ? along / whole : 0;
+  const Closest closest = {
+      into_box(plus_times(either(at_b, b, a), share, minus(b, a)), a, b, b),
+      into_box(plus_times(either(at_b, to_b, to_a), share, minus(b, a)), to_a, to_b, to_b), true};
+  return closest;
+}
+
+INLINE real squared_span(const Point p, const Point q, const real scale) {
+  const Point edge = times(scale, minus(q, p));
+  return dot_product(edge, edge);
+}
+
+INLINE Closest closest_on_triangle(const Point p, const Point first, const Point second,
+                                   const Point third) {
+  const real size = sum_of_sizes(minus(first, p)) + sum_of_sizes(minus(second, p)) +
+                    sum_of_sizes(minus(third, p));
+  const real unit = power_below(size);
+  const real scale = inverse_power(unit);
+
+  // The longest edge becomes ab.
+  const real span_0 = squared_span(first, second, scale);
+  const real span_1 = squared_span(second, third, scale);
+  const real span_2 = squared_span(third, first, scale);
+  const bool from_first = span_0 >= span_1 && span_0 >= span_2;
+  const bool from_second = span_1 >= span_2;
+  const Point a = either(from_first, first, either(from_second, second, third));
+  const Point b = either(from_first, second, either(from_second, third, first));
+  const Point c = either(from_first, third, either(from_second, first, second));
+
+  const Point to_a = times(scale, minus(a, p));
+  const Point to_c = times(scale, minus(c, p));
+  const Point ab = times(scale, minus(b, a));
+  const Point normal = fine_cross_product(ab, times(scale, minus(c, a)));
+  const real area = dot_product(normal, normal);
+  // With less area than this, no part of the face is a rounding away from ab.
+  const bool over_ab = area > ROUNDOFF * ROUNDOFF * ROUNDOFF * ROUNDOFF * ROUNDOFF &&
+                       dot_product(normal, cross_product(to_a, ab)) > 0;
+  const bool beside_a = dot_product(to_c, ab) > 0;
+  const Point side = times(scale, either(beside_a, minus(a, c), minus(c, b)));
+
+  Closest closest;
+  if (over_ab && dot_product(normal, cross_product(to_c, side)) > 0) {
+    const Point offset = times(unit, times(dot_product(normal, to_a) / area, normal));
+    closest.point = into_box(plus_times(p, 1, offset), a, b, c);
+    closest.offset = into_box(offset, minus(a, p), minus(b, p), minus(c, p));
+  } else {
+    closest = closest_on_edge(p, either(over_ab && !beside_a, b, a), either(over_ab, c, b), scale);
+  }
+  closest.exists = size < REAL_MAX / 4;
+  return closest;
+}

@@ -1,0 +1,122 @@
+// Up to SLOTS nearest neighbours, kept in order in registers.
+#include "neighbors/traversal.h"
+
+// The points on each side of a query, in Z-order, that give its first bound.
+#define WINDOW (SLOTS * (2 * DIMENSIONS - 1) / 2)
+
+#define EACH_SLOT(j) _Pragma("unroll") for (uint j = 0; j < SLOTS; ++j)
+
+// A key is also a double that is not negative, and sorts alike. The sign is dropped for a NaN's
+// sake.
+#ifdef DEVICE_QUICK_DOUBLES
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define BELOW(key, other) (fabs(as_double(key)) < as_double(other))
+#else
+#define BELOW(key, other) ((key) < (other))
+#endif
+
+// Drops the last of `best`, or `key` if that is later still.
+INLINE void insert(Key* best, const Key key) {
+  bool moves = BELOW(key, best[SLOTS - 1]);
+#pragma unroll
+  for (uint j = SLOTS - 1; j != 0; --j) {
+    const bool next_moves = BELOW(key, best[j - 1]);
+    if (moves) best[j] = next_moves ? best[j - 1] : key;
+    moves = next_moves;
+  }
+  if (moves) best[0] = key;
+}
+
+// The middle of the leaf that always taking the nearest child leads to.
+INLINE uint position_near(global const PointNode* restrict nodes, const Point at) {
+  uint link = 0;
+  while (LEAF_SIZE(link) == 0) {
+    const uint4 squares = least_squares(at, nodes + link);
+    const uint4 links = nodes[link].children;
+    const uint least = min(min(squares.x, squares.y), min(squares.z, squares.w));
+    link = squares.x == least   ? links.x
+           : squares.y == least ? links.y
+           : squares.z == least ? links.z
+                                : links.w;
+  }
+  // A query that is not finite may end at NO_CHILD. Any position will do for it.
+  return LINK_TARGET(link) + LEAF_SIZE(link) / 2;
+}
+
+// Marking first lets work-items insert together, whichever points each has marked.
+INLINE uint mark_leaf(global const Point* restrict points, const Point at, const Stretch leaf,
+                      const Stretch seen, const Key bound) {
+  uint marks = 0;
+  for (uint j = 0; j < leaf.size; ++j) {
+    const uint square = square_to_point(at, points[leaf.first + j]);
+    if (square <= KEY_SQUARE(bound) && !holds(seen, leaf.first + j)) marks |= 1u << j;
+  }
+  return marks;
+}
+
+INLINE Key take_marked(global const Point* restrict points, global const uint* restrict numbers,
+                       const Point at, const Stretch leaf, uint* marks) {
+  const uint j = 31 - clz(*marks);
+  *marks ^= 1u << j;
+  return upsample(square_to_point(at, points[leaf.first + j]), numbers[leaf.first + j]);
+}
+
+// Each row of `records` has SLOTS keys, of which the last `k` are the answer. Those before are 0,
+// which nothing displaces, so the last slot is the bound for any k. `counts` may be null.
+kernel void find_nearest(RANGE, SEARCH_PARAMETERS, const uint point_count, const uint k,
+                         global ulong2* restrict records, global uint* restrict counts) {
+  FOR_EACH_ITEM (i) {
+    const Query query = QUERY(i);
+    Key best[SLOTS];
+    EACH_SLOT(j) best[j] = j + k < SLOTS ? 0 : query.limit;
+
+    // The points beside it in Z-order are most of the answer, and all work-items read them in step.
+    const bool own = query.position != MISS;
+    const uint centre = own ? query.position : position_near(nodes, query.at);
+    Stretch seen;
+    seen.size = min(2u * WINDOW + own, point_count);
+    seen.first = min(sub_sat(centre, (uint)WINDOW), point_count - seen.size);
+    for (uint j = 0; j + own < seen.size; ++j) {
+      const uint position = seen.first + j + (seen.first + j >= query.position);
+      insert(best, upsample(square_to_point(query.at, points[position]), numbers[position]));
+    }
+
+    START_TRAVERSAL(traversal, query);
+#if SLOTS > 16 && !DEVICE_CPU && !DEVICE_NVIDIA
+    // The same steps with `best` in one loop only. AMD's compiler keeps a copy of it for each loop
+    // that changes it, and so many slots would then spill.
+    Stretch leaf = {0, 0};
+    uint marks = 0;
+    bool more = true;
+    do {
+      const Key bound = best[SLOTS - 1];
+      while (marks == 0 && more) {
+        if (take_leaf(&traversal, bound, &leaf)) {
+          marks = mark_leaf(points, query.at, leaf, seen, bound);
+        } else if (traversal.depth != 0) {
+          queue_leaves(&traversal, nodes, query.at, bound, seen);
+        } else {
+          more = false;
+        }
+      }
+      insert(best, more ? take_marked(points, numbers, query.at, leaf, &marks) : bound);
+    } while (more);
+#else
+    while (traversal.depth != 0) {
+      queue_leaves(&traversal, nodes, query.at, best[SLOTS - 1], seen);
+      for (Stretch leaf; take_leaf(&traversal, best[SLOTS - 1], &leaf);) {
+        uint marks = mark_leaf(points, query.at, leaf, seen, best[SLOTS - 1]);
+        while (marks != 0) insert(best, take_marked(points, numbers, query.at, leaf, &marks));
+      }
+    }
+#endif
+
+    global ulong2* record = records + (ulong)query.row * (SLOTS / 2);
+    EACH_SLOT(j) if (j % 2 == 0) record[j / 2] = (ulong2)(best[j], best[j | 1]);
+    if (counts) {
+      uint count = k;
+      EACH_SLOT(j) count -= j + k >= SLOTS && best[j] == query.limit;
+      counts[query.row] = count;
+    }
+  }
+}

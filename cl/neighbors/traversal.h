@@ -1,0 +1,168 @@
+// What the searches of a point set share: their queries, the order of neighbours, and the
+// traversal.
+#pragma once
+
+#include "neighbors/key.h"
+#include "tree/point_node.h"
+
+// As QuerySource in lib/neighbors/query_batch.hpp.
+#define SEPARATE 0
+#define BY_NUMBER 1
+#define IN_Z_ORDER 2
+
+// Work-item i takes entry i of `schedule`, if there is one: the row of a separate query, or the
+// position of one of the set's points. Row 0 is query number `first`.
+#define SEARCH_PARAMETERS                                                                   \
+  global const PointNode *restrict nodes, global const Point *restrict points,              \
+      global const uint *restrict numbers, const uint source, const uint first,             \
+      global const uint *restrict schedule, SPAN(const float, queries), const float radius, \
+      SPAN(const float, radii)
+#define QUERY(i)                                                                                 \
+  load_query(nodes, points, numbers, source, first, schedule, queries, queries_at, queries_step, \
+             radius, radii, radii_at, radii_step, i)
+
+typedef struct {
+  Point at;
+  uint row;
+  uint position;  // Its own among the points, or MISS.
+  Key limit;      // Neighbours are below it. It is 0 for a query that is not finite.
+} Query;
+
+INLINE Query load_query(SEARCH_PARAMETERS, const uint i) {
+  Query query;
+  const uint entry = schedule ? schedule[i] : source == IN_Z_ORDER ? first + i : i;
+  if (source == SEPARATE) {
+    query.at = load_point(ITEM(queries, entry));
+    query.row = entry;
+    query.position = MISS;
+  } else {
+    query.at = points[entry];
+    query.row = (source == IN_Z_ORDER ? entry : numbers[entry]) - first;
+    query.position = entry;
+  }
+  const float reach = radii ? *ITEM(radii, query.row) : radius;
+  query.limit = all(isfinite(query.at)) ? upsample(as_uint(reach * reach), MISS) : 0;
+  return query;
+}
+
+// The one formula for a squared length, given the component along each axis.
+#if DIMENSIONS == 2
+#define SQUARE(ALONG) fma(ALONG(1), ALONG(1), ALONG(0) * ALONG(0))
+#else
+#define SQUARE(ALONG) fma(ALONG(2), ALONG(2), fma(ALONG(1), ALONG(1), ALONG(0) * ALONG(0)))
+#endif
+
+INLINE uint square_to_point(const Point at, const Point point) {
+  const Point step = point - at;
+#define STEP(k) step.s##k
+  return as_uint(SQUARE(STEP));
+}
+
+// The largest of 0, a and b. Integers order floats rightly unless both are negative.
+INLINE float4 largest_gap(const float4 a, const float4 b) {
+  return as_float4(max(max(as_int4(a), as_int4(b)), (int4)0));
+}
+
+// No point of a child is nearer, and none is farther.
+INLINE uint4 least_squares(const Point at, global const PointNode* node) {
+#define NEAR_GAP(k) largest_gap(node->low[k] - at.s##k, at.s##k - node->high[k])
+  return as_uint4(SQUARE(NEAR_GAP));
+}
+INLINE uint4 greatest_squares(const Point at, global const PointNode* node) {
+#define FAR_GAP(k) largest_gap(node->high[k] - at.s##k, at.s##k - node->low[k])
+  return as_uint4(SQUARE(FAR_GAP));
+}
+
+// Positions `first` to `first + size - 1`.
+typedef struct {
+  uint first;
+  uint size;
+} Stretch;
+
+INLINE bool holds(const Stretch stretch, const uint position) {
+  return position - stretch.first < stretch.size;
+}
+
+// A traversal takes turns: it enters nodes until several leaves are queued, and then its caller
+// reads those. So work-items that run in step seldom wait for one that does the other thing.
+#define QUEUE_SIZE 16
+
+// What waits is a least squared distance and a link.
+typedef struct {
+  uint2* nodes;
+  uint2* leaves;
+  uint depth;
+  uint queued;
+  uint taken;
+} Traversal;
+
+// The arrays are apart from the struct, so that its numbers can stay in registers.
+#define START_TRAVERSAL(traversal, query) \
+  uint2 waiting_nodes[STACK_SIZE];        \
+  uint2 waiting_leaves[QUEUE_SIZE];       \
+  waiting_nodes[0] = 0;                   \
+  Traversal traversal = {waiting_nodes, waiting_leaves, query.limit != 0, 0, 0}
+
+// Files a child that may hold a key as low as `key`. `*next` is the most promising node so far, or
+// NO_CHILD, and `*best` its key.
+INLINE void file_child(Traversal* traversal, const Key key, const uint link, const Stretch seen,
+                       Key* best, uint* next) {
+  const uint2 child = (uint2)(KEY_SQUARE(key), link);
+  if (LEAF_SIZE(link) != 0) {
+    const uint first = LINK_TARGET(link);
+    if (first < seen.first || first + LEAF_SIZE(link) > seen.first + seen.size) {
+      traversal->leaves[traversal->queued++] = child;
+    }
+    return;
+  }
+  const bool better = key < *best;
+  if (*next != NO_CHILD) {
+    traversal->nodes[traversal->depth++] = better ? (uint2)(KEY_SQUARE(*best), *next) : child;
+  }
+  if (better) {
+    *best = key;
+    *next = link;
+  }
+}
+
+// Queues leaves that may hold a key below `bound` and are not all `seen`. The traversal is over
+// once it has no `depth`.
+INLINE void queue_leaves(Traversal* traversal, global const PointNode* restrict nodes,
+                         const Point at, const Key bound, const Stretch seen) {
+  traversal->queued = traversal->taken = 0;
+  uint next = NO_CHILD;
+  for (;;) {
+    while (next == NO_CHILD && traversal->depth != 0 && traversal->queued <= QUEUE_SIZE - 4) {
+      const uint2 waiting = traversal->nodes[--traversal->depth];
+      if (waiting.x <= KEY_SQUARE(bound)) next = waiting.y;
+    }
+    if (next == NO_CHILD) return;
+    const uint4 squares = least_squares(at, nodes + next);
+    const uint4 least = nodes[next].least;
+    const uint4 links = nodes[next].children;
+    Key best = bound;
+    next = NO_CHILD;
+#define FILE_CHILD(c)                                                                 \
+  if (upsample(squares.c, least.c) < bound) {                                         \
+    file_child(traversal, upsample(squares.c, least.c), links.c, seen, &best, &next); \
+  }
+    FILE_CHILD(w)
+    FILE_CHILD(z)
+    FILE_CHILD(y) FILE_CHILD(x) if (traversal->queued > QUEUE_SIZE - 4 && next != NO_CHILD) {
+      traversal->nodes[traversal->depth++] = (uint2)(KEY_SQUARE(best), next);
+      next = NO_CHILD;
+    }
+  }
+}
+
+// Sets `leaf` to the next in the queue that may still hold a key below `bound`, if there is one.
+INLINE bool take_leaf(Traversal* traversal, const Key bound, Stretch* leaf) {
+  uint link = 0;
+  while (link == 0 && traversal->taken < traversal->queued) {
+    const uint2 waiting = traversal->leaves[traversal->taken++];
+    if (waiting.x <= KEY_SQUARE(bound)) link = waiting.y;
+  }
+  leaf->first = LINK_TARGET(link);
+  leaf->size = LEAF_SIZE(link);
+  return link != 0;
+}

@@ -1,0 +1,109 @@
+// What each PURPOSE makes of a finished traversal, for teams and single work-items alike:
+//
+//   ANSWER_PARAMETERS  the last parameters of its kernel
+//   FIRST_FOUND(i)     how ray i starts
+//   must_cast_again()  whether the traversal is to be repeated, for which it resets what was found
+//   answer()           writes ray i's result, or returns false if a FAST_PATH traversal cannot
+#pragma once
+
+#include "rays/hit_fields.h"
+#include "rays/hit_list.h"
+
+#define RAYS SPAN(const real, rays), const uint width FILTER_PARAMETERS
+
+// A FAST_PATH traversal lists here the rays that it puts off, after their count. For another
+// traversal it is null, or such a list of the rays to cast.
+#define DEFERRED global uint* restrict deferred
+#define RAY_OF_ITEM(i) (!FAST_PATH && deferred ? deferred[1 + (i)] : (i))
+
+// load_ray() for ray i of RAYS, with its filter.
+#if FILTERED
+#define START_RAY(i, ray) ((ray)->filter = FILTER_OF(i), load_ray(ITEM(rays, i), width, ray))
+#else
+#define START_RAY(i, ray) load_ray(ITEM(rays, i), width, ray)
+#endif
+
+#if PURPOSE != LIST
+#define RECORDS 0
+#define FIRST_FOUND(i) nothing_found(0, 0)
+#endif
+
+#if PURPOSE == CLOSEST
+
+#define KERNEL_NAME(suffix) closest_hits##suffix
+#define ANSWER_PARAMETERS FIELD_PARAMETERS
+#define ANSWER_ARGUMENTS FIELD_ARGUMENTS
+
+INLINE bool answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const Ray* ray,
+                   const Found* found) {
+  if (found->number == MISS ? !LEADER : found->slot == MISS) return true;
+  return write_hit(SURFACE_ARGUMENTS, FIELD_ARGUMENTS, i, &ray->line, ray->t_max, found->slot,
+                   found->number);
+}
+
+#elif PURPOSE == ANY
+
+#define KERNEL_NAME(suffix) any_hits##suffix
+#define ANSWER_PARAMETERS SPAN(uchar, hit)
+#define ANSWER_ARGUMENTS PASS_SPAN(hit)
+
+INLINE bool answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const Ray* ray,
+                   const Found* found) {
+  if (LEADER) *ITEM(hit, i) = found->count != 0;
+  return true;
+}
+
+#else
+
+// What the host reads: see lib/rays/hit_lists.cpp.
+typedef struct {
+  ulong hits;
+  uint spilled;
+  uint overflowed;
+} ListTotals;
+
+// Ray i has `room` records of its own. A ray with more hits takes what it needs of the spill area
+// that follows them all, and is cast again. If that is full, the ray's hits are only counted, and
+// the host repeats the launch with more.
+#define KERNEL_NAME(suffix) list_hits##suffix
+#define ANSWER_PARAMETERS                                                            \
+  const uint merge, global Record *records, const uint room, const uint spill_start, \
+      const uint spill_room, global ListTotals *totals, global uint *starts, global uint *counts
+#define ANSWER_ARGUMENTS merge, records, room, spill_start, spill_room, totals, starts, counts
+#define RECORDS records
+#define FIRST_FOUND(i) nothing_found((uint)(i)*room, room)
+
+INLINE bool must_cast_again(ANSWER_PARAMETERS, Found* found GROUP_PARAMETER) {
+  const bool spilling = found->count > found->room;
+  uint place = spilling && LEADER ? atomic_add(&totals->spilled, found->count) : 0;
+#if COOPERATIVE
+  if (LEADER) shared->number = place;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  place = shared->number;
+#endif
+  const bool again = spilling && place <= spill_room && found->count <= spill_room - place;
+  if (again) *found = nothing_found(spill_start + place, found->count);
+  return again;
+}
+
+// A single work-item leaves sorting and merging to order_hits, where its wave need not wait for it.
+INLINE bool answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const Ray* ray,
+                   const Found* found) {
+  const bool recorded = found->count <= found->room;
+  global Record* own = records + found->start;
+  if (COOPERATIVE) sort_records(SURFACE_ARGUMENTS, own, recorded ? found->count : 0);
+  GROUP_BARRIER;
+  if (!LEADER) return true;
+  if (!recorded) atomic_or(&totals->overflowed, 1);
+  starts[i] = found->start;
+  counts[i] = COOPERATIVE && merge && recorded
+                  ? merge_records(SURFACE_ARGUMENTS, &ray->line, own, found->count)
+                  : found->count;
+  return true;
+}
+
+#endif
+
+#if PURPOSE != LIST
+INLINE bool must_cast_again(ANSWER_PARAMETERS, Found* found GROUP_PARAMETER) { return false; }
+#endif

@@ -1,0 +1,4 @@
+// Rays against a height field.
+#include "rays/height_surface.h"
+
+#include "rays/cast.h"

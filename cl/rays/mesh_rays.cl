@@ -1,0 +1,4 @@
+// Rays against a mesh.
+#include "rays/mesh_surface.h"
+
+#include "rays/cast.h"

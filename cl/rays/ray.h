@@ -1,0 +1,123 @@
+// A ray, and the conservative test of boxes against it.
+//
+// Boxes are tested in depth: t times the longest component of the direction. A hit's rounded t may
+// lie outside its triangle's box by some roundings of the distance along that axis and along the
+// ray, so each slab is padded by that as well as by the box test's own rounding (after Ize 2013).
+// The padding is infinite wherever a step overflows, and fmin and fmax pass over the NaNs that
+// follow, so such a box is entered.
+//
+// Depths are floats also with DOUBLES: each is rounded no more often than it would be without.
+#pragma once
+
+#include "common.h"
+#include "geometry/crossing.h"
+#include "geometry/triangle.h"
+#include "rays/ray_filter.h"
+
+typedef struct {
+  Line line;
+  real3 origin;
+  float3 inverse;  // Depth per unit of length along each axis.
+  real t_min;
+  real t_max;  // The end of the search. Finite.
+  float near;  // Both as depths.
+  float far;
+#if FILTERED
+  Filter filter;
+#endif
+} Ray;
+
+// In units of 2^-24 of a slab's depths, the box test rounds by at most 11 and the triangle test by
+// 9; in those of the longest axis, the triangle test by 22. A loose division adds to each.
+#define PADDING (CORRECTLY_ROUNDED ? 0x1p-19f : 0x1p-18f)
+// A flatter slope is taken as this one, and its slab padded by twice the difference.
+#define LEAST_SLOPE 0x1p-50f
+
+INLINE Point to_point(const real3 p) {
+  const Point point = {p.x, p.y, p.z};
+  return point;
+}
+
+INLINE real3 from_point(const Point p) { return (real3)(p.x, p.y, p.z); }
+
+// REAL_MIN allows for a t that underflowed.
+INLINE void end_ray_at(Ray* ray, const real t) {
+  ray->t_max = t;
+  ray->far = (float)((t + REAL_MIN) * fabs(ray->line.direction.z));
+}
+
+// Returns false for a ray that misses everything.
+INLINE bool load_ray(global const real* numbers, const uint width, Ray* ray) {
+  const real3 direction = vload3(1, numbers);
+  const real t_max = width == 8 ? numbers[7] : INFINITY;
+  ray->origin = vload3(0, numbers);
+  ray->t_min = width == 8 ? numbers[6] : 0;
+  if (!all(isfinite(ray->origin) & isfinite(direction)) || all(direction == 0) ||
+      !(ray->t_min <= t_max)) {
+    return false;
+  }
+  ray->line = line_through(to_point(ray->origin), to_point(direction));
+  const real longest = fabs(ray->line.direction.z);
+  ray->inverse = clamp(convert_float3(longest / direction), -1 / LEAST_SLOPE, 1 / LEAST_SLOPE);
+  ray->t_min = fmax(ray->t_min, -REAL_MAX);
+  ray->near = (float)((ray->t_min - REAL_MIN) * longest);
+  // A hit may be deeper than any float, and an infinite depth would say that a box is missed.
+  if (DOUBLES) ray->near = fmin(ray->near, FLT_MAX);
+  end_ray_at(ray, fmin(t_max, REAL_MAX));
+  return true;
+}
+
+INLINE bool in_range(const Ray* ray, const Crossing crossing) {
+  return (FROM_BEHIND ? crossing.side < 0 : crossing.side != 0) && crossing.t >= ray->t_min &&
+         crossing.t <= ray->t_max;
+}
+
+// The padding of a slab whose planes are at depths that sum to `size`, where those of the ray's
+// longest axis sum to `depth`. For floats and vectors of them.
+#define SLAB_PADDING(type, size, depth, inverse)                         \
+  fma((type)fma(fabs(inverse), 2 * LEAST_SLOPE, PADDING), (type)(depth), \
+      fma((type)(size), (type)PADDING, (type)0x1p-70f))
+#define ALONG_RAY(ray, x, y, z) ((ray)->line.axis == 0 ? (x) : (ray)->line.axis == 1 ? (y) : (z))
+
+// The depths at which a ray is inside each of four boxes.
+typedef struct {
+  float4 near;
+  float4 far;
+} Depths;
+
+INLINE Depths whole_ray(const Ray* ray) {
+  const Depths depths = {(float4)ray->near, (float4)ray->far};
+  return depths;
+}
+
+INLINE void clip(Depths* depths, const float4 near, const float4 far) {
+#if DEVICE_CPU
+  // One instruction each on x86, and NaNs are passed over just the same.
+  depths->near = near > depths->near ? near : depths->near;
+  depths->far = far < depths->far ? far : depths->far;
+#else
+  depths->near = fmax(depths->near, near);
+  depths->far = fmin(depths->far, far);
+#endif
+}
+
+// The depth at which each box that `exists` is entered, or infinity.
+INLINE float4 entries(const Depths depths, const int4 exists) {
+#if DEVICE_CPU
+  return select((float4)INFINITY, depths.near, exists & (depths.near <= depths.far));
+#else
+  // Of vectors, a GPU's compiler would first make masks of all ones.
+#define ENTRY(k) (exists.k != 0 && depths.near.k <= depths.far.k ? depths.near.k : INFINITY)
+  return (float4)(ENTRY(x), ENTRY(y), ENTRY(z), ENTRY(w));
+#endif
+}
+
+// See solo_walk.h.
+#ifndef FAST_PATH
+#define FAST_PATH 0
+#endif
+
+// What a ray is cast for.
+#define CLOSEST 0
+#define ANY 1
+#define LIST 2

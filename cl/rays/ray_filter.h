@@ -1,0 +1,40 @@
+// The triangles that a ray passes through as if they were not there. Each filter is a variant of
+// the program, so that other rays pay nothing for it:
+//
+//   FILTERED     1: by the triangle's mask, and by one triangle number for each ray
+//   FROM_BEHIND  1: only triangles that are met from behind count, unless the ray starts on them
+#pragma once
+
+#include "mesh/mask.h"
+
+#ifndef FILTERED
+#define FILTERED 0
+#endif
+#ifndef FROM_BEHIND
+#define FROM_BEHIND 0
+#endif
+
+#if FILTERED
+
+// For a piece of a mesh, `first_number` is the caller's number of its triangle 0.
+#define FILTER_PARAMETERS , SPAN(const uint, ignore), const uint first_number, MASK_PARAMETERS
+
+typedef struct {
+  global const uint* masks;
+  uint mask;
+  uint ignored;  // In the piece's own numbers. One that is not in the piece wraps beyond them.
+} Filter;
+
+INLINE Filter load_filter(const ulong i FILTER_PARAMETERS) {
+  const Filter filter = {masks, mask, (ignore ? *ITEM(ignore, i) : MISS) - first_number};
+  return filter;
+}
+#define FILTER_OF(i) load_filter(i, ignore, ignore_at, ignore_step, first_number, MASK_ARGUMENTS)
+
+INLINE bool passes(const Filter* filter, const uint number) {
+  return number != filter->ignored && is_seen(filter->masks, filter->mask, number);
+}
+
+#else
+#define FILTER_PARAMETERS
+#endif

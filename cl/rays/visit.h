@@ -1,0 +1,120 @@
+// The steps of taking a ray through a surface's tree, whose header comes first.
+//
+// With COOPERATIVE 0 a ray has one work-item (solo_walk.h). With COOPERATIVE 1 it has a whole
+// group, which fills a GPU with few rays (team_walk.h). PURPOSE says what is kept of the hits. The
+// order of visits differs between them, and no answer depends on it.
+#pragma once
+
+#include "geometry/border.h"
+#include "geometry/contact.h"
+#include "primitives/ordered.h"
+#include "tree/node.h"
+
+// A hit of a list. The slot's top bit says that it is on an edge or a vertex.
+typedef struct {
+  real t;
+  uint slot;
+} __attribute__((aligned(2 * sizeof(real)))) Record;
+
+#define ON_BORDER 0x80000000u
+
+#if COOPERATIVE && DOUBLES && PURPOSE == CLOSEST
+#error "A shared shares its best t through a 32-bit atomic."
+#endif
+
+#if COOPERATIVE
+#define GROUP_STACK (4 * GROUP_SIZE + 2 * STACK_SIZE)
+typedef struct {
+  Link stack[GROUP_STACK];
+  uint size;
+  uint count;
+  uint t;  // Ordered bits.
+  uint number;
+} Shared;
+#define GROUP_PARAMETER , local Shared* shared
+#define GROUP_ARGUMENT , shared
+#define GROUP_BARRIER barrier(CLK_GLOBAL_MEM_FENCE)
+#define LEADER (get_local_id(0) == 0)
+#else
+#define GROUP_PARAMETER
+#define GROUP_ARGUMENT
+#define GROUP_BARRIER
+#define LEADER true
+#endif
+
+typedef struct {
+  uint slot;  // CLOSEST: the best hit, whose t is the ray's t_max.
+  uint number;
+  uint count;  // ANY and LIST: the hits so far.
+  uint start;  // LIST: the ray's first record.
+  uint room;   // Hits beyond it are counted but not recorded.
+} Found;
+
+INLINE Found nothing_found(const uint start, const uint room) {
+  const Found found = {MISS, MISS, 0, start, room};
+  return found;
+}
+
+// Returns false, having done nothing, if the triangle is in doubt and the traversal is FAST_PATH.
+INLINE bool visit_triangle(SURFACE_PARAMETERS, Ray* ray, const uint slot, Found* found,
+                           global Record* records GROUP_PARAMETER) {
+#if FILTERED
+  if (!passes(&ray->filter, triangle_number(SURFACE_ARGUMENTS, slot))) return true;
+#endif
+  const Triangle triangle = load_triangle(SURFACE_ARGUMENTS, slot);
+  Crossing crossing = {0, 0, 0, 0, 0};
+  if (!cross_quickly(&ray->line, triangle.a, triangle.b, triangle.c, &crossing) &&
+      !cross_border(&ray->line, triangle.a, triangle.b, triangle.c, &crossing)) {
+    if (FAST_PATH) return false;
+    crossing = cross_slowly(&ray->line, triangle.a, triangle.b, triangle.c);
+  }
+  if (!in_range(ray, crossing)) return true;
+#if FROM_BEHIND
+  if (starts_on(to_point(ray->origin), triangle.a, triangle.b, triangle.c)) return true;
+#endif
+#if PURPOSE == CLOSEST
+  if (crossing.t < ray->t_max || triangle.number < found->number) {
+    end_ray_at(ray, crossing.t);
+    found->slot = slot;
+    found->number = triangle.number;
+#if COOPERATIVE
+    atomic_min(&shared->t, ordered_bits(crossing.t));
+#endif
+  }
+#else
+#if COOPERATIVE
+  const uint place = atomic_inc(&shared->count);
+#else
+  const uint place = found->count++;
+#endif
+  const Record record = {crossing.t,
+                         crossing.barycentric_mask == INTERIOR ? slot : slot | ON_BORDER};
+  if (PURPOSE == LIST && place < found->room) records[found->start + place] = record;
+#endif
+  return true;
+}
+
+// Puts the nearer of two children first.
+#define ORDER_CHILDREN(i, j)                        \
+  {                                                 \
+    const bool swap = depths.j < depths.i;          \
+    const Link nearer = swap ? links->j : links->i; \
+    const float depth = fmin(depths.i, depths.j);   \
+    links->j = swap ? links->i : links->j;          \
+    depths.j = fmax(depths.i, depths.j);            \
+    links->i = nearer;                              \
+    depths.i = depth;                               \
+  }
+
+// As open_node(); nearest first where a near hit spares the far children.
+INLINE float4 visit_node(SURFACE_PARAMETERS, const Ray* ray, const Link link, Links* links) {
+  float4 depths = open_node(SURFACE_ARGUMENTS, ray, link, links);
+#if PURPOSE == CLOSEST
+  ORDER_CHILDREN(x, y)
+  ORDER_CHILDREN(z, w)
+  ORDER_CHILDREN(x, z)
+  ORDER_CHILDREN(y, w)
+  ORDER_CHILDREN(y, z)
+#endif
+  return depths;
+}

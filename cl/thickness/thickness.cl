@@ -1,0 +1,91 @@
+// The steps before and after the cast that measures walls. See lib/thickness/thickness.cpp.
+#include "geometry/contact.h"
+#include "mesh/vertices.h"
+
+// For each of the caller's triangles, its place in the tree's order.
+kernel void find_triangle_slots(RANGE, global const uint4* restrict triangles,
+                                global uint* restrict slots) {
+  FOR_EACH_ITEM (i) slots[triangles[i].w] = i;
+}
+
+// Zero only if the triangle truly has no area. Its corners are finite.
+OUT_OF_LINE Point exact_normal(const Point a, const Point b, const Point c) {
+  const Wide x = exact_determinant(point_of(1, 0, 0), b, a, c, a);
+  const Wide y = exact_determinant(point_of(0, 1, 0), b, a, c, a);
+  const Wide z = exact_determinant(point_of(0, 0, 1), b, a, c, a);
+  const int top = larger_exponent(larger_exponent(larger_exponent(0, x), y), z);
+  return point_of(narrow(x, top), narrow(y, top), narrow(z, top));
+}
+
+// NaN for zero.
+INLINE Point unit_vector(const Point p) {
+  const real size = length_of(p);
+  return point_of(p.x / size, p.y / size, p.z / size);
+}
+
+// The rays of triangle i, which is in `soup` or else in the tree. `cone` has their directions
+// along two tangents and into the wall.
+//
+// They all meet their own triangle and its copies from the front, which does not count. A triangle
+// that is hidden or has no area gets rays with a NaN, which miss.
+kernel void aim_into_walls(RANGE, SPAN(const real, soup), SPAN(const uint, slots),
+                           global const uint4* restrict triangles, SPAN(const uint, masks),
+                           const uint mask, global const float* restrict cone, const uint cone_rays,
+                           SPAN(real, rays), VERTEX_PARAMETERS) {
+  FOR_EACH_ITEM (i) {
+    Point a, b, c;
+    if (soup) {
+      global const real* given = ITEM(soup, i);
+      a = point_of(given[0], given[1], given[2]);
+      b = point_of(given[3], given[4], given[5]);
+      c = point_of(given[6], given[7], given[8]);
+    } else {
+      const uint4 numbers = triangles[*ITEM(slots, i)];
+      a = load_vertex(VERTEX_ARGUMENTS, numbers.x);
+      b = load_vertex(VERTEX_ARGUMENTS, numbers.y);
+      c = load_vertex(VERTEX_ARGUMENTS, numbers.z);
+    }
+    Point normal = point_of(0, 0, 0);
+    if (is_finite_point(a) && is_finite_point(b) && is_finite_point(c) &&
+        ((masks ? *ITEM(masks, i) : ~0u) & mask) != 0) {
+      normal = rough_normal(a, b, c);
+      if (!(sum_of_sizes(normal) > 0x1p-6f)) normal = exact_normal(a, b, c);
+    }
+    normal = unit_vector(normal);
+    const Point axis = fabs(normal.x) < 0.75f ? point_of(1, 0, 0) : point_of(0, 1, 0);
+    const Point across = unit_vector(cross_product(normal, axis));
+    const Point along = cross_product(across, normal);
+    // Measured from a, so that a face at one height has exactly that height.
+    const Point centre =
+        plus_times(a, BY_PRECISION(1.0f, 1.0) / 3, minus(minus(b, a), minus(a, c)));
+    // What is nearer than this touches the triangle. The cast allows for the other's rounding.
+    const real doubt = plane_doubt(normal, a, b, c);
+    for (uint k = 0; k < cone_rays; ++k) {
+      const float3 parts = vload3(k, cone);
+      const Point d =
+          plus_times(plus_times(times(-parts.z, normal), parts.y, across), parts.x, along);
+      vstore8((BY_PRECISION(float8, double8))(centre.x, centre.y, centre.z, d.x, d.y, d.z,
+                                              doubt / parts.z, (real)INFINITY),
+              k, ITEM(rays, i));
+    }
+  }
+}
+
+// The nearest hit of each triangle's rays. Ties go to the lowest number.
+kernel void pick_thinnest(RANGE, SPAN(const float, ts), SPAN(const uint, numbers),
+                          const uint cone_rays, SPAN(float, thickness), SPAN(uint, opposite)) {
+  FOR_EACH_ITEM (i) {
+    float least = INFINITY;
+    uint met = MISS;
+    for (uint k = 0; k < cone_rays; ++k) {
+      const float t = ITEM(ts, i)[k];
+      const uint number = ITEM(numbers, i)[k];
+      if (t < least || (t == least && number < met)) {
+        least = t;
+        met = number;
+      }
+    }
+    *ITEM(thickness, i) = least;
+    *ITEM(opposite, i) = met;
+  }
+}

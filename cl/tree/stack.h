@@ -1,0 +1,99 @@
+// The links that a work-item has still to visit. The including file defines Link, Links and
+// is_node(), and KEEPS_DEPTHS if links may be dropped later for how far away they are.
+//
+// On a GPU the bottom of the stack is in local memory, and only the rarely used rest in private
+// memory, which lanes at different depths reach through a cache line each.
+#pragma once
+
+#include "tree/node.h"
+
+// No surface has this link, and none takes it for a node.
+#define NO_LINK ((Link)-1)
+
+INLINE bool is_leaf(const Link link) { return !is_node(link) && link != NO_LINK; }
+
+typedef struct {
+  Link link;
+#if KEEPS_DEPTHS
+  float depth;
+} __attribute__((aligned(8))) Waiting;
+#else
+} Waiting;
+#endif
+
+#define LOCAL_STACK (DEVICE_CPU ? 0 : 14)
+#define STACK_STEP (DEVICE_CPU ? 1 : GROUP_SIZE)
+
+// Entry k is at k * STACK_STEP after the work-item's first, which is always NO_LINK.
+typedef struct {
+  local Waiting* bottom;
+  Waiting* rest;
+  uint top;  // The first free entry.
+} Stack;
+
+// The arrays are apart from the struct, so that the rest of it can stay in registers.
+#define DECLARE_STACK(stack)                                                   \
+  local Waiting stack_bottoms[LOCAL_STACK * GROUP_SIZE + 1];                   \
+  Waiting stack_rest[STACK_SIZE + 4 - LOCAL_STACK];                            \
+  Stack stack = {stack_bottoms, stack_rest, DEVICE_CPU ? 0 : get_local_id(0)}; \
+  push(&stack, LOCAL_STACK != 0, NO_LINK, -INFINITY)
+
+INLINE bool is_local(const uint at) { return at < LOCAL_STACK * STACK_STEP; }
+
+// A link with an infinite depth is dropped.
+INLINE void push(Stack* stack, const bool in_local, const Link link, const float depth) {
+#if KEEPS_DEPTHS
+  const Waiting waiting = {link, depth};
+#else
+  const Waiting waiting = {link};
+#endif
+  // A CPU would mispredict the test.
+  if (DEVICE_CPU || depth < INFINITY) {
+    if (in_local) {
+      stack->bottom[stack->top] = waiting;
+    } else {
+      stack->rest[stack->top / STACK_STEP - LOCAL_STACK] = waiting;
+    }
+  }
+  stack->top += depth < INFINITY ? STACK_STEP : 0;
+}
+
+INLINE void clear_stack(Stack* stack) { stack->top = stack->top % STACK_STEP + STACK_STEP; }
+
+INLINE bool is_too_deep(const Waiting waiting, const float limit) {
+#if KEEPS_DEPTHS
+  return waiting.depth > limit;
+#else
+  return false;
+#endif
+}
+
+// The next link that is no deeper than `limit`. After NO_LINK, only clear_stack() may follow.
+INLINE Link pop(Stack* stack, const float limit) {
+  Waiting waiting;
+  while (!is_local(stack->top - STACK_STEP)) {
+    stack->top -= STACK_STEP;
+    waiting = stack->rest[stack->top / STACK_STEP - LOCAL_STACK];
+    if (!is_too_deep(waiting, limit)) return waiting.link;
+  }
+  do {
+    stack->top -= STACK_STEP;
+    waiting = stack->bottom[stack->top];
+  } while (is_too_deep(waiting, limit));
+  return waiting.link;
+}
+
+// Returns the link to go on with, and leaves the others of a node's children to follow in their
+// order.
+INLINE Link descend(Stack* stack, const Links links, const float4 depths, const float limit) {
+  if (is_local(stack->top + 2 * STACK_STEP)) {
+    push(stack, true, links.w, depths.w);
+    push(stack, true, links.z, depths.z);
+    push(stack, true, links.y, depths.y);
+  } else {
+    push(stack, is_local(stack->top), links.w, depths.w);
+    push(stack, is_local(stack->top), links.z, depths.z);
+    push(stack, is_local(stack->top), links.y, depths.y);
+  }
+  return depths.x < INFINITY ? links.x : pop(stack, limit);
+}

@@ -1,0 +1,35 @@
+// A plan for fitting most of a tree in one launch that reads each primitive once.
+//
+// A subtree of at most SMALL_SUBTREE primitives belongs to the treelet that its first primitive
+// lies in, and one group fits a treelet in local memory. The few nodes above those are the top,
+// which is fitted a level at a time. lib/tree/tree.cpp mirrors the sizes.
+#pragma once
+
+#include "tree/node.h"
+
+#define TREELET_STEP 768
+#define SMALL_SUBTREE 256
+#define TREELET_SIZE (TREELET_STEP + SMALL_SUBTREE)
+#define TREELET_NODES (TREELET_SIZE / 3)
+
+// Places count from the treelet's start. It begins as zeros.
+typedef struct {
+  uint node_count;
+  uint skipped;  // TREELET_SIZE less the place of its first primitive.
+  uint end;
+  uint unused;
+} __attribute__((aligned(16))) Treelet;
+
+// A treelet's nodes are listed level after level.
+typedef struct {
+  uint index;
+  ushort first;
+  uchar level;
+  uchar is_root;  // Whether its parent is in the top.
+  ushort4 ends;   // Of each child.
+} __attribute__((aligned(16))) TreeletNode;
+
+// All three are null for a tree with no treelets. `tops` lists the top's nodes level after level.
+#define PLAN_PARAMETERS \
+  global Treelet *treelets, global TreeletNode *treelet_nodes, global uint *tops
+#define PLAN_ARGUMENTS treelets, treelet_nodes, tops

@@ -1,0 +1,135 @@
+#include "arrays/convert.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
+#include "arrays/views.hpp"
+#include "runtime/arithmetic.hpp"
+
+namespace kerf::detail {
+namespace {
+
+std::byte* target_bytes(const MutableView& view) {
+  return static_cast<std::byte*>(const_cast<void*>(view.data()));
+}
+
+// Staging is bound by the host's memory. Stores that bypass the cache spare it a read of every
+// target line, and memcpy uses them only for far larger copies than one thread's share.
+void copy_past_the_cache(std::byte* to, const std::byte* from, std::size_t bytes) {
+#if defined(__SSE2__)
+  constexpr std::size_t line = 64;
+  const std::size_t head = std::min(-std::bit_cast<std::uintptr_t>(to) % line, bytes);
+  std::memcpy(to, from, head);
+  std::size_t done = head;
+  for (; done + line <= bytes; done += line) {
+    for (std::size_t at = done; at < done + line; at += sizeof(__m128i)) {
+      _mm_stream_si128(reinterpret_cast<__m128i*>(to + at),
+                       _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + at)));
+    }
+  }
+  _mm_sfence();
+  std::memcpy(to + done, from + done, bytes - done);
+#else
+  std::memcpy(to, from, bytes);
+#endif
+}
+
+// A `fixed_width` that is not zero is the views' own, and lets the compiler unroll.
+template <class From, class To, std::size_t fixed_width, class Change>
+void convert_rows(const View& from, const MutableView& to, const Change& change) {
+  const auto* source = static_cast<const std::byte*>(from.data());
+  std::byte* target = target_bytes(to);
+  const std::size_t count = from.size();
+  const std::size_t width = fixed_width != 0 ? fixed_width : from.width();
+  const std::size_t source_stride = from.stride();
+  const std::size_t target_stride = to.stride();
+  for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t k = 0; k < width; ++k) {
+      From value;
+      std::memcpy(&value, source + i * source_stride + k * sizeof(From), sizeof(From));
+      const To changed = change(value, k);
+      std::memcpy(target + i * target_stride + k * sizeof(To), &changed, sizeof(To));
+    }
+  }
+}
+
+template <class From, class To, class Change>
+void convert_each(const View& from, const MutableView& to, const Change& change) {
+  if (from.width() == 3) return convert_rows<From, To, 3>(from, to, change);
+  if (from.width() == 2) return convert_rows<From, To, 2>(from, to, change);
+  convert_rows<From, To, 0>(from, to, change);
+}
+
+template <class From, class To>
+void convert_reals(const View& from, const MutableView& to, const Shift& shift) {
+  convert_each<From, To>(from, to, [shift](From value, std::size_t k) {
+    const double by = shift.heights ? shift.by[2] : k < 3 ? shift.by[k] : 0;
+    return static_cast<To>(by != 0 ? value + by : value);
+  });
+}
+
+}  // namespace
+
+bool converts(Scalar from, Scalar to, const Shift& shift) {
+  return scalar_size(from) != scalar_size(to) || shift.by != Double3{};
+}
+
+void convert(const View& from, const MutableView& to, const Shift& shift) {
+  if (from.empty()) return;
+  if (!converts(from.scalar(), to.scalar(), shift)) {
+    if (is_packed(from) && is_packed(to)) {
+      std::memmove(target_bytes(to), from.data(), from.size() * item_size(from));
+      return;
+    }
+    const auto keep = [](auto value, std::size_t /*column*/) { return value; };
+    switch (scalar_size(from.scalar())) {
+      case 1:
+        return convert_each<std::uint8_t, std::uint8_t>(from, to, keep);
+      case 4:
+        return convert_each<std::uint32_t, std::uint32_t>(from, to, keep);
+      default:
+        return convert_each<std::uint64_t, std::uint64_t>(from, to, keep);
+    }
+  }
+  if (!is_real(from.scalar())) {
+    convert_each<std::uint64_t, std::uint32_t>(from, to, [](std::uint64_t value, std::size_t) {
+      if (value == miss || value == ~std::uint64_t{0}) return miss;
+      return static_cast<std::uint32_t>(std::min<std::uint64_t>(value, miss - 1));
+    });
+  } else if (from.scalar() == Scalar::float64) {
+    convert_reals<double, float>(from, to, shift);
+  } else if (to.scalar() == Scalar::float64) {
+    convert_reals<float, double>(from, to, shift);
+  } else {
+    convert_reals<float, float>(from, to, shift);
+  }
+}
+
+void convert(Workers& copiers, std::span<const Conversion> conversions) {
+  std::size_t bytes = 0;
+  for (const Conversion& each : conversions) bytes += each.from.size() * item_size(each.from);
+  // Waking a thread costs about as much as copying one piece.
+  const std::size_t pieces = std::max<std::size_t>(bytes / (512 * kibibyte), 1);
+  copiers.share(pieces, 1, [&](std::size_t first_piece, std::size_t end_piece) {
+    for (const auto& [from, to, shift] : conversions) {
+      const std::size_t piece = divide_up(from.size(), pieces);
+      const std::size_t first = std::min(first_piece * piece, from.size());
+      const std::size_t count = std::min(end_piece * piece, from.size()) - first;
+      const View source = from.slice(first, count);
+      const MutableView target = to.slice(first, count);
+      if (pieces > 1 && is_packed(from) && is_packed(to) &&
+          !converts(from.scalar(), to.scalar(), shift)) {
+        copy_past_the_cache(target_bytes(target), static_cast<const std::byte*>(source.data()),
+                            count * item_size(from));
+      } else {
+        convert(source, target, shift);
+      }
+    }
+  });
+}
+
+}  // namespace kerf::detail

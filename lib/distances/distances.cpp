@@ -1,0 +1,166 @@
+// The distance queries of Mesh, whether it is on the device or in pieces.
+
+#include <cmath>
+
+#include "arrays/async.hpp"
+#include "arrays/views.hpp"
+#include "distances/point_search.hpp"
+#include "mesh/mesh_state.hpp"
+#include "rays/pieces.hpp"
+#include "runtime/fail.hpp"
+#include "runtime/retry.hpp"
+
+namespace kerf {
+namespace detail {
+namespace {
+
+bool is_closed_under(Call& call, MeshState& mesh, std::uint32_t mask) {
+  if (mesh.solid.mask != mask) mesh.solid = {mask, std::nullopt, {}};
+  if (mesh.solid.closed) return *mesh.solid.closed;
+  const ProgressScope scope(call.advance(), mesh.large ? 0.3 : 0.05);
+  Boundary boundary;
+  if (mesh.large) {
+    for_each_piece(call, *mesh.large, [&](const TriangleTree& piece, std::size_t /*first*/) {
+      boundary.add(call, {piece, mask});
+    });
+  } else {
+    boundary.add(call, {mesh.tree, mask});
+  }
+  return mesh.solid.closed.emplace(boundary.closed());
+}
+
+// The pieces' answers so far. They come in the order of their triangles, which settles ties.
+class PointMerger {
+ public:
+  explicit PointMerger(const PointQuery& query) : query_(query), part_(query) {
+    const std::size_t count = query.points.view.size();
+    part_.inside = nullptr;
+    part_.options.fields.distance = true;
+    part_.options.with_sign = false;
+    if (query.wants_winding()) {
+      part_.windings = &piece_windings_;
+      windings_.resize(count);
+    }
+    if (query.closest != nullptr) {
+      part_.closest = &piece_closest_;
+      triangle_.resize(count, miss);
+      distance_.resize(count, INFINITY);
+      point_.resize(query.options.fields.point ? count : 0, {NAN, NAN, NAN});
+    }
+  }
+
+  void add(Call& call, const TriangleTree& piece, const Buffer& moments, std::size_t first) {
+    search_points(call, piece, moments, part_);
+    call.finish();
+    for (std::size_t i = 0; i < windings_.size(); ++i) windings_[i] += piece_windings_[i];
+    for (std::size_t i = 0; i < triangle_.size(); ++i) {
+      if (!(piece_closest_.distance[i] < distance_[i])) continue;
+      triangle_[i] = static_cast<std::uint32_t>(first + piece_closest_.triangle[i]);
+      distance_[i] = piece_closest_.distance[i];
+      if (!point_.empty()) point_[i] = piece_closest_.point[i];
+    }
+  }
+
+  void deliver(Call& call) {
+    std::vector<std::uint8_t> inside(windings_.size());
+    for (std::size_t i = 0; i < inside.size(); ++i) {
+      inside[i] = std::abs(windings_[i]) > 0.5 ? 1 : 0;
+      if (inside[i] != 0 && !distance_.empty() && distance_[i] != 0) distance_[i] = -distance_[i];
+    }
+    if (query_.closest == nullptr) return put_result(call, *query_.inside, inside);
+    if (!query_.options.fields.distance) distance_.clear();
+    put_result(call, query_.closest->triangle, triangle_);
+    put_result(call, query_.closest->distance, distance_);
+    put_result(call, query_.closest->point, point_);
+  }
+
+ private:
+  const PointQuery& query_;
+  PointQuery part_;
+  ClosestPoints piece_closest_;
+  Array<float> piece_windings_;
+  std::vector<double> windings_;
+  std::vector<std::uint32_t> triangle_;
+  std::vector<double> distance_;
+  std::vector<Double3> point_;
+};
+
+void answer_points(Call& call, MeshState& mesh, const View& points, PointQuery query) {
+  query.points = {real_items(points, 3, "points"), Scalar::float32, mesh.origin};
+  if (mesh.options.precision == Precision::float64)
+    query.points = {query.points.view, Scalar::float64};
+  const DistanceOptions& options = query.options;
+  if (query.closest != nullptr && !(options.max_distance >= 0)) {
+    refuse("the largest distance must be zero or more, not {}", options.max_distance);
+  }
+  check_context(call, points);
+  mesh.tree.repair(call);
+  const bool open =
+      !points.empty() && query.wants_winding() && !is_closed_under(call, mesh, options.mask);
+  const Buffer none;
+  if (!mesh.large || points.empty()) {
+    if (open && !mesh.solid.moments)
+      mesh.solid.moments = sum_moments(call, {mesh.tree, options.mask});
+    search_points(call, mesh.tree, open ? mesh.solid.moments : none, query);
+    return;
+  }
+  PointMerger merger(query);
+  for_each_piece(call, *mesh.large, [&](const TriangleTree& piece, std::size_t first) {
+    merger.add(call, piece, open ? sum_moments(call, {piece, options.mask}) : Buffer(), first);
+  });
+  merger.deliver(call);
+}
+
+void ask_points(MeshState& mesh, const View& points, const PointQuery& query) {
+  run_call(*mesh.runtime, query.closest != nullptr ? "closest_points" : "inside",
+           [&](Call& call) { answer_points(call, mesh, points, query); });
+}
+
+Pending ask_points_later(MeshState& mesh, const View& points, const PointQuery& query) {
+  return run_later(*mesh.runtime, [&mesh, points, query] { ask_points(mesh, points, query); });
+}
+
+}  // namespace
+}  // namespace detail
+
+ClosestPoints Mesh::closest_points(View points, const DistanceOptions& options) const {
+  ClosestPoints closest;
+  closest_points(points, closest, options);
+  return closest;
+}
+
+void Mesh::closest_points(View points, ClosestPoints& closest,
+                          const DistanceOptions& options) const {
+  detail::ask_points(detail::mesh_of(state()), points, {{}, options, &closest});
+}
+
+Pending Mesh::closest_points_async(BorrowedView points, ClosestPoints& closest,
+                                   const DistanceOptions& options) const {
+  return detail::ask_points_later(detail::mesh_of(state()), points, {{}, options, &closest});
+}
+
+Array<std::uint8_t> Mesh::inside(View points, const DistanceOptions& options) const {
+  Array<std::uint8_t> flags;
+  inside(points, flags, options);
+  return flags;
+}
+
+void Mesh::inside(View points, Array<std::uint8_t>& inside, const DistanceOptions& options) const {
+  detail::ask_points(detail::mesh_of(state()), points, {{}, options, nullptr, &inside});
+}
+
+Pending Mesh::inside_async(BorrowedView points, Array<std::uint8_t>& inside,
+                           const DistanceOptions& options) const {
+  return detail::ask_points_later(detail::mesh_of(state()), points,
+                                  {{}, options, nullptr, &inside});
+}
+
+bool Mesh::is_closed(std::uint32_t mask) const {
+  detail::MeshState& mesh = detail::mesh_of(state());
+  bool closed = false;
+  detail::run_call(*mesh.runtime, "is_closed",
+                   [&](detail::Call& call) { closed = detail::is_closed_under(call, mesh, mask); });
+  return closed;
+}
+
+}  // namespace kerf

@@ -1,0 +1,109 @@
+#pragma once
+
+// Ray queries against a surface that is on the device. See cl/rays/cast.h.
+
+#include <initializer_list>
+#include <vector>
+
+#include "arrays/stream.hpp"
+#include "kerf/surface.hpp"
+
+namespace kerf::detail {
+
+/// PURPOSE in the kernels.
+enum class Search { closest, any, list };
+
+/// One of the four queries, and where its answer goes.
+struct RayQuery {
+  Search search;
+  View rays;
+  HitFields fields{};
+  Hits* hits = nullptr;                     ///< Unless the search is `any`.
+  Array<std::uint64_t>* offsets = nullptr;  ///< For a list.
+  bool merge = false;                       ///< For a list: all_hits() rather than touched_hits().
+
+  /// For `any`, the answer. Otherwise it is optional, and gets each hit's `barycentric_mask` bits
+  /// of cl/geometry/crossing.h.
+  Array<std::uint8_t>* flags = nullptr;
+
+  View ignore{};  ///< These two as in RayOptions.
+  std::uint32_t mask = 0xFFFFFFFF;
+
+  /// Only hits whose side is -1 count, and not those of a triangle that the ray starts on.
+  bool from_behind = false;
+};
+
+/// A surface as the kernels see it.
+struct RayTarget {
+  std::string_view program;         ///< The kernel file that includes cl/rays/cast.h.
+  std::vector<Argument> arguments;  ///< Its SURFACE_ARGUMENTS.
+  Double3 origin;
+
+  /// The spill area that the last lists of hits needed, in records: a frame loop finds it once.
+  std::uint64_t& spill_hint;
+
+  const Buffer* masks = nullptr;   ///< See cl/mesh/mask.h.
+  std::uint32_t first_number = 0;  ///< For a piece of a mesh: the caller's number of triangle 0.
+
+  /// DOUBLES in the kernels. Rays and hits are then not moved by `origin`.
+  bool doubles = false;
+};
+
+/// The inputs of a batch of Cast::inputs().
+struct RaySpans {
+  Span rays;
+  Span ignore;
+
+  static RaySpans of(const Batch& batch, std::uint64_t first = 0) {
+    return {batch.inputs[0].from(first), batch.inputs[1].from(first)};
+  }
+};
+
+void cast_rays(Call& call, const RayTarget& target, const RayQuery& query);
+
+/// The launches of one query.
+class Cast {
+ public:
+  /// Refuses the rays unless they are 6 or 8 floats or doubles each, and an `ignore` that does not
+  /// match them.
+  Cast(Call& call, const RayTarget& target, const RayQuery& query);
+
+  [[nodiscard]] std::vector<Column> inputs() const { return {rays_, ignore_}; }
+
+  /// Whether there are so few rays that each gets a whole group.
+  [[nodiscard]] bool in_teams() const { return in_teams_; }
+
+  /// Runs the search's kernel on `count` rays. `more` and `fields` follow its RAYS.
+  void search(const RaySpans& rays, std::uint64_t count, std::initializer_list<Argument> more,
+              const std::vector<Span>& fields = {}) const;
+
+  /// Runs order_hits on `count` rays, unless teams have done its work.
+  void order_hits(const RaySpans& rays, std::uint64_t count,
+                  std::initializer_list<Argument> more) const;
+
+  /// Runs write_hits on `count` hits, likewise.
+  void write_hits(const RaySpans& rays, std::uint64_t count, std::initializer_list<Argument> more,
+                  const std::vector<Span>& fields) const;
+
+  /// Sizes the wanted results for `count` more items after number `first`, and empties the others.
+  /// Returns the new items' columns: those of FIELD_PARAMETERS, or the one of `any`.
+  [[nodiscard]] std::vector<Column> prepare(std::size_t first, std::size_t count,
+                                            std::size_t reserve) const;
+
+ private:
+  [[nodiscard]] Column coordinates(const View& view) const;
+  void launch(std::string_view name, Unit unit, const RaySpans& rays, std::uint64_t count,
+              std::span<const Argument> more, const std::vector<Span>& fields) const;
+
+  Call& call_;
+  const RayTarget& target_;
+  const RayQuery& query_;
+  Column rays_;
+  Column ignore_;
+  bool in_teams_;
+};
+
+/// cast_rays() for a list.
+void list_hits(Call& call, const RayTarget& target, const RayQuery& query);
+
+}  // namespace kerf::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <utility>
+
+namespace kerf::detail {
+
+/// How far a call has come, as a fraction of it.
+struct Advance {
+  double done = 0;
+  double end = 1;  ///< Where the innermost ProgressScope ends.
+};
+
+/// Says that the work of a scope is `share` of what is left of the ProgressScope around it, or of
+/// the call. So loop number i of n takes 1 / (n - i). Streams and long launches make their own.
+class ProgressScope {
+ public:
+  ProgressScope(Advance& advance, double share)
+      : advance_(advance),
+        start_(advance.done),
+        outer_end_(std::exchange(advance.end, start_ + share * (advance.end - start_))) {}
+  ProgressScope(const ProgressScope&) = delete;
+  ProgressScope& operator=(const ProgressScope&) = delete;
+  ~ProgressScope() { advance_.done = std::exchange(advance_.end, outer_end_); }
+
+  /// Notes that `part` of the scope's work is done.
+  void reach(double part) const { advance_.done = start_ + part * (advance_.end - start_); }
+
+ private:
+  Advance& advance_;
+  double start_;
+  double outer_end_;
+};
+
+}  // namespace kerf::detail

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <mutex>
+#include <vector>
+
+#include "runtime/opencl.hpp"
+
+namespace kerf::detail {
+
+enum class Queue { compute, upload, download };
+
+/// The queues on which one call at a time runs. They are in order, and empty between calls.
+struct QueueSet {
+  std::mutex turn;
+  std::array<cl::CommandQueue, 3> queues;
+  std::array<bool, 3> used{};  ///< Whether a queue has had work since it was last finished.
+  bool in_call = false;        ///< Guarded by the memory pool's mutex.
+
+  cl::CommandQueue& use(Queue queue) {
+    used.at(static_cast<std::size_t>(queue)) = true;
+    return queues.at(static_cast<std::size_t>(queue));
+  }
+
+  /// Has finish() report it if this command fails. clFinish need not, and AMD's does not.
+  void watch(cl::Event event);
+
+  /// Waits for every queue, and returns the first failure.
+  cl_int finish() noexcept;
+
+ private:
+  void drop_finished() noexcept;
+
+  std::vector<cl::Event> watched_;
+  cl_int failure_ = CL_SUCCESS;  // Of a watched command, and not yet reported.
+};
+
+}  // namespace kerf::detail

@@ -1,0 +1,148 @@
+#include "runtime/tuning/tuning.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "runtime/arithmetic.hpp"
+#include "runtime/fail.hpp"
+
+namespace kerf::detail {
+namespace {
+
+struct TunedKernel {
+  std::string_view name;
+  LaunchShape shape;
+};
+
+// Measured on an H100. Kernels that are not listed take the defaults.
+constexpr std::array gpu_shapes = {
+    TunedKernel{"triangle_frames", {128, 1, 1U << 26}},
+    TunedKernel{"closest_hits", {64, 16, 1U << 24, 80}},
+    TunedKernel{"any_hits", {64, 16, 1U << 24, 64}},
+    TunedKernel{"list_hits", {64, 16, 1U << 22, 64}},
+    TunedKernel{"closest_hits_fast", {64, 16, 1U << 24, 64}},
+    TunedKernel{"any_hits_fast", {64, 16, 1U << 24, 64}},
+    TunedKernel{"list_hits_fast", {64, 16, 1U << 22, 64}},
+    TunedKernel{"order_hits", {64, 1, 1U << 22, 64}},
+    TunedKernel{"write_hits", {64, 4, 1U << 26}},
+    TunedKernel{"code_points", {256, 8, 1U << 26}},
+    TunedKernel{"fit_points", {32, 1, 1U << 26}},
+    TunedKernel{"write_neighbors", {256, 4, 1U << 26}},
+    TunedKernel{"store_heights", {256, 2, 1U << 26}},
+    TunedKernel{"corner_normals", {32, 4, 1U << 26}},
+    TunedKernel{"corner_tangents", {32, 1, 1U << 26}},
+};
+constexpr LaunchShape gpu_default{256, 1, 1U << 26};
+constexpr LaunchShape cpu_default{64, 1, 1U << 22};
+
+TuningKey shipped_key() { return {"NVIDIA H100 80GB HBM3", "", "sm_90", "NVIDIA Corporation"}; }
+
+enum class Likeness { none, vendor, architecture, device, driver };
+
+Likeness likeness(const TuningKey& a, const TuningKey& b) {
+  if (a.vendor != b.vendor || a.cpu != b.cpu) return Likeness::none;
+  if (a.device == b.device) return a.driver == b.driver ? Likeness::driver : Likeness::device;
+  const bool same = !a.architecture.empty() && a.architecture == b.architecture;
+  return same ? Likeness::architecture : Likeness::vendor;
+}
+
+}  // namespace
+
+Tuning::Tuning(const DeviceInfo& device, const std::string& architecture, std::uint32_t wave,
+               const ContextOptions& options, std::vector<Profile> stored)
+    : device_(device),
+      key_{device.name, device.driver, architecture, device.vendor, device.kind == DeviceKind::cpu},
+      wave_(wave),
+      group_(options.group_size),
+      chunk_(options.chunk),
+      budget_(options.launch_budget.count()) {
+  if (!(budget_ >= 0)) refuse("the launch budget must be zero or more, not {} s", budget_);
+  choices_.serial_tiles = key_.cpu;
+  choices_.few_rays = key_.cpu ? 0 : std::uint64_t{64} * device.compute_units;
+  choices_.many_rays = key_.cpu ? ~std::uint64_t{0} : std::uint64_t{2048} * device.compute_units;
+
+  // NVIDIA's data-centre cards. On its others, doubles take 32 times as long or more.
+  constexpr std::array with_quick_doubles = {"sm_60", "sm_70", "sm_80", "sm_90", "sm_100"};
+  choices_.quick_doubles = std::ranges::count(with_quick_doubles, architecture) != 0;
+
+  const Likeness shipped = likeness(key_, shipped_key());
+  shipped_ = shipped != Likeness::none;
+  if (shipped >= Likeness::device) choices_.few_rays *= 2;
+  const auto likeness_of = [&](const Profile& profile) { return likeness(key_, profile.key); };
+  std::ranges::stable_sort(stored, {}, likeness_of);
+  for (const Profile& profile : stored) {
+    if (likeness_of(profile) < std::max(shipped, Likeness::vendor)) continue;
+    for (const auto& [name, setting] : profile.settings) set(name, setting);
+    // It goes with the device's size.
+    if (likeness_of(profile) >= Likeness::device) {
+      choices_.few_rays = profile.few_rays.value_or(choices_.few_rays);
+    }
+  }
+}
+
+std::uint32_t Tuning::tile_group(const Kernel& kernel) const {
+  // Below 32, a tile's fixed costs would outweigh its work.
+  const auto tuned = settings_.find(kernel.file);
+  const std::size_t usual = tuned != settings_.end() ? tuned->second.group : 256;
+  const std::size_t wanted = std::max<std::size_t>(group_ != 0 ? group_ : usual, 32);
+  return static_cast<std::uint32_t>(
+      std::bit_floor(std::min({wanted, std::size_t{kernel.largest_group}, device_.largest_group})));
+}
+
+LaunchShape Tuning::shape(const Kernel& kernel) const {
+  LaunchShape shape = key_.cpu ? cpu_default : gpu_default;
+  // A group stays until its slowest work-item ends, so that of a search is best kept small.
+  if (!key_.cpu && kernel.work == Work::uneven) shape.group = 2 * wave_;
+  for (const TunedKernel& tuned : gpu_shapes) {
+    if (shipped_ && tuned.name == kernel.name) shape = tuned.shape;
+  }
+  if (const auto tuned = settings_.find(kernel.name); tuned != settings_.end()) {
+    shape.group = tuned->second.group;
+    shape.items = tuned->second.items;
+  }
+  if (kernel.unit == Unit::tile) {
+    shape.group = tile_group(kernel);
+    shape.items = 1;
+    shape.chunk /= shape.group;
+  } else {
+    const std::size_t wanted = group_ != 0 ? group_ : shape.group;
+    shape.group = static_cast<std::uint32_t>(std::min(wanted, device_.largest_group));
+  }
+  if (chunk_ != 0) shape.chunk = chunk_;
+  return shape;
+}
+
+ChunkLimits Tuning::chunk_limits(const Kernel& kernel, std::uint32_t group) const {
+  const bool cpu = device_.kind == DeviceKind::cpu;
+  const bool tiles = kernel.unit == Unit::tile;
+  const std::uint64_t units = std::max(device_.compute_units, 1U);
+  // So many groups for each compute unit that they have `work_items`.
+  const auto holding = [&](std::uint64_t work_items) {
+    return units * divide_up(work_items, group) * (tiles ? 1 : group);
+  };
+  // A GPU's unit holds about 2,048 work-items, and needs an eighth of them to hide any latency.
+  // Its steps grow faster, since each ends with most of the device idle.
+  ChunkLimits limits{.budget = budget_,
+                     .aim = cpu ? 0.25 : 0.5,
+                     .least = holding(cpu ? 1 : 256),
+                     .fill = holding(cpu ? 1 : 2048),
+                     .growth = cpu ? 4U : 256U};
+  if (kernel.work == Work::uneven) {
+    limits.start = limits.least;
+    limits.probe = holding(cpu ? 1 : 1024);
+    // A GPU's group is through with one search sooner than its work-items with one each.
+    limits.restart = limits.fill * (tiles && !cpu ? 8 : 1);
+  } else {
+    // A tile's work-items have several items each.
+    limits.start = holding((cpu ? 65536 : 16384) / (tiles ? 8 : 1));
+    limits.restart = limits.probe = limits.start * (cpu ? 4 : 64);
+  }
+  return limits;
+}
+
+std::uint64_t Tuning::whole_chunks(std::uint64_t count) const {
+  return chunk_ != 0 ? round_up(count, chunk_) : count;
+}
+
+}  // namespace kerf::detail

@@ -1,0 +1,132 @@
+#include "runtime/tuning/tuning_file.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "runtime/cache_files.hpp"
+#include "runtime/fail.hpp"
+#include "runtime/programs/embedded.hpp"
+
+namespace kerf::detail {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int file_version = 1;
+
+struct Entry {
+  std::string source;  // Of the kernels.
+  Profile profile;
+};
+
+std::string source_digest() {
+  std::uint64_t digest = 0;
+  for (const EmbeddedFile& file : embedded_files()) {
+    digest = 31 * digest + std::hash<std::string_view>{}(file.text);
+  }
+  return fmt::format("{:016x}", digest);
+}
+
+std::uint32_t whole_number(const Json& object, const char* name, std::uint32_t least,
+                           std::uint32_t most) {
+  const Json& number = object.at(name);
+  if (!number.is_number_unsigned() || number < least || number > most) {
+    fail(ErrorCode::file, "\"{}\" must be a whole number from {} to {}", name, least, most);
+  }
+  return number.get<std::uint32_t>();
+}
+
+// Throws at anything amiss.
+std::vector<Entry> parse_entries(const std::string& text) {
+  const Json file = Json::parse(text);
+  if (file.at("version") != file_version) {
+    fail(ErrorCode::file, "its version is not {}", file_version);
+  }
+  std::vector<Entry> entries;
+  for (const Json& stored : file.at("devices").get_ref<const Json::array_t&>()) {
+    const auto text_at = [&](const char* name) { return stored.at(name).get<std::string>(); };
+    Profile profile{{text_at("device"), text_at("driver"), text_at("architecture"),
+                     text_at("vendor"), stored.at("cpu").get<bool>()}};
+    for (const auto& [name, row] : stored.at("kernels").get_ref<const Json::object_t&>()) {
+      profile.settings[name] = {whole_number(row, "group", 1, 1024),
+                                whole_number(row, "items", 0, 1U << 20)};
+    }
+    if (stored.contains("few_rays")) {
+      profile.few_rays = whole_number(stored, "few_rays", 0, 1U << 24);
+    }
+    entries.push_back({text_at("source"), std::move(profile)});
+  }
+  return entries;
+}
+
+std::string entries_text(const std::vector<Entry>& entries) {
+  Json devices = Json::array();
+  for (const auto& [source, profile] : entries) {
+    const TuningKey& key = profile.key;
+    Json stored = {
+        {"device", key.device},     {"driver", key.driver}, {"architecture", key.architecture},
+        {"vendor", key.vendor},     {"cpu", key.cpu},       {"source", source},
+        {"kernels", Json::object()}};
+    for (const auto& [name, setting] : profile.settings) {
+      stored["kernels"][name] = {{"group", setting.group}, {"items", setting.items}};
+    }
+    if (profile.few_rays) stored["few_rays"] = *profile.few_rays;
+    devices.push_back(std::move(stored));
+  }
+  const Json file = {{"version", file_version}, {"devices", std::move(devices)}};
+  return file.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace
+
+std::vector<Profile> TuningFile::load() const {
+  std::vector<Profile> profiles;
+  const std::optional<std::string> text = read_cached(path_);
+  if (!text) return profiles;
+  try {
+    const std::string source = source_digest();
+    for (Entry& entry : parse_entries(*text)) {
+      if (entry.source == source) {
+        profiles.push_back(std::move(entry.profile));
+      } else {
+        log_.write(LogLevel::info, fmt::format("{} has a tuning for other kernels, which is unused",
+                                               entry.profile.key.device));
+      }
+    }
+  } catch (const std::exception& error) {
+    log_.write(LogLevel::warning,
+               fmt::format("ignoring {} until it is tuned anew: {}", path_.string(), error.what()));
+  }
+  return profiles;
+}
+
+bool TuningFile::save(const Profile& profile) const {
+  if (path_.empty()) {
+    log_.write(LogLevel::warning, "there is no cache folder, so the tuning is not saved");
+    return false;
+  }
+  std::vector<Entry> entries;
+  if (const std::optional<std::string> text = read_cached(path_)) {
+    try {
+      entries = parse_entries(*text);
+    } catch (const std::exception&) {
+      // It may be a later version's, or hold someone's edits.
+      std::error_code ignored;
+      std::filesystem::rename(path_, std::filesystem::path(path_) += ".old", ignored);
+    }
+  }
+  const std::string source = source_digest();
+  auto own = std::ranges::find_if(entries, [&](const Entry& entry) {
+    return entry.source == source && entry.profile.key == profile.key;
+  });
+  if (own == entries.end()) own = entries.insert(own, {source, {profile.key}});
+  for (const auto& [name, setting] : profile.settings) own->profile.settings[name] = setting;
+  if (profile.few_rays) own->profile.few_rays = profile.few_rays;
+
+  if (write_cached(path_, entries_text(entries))) return true;
+  log_.write(LogLevel::warning,
+             fmt::format("cannot write {}, so the tuning is not saved", path_.string()));
+  return false;
+}
+
+}  // namespace kerf::detail

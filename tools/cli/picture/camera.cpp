@@ -1,0 +1,57 @@
+#include "picture/camera.hpp"
+
+#include <algorithm>
+#include <numbers>
+#include <stdexcept>
+
+namespace kerf::cli {
+namespace {
+
+// The cosine and sine, exact at right angles so that a plan view is parallel to its walls.
+Double2 turn_of(double degrees) {
+  const double radians = std::fmod(degrees, 360) * std::numbers::pi / 180;
+  const Double2 turn = {std::cos(radians), std::sin(radians)};
+  return std::fmod(degrees, 90) == 0 ? Double2{std::round(turn[0]), std::round(turn[1])} : turn;
+}
+
+}  // namespace
+
+Camera::Camera(const Subject& subject, const Viewpoint& viewpoint, int width, int height)
+    : width_(width), height_(height) {
+  const auto [cos_azimuth, sin_azimuth] = turn_of(viewpoint.azimuth);
+  const auto [cos_elevation, sin_elevation] = turn_of(viewpoint.elevation);
+  back_ = {cos_azimuth * cos_elevation, sin_azimuth * cos_elevation, sin_elevation};
+  right_ = {-sin_azimuth, cos_azimuth, 0};
+  for (Double3* axis : {&back_, &right_}) {
+    std::rotate(axis->begin(), axis->begin() + (2 - viewpoint.up), axis->end());
+  }
+  up_ = cross(back_, right_);
+
+  Double3 low = {HUGE_VAL, HUGE_VAL, HUGE_VAL};
+  Double3 high = -1 * low;
+  for (std::size_t i = 0, count = subject.surface.triangle_count(); i < count; ++i) {
+    const Corners corners = subject.corners(i);
+    if (!corners.finite() || corners.area() == 0) continue;
+    for (const Double3& place : {seen(corners.a), seen(corners.b), seen(corners.c)}) {
+      for (std::size_t k = 0; k < 3; ++k) {
+        low[k] = std::min(low[k], place[k]);
+        high[k] = std::max(high[k], place[k]);
+      }
+    }
+  }
+  if (!is_finite(low))
+    throw std::runtime_error("there is nothing to draw: no triangle has an area");
+
+  constexpr double filled = 0.92;
+  const Double3 size = high - low;
+  const Double3 centre = mix(low, high, 0.5);
+  pixel_ = std::max(size[0] / width, size[1] / height) / filled;
+  clearance_ = length(size) / 16;
+  middle_ = centre[0] * right_ + centre[1] * up_ + (high[2] + clearance_) * back_;
+}
+
+DoubleRay Camera::ray(double x, double y) const {
+  return {middle_ + pixel_ * ((x - width_ / 2.0) * right_ + (height_ / 2.0 - y) * up_), -1 * back_};
+}
+
+}  // namespace kerf::cli
