@@ -30,7 +30,8 @@
 #define TILE_KERNEL __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) kernel
 #define TILE (range_first + get_group_id(0))
 
-// The parameters behind one Span of the host, and the address of its item i. A span that was not
-// given is null.
+// The parameters behind one Span of the host, the same as arguments, and the address of its item i.
+// A span that was not given is null.
 #define SPAN(type, name) global type *restrict name, const ulong name##_at, const uint name##_step
+#define PASS_SPAN(name) name, name##_at, name##_step
 #define ITEM(name, i) (name + name##_at + (ulong)(i)*name##_step)

@@ -3,6 +3,7 @@ find_package(spdlog REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_path(KERF_CLHPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
+find_path(KERF_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # The core as objects, so that tests can reach what the shared library hides.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
@@ -13,7 +14,8 @@ kerf_target_defaults(kerf_objects)
 set_source_files_properties(runtime/shared_library.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 kerf_embed_kernels(kerf_objects "${PROJECT_SOURCE_DIR}/cl")
 target_include_directories(kerf_objects PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
-target_include_directories(kerf_objects SYSTEM PRIVATE "${KERF_CLHPP_INCLUDE_DIR}")
+target_include_directories(kerf_objects SYSTEM PRIVATE
+  "${KERF_CLHPP_INCLUDE_DIR}" "${KERF_XXHASH_INCLUDE_DIR}")
 target_compile_definitions(kerf_objects PRIVATE KERF_BUILDING KERF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kerf_objects
   PUBLIC OpenCL::OpenCL spdlog::spdlog Threads::Threads ${CMAKE_DL_LIBS}
@@ -28,5 +30,14 @@ target_include_directories(kerf PUBLIC
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 set_target_properties(kerf PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 kerf_export_api_alone(kerf)
+
+# The register of operations once more, for programs that link the shared library, which hides its
+# own. As objects, since a linker would drop registrations that nothing names from an archive.
+file(GLOB sources CONFIGURE_DEPENDS operations/*.cpp)
+add_library(kerf_operations OBJECT EXCLUDE_FROM_ALL ${sources})
+kerf_target_defaults(kerf_operations)
+target_include_directories(kerf_operations PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
+target_include_directories(kerf_operations SYSTEM PRIVATE "${KERF_XXHASH_INCLUDE_DIR}")
+target_sources(kerf_operations INTERFACE $<TARGET_OBJECTS:kerf_operations>)
 
 add_subdirectory(io)

@@ -1,24 +1,28 @@
 // The exact winding number of a closed mesh: the signed crossings of the ray up from a point.
-#include "mesh/view.h"
-
 #include "geometry/orientation.h"
 
-#define WINDING_KERNEL count_crossings
-#define MORE_PARAMETERS
-#define MORE_ARGUMENTS
-typedef int Turns;
-
-INLINE int4 open_winding(MESH_PARAMETERS, const Point p, const uint index, Turns* turns) {
-  const Node node = nodes[index];
-  if (node.low.x > node.high.x) return 0;
-  const NodeGaps gaps = gaps_of(VERTEX_ARGUMENTS, node, p);
-  return fmax(fmax(gap_of(gaps.x), gap_of(gaps.y)), gaps.z.below) == 0;
-}
-
-INLINE bool add_triangle(const Point p, const Triangle t, Turns* turns) {
-  const int crossing = crossing_above(p, t.a, t.b, t.c);
-  *turns += crossing;
-  return crossing == ON_TRIANGLE;
-}
-
+#define QUERY_PARAMETERS WINDING_PARAMETERS
+#define QUERY_ARGUMENTS WINDING_ARGUMENTS
+typedef int Winding;
 #include "distances/winding.h"
+
+INLINE float4 visit_node(QUERY_PARAMETERS, Query* query, const Link link, Links* children) {
+  const Node node = nodes[LINK_TARGET(link)];
+  *children = node.children;
+  if (node.low.x > node.high.x) return INFINITY;
+  const NodeGaps gaps = gaps_of(VERTEX_ARGUMENTS, node, query->at);
+  return visiting(node.children, fmax(fmax(gap_of(gaps.x), gap_of(gaps.y)), gaps.z.below) == 0);
+}
+
+INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
+  const Triangle t = triangle_at(MESH_ARGUMENTS, slot);
+  if (!is_visible(MASK_ARGUMENTS, t)) return true;
+  const int crossing = crossing_above(query->at, t.a, t.b, t.c);
+  query->winding += crossing;
+  query->on_surface = crossing == ON_TRIANGLE;
+  return !query->on_surface;
+}
+
+#include "tree/traversal.h"
+
+kernel void count_crossings(RANGE, QUERY_PARAMETERS, TURNS) { TRAVERSE(); }

@@ -1,15 +1,14 @@
 // The generalised winding number of any mesh: the sum of its triangles' solid angles, in which a
 // far node stands for all below it by two terms of a Taylor series (Barill et al. 2018).
-#include "mesh/view.h"
-
 #include "geometry/orientation.h"
+#include "mesh/view.h"
 
 // A node is far beyond this many of its radii.
 #define FAR_RADII 2.5f
 
 // A node whose centre is at v from a point has the solid angle normal . v / |v|^3 + v^T Q v /
 // |v|^5, where Q is symmetric and has no trace. Lengths are in the node's radii, so none of it
-// depends on the scene's scale. As in lib/mesh/solid.cpp.
+// depends on the scene's scale. As in lib/distances/moments.cpp.
 typedef struct {
   Point centre;
   real scale;    // 1 / radius. Negative if nothing below is finite.
@@ -88,8 +87,8 @@ kernel void sum_moments(RANGE, MESH_PARAMETERS, const uint first, global const u
           add_node(&sum, moments[LINK_TARGET(link)]);
         } else if (link != NO_CHILD) {
           do {
-            const Triangle t = triangle_of(VERTEX_ARGUMENTS, triangles[LINK_TARGET(link)]);
-            if (counts(MASK_ARGUMENTS, t)) add_face(&sum, t);
+            const Triangle t = triangle_at(MESH_ARGUMENTS, LINK_TARGET(link));
+            if (is_visible(MASK_ARGUMENTS, t)) add_face(&sum, t);
           } while (advance_in_leaf(&link));
         }
       }
@@ -98,10 +97,10 @@ kernel void sum_moments(RANGE, MESH_PARAMETERS, const uint first, global const u
   }
 }
 
-#define WINDING_KERNEL sum_solid_angles
-#define MORE_PARAMETERS , global const Moments* restrict moments
-#define MORE_ARGUMENTS , moments
-typedef float Turns;
+#define QUERY_PARAMETERS WINDING_PARAMETERS, global const Moments* restrict moments
+#define QUERY_ARGUMENTS WINDING_ARGUMENTS, moments
+typedef float Winding;
+#include "distances/winding.h"
 
 // 1 / sqrt(x) to five digits, by two of Newton's steps from a guess that halves the exponent. It is
 // quicker than a correctly rounded root, and as sure to have the same bits everywhere.
@@ -113,7 +112,7 @@ INLINE float inverse_root(const float x) {
 
 // Adds a child that is a far node, and returns 0; for any other, -1.
 INLINE int add_if_far(global const Moments* restrict moments, const Point p, const uint link,
-                      Turns* turns) {
+                      Winding* winding) {
   if (!is_node(link)) return -1;
   const Moments m = moments[LINK_TARGET(link)];
   const Point v = times(m.scale, minus(m.centre, p));
@@ -125,19 +124,18 @@ INLINE int add_if_far(global const Moments* restrict moments, const Point p, con
       dot_product(v, point_of(fma(m.xx, v.x, 2 * m.xy * v.y), fma(m.yy, v.y, 2 * m.yz * v.z),
                               fma(-m.xx - m.yy, v.z, 2 * m.zx * v.x)));
   const float s = inverse_root(square);
-  *turns = fma(s * s * s * fma(s * s, second, first), 0.25f * M_1_PI_F, *turns);
+  *winding = fma(s * s * s * fma(s * s, second, first), 0.25f * M_1_PI_F, *winding);
   return 0;
 }
 
-INLINE int4 open_winding(MESH_PARAMETERS MORE_PARAMETERS, const Point p, const uint index,
-                         Turns* turns) {
-  const uint4 links = nodes[index].children;
+INLINE float4 visit_node(QUERY_PARAMETERS, Query* query, const Link link, Links* children) {
+  const uint4 links = *children = nodes[LINK_TARGET(link)].children;
   int4 near;
-  near.x = add_if_far(moments, p, links.x, turns);
-  near.y = add_if_far(moments, p, links.y, turns);
-  near.z = add_if_far(moments, p, links.z, turns);
-  near.w = add_if_far(moments, p, links.w, turns);
-  return near;
+  near.x = add_if_far(moments, query->at, links.x, &query->winding);
+  near.y = add_if_far(moments, query->at, links.y, &query->winding);
+  near.z = add_if_far(moments, query->at, links.z, &query->winding);
+  near.w = add_if_far(moments, query->at, links.w, &query->winding);
+  return visiting(links, near);
 }
 
 // The angle of (x, y) for y >= 0, by formula 4.4.49 of Abramowitz and Stegun 1964.
@@ -153,8 +151,8 @@ INLINE float angle_of(const real x, const real y) {
 }
 
 // The solid angle of Van Oosterom and Strackee 1983. It jumps at the triangle, so its sign is
-// exact.
-INLINE bool add_triangle(const Point p, const Triangle t, Turns* turns) {
+// exact. Returns whether the point is on the triangle.
+INLINE bool add_triangle(const Point p, const Triangle t, Winding* winding) {
   const Sight s = sight_from(p, t.a, t.b, t.c);
   if (s.side == 0) return lies_within(p, t.a, t.b, t.c);
   const real a = sqrt(dot_product(s.a, s.a));
@@ -162,8 +160,16 @@ INLINE bool add_triangle(const Point p, const Triangle t, Turns* turns) {
   const real c = sqrt(dot_product(s.c, s.c));
   const real x = fma(fma(a, b, dot_product(s.a, s.b)), c,
                      fma(dot_product(s.b, s.c), a, dot_product(s.c, s.a) * b));
-  *turns += s.side * angle_of(x, fabs(s.volume)) * (0.5f * M_1_PI_F);
+  *winding += s.side * angle_of(x, fabs(s.volume)) * (0.5f * M_1_PI_F);
   return false;
 }
 
-#include "distances/winding.h"
+INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
+  const Triangle t = triangle_at(MESH_ARGUMENTS, slot);
+  query->on_surface = is_visible(MASK_ARGUMENTS, t) && add_triangle(query->at, t, &query->winding);
+  return !query->on_surface;
+}
+
+#include "tree/traversal.h"
+
+kernel void sum_solid_angles(RANGE, QUERY_PARAMETERS, TURNS) { TRAVERSE(); }

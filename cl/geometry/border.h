@@ -4,7 +4,7 @@
 
 #include "geometry/crossing.h"
 
-// Teams have few rays, and are quicker without its code.
+// The cooperative kernels have few rays, and are quicker without this code.
 #if defined(FIXED_POINT) && !COOPERATIVE
 
 // Whether p.x q.y and p.y q.x are exactly equal, with no underflow or overflow to hide it.

@@ -26,15 +26,15 @@ INLINE ulong2 hash_edge(const ulong2 from, const ulong2 to) {
 }
 
 // Item i sums `each` triangles: the fingerprint, then how many it took in. As in
-// lib/mesh/solid.cpp.
+// lib/mesh/boundary.cpp.
 kernel void hash_boundary(RANGE, MESH_PARAMETERS, const uint count, const uint each,
                           global ulong* restrict sums) {
   FOR_EACH_ITEM (i) {
     ulong2 sum = 0;
     ulong taken = 0;
     for (uint slot = i * each; slot < min((uint)(i + 1) * each, count); ++slot) {
-      const Triangle t = triangle_of(VERTEX_ARGUMENTS, triangles[slot]);
-      if (!counts(MASK_ARGUMENTS, t)) continue;
+      const Triangle t = triangle_at(MESH_ARGUMENTS, slot);
+      if (!is_visible(MASK_ARGUMENTS, t)) continue;
       const ulong2 a = hash_point(t.a);
       const ulong2 b = hash_point(t.b);
       const ulong2 c = hash_point(t.c);

@@ -1,64 +1,23 @@
-// A mesh, as the kernels that take points to it see it.
+// Triangles on the device, as the host's MeshView passes them. `nodes` is null if there is nothing
+// to find.
 #pragma once
 
 #include "geometry/vector.h"
 #include "mesh/links.h"
 #include "mesh/mask.h"
 #include "mesh/vertices.h"
-#include "primitives/bytes.h"
 
 #define MESH_PARAMETERS                                                                         \
   global const Node *restrict nodes, global const uint4 *restrict triangles, VERTEX_PARAMETERS, \
       MASK_PARAMETERS
 #define MESH_ARGUMENTS nodes, triangles, VERTEX_ARGUMENTS, MASK_ARGUMENTS
 
-// `schedule` is null, or lists the points in Z-order.
-#define POINT_PARAMETERS SPAN(const real, points), global const uint* restrict schedule
-
-INLINE Point load_point(global const real* numbers) {
-  return point_of(numbers[0], numbers[1], numbers[2]);
+INLINE Triangle triangle_at(MESH_PARAMETERS, const uint slot) {
+  return triangle_of(VERTEX_ARGUMENTS, triangles[slot]);
 }
 
-// Whether the query sees the triangle, and it is finite.
-INLINE bool counts(MASK_PARAMETERS, const Triangle t) {
+// Whether the query's mask sees the triangle, and its corners are finite.
+INLINE bool is_visible(MASK_PARAMETERS, const Triangle t) {
   return is_seen(MASK_ARGUMENTS, t.number) && is_finite_point(t.a) && is_finite_point(t.b) &&
          is_finite_point(t.c);
 }
-
-// Along one axis, how far each of a node's children lies above a point and below it, at the least.
-// NaN where a step overflows.
-typedef struct {
-  float4 above;
-  float4 below;
-} Gaps;
-
-typedef struct {
-  Gaps x, y, z;
-} NodeGaps;
-
-INLINE Gaps gaps_along(const float start, const float step, const float padding, const uint lows,
-                       const uint highs) {
-  const Gaps gaps = {fma(unpack_bytes(lows), (float4)step, (float4)(start - padding)),
-                     fma(unpack_bytes(highs), (float4)-step, (float4)(-start - padding))};
-  return gaps;
-}
-
-// In units of 2^-24 of the distances to the node's two planes, quantising rounds by at most 8, a
-// gap by 6, and the distance to a triangle and the squares that it is compared by, by 14.
-INLINE NodeGaps gaps_of(VERTEX_PARAMETERS, const Node node, const Point p) {
-  const real3 point = (real3)(p.x, p.y, p.z);
-  const float3 start = corner_from(VERTEX_ARGUMENTS, node.low.xyz, point);
-  const float3 end = corner_from(VERTEX_ARGUMENTS, node.high.xyz, point);
-  const float3 step = (node.high.xyz - node.low.xyz) * (1.0f / 255);
-  float3 padding = fma(fabs(start) + fabs(end), (float3)0x1p-19f, (float3)FLT_MIN);
-#if DOUBLES
-  padding += box_slack(node.low.xyz, node.high.xyz);
-#endif
-  const NodeGaps gaps = {
-      gaps_along(start.x, step.x, padding.x, as_uint(node.low.w), as_uint(node.high.w)),
-      gaps_along(start.y, step.y, padding.y, node.planes.x, node.planes.y),
-      gaps_along(start.z, step.z, padding.z, node.planes.z, node.planes.w)};
-  return gaps;
-}
-
-INLINE float4 gap_of(const Gaps gaps) { return fmax(fmax(gaps.above, gaps.below), 0.0f); }

@@ -1,6 +1,7 @@
 // Lists of any length: count each, and then collect it into a place of just that size.
 #include "neighbors/key.h"
 #include "neighbors/traversal.h"
+#include "primitives/lists.h"
 
 // The neighbours of each query, or `most` if there are more. A subtree that is wholly in reach is
 // counted without being entered. `longest`, unless null, gets any count above FIRST_RUN.
@@ -52,15 +53,15 @@ INLINE void sift_down(global Key* heap, const uint size, uint hole, const Key ke
   heap[hole] = key;
 }
 
-// Writes each list's keys, in no order. `ends` are the running totals of the counts, from `base`.
+// Writes each list's keys, in no order.
 // Only a list of `k` can have been cut short: once full, it becomes a heap of the nearest so far.
-kernel void collect_neighbors(RANGE, SEARCH_PARAMETERS, const uint k, SPAN(const ulong, ends),
-                              const ulong base, global Key* restrict keys) {
+kernel void collect_neighbors(RANGE, SEARCH_PARAMETERS, LISTS, const uint k,
+                              global Key* restrict keys) {
   FOR_EACH_ITEM (i) {
     const Query query = QUERY(i);
-    const ulong start = query.row == 0 ? base : *ITEM(ends, query.row - 1);
-    const uint room = *ITEM(ends, query.row) - start;
-    global Key* list = keys + (start - base);
+    const uint start = list_start(THE_LISTS, query.row);
+    const uint room = list_start(THE_LISTS, query.row + 1) - start;
+    global Key* list = keys + start;
     const Stretch none = {0, 0};
     Key bound = query.limit;
     uint size = 0;

@@ -8,7 +8,7 @@
 
 // A key is also a double that is not negative, and sorts alike. The sign is dropped for a NaN's
 // sake.
-#ifdef DEVICE_QUICK_DOUBLES
+#if DEVICE_QUICK_DOUBLES
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define BELOW(key, other) (fabs(as_double(key)) < as_double(other))
 #else

@@ -1,20 +1,7 @@
 // The steps of a search that need no coordinates. Lists are sorted and written with a work-item for
 // each pair of a query and a neighbour, so one long list is no slower than many short ones.
 #include "neighbors/key.h"
-
-// The running totals of `rows` lists, counted from `base`.
-#define LISTS SPAN(const ulong, ends), const ulong base, const uint rows
-#define THE_LISTS ends, ends_at, ends_step, base, rows
-
-INLINE uint list_start(LISTS, const uint row) { return row == 0 ? 0 : *ITEM(ends, row - 1) - base; }
-
-INLINE uint list_of(LISTS, const uint pair) {
-  uint row = 0;
-  for (uint left = rows; left > 1; left -= left / 2) {
-    if (*ITEM(ends, row + left / 2 - 1) - base <= pair) row += left / 2;
-  }
-  return row;
-}
+#include "primitives/lists.h"
 
 // A merge sort by ranks: the keys of a list differ, so a key's place is the count of those below
 // it. This pass sorts runs of FIRST_RUN, and notes each pair's list in `owners` if more passes
@@ -68,14 +55,6 @@ kernel void write_neighbors(RANGE, LISTS, global const Key* restrict keys, const
     *ITEM(points, i) = (uint)key;
     if (distances) *ITEM(distances, i) = sqrt(as_float(KEY_SQUARE(key)));
     if (squares) *ITEM(squares, i) = as_float(KEY_SQUARE(key));
-  }
-}
-
-// Where the lists from row `first` on start, after `before` pairs; with no `ends`, each has `k`.
-kernel void write_neighbor_offsets(RANGE, LISTS, const uint k, const uint first, const ulong before,
-                                   SPAN(ulong, offsets)) {
-  FOR_EACH_ITEM (i) {
-    *ITEM(offsets, i) = before + (ends ? list_start(THE_LISTS, first + i) : (first + i) * k);
   }
 }
 

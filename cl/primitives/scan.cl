@@ -1,6 +1,12 @@
 // Running totals of 32-bit counts, as reduce then scan: each tile is one stretch of the counts.
-// TOTAL is the type of the results.
+// The results have 64 bits with WIDE_TOTALS, and otherwise 32.
 #include "primitives/group.h"
+
+#if WIDE_TOTALS
+typedef ulong Total;
+#else
+typedef uint Total;
+#endif
 
 #define SCAN_ITEMS 8
 
@@ -16,10 +22,10 @@ TILE_KERNEL void scan_stretch_sums(RANGE, global const uint* counts, const ulong
 
 TILE_KERNEL void scan_stretches(RANGE, global const uint* counts, const ulong count,
                                 const ulong stretch, global const ulong* sums, const ulong base,
-                                SPAN(TOTAL, totals), global ulong* grand_total,
+                                SPAN(Total, totals), global ulong* grand_total,
                                 const uint from_base) {
   local ulong scratch[GROUP_SIZE];
-  if (from_base && TILE == 0 && get_local_id(0) == 0) totals[totals_at - totals_step] = (TOTAL)base;
+  if (from_base && TILE == 0 && get_local_id(0) == 0) totals[totals_at - totals_step] = (Total)base;
   ulong carry = 0;
   for (uint tile = get_local_id(0); tile < TILE; tile += GROUP_SIZE) carry += sums[tile];
   group_scan(carry, scratch, &carry);
@@ -39,7 +45,7 @@ TILE_KERNEL void scan_stretches(RANGE, global const uint* counts, const ulong co
 #pragma unroll
     for (uint k = 0; k < SCAN_ITEMS; ++k) {
       running += mine[k];
-      if (first + k < end) *ITEM(totals, first + k) = (TOTAL)running;
+      if (first + k < end) *ITEM(totals, first + k) = (Total)running;
     }
     carry += row_sum;
   }

@@ -1,9 +1,9 @@
-// What each PURPOSE makes of a finished traversal, for teams and single work-items alike:
+// What each PURPOSE makes of a finished traversal, whether per-item or cooperative:
 //
 //   ANSWER_PARAMETERS  the last parameters of its kernel
 //   FIRST_FOUND(i)     how ray i starts
 //   must_cast_again()  whether the traversal is to be repeated, for which it resets what was found
-//   answer()           writes ray i's result, or returns false if a FAST_PATH traversal cannot
+//   answer()           writes ray i's result, or returns false if the fast path cannot
 #pragma once
 
 #include "rays/hit_fields.h"
@@ -11,10 +11,12 @@
 
 #define RAYS SPAN(const real, rays), const uint width FILTER_PARAMETERS
 
-// A FAST_PATH traversal lists here the rays that it puts off, after their count. For another
-// traversal it is null, or such a list of the rays to cast.
+// The fast path lists here the rays that it defers, after their count. Any other search casts the
+// rays of such a list, or every ray if it is null.
 #define DEFERRED global uint* restrict deferred
 #define RAY_OF_ITEM(i) (!FAST_PATH && deferred ? deferred[1 + (i)] : (i))
+
+#define SEARCH_PARAMETERS RANGE, SURFACE_PARAMETERS, RAYS, DEFERRED, ANSWER_PARAMETERS
 
 // load_ray() for ray i of RAYS, with its filter.
 #if FILTERED
@@ -30,7 +32,6 @@
 
 #if PURPOSE == CLOSEST
 
-#define KERNEL_NAME(suffix) closest_hits##suffix
 #define ANSWER_PARAMETERS FIELD_PARAMETERS
 #define ANSWER_ARGUMENTS FIELD_ARGUMENTS
 
@@ -43,7 +44,6 @@ INLINE bool answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const R
 
 #elif PURPOSE == ANY
 
-#define KERNEL_NAME(suffix) any_hits##suffix
 #define ANSWER_PARAMETERS SPAN(uchar, hit)
 #define ANSWER_ARGUMENTS PASS_SPAN(hit)
 
@@ -65,7 +65,6 @@ typedef struct {
 // Ray i has `room` records of its own. A ray with more hits takes what it needs of the spill area
 // that follows them all, and is cast again. If that is full, the ray's hits are only counted, and
 // the host repeats the launch with more.
-#define KERNEL_NAME(suffix) list_hits##suffix
 #define ANSWER_PARAMETERS                                                            \
   const uint merge, global Record *records, const uint room, const uint spill_start, \
       const uint spill_room, global ListTotals *totals, global uint *starts, global uint *counts

@@ -1,6 +1,7 @@
 // The ray kernels, for the surface whose header comes first. A program has those of one PURPOSE.
 #pragma once
 
+#include "primitives/lists.h"
 #include "rays/cooperative.h"
 #include "rays/per_item.h"
 
@@ -30,25 +31,15 @@ kernel void order_hits(RANGE, SURFACE_PARAMETERS, RAYS, const uint merge, global
 }
 #endif
 
-// Hit `first_hit + i` of all the lists. `ends` has where each ray's list ends, and `base` is where
-// the first begins. The host may launch this before it knows the `totals`.
-kernel void write_hits(RANGE, SURFACE_PARAMETERS, RAYS, const uint ray_count,
-                       SPAN(const ulong, ends), const ulong base, const ulong first_hit,
+// Writes hit `first + i` of all the lists. The host may launch this before it knows the `totals`.
+kernel void write_hits(RANGE, SURFACE_PARAMETERS, RAYS, LISTS, const uint first,
                        global const ListTotals* totals, global const uint* starts,
                        global const Record* records, FIELD_PARAMETERS) {
   FOR_EACH_ITEM (i) {
-    const ulong hit = first_hit + i;
-    if (totals->overflowed || hit - base >= totals->hits) return;
-    uint owner = 0;
-    for (uint last = ray_count - 1; owner < last;) {
-      const uint middle = owner + (last - owner) / 2;
-      if (*ITEM(ends, middle) <= hit) {
-        owner = middle + 1;
-      } else {
-        last = middle;
-      }
-    }
-    const Record record = records[starts[owner] + (hit - (owner ? *ITEM(ends, owner - 1) : base))];
+    const uint hit = first + i;
+    if (totals->overflowed || hit >= totals->hits) return;
+    const uint owner = list_of(THE_LISTS, hit);
+    const Record record = records[starts[owner] + (hit - list_start(THE_LISTS, owner))];
     Ray ray = {0};
     if (RETESTS) load_ray(ITEM(rays, owner), width, &ray);
     write_hit(SURFACE_ARGUMENTS, FIELD_ARGUMENTS, i, &ray.line, record.t, SLOT_OF(record),

@@ -10,8 +10,8 @@
 // In each step every work-item takes one link from the top of the stack. As the stack fills fewer
 // do, down to one: that is a depth-first search, which needs STACK_SIZE more at most.
 // Afterwards all have the count and the best number, and the finder of the best hit has its slot.
-INLINE void traversal(SURFACE_PARAMETERS, const bool casting, Ray* ray, Found* found,
-                      global Record* records, local Shared* shared) {
+INLINE void traverse_together(SURFACE_PARAMETERS, const bool casting, Ray* ray, Found* found,
+                              global Record* records, local Shared* shared) {
   const uint me = get_local_id(0);
   uint size = casting ? 1 : 0;
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -60,15 +60,21 @@ INLINE void traversal(SURFACE_PARAMETERS, const bool casting, Ray* ray, Found* f
 #endif
 }
 
-TILE_KERNEL void KERNEL_NAME(_cooperative)(RANGE, SURFACE_PARAMETERS, RAYS, DEFERRED,
-                                           ANSWER_PARAMETERS) {
+#if PURPOSE == CLOSEST
+TILE_KERNEL void closest_hits_cooperative(SEARCH_PARAMETERS)
+#elif PURPOSE == ANY
+TILE_KERNEL void any_hits_cooperative(SEARCH_PARAMETERS)
+#else
+TILE_KERNEL void list_hits_cooperative(SEARCH_PARAMETERS)
+#endif
+{
   local Shared shared;
   const uint mine = RAY_OF_ITEM(TILE);
   Ray ray = {0};
   Found found = FIRST_FOUND(mine);
   bool casting = START_RAY(mine, &ray) && !SURFACE_EMPTY;
   do {
-    traversal(SURFACE_ARGUMENTS, casting, &ray, &found, RECORDS, &shared);
+    traverse_together(SURFACE_ARGUMENTS, casting, &ray, &found, RECORDS, &shared);
     casting = must_cast_again(ANSWER_ARGUMENTS, &found, &shared);
   } while (casting);
   answer(SURFACE_ARGUMENTS, ANSWER_ARGUMENTS, mine, &ray, &found);

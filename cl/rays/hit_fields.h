@@ -12,7 +12,6 @@
 #define FIELD_PARAMETERS                                                                     \
   SPAN(uint, numbers), SPAN(float, ts), SPAN(float, us), SPAN(float, vs), SPAN(char, sides), \
       SPAN(real, points), SPAN(uchar, barycentric_mask) T_DOUBLE_PARAMETER
-#define PASS_SPAN(name) name, name##_at, name##_step
 #define FIELD_ARGUMENTS                                                              \
   PASS_SPAN(numbers), PASS_SPAN(ts), PASS_SPAN(us), PASS_SPAN(vs), PASS_SPAN(sides), \
       PASS_SPAN(points), PASS_SPAN(barycentric_mask) T_DOUBLE_ARGUMENT
@@ -20,8 +19,7 @@
 #define RETESTS (us || sides || points || barycentric_mask)
 
 // A search keeps only a hit's t and slot (MISS for none). The other fields come from testing the
-// triangle again, with `line`. Returns false if that takes the exact test and the traversal is
-// FAST_PATH.
+// triangle again, with `line`. Returns false if that takes the exact test on the fast path.
 INLINE bool write_hit(SURFACE_PARAMETERS, FIELD_PARAMETERS, const ulong i, const Line* line,
                       const real t, const uint slot, const uint number) {
   *ITEM(numbers, i) = number;

@@ -20,7 +20,7 @@ INLINE void order_records(SURFACE_PARAMETERS, global Record* records, const uint
 }
 
 // Batcher's bitonic network with every comparison ascending, so that it takes any count. It needs
-// no memory, and a team can share each stage.
+// no memory, and a group can share each stage.
 INLINE void sort_records(SURFACE_PARAMETERS, global Record* records, const uint count) {
   uint block = 1;
   uint gap = 1;

@@ -5,8 +5,7 @@
 // until enough of them can test a triangle together (Aila and Laine 2009).
 //
 // A call of the exact test, however rare, costs the loop around it registers and a quarter of its
-// speed. So with FAST_PATH 1 there is none: a ray that needs it is put off, for a launch with
-// FAST_PATH 0.
+// speed. So the fast path has none: it defers a ray that needs one to a launch without FAST_PATH.
 #pragma once
 
 #include "primitives/wave.h"
@@ -21,13 +20,7 @@
 #define IDLE_LANES 7
 #define LEAF_LANES 9
 
-#if FAST_PATH
-#define SOLO_NAME KERNEL_NAME(_fast)
-#else
-#define SOLO_NAME KERNEL_NAME()
-#endif
-
-// `count` of a ray that is to be put off.
+// `count` of a ray that is to be deferred.
 #define IN_DOUBT MISS
 
 INLINE Link enter_node(SURFACE_PARAMETERS, const Ray* ray, Stack* stack, const Link link) {
@@ -46,7 +39,21 @@ INLINE bool test_triangle(SURFACE_PARAMETERS, Ray* ray, const Link leaf, Found* 
   return false;
 }
 
-kernel void SOLO_NAME(RANGE, SURFACE_PARAMETERS, RAYS, DEFERRED, ANSWER_PARAMETERS) {
+// One body serves six kernels, of which a program has one.
+#if PURPOSE == CLOSEST && FAST_PATH
+kernel void closest_hits_fast(SEARCH_PARAMETERS)
+#elif PURPOSE == CLOSEST
+kernel void closest_hits(SEARCH_PARAMETERS)
+#elif PURPOSE == ANY && FAST_PATH
+kernel void any_hits_fast(SEARCH_PARAMETERS)
+#elif PURPOSE == ANY
+kernel void any_hits(SEARCH_PARAMETERS)
+#elif FAST_PATH
+kernel void list_hits_fast(SEARCH_PARAMETERS)
+#else
+kernel void list_hits(SEARCH_PARAMETERS)
+#endif
+{
   const uint wave = whole_wave();
   // A batch has fewer than 2^32 rays.
   uint next;

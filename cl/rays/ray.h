@@ -112,9 +112,12 @@ INLINE float4 entries(const Depths depths, const int4 exists) {
 #endif
 }
 
-// See solo_walk.h.
+// See per_item.h and cooperative.h.
 #ifndef FAST_PATH
 #define FAST_PATH 0
+#endif
+#ifndef COOPERATIVE
+#define COOPERATIVE 0
 #endif
 
 // What a ray is cast for.

@@ -1,8 +1,8 @@
 // The steps of taking a ray through a surface's tree, whose header comes first.
 //
-// With COOPERATIVE 0 a ray has one work-item (solo_walk.h). With COOPERATIVE 1 it has a whole
-// group, which fills a GPU with few rays (team_walk.h). PURPOSE says what is kept of the hits. The
-// order of visits differs between them, and no answer depends on it.
+// A ray has one work-item (per_item.h) or, with COOPERATIVE, a whole group, which fills a GPU with
+// few rays (cooperative.h). PURPOSE says what is kept of the hits. The order of visits differs
+// between them, and no answer depends on it.
 #pragma once
 
 #include "geometry/border.h"
@@ -55,7 +55,7 @@ INLINE Found nothing_found(const uint start, const uint room) {
   return found;
 }
 
-// Returns false, having done nothing, if the triangle is in doubt and the traversal is FAST_PATH.
+// Returns false, having done nothing, if the triangle is in doubt on the fast path.
 INLINE bool visit_triangle(SURFACE_PARAMETERS, Ray* ray, const uint slot, Found* found,
                            global Record* records GROUP_PARAMETER) {
 #if FILTERED

@@ -1,10 +1,9 @@
 // The steps before and after the cast that measures walls. See lib/thickness/thickness.cpp.
 #include "geometry/contact.h"
-#include "mesh/vertices.h"
+#include "mesh/view.h"
 
 // For each of the caller's triangles, its place in the tree's order.
-kernel void find_triangle_slots(RANGE, global const uint4* restrict triangles,
-                                global uint* restrict slots) {
+kernel void find_triangle_slots(RANGE, MESH_PARAMETERS, global uint* restrict slots) {
   FOR_EACH_ITEM (i) slots[triangles[i].w] = i;
 }
 
@@ -23,31 +22,18 @@ INLINE Point unit_vector(const Point p) {
   return point_of(p.x / size, p.y / size, p.z / size);
 }
 
-// The rays of triangle i, which is in `soup` or else in the tree. `cone` has their directions
-// along two tangents and into the wall.
+// The rays of the triangle in each of `slots`. `cone` has their directions, along two tangents and
+// into the wall.
 //
 // They all meet their own triangle and its copies from the front, which does not count. A triangle
 // that is hidden or has no area gets rays with a NaN, which miss.
-kernel void aim_into_walls(RANGE, SPAN(const real, soup), SPAN(const uint, slots),
-                           global const uint4* restrict triangles, SPAN(const uint, masks),
-                           const uint mask, global const float* restrict cone, const uint cone_rays,
-                           SPAN(real, rays), VERTEX_PARAMETERS) {
+kernel void aim_into_walls(RANGE, MESH_PARAMETERS, SPAN(const uint, slots), SPAN(const float, cone),
+                           const uint cone_rays, SPAN(real, rays)) {
   FOR_EACH_ITEM (i) {
-    Point a, b, c;
-    if (soup) {
-      global const real* given = ITEM(soup, i);
-      a = point_of(given[0], given[1], given[2]);
-      b = point_of(given[3], given[4], given[5]);
-      c = point_of(given[6], given[7], given[8]);
-    } else {
-      const uint4 numbers = triangles[*ITEM(slots, i)];
-      a = load_vertex(VERTEX_ARGUMENTS, numbers.x);
-      b = load_vertex(VERTEX_ARGUMENTS, numbers.y);
-      c = load_vertex(VERTEX_ARGUMENTS, numbers.z);
-    }
+    const Triangle t = triangle_at(MESH_ARGUMENTS, *ITEM(slots, i));
+    const Point a = t.a, b = t.b, c = t.c;
     Point normal = point_of(0, 0, 0);
-    if (is_finite_point(a) && is_finite_point(b) && is_finite_point(c) &&
-        ((masks ? *ITEM(masks, i) : ~0u) & mask) != 0) {
+    if (is_visible(MASK_ARGUMENTS, t)) {
       normal = rough_normal(a, b, c);
       if (!(sum_of_sizes(normal) > 0x1p-6f)) normal = exact_normal(a, b, c);
     }
@@ -61,7 +47,7 @@ kernel void aim_into_walls(RANGE, SPAN(const real, soup), SPAN(const uint, slots
     // What is nearer than this touches the triangle. The cast allows for the other's rounding.
     const real doubt = plane_doubt(normal, a, b, c);
     for (uint k = 0; k < cone_rays; ++k) {
-      const float3 parts = vload3(k, cone);
+      const float3 parts = vload3(0, ITEM(cone, k));
       const Point d =
           plus_times(plus_times(times(-parts.z, normal), parts.y, across), parts.x, along);
       vstore8((BY_PRECISION(float8, double8))(centre.x, centre.y, centre.z, d.x, d.y, d.z,

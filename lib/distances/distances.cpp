@@ -1,38 +1,22 @@
-// The distance queries of Mesh, whether it is on the device or in pieces.
+// The distance queries of Mesh.
 
 #include <cmath>
 
+#include "arrays/aliasing.hpp"
 #include "arrays/async.hpp"
 #include "arrays/views.hpp"
 #include "distances/point_search.hpp"
 #include "mesh/mesh_state.hpp"
-#include "rays/pieces.hpp"
 #include "runtime/fail.hpp"
-#include "runtime/retry.hpp"
 
 namespace kerf {
 namespace detail {
 namespace {
 
-bool is_closed_under(Call& call, MeshState& mesh, std::uint32_t mask) {
-  if (mesh.solid.mask != mask) mesh.solid = {mask, std::nullopt, {}};
-  if (mesh.solid.closed) return *mesh.solid.closed;
-  const ProgressScope scope(call.advance(), mesh.large ? 0.3 : 0.05);
-  Boundary boundary;
-  if (mesh.large) {
-    for_each_piece(call, *mesh.large, [&](const TriangleTree& piece, std::size_t /*first*/) {
-      boundary.add(call, {piece, mask});
-    });
-  } else {
-    boundary.add(call, {mesh.tree, mask});
-  }
-  return mesh.solid.closed.emplace(boundary.closed());
-}
-
-// The pieces' answers so far. They come in the order of their triangles, which settles ties.
+// See MeshState::answer(). Views come in the order of their triangles, which settles ties.
 class PointMerger {
  public:
-  explicit PointMerger(const PointQuery& query) : query_(query), part_(query) {
+  PointMerger(const HostMesh& /*mesh*/, const PointQuery& query) : query_(query), part_(query) {
     const std::size_t count = query.points.view.size();
     part_.inside = nullptr;
     part_.options.fields.distance = true;
@@ -49,9 +33,9 @@ class PointMerger {
     }
   }
 
-  void add(Call& call, const TriangleTree& piece, const Buffer& moments, std::size_t first) {
-    search_points(call, piece, moments, part_);
-    call.finish();
+  [[nodiscard]] const PointQuery& partial() const { return part_; }
+
+  void add(std::size_t first) {
     for (std::size_t i = 0; i < windings_.size(); ++i) windings_[i] += piece_windings_[i];
     for (std::size_t i = 0; i < triangle_.size(); ++i) {
       if (!(piece_closest_.distance[i] < distance_[i])) continue;
@@ -85,35 +69,22 @@ class PointMerger {
   std::vector<Double3> point_;
 };
 
-void answer_points(Call& call, MeshState& mesh, const View& points, PointQuery query) {
-  query.points = {real_items(points, 3, "points"), Scalar::float32, mesh.origin};
-  if (mesh.options.precision == Precision::float64)
-    query.points = {query.points.view, Scalar::float64};
+void ask_points(MeshState& mesh, View points, PointQuery query) {
   const DistanceOptions& options = query.options;
+  points = real_items(points, 3, "points");
   if (query.closest != nullptr && !(options.max_distance >= 0)) {
     refuse("the largest distance must be zero or more, not {}", options.max_distance);
   }
-  check_context(call, points);
-  mesh.tree.repair(call);
-  const bool open =
-      !points.empty() && query.wants_winding() && !is_closed_under(call, mesh, options.mask);
-  const Buffer none;
-  if (!mesh.large || points.empty()) {
-    if (open && !mesh.solid.moments)
-      mesh.solid.moments = sum_moments(call, {mesh.tree, options.mask});
-    search_points(call, mesh.tree, open ? mesh.solid.moments : none, query);
-    return;
-  }
-  PointMerger merger(query);
-  for_each_piece(call, *mesh.large, [&](const TriangleTree& piece, std::size_t first) {
-    merger.add(call, piece, open ? sum_moments(call, {piece, options.mask}) : Buffer(), first);
+  SafeInputs safe(query.results());
+  points = safe(points);
+  mesh.run_query(query.closest != nullptr ? "closest_points" : "inside", [&](Call& call) {
+    check_context(call, points);
+    query.points = mesh.coordinates(points);
+    query.closed = points.empty() || !query.wants_winding() || mesh.is_closed(call, options.mask);
+    mesh.answer<PointMerger>(
+        call, options.mask, points.size(), query,
+        [&](const MeshView& view, const PointQuery& part) { search_points(call, view, part); });
   });
-  merger.deliver(call);
-}
-
-void ask_points(MeshState& mesh, const View& points, const PointQuery& query) {
-  run_call(*mesh.runtime, query.closest != nullptr ? "closest_points" : "inside",
-           [&](Call& call) { answer_points(call, mesh, points, query); });
 }
 
 Pending ask_points_later(MeshState& mesh, const View& points, const PointQuery& query) {
@@ -153,14 +124,6 @@ Pending Mesh::inside_async(BorrowedView points, Array<std::uint8_t>& inside,
                            const DistanceOptions& options) const {
   return detail::ask_points_later(detail::mesh_of(state()), points,
                                   {{}, options, nullptr, &inside});
-}
-
-bool Mesh::is_closed(std::uint32_t mask) const {
-  detail::MeshState& mesh = detail::mesh_of(state());
-  bool closed = false;
-  detail::run_call(*mesh.runtime, "is_closed",
-                   [&](detail::Call& call) { closed = detail::is_closed_under(call, mesh, mask); });
-  return closed;
 }
 
 }  // namespace kerf

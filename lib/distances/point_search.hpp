@@ -2,8 +2,9 @@
 
 // Closest points and inside, against triangles that are on the device.
 
+#include "arrays/results.hpp"
 #include "kerf/distances.hpp"
-#include "mesh/solid.hpp"
+#include "mesh/mesh_view.hpp"
 
 namespace kerf::detail {
 
@@ -14,6 +15,9 @@ struct PointQuery {
   ClosestPoints* closest = nullptr;
   Array<std::uint8_t>* inside = nullptr;  ///< Not with `closest`.
   Array<float>* windings = nullptr;       ///< Of one piece. See cl/distances/winding.h.
+  bool closed = true;                     ///< Whether the whole mesh is, for a winding number.
+
+  [[nodiscard]] Fields results() const;
 
   [[nodiscard]] bool wants_winding() const {
     return closest == nullptr || windings != nullptr ||
@@ -21,12 +25,9 @@ struct PointQuery {
   }
 };
 
-/// Three floats for each point, in the coordinates of the tree, which is what SpatialOrder can
-/// sort.
-Buffer round_points(Call& call, const SeenTriangles& seen, const Span& points, std::uint64_t count);
+/// Three floats for each point, in the coordinates of the tree, as SpatialOrder takes them.
+Buffer round_points(Call& call, const MeshView& view, const Span& points, std::uint64_t count);
 
-/// `moments` is empty if the mesh is closed or the query wants no winding.
-void search_points(Call& call, const TriangleTree& tree, const Buffer& moments,
-                   const PointQuery& query);
+void search_points(Call& call, const MeshView& view, const PointQuery& query);
 
 }  // namespace kerf::detail

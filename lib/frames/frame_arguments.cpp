@@ -1,11 +1,9 @@
 #include "frames/frame_arguments.hpp"
 
 #include <string_view>
-#include <utility>
 
 #include "arrays/local_origin.hpp"
 #include "arrays/views.hpp"
-#include "runtime/access.hpp"
 #include "runtime/fail.hpp"
 
 namespace kerf::detail {
@@ -76,20 +74,17 @@ void BadIndices::refuse_any(const CheckedInput& input) const {
   }
 }
 
+Fields FrameTarget::arrays(bool has_uvs) const {
+  if (frames_ == nullptr) return {};
+  return {{&frames_->normal, fields_.normal},
+          {&frames_->tangent, fields_.tangent && has_uvs},
+          {&frames_->bitangent, fields_.bitangent && has_uvs},
+          {&frames_->sign, fields_.sign && has_uvs},
+          {&frames_->degenerate, fields_.degenerate}};
+}
+
 std::vector<Column> FrameTarget::prepare(Call& call, std::size_t count, bool has_uvs) const {
-  if (frames_ != nullptr) {
-    const auto column = [&](UntypedArray& array, bool wanted) {
-      Access::resize(call, array, 0);  // Growing then copies nothing.
-      Access::resize(call, array, wanted ? count : 0);
-      const View view = std::as_const(array);
-      return Column{view, view.scalar()};
-    };
-    return {column(frames_->normal, fields_.normal),
-            column(frames_->tangent, fields_.tangent && has_uvs),
-            column(frames_->bitangent, fields_.bitangent && has_uvs),
-            column(frames_->sign, fields_.sign && has_uvs),
-            column(frames_->degenerate, fields_.degenerate)};
-  }
+  if (frames_ != nullptr) return size_fields(call, arrays(has_uvs), count);
   const View& flags = views_.degenerate;
   if (!flags.empty() && item_size(flags) != 1) refuse("degenerate flags must be single bytes");
   const auto reals = [&](const View& view, std::size_t width, std::string_view what) {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "arrays/stream.hpp"
+#include "arrays/results.hpp"
 #include "kerf/frames.hpp"
 
 namespace kerf::detail {
@@ -42,6 +42,9 @@ class FrameTarget {
  public:
   FrameTarget(Frames& frames, const FrameFields& fields) : frames_(&frames), fields_(fields) {}
   explicit FrameTarget(const FrameViews& views) : views_(views) {}
+
+  /// The arrays of the caller's Frames. None for views.
+  [[nodiscard]] Fields arrays(bool has_uvs = true) const;
 
   /// The columns for `count` frames, in the order of FRAME_FIELDS in cl/frames/frame.h.
   [[nodiscard]] std::vector<Column> prepare(Call& call, std::size_t count, bool has_uvs) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "arrays/aliasing.hpp"
 #include "arrays/convert.hpp"
 #include "arrays/views.hpp"
 #include "frames/frame_arguments.hpp"
@@ -142,8 +143,12 @@ void gather_frames(Call& call, const CheckedInput& input, const std::vector<Colu
   }
 }
 
-void frames_of_triangles(const Context& context, const FrameInput& given,
-                         const FrameTarget& target) {
+void frames_of_triangles(const Context& context, FrameInput given, const FrameTarget& target) {
+  SafeInputs safe(target.arrays());
+  given.positions = safe(given.positions);
+  given.uvs = safe(given.uvs);
+  if (given.triangles) given.triangles = safe(*given.triangles);
+  if (given.uv_triangles) given.uv_triangles = safe(*given.uv_triangles);
   run_call(*Access::runtime(context), "triangle_frames", [&](Call& call) {
     const CheckedInput input(call, given);
     const bool has_uvs = !input.uvs.view.empty();

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "arrays/aliasing.hpp"
 #include "arrays/views.hpp"
 #include "frames/weld.hpp"
 #include "runtime/fail.hpp"
@@ -116,8 +117,12 @@ class CornerFrames {
 
 }  // namespace
 
-void smooth_frames(const TopologyState& mesh, FramesPer per, const View& positions,
-                   const FrameTarget& target, const SmoothOptions& options) {
+void smooth_frames(const TopologyState& mesh, FramesPer per, View positions,
+                   const FrameTarget& target, SmoothOptions options) {
+  SafeInputs safe(target.arrays());
+  for (View* input : {&positions, &options.vertex_normals, &options.corner_normals}) {
+    *input = safe(*input);
+  }
   run_call(
       *mesh.runtime, per == FramesPer::corner ? "corner_frames" : "vertex_frames", [&](Call& call) {
         const View points = checked_vectors(positions, mesh.vertex_count, "positions");

@@ -26,7 +26,7 @@ struct TopologyState {
 
 enum class FramesPer { corner, vertex };
 
-void smooth_frames(const TopologyState& mesh, FramesPer per, const View& positions,
-                   const FrameTarget& target, const SmoothOptions& options);
+void smooth_frames(const TopologyState& mesh, FramesPer per, View positions,
+                   const FrameTarget& target, SmoothOptions options);
 
 }  // namespace kerf::detail

@@ -61,14 +61,19 @@ TriangleTree HostMesh::piece(Call& call, std::size_t first, std::size_t count) c
   std::vector<Double3> doubles;
   const Column vertices = precision_ == Precision::float64
                               ? Column{gather(doubles_, first, count, doubles), Scalar::float64}
-                              : Column{soup(first, count, floats)};
+                              : Column{gather(vertices_, first, count, floats)};
   TriangleTree tree(call, vertices, nullptr, Purpose::update, tree_origin_);
   if (!masks_.empty()) tree.set_masks(call, View(masks_).slice(first, count));
   return tree;
 }
 
-View HostMesh::soup(std::size_t first, std::size_t count, std::vector<Float3>& storage) const {
-  return gather(vertices_, first, count, storage);
+TriangleTree HostMesh::whole(Call& call, Purpose purpose) const {
+  const Column vertices =
+      precision_ == Precision::float64 ? Column{doubles_, Scalar::float64} : Column{vertices_};
+  const View indices = triangles_;
+  TriangleTree tree(call, vertices, soup_ ? nullptr : &indices, purpose, tree_origin_);
+  tree.set_masks(call, masks_);
+  return tree;
 }
 
 std::size_t HostMesh::non_finite() const {

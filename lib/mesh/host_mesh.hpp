@@ -20,24 +20,17 @@ class HostMesh {
 
   /// Takes a 32-bit integer for each triangle, or none.
   void set_masks(Call& call, const View& masks);
-  [[nodiscard]] View masks() const { return masks_; }
 
   /// Builds a range of triangles on the device, with their masks. They are numbered from 0.
   [[nodiscard]] TriangleTree piece(Call& call, std::size_t first, std::size_t count) const;
 
-  /// Vertex `k` of a triangle.
-  [[nodiscard]] const Float3& corner(std::size_t triangle, std::size_t k) const {
-    return vertices_[vertex_of(triangle, k)];
-  }
+  /// Builds the whole mesh on the device, with its masks.
+  [[nodiscard]] TriangleTree whole(Call& call, Purpose purpose) const;
 
-  /// The same as queries see it: the double that is kept, or else the float.
+  /// Vertex `k` of a triangle as queries see it: the double that is kept, or else the float.
   [[nodiscard]] Double3 query_corner(std::size_t triangle, std::size_t k) const;
 
   [[nodiscard]] Precision precision() const { return precision_; }
-
-  /// A range of triangles as a soup, which may be put together in `storage`.
-  [[nodiscard]] View soup(std::size_t first, std::size_t count, std::vector<Float3>& storage) const;
-
   [[nodiscard]] std::size_t vertex_count() const { return vertices_.size(); }
   [[nodiscard]] std::size_t triangle_count() const {
     return soup_ ? vertices_.size() / 3 : triangles_.size();
@@ -49,6 +42,11 @@ class HostMesh {
     return soup_ ? 3 * triangle + k : triangles_[triangle][k];
   }
 
+  [[nodiscard]] const Float3& corner(std::size_t triangle, std::size_t k) const {
+    return vertices_[vertex_of(triangle, k)];
+  }
+
+  // A range of triangles as a soup, which may be put together in `storage`.
   template <class Vertex>
   View gather(const std::vector<Vertex>& vertices, std::size_t first, std::size_t count,
               std::vector<Vertex>& storage) const;

@@ -1,50 +1,99 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 
+#include "arrays/results.hpp"
 #include "kerf/mesh.hpp"
 #include "mesh/host_mesh.hpp"
-#include "mesh/solid.hpp"
+#include "mesh/mesh_view.hpp"
 #include "mesh/surface_state.hpp"
-#include "tree/triangle_tree.hpp"
 
 namespace kerf::detail {
 
-/// What a Mesh is behind its handle. The mesh is in `tree` or, if that would not fit on the device,
-/// in `large`.
-struct MeshState final : SurfaceState {
+/// What a Mesh is behind its handle. Its triangles are on the device or, while they do not fit, out
+/// of core: on the host, and built piece by piece for each query. Queries see only MeshViews, and
+/// never ask which.
+class MeshState final : public SurfaceState {
+ public:
   /// `triangles` is unset for a soup.
   MeshState(const Context& context, const View& vertices, const std::optional<View>& triangles,
-            const MeshOptions& chosen);
+            const MeshOptions& options);
 
-  /// Checked vertices, as the device is to hold them.
-  [[nodiscard]] Column column(const View& vertices) const;
-
-  void build(Call& call, const View& given, std::optional<View> triangles);
+  // Each of these three is a call of its own.
   void assign(const View& vertices, const std::optional<View>& triangles);
+  void set_masks(const View& masks);
 
-  /// Without `first`, all of them.
+  /// Moves the vertices from number `first` on; without `first`, all of them.
   void update(std::optional<std::size_t> first, const Column& vertices);
+
+  [[nodiscard]] Precision precision() const { return options_.precision; }
+
+  /// The type of the kernels' `real`.
+  [[nodiscard]] Scalar real_scalar() const;
+
+  /// The caller's points, on their way into or out of the coordinates that kernels compute in.
+  [[nodiscard]] Column coordinates(const View& points) const;
+
+  // The rest is for use within a Call, and what takes one for use within run_query().
+
+  [[nodiscard]] std::size_t non_finite() const;
+  [[nodiscard]] std::uint64_t bytes() const override { return tree_.bytes() + moments_.size(); }
+
+  using ViewWork = std::function<void(const MeshView&)>;
+
+  /// Calls `work` with views that together hold each triangle once, in the triangles' order.
+  void for_each_view(Call& call, std::uint32_t mask, const ViewWork& work);
+
+  /// The same for triangles `first` to `first + count - 1`. A view may hold others as well.
+  void for_each_view(Call& call, std::uint32_t mask, std::size_t first, std::size_t count,
+                     const ViewWork& work);
+
+  /// Answers a query of `count` items, given `search(view, query)`, which answers it for one view.
+  ///
+  /// A single view writes straight to the query's results. Of several, each answers the Merger's
+  /// `partial()` query; the Merger then adds that answer to its own, and delivers the sum at the
+  /// end.
+  template <class Merger, class Query, class Search>
+  void answer(Call& call, std::uint32_t mask, std::size_t count, const Query& query,
+              const Search& search) {
+    if (!out_of_core_ || count == 0) return search(whole_view(mask), query);
+    Merger merger(*out_of_core_, query);
+    for_each_view(call, mask, [&](const MeshView& view) {
+      search(view, merger.partial());
+      call.finish();
+      merger.add(view.first_triangle);
+    });
+    merger.deliver(call);
+  }
+
+  /// For a query of several steps: where to keep the arrays between them, and how many items to
+  /// take through them at once if the widest array has `item_bytes` for each.
+  [[nodiscard]] Memory scratch_memory() const;
+  [[nodiscard]] std::uint64_t scratch_items(const Call& call, std::uint64_t item_bytes) const;
+
+  /// As Mesh::is_closed().
+  [[nodiscard]] bool is_closed(Call& call, std::uint32_t mask);
 
   void cast(Call& call, const RayQuery& query) override;
 
-  [[nodiscard]] std::size_t vertex_count() const {
-    return large ? large->vertex_count() : tree.vertex_count();
-  }
-  [[nodiscard]] std::size_t non_finite() const {
-    return large ? large->non_finite() : tree.non_finite();
-  }
-  [[nodiscard]] std::size_t triangle_count() const override {
-    return large ? large->triangle_count() : tree.triangle_count();
-  }
-  [[nodiscard]] std::uint64_t bytes() const override { return tree.bytes() + solid.moments.size(); }
+ private:
+  void prepare(Call& call) override;
+  void build(Call& call, const View& given, std::optional<View> triangles);
+  [[nodiscard]] bool fits(const Call& call, std::uint64_t vertices, std::uint64_t triangles) const;
+  [[nodiscard]] MeshView whole_view(std::uint32_t mask);
+  void forget_derived();
 
-  MeshOptions options;
-  TriangleTree tree;
-  std::optional<HostMesh> large;
-  Solid solid;  ///< Whatever changes the triangles or their masks resets it first.
+  const MeshOptions options_;
+  TriangleTree tree_;  // Empty while the mesh is out of core.
+  std::optional<HostMesh> out_of_core_;
+
+  // Worked out on demand, for the last mask that needed them.
+  std::uint32_t derived_mask_ = 0;
+  std::optional<bool> closed_;
+  Buffer moments_;
 };
 
 inline MeshState& mesh_of(const std::shared_ptr<SurfaceState>& state) {

@@ -1,26 +1,55 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <mutex>
+#include <string_view>
 
-#include "rays/cast.hpp"
+#include "kerf/types.hpp"
+#include "runtime/call.hpp"
 
 namespace kerf::detail {
 
+struct RayQuery;
+
+/// What only building a surface anew can change. No asynchronous call does that, so these can be
+/// read without waiting for any.
+struct SurfaceFacts {
+  std::size_t triangle_count = 0;
+  std::size_t vertex_count = 0;
+  Double3 origin{};
+};
+
 /// What a Surface is behind its handle. Only a Call changes it.
-struct SurfaceState {
+class SurfaceState {
+ public:
   explicit SurfaceState(std::shared_ptr<Runtime> context) : runtime(std::move(context)) {}
   SurfaceState(const SurfaceState&) = delete;
   SurfaceState& operator=(const SurfaceState&) = delete;
   virtual ~SurfaceState() = default;
 
+  /// run_call() for a query of this surface.
+  void run_query(std::string_view operation, const std::function<void(Call&)>& work);
+
+  /// Defined in rays/.
   virtual void cast(Call& call, const RayQuery& query) = 0;
-  [[nodiscard]] virtual std::size_t triangle_count() const = 0;
+
   [[nodiscard]] virtual std::uint64_t bytes() const = 0;
+  [[nodiscard]] SurfaceFacts facts() const;
 
   const std::shared_ptr<Runtime> runtime;
-  Double3 origin{};
   std::uint64_t spill_hint = 0;  ///< See RayTarget.
+
+ protected:
+  void set_facts(const SurfaceFacts& facts);
+
+ private:
+  /// Completes what an earlier call could not, before a query looks at the surface.
+  virtual void prepare(Call& call) = 0;
+
+  mutable std::mutex facts_mutex_;
+  SurfaceFacts facts_;
 };
 
 }  // namespace kerf::detail

@@ -1,8 +1,10 @@
 #include "kerf/point_set.hpp"
 
 #include <limits>
+#include <mutex>
 #include <utility>
 
+#include "arrays/aliasing.hpp"
 #include "arrays/local_origin.hpp"
 #include "arrays/views.hpp"
 #include "neighbors/neighbor_search.hpp"
@@ -16,16 +18,19 @@ namespace detail {
 struct PointSetState {
   std::shared_ptr<Runtime> runtime;  // First, so that it outlives the tree.
   Double3 origin{};
-  std::shared_ptr<const PointTree> tree{};  // Read and replaced only within a Call.
+  std::shared_ptr<const PointTree> tree{};  // Replaced within a Call, and under the mutex.
+  mutable std::mutex mutex;
 
   void build(Call& call, const View& points) {
     auto built = std::make_shared<const PointTree>(call, Column{points, Scalar::float32, origin});
     call.finish();
-    tree = std::move(built);
+    const std::lock_guard lock(mutex);
+    tree.swap(built);
   }
 
+  // For use outside a Call. It does not wait for other calls.
   [[nodiscard]] std::shared_ptr<const PointTree> current_tree() const {
-    const Call call(*runtime, "point_set");
+    const std::lock_guard lock(mutex);
     return tree;
   }
 };
@@ -37,9 +42,9 @@ constexpr std::uint64_t default_batch_size = 1U << 24;
 
 struct NeighborRequest {
   std::string_view operation;
-  const Queries& queries;
+  Queries queries;
   std::uint64_t k;
-  const Radius& radius;
+  Radius radius;
   NeighborFields fields;
   std::uint64_t batch_size;
 };
@@ -55,14 +60,28 @@ NeighborRequest request_within(const Queries& queries, const Radius& radius,
   return {"within", queries, every_neighbor, radius, options.fields, options.batch_size};
 }
 
+// Points the queries and radii at copies, where they alias the results. The copies are returned.
+SafeInputs set_aside(Queries& queries, Radius& radius, Fields results) {
+  SafeInputs safe(std::move(results));
+  queries.points = safe(queries.points);
+  if (radius.for_each) radius.for_each = safe(*radius.for_each);
+  return safe;
+}
+
+SafeInputs set_aside(NeighborRequest& request, NeighborLists& lists) {
+  Fields results = neighbor_fields(lists.neighbors, request.fields);
+  results.push_back({&lists.offsets});
+  return set_aside(request.queries, request.radius, std::move(results));
+}
+
 NeighborSearch start_search(Call& call, const PointSetState& set, const NeighborRequest& request,
                             NeighborLists& lists, std::optional<std::uint64_t> batch_size) {
   PointQueries queries(call, set.tree, set.origin, request.queries, request.radius);
   return {call, std::move(queries), request.k, lists, request.fields, batch_size};
 }
 
-void search_at_once(const PointSetState& set, const NeighborRequest& request,
-                    NeighborLists& lists) {
+void search_at_once(const PointSetState& set, NeighborRequest request, NeighborLists& lists) {
+  const SafeInputs copies = set_aside(request, lists);
   run_call(*set.runtime, request.operation, [&](Call& call) {
     NeighborSearch search = start_search(call, set, request, lists, std::nullopt);
     while (!search.done()) search.step(call);
@@ -70,9 +89,10 @@ void search_at_once(const PointSetState& set, const NeighborRequest& request,
 }
 
 // Each batch is a call of its own, so that `take` can use the context, and even change the set.
-void search_in_batches(const PointSetState& set, const NeighborRequest& request,
-                       NeighborLists& lists, const NeighborBatch& take) {
+void search_in_batches(const PointSetState& set, NeighborRequest request, NeighborLists& lists,
+                       const NeighborBatch& take) {
   if (!take) refuse("there is no function to take the batches");
+  const SafeInputs copies = set_aside(request, lists);
   const std::shared_ptr<Runtime> runtime = set.runtime;
   const std::uint64_t batch_size =
       request.batch_size != 0 ? request.batch_size : default_batch_size;
@@ -169,8 +189,11 @@ Array<std::uint32_t> PointSet::count_within(const Queries& queries, const Radius
 
 void PointSet::count_within(const Queries& queries, const Radius& radius,
                             Array<std::uint32_t>& counts) const {
+  Queries safe_queries = queries;
+  Radius safe_radius = radius;
+  const detail::SafeInputs copies = detail::set_aside(safe_queries, safe_radius, {{&counts}});
   detail::run_call(*state().runtime, "count_within", [&](detail::Call& call) {
-    detail::PointQueries checked(call, state_->tree, state_->origin, queries, radius);
+    detail::PointQueries checked(call, state_->tree, state_->origin, safe_queries, safe_radius);
     detail::count_neighbors(call, checked, counts);
   });
 }
@@ -184,8 +207,7 @@ Array<std::uint32_t> PointSet::z_order() const {
 void PointSet::z_order(Array<std::uint32_t>& numbers) const {
   detail::run_call(*state().runtime, "z_order", [&](detail::Call& call) {
     const detail::PointTree& tree = *state_->tree;
-    detail::Access::resize(call, numbers, 0);
-    detail::Access::resize(call, numbers, tree.count);
+    detail::size_fields(call, {{&numbers}}, tree.count);
     detail::copy_items(call, detail::Access::view(tree.numbers, Scalar::uint32, tree.count, 1),
                        numbers);
   });

@@ -114,20 +114,20 @@ void QueryBatch::schedule_by_number(Buffer& positions) {
   sort_pairs(call_, schedule_, rows, count_, std::bit_width(tree.count));
 }
 
-void QueryBatch::launch(std::string_view file, std::string_view name,
-                        std::initializer_list<Argument> more, const std::string& defines) const {
+void QueryBatch::launch(std::string_view file, std::string_view name, const Variant& variant,
+                        const std::vector<Argument>& more) const {
   const PointTree& tree = all_.tree();
   // Only the set's own points need `first`, and their numbers fit.
   std::vector<Argument> arguments = {
       tree.nodes, tree.points,    tree.numbers, all_.source_, static_cast<std::uint32_t>(first_),
       schedule_,  points_.span(), all_.radius_, radii_.span()};
-  arguments.insert(arguments.end(), more);
-  call_.launch({file, name, Unit::item, tree.defines() + defines, 256, Work::uneven}, count_,
-               arguments);
+  arguments.insert(arguments.end(), more.begin(), more.end());
+  call_.launch({file, name, Unit::item, variant, 256, Work::uneven}, count_, arguments);
 }
 
 void QueryBatch::count(std::uint32_t most, const Span& counts, const Buffer& longest) const {
-  launch(neighbor_lists_program, "count_neighbors", {all_.tree().sizes, most, counts, longest});
+  launch(neighbor_lists_program, "count_neighbors", all_.tree().variant(),
+         {all_.tree().sizes, most, counts, longest});
 }
 
 }  // namespace kerf::detail

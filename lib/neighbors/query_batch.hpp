@@ -3,8 +3,8 @@
 // The queries of a search in a point set, and how batches of them reach the kernels.
 
 #include <cstdint>
-#include <initializer_list>
 #include <memory>
+#include <vector>
 
 #include "arrays/stream.hpp"
 #include "kerf/point_set.hpp"
@@ -38,7 +38,7 @@ class PointQueries {
   [[nodiscard]] std::uint64_t batch_size(const Call& call, std::uint64_t first,
                                          std::uint64_t scratch) const;
 
-  /// What `count` queries are of those from number `first` on, for a ProgressScope.
+  /// The fraction that `count` queries are of those from number `first` on.
   [[nodiscard]] double share(std::uint64_t first, std::uint64_t count) const {
     return static_cast<double>(count) / static_cast<double>(size_ - first);
   }
@@ -59,14 +59,14 @@ class PointQueries {
 };
 
 /// Queries `first` to `first + count - 1` on the device, scheduled in Z-order: work-items that run
-/// together then walk the same part of the tree.
+/// together then traverse the same part of the tree.
 class QueryBatch {
  public:
   QueryBatch(Call& call, PointQueries& all, std::uint64_t first, std::uint64_t count);
 
   /// Runs a kernel over the queries. `more` follows its SEARCH_PARAMETERS.
-  void launch(std::string_view file, std::string_view name, std::initializer_list<Argument> more,
-              const std::string& defines = "") const;
+  void launch(std::string_view file, std::string_view name, const Variant& variant,
+              const std::vector<Argument>& more) const;
 
   /// Writes each query's number of neighbours, up to `most`. See count_neighbors for `longest`.
   void count(std::uint32_t most, const Span& counts, const Buffer& longest) const;

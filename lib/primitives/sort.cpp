@@ -18,6 +18,8 @@ constexpr std::uint32_t few_tiles = 40;
 // Enough to share among the cores of a CPU.
 constexpr std::uint32_t serial_tiles = 64;
 
+constexpr Switch<std::uint32_t> sort_items{"SORT_ITEMS"};
+
 struct SortPass {
   const Buffer& keys;
   const Buffer& values;
@@ -30,7 +32,7 @@ struct SortPass {
 void serial_pass(Call& call, const SortPass& pass) {
   const auto kernel = [](std::string_view name) {
     // Tiles grow with the count.
-    return Kernel{"primitives/serial_sort.cl", name, Unit::tile, "", 1, Work::uneven};
+    return Kernel{"primitives/serial_sort.cl", name, Unit::tile, {}, 1, Work::uneven};
   };
   const auto tile_keys =
       static_cast<std::uint32_t>(round_up(divide_up(pass.count, serial_tiles), 16384));
@@ -48,7 +50,7 @@ void group_pass(Call& call, const SortPass& pass) {
   // As many as fit in local memory, so that a tile writes long runs of each digit.
   constexpr std::uint32_t items = 24;
   const auto kernel = [](std::string_view name) {
-    return Kernel{"primitives/sort.cl", name, Unit::tile, "-DSORT_ITEMS=" + std::to_string(items)};
+    return Kernel{"primitives/sort.cl", name, Unit::tile, Variant().with(sort_items, items)};
   };
   const std::uint64_t tile_keys = std::uint64_t{call.tile_group(kernel("sort_scatter"))} * items;
   const auto tiles = static_cast<std::uint32_t>(divide_up(pass.count, tile_keys));

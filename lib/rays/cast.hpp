@@ -5,13 +5,12 @@
 #include <initializer_list>
 #include <vector>
 
-#include "arrays/stream.hpp"
+#include "arrays/results.hpp"
 #include "kerf/surface.hpp"
+#include "mesh/mesh_view.hpp"
+#include "rays/ray_variant.hpp"
 
 namespace kerf::detail {
-
-/// PURPOSE in the kernels.
-enum class Search { closest, any, list };
 
 /// One of the four queries, and where its answer goes.
 struct RayQuery {
@@ -22,8 +21,8 @@ struct RayQuery {
   Array<std::uint64_t>* offsets = nullptr;  ///< For a list.
   bool merge = false;                       ///< For a list: all_hits() rather than touched_hits().
 
-  /// For `any`, the answer. Otherwise it is optional, and gets each hit's `barycentric_mask` bits
-  /// of cl/geometry/crossing.h.
+  /// For `any`, the answer. Otherwise it is optional, and gets each hit's barycentric mask (see
+  /// cl/geometry/crossing.h).
   Array<std::uint8_t>* flags = nullptr;
 
   View ignore{};  ///< These two as in RayOptions.
@@ -31,6 +30,12 @@ struct RayQuery {
 
   /// Only hits whose side is -1 count, and not those of a triangle that the ray starts on.
   bool from_behind = false;
+
+  /// The rays are in the kernels' coordinates already, so no origin is taken from them.
+  bool local = false;
+
+  /// The one field of `any`, or else those of FIELD_PARAMETERS for a surface of floats or doubles.
+  [[nodiscard]] Fields results(bool doubles = false, const Double3& origin = {}) const;
 };
 
 /// A surface as the kernels see it.
@@ -48,6 +53,8 @@ struct RayTarget {
   /// DOUBLES in the kernels. Rays and hits are then not moved by `origin`.
   bool doubles = false;
 };
+
+RayTarget mesh_target(const MeshView& view, const Double3& origin, std::uint64_t& spill_hint);
 
 /// The inputs of a batch of Cast::inputs().
 struct RaySpans {
@@ -70,29 +77,25 @@ class Cast {
 
   [[nodiscard]] std::vector<Column> inputs() const { return {rays_, ignore_}; }
 
+  [[nodiscard]] Fields results() const { return query_.results(target_.doubles, target_.origin); }
+
   /// Whether there are so few rays that each gets a whole group.
-  [[nodiscard]] bool in_teams() const { return in_teams_; }
+  [[nodiscard]] bool cooperative() const { return variant_.schedule == Schedule::cooperative; }
 
   /// Runs the search's kernel on `count` rays. `more` and `fields` follow its RAYS.
   void search(const RaySpans& rays, std::uint64_t count, std::initializer_list<Argument> more,
               const std::vector<Span>& fields = {}) const;
 
-  /// Runs order_hits on `count` rays, unless teams have done its work.
+  /// Runs order_hits on `count` rays, unless a cooperative search has done its work.
   void order_hits(const RaySpans& rays, std::uint64_t count,
                   std::initializer_list<Argument> more) const;
 
-  /// Runs write_hits on `count` hits, likewise.
-  void write_hits(const RaySpans& rays, std::uint64_t count, std::initializer_list<Argument> more,
+  /// Runs write_hits on `count` hits.
+  void write_hits(const RaySpans& rays, std::uint64_t count, const std::vector<Argument>& more,
                   const std::vector<Span>& fields) const;
 
-  /// Sizes the wanted results for `count` more items after number `first`, and empties the others.
-  /// Returns the new items' columns: those of FIELD_PARAMETERS, or the one of `any`.
-  [[nodiscard]] std::vector<Column> prepare(std::size_t first, std::size_t count,
-                                            std::size_t reserve) const;
-
  private:
-  [[nodiscard]] Column coordinates(const View& view) const;
-  void launch(std::string_view name, Unit unit, const RaySpans& rays, std::uint64_t count,
+  void launch(const Kernel& kernel, const RaySpans& rays, std::uint64_t count,
               std::span<const Argument> more, const std::vector<Span>& fields) const;
 
   Call& call_;
@@ -100,7 +103,7 @@ class Cast {
   const RayQuery& query_;
   Column rays_;
   Column ignore_;
-  bool in_teams_;
+  RayVariant variant_;
 };
 
 /// cast_rays() for a list.

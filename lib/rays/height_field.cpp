@@ -7,6 +7,7 @@
 #include "arrays/local_origin.hpp"
 #include "arrays/views.hpp"
 #include "mesh/surface_state.hpp"
+#include "rays/cast.hpp"
 #include "runtime/access.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/retry.hpp"
@@ -63,6 +64,7 @@ struct HeightState final : SurfaceState {
       pyramid = Pyramid(call, static_cast<std::uint32_t>(grid.columns),
                         static_cast<std::uint32_t>(grid.rows));
       pyramid.store(call, whole(), column(samples, whole()));
+      set_facts({std::size_t{2} * pyramid.cells()[0] * pyramid.cells()[1], count, origin});
     });
   }
 
@@ -108,8 +110,9 @@ struct HeightState final : SurfaceState {
     run_call(*runtime, "update_heights", [&](Call& call) { pyramid.store(call, region, heights); });
   }
 
+  void prepare(Call& call) override { pyramid.repair(call); }
+
   void cast(Call& call, const RayQuery& query) override {
-    pyramid.repair(call);
     cast_rays(call,
               {"rays/height_rays.cl",
                {pyramid.cells(), pyramid.level_starts(), pyramid.top_level(), places,
@@ -119,16 +122,13 @@ struct HeightState final : SurfaceState {
               query);
   }
 
-  [[nodiscard]] std::size_t triangle_count() const override {
-    return std::size_t{2} * pyramid.cells()[0] * pyramid.cells()[1];
-  }
-
   [[nodiscard]] std::uint64_t bytes() const override {
     return places.size() + pyramid.level_starts().size() + pyramid.heights().size() +
            pyramid.ranges().size();
   }
 
   const Grid grid;
+  Double3 origin{};
   Buffer places;
   Pyramid pyramid;
 };

@@ -93,6 +93,10 @@ void opencl::attach(UntypedArray& array, cl_mem buffer) {
   }
   const auto bytes = ask_handle<std::size_t>(clGetMemObjectInfo, buffer, CL_MEM_SIZE, "cl_mem");
   Block block{&runtime, &runtime.main_queues, BlockKind::wrapped, cl::Buffer(buffer, true), bytes};
+  block.parent =
+      ask_handle<cl_mem>(clGetMemObjectInfo, buffer, CL_MEM_ASSOCIATED_MEMOBJECT, "cl_mem");
+  block.offset_in_parent =
+      ask_handle<std::size_t>(clGetMemObjectInfo, buffer, CL_MEM_OFFSET, "cl_mem");
   Access::attach(array, Buffer(std::make_unique<Block>(std::move(block))),
                  (flags & CL_MEM_READ_ONLY) != 0);
 }

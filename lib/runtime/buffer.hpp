@@ -29,6 +29,13 @@ class Buffer {
   /// The host's address of pinned memory; null for device memory.
   [[nodiscard]] std::byte* host() const;
 
+  /// A place in device memory. A cl_mem and its sub-buffers have the same `space`.
+  struct Address {
+    const void* space;
+    std::uint64_t offset;
+  };
+  [[nodiscard]] Address address(std::uint64_t offset) const;
+
   [[nodiscard]] Runtime& runtime() const;
   [[nodiscard]] Block* block() const { return block_.get(); }
 

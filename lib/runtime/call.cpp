@@ -173,10 +173,8 @@ std::vector<LaunchTime> Call::take_launch_times() const {
   std::vector<LaunchTime> times;
   for (const TraceEntry& entry : runtime_.trace.take()) {
     if (entry.group == 0) continue;
-    const bool tiles = !entry.tile_file.empty();
-    times.push_back({tiles ? entry.tile_file : entry.name, tiles,
-                     static_cast<std::uint32_t>(entry.group), entry.items,
-                     1e-9 * static_cast<double>(entry.end - entry.start)});
+    times.push_back({entry.tuning_key, entry.tiles, static_cast<std::uint32_t>(entry.group),
+                     entry.items, 1e-9 * static_cast<double>(entry.end - entry.start)});
   }
   return times;
 }

@@ -4,11 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <string>
 #include <string_view>
 #include <type_traits>
 
 #include "runtime/buffer.hpp"
+#include "runtime/programs/variant.hpp"
 
 namespace kerf::detail {
 
@@ -26,14 +26,17 @@ enum class Work {
 
 struct Kernel {
   std::string_view file;  ///< Its path below cl/.
-  std::string_view name;  ///< Also its name in the trace and the tuning table.
+  std::string_view name;  ///< As it stands in that file, and in the trace.
   Unit unit = Unit::item;
-  std::string defines{};  ///< Such as "-DDIMENSIONS=2". Each set is a program of its own.
+  Variant variant{};
 
   /// A cap on GROUP_SIZE: a power of two. Below 256 it also keeps an item kernel's groups within
   /// GROUP_SIZE, so that the kernel can size local memory by that.
   std::uint32_t largest_group = 256;
   Work work = Work::even;
+
+  /// The name of its setting in a tuning file. The tile kernels of a file share one group size.
+  [[nodiscard]] std::string_view tuning_key() const { return unit == Unit::tile ? file : name; }
 };
 
 /// Items on the device, as a kernel's SPAN parameter takes them.

@@ -4,6 +4,7 @@
 
 #include "runtime/arithmetic.hpp"
 #include "runtime/commands.hpp"
+#include "runtime/fail.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -11,11 +12,25 @@ namespace {
 // Some devices refuse 2^32 work-items or more. Kernels may also count on fewer items than that.
 constexpr std::uint64_t most_work_items = std::uint64_t{1} << 31;
 
-// What keeps a compute unit busy until nearly the end of a launch.
+// With this many work-items, a compute unit stays busy until nearly the end of a launch.
 constexpr std::uint64_t work_items_to_a_unit = 4096;
 
+// RANGE in cl/common.h.
+constexpr cl_uint range_parameters = 2;
+
+// OpenCL keeps a kernel's arguments from one launch to the next, so it would not notice too few.
+void check_argument_count(const Kernel& kernel, const CompiledKernel& compiled,
+                          std::span<const Argument> arguments) {
+  std::size_t given = range_parameters;
+  for (const Argument& argument : arguments) given += argument.kind == Argument::Kind::span ? 3 : 1;
+  if (given != compiled.parameters) {
+    fail(ErrorCode::build_failed, "{} in {} has {} parameters, but was given {} arguments",
+         kernel.name, kernel.file, compiled.parameters, given);
+  }
+}
+
 void set_arguments(cl::Kernel& kernel, std::span<const Argument> arguments) {
-  cl_uint index = 2;  // After RANGE.
+  cl_uint index = range_parameters;
   const auto set = [&](std::size_t size, const void* value) {
     check(kernel.setArg(index++, size, value), "setting a kernel's argument");
   };
@@ -79,7 +94,8 @@ struct Enqueuer {
                .count = count,
                .group = shape.group,
                .items = shape.items,
-               .tile_file = tiles ? kernel.file : "",
+               .tuning_key = kernel.tuning_key(),
+               .tiles = tiles,
                .bytes = footprint.bytes,
                .arrays = footprint.hash},
               [&](auto& commands, cl::Event* event) {
@@ -111,12 +127,13 @@ void Call::launches_are_done() {
   backlog_ = 0;
   const Untimed last = std::exchange(untimed_, {});
   if (last.sizer == nullptr) return;
-  // Other work may be to blame. If so, the search's next launch is timed and clears it.
+  // The wait may have been for other launches. If so, the search's next launch, which is now
+  // timed, corrects its rate.
   const double seconds = seconds_since(last.queued);
   if (seconds > runtime_.tuning.budget()) last.sizer->record(last.count, seconds);
 }
 
-// Copies on the other queues go on.
+// Waits for the compute queue alone, so that copies on the other queues go on.
 void Call::wait_for_launches() {
   check(queue_set_.use(Queue::compute).finish(), "running queued commands");
   launches_are_done();
@@ -131,6 +148,7 @@ void Call::launch(const Kernel& kernel, std::uint64_t count, std::span<const Arg
   CompiledKernel& compiled = runtime_.programs.get(kernel, tile_group(kernel), shape.registers);
   shape.group = std::min(shape.group, static_cast<std::uint32_t>(compiled.largest_group));
   if (kernel.largest_group < 256) shape.group = std::min(shape.group, tile_group(kernel));
+  check_argument_count(kernel, compiled, arguments);
   set_arguments(compiled.handle, arguments);
   Enqueuer enqueue_range{*this, kernel, shape, compiled.handle};
   if (runtime_.tracing) enqueue_range.footprint = footprint_of(arguments, runtime_.calls);
@@ -139,7 +157,7 @@ void Call::launch(const Kernel& kernel, std::uint64_t count, std::span<const Arg
   ChunkSizer& sizer = compiled.sizer;
   const ChunkLimits limits = runtime_.tuning.chunk_limits(kernel, shape.group);
   const bool search = kernel.work == Work::uneven;
-  // The batches of one call vouch for each other, for a while.
+  // A search's last rate holds only for the next batch of the same call, and only if it is recent.
   if (!search || compiled.timed_in_call != runtime_.calls ||
       seconds_since(compiled.timed_at) > limits.budget) {
     sizer.distrust();

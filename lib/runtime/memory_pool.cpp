@@ -27,6 +27,11 @@ std::uint64_t Buffer::size() const { return block_ ? block_->size : 0; }
 std::byte* Buffer::host() const { return block_ ? block_->host : nullptr; }
 Runtime& Buffer::runtime() const { return *block_->runtime; }
 
+Buffer::Address Buffer::address(std::uint64_t offset) const {
+  return {block_->parent != nullptr ? block_->parent : block_->memory(),
+          block_->offset_in_parent + offset};
+}
+
 MemoryPool::MemoryPool(Runtime& runtime, const cl::Context& context, const DeviceInfo& device,
                        std::uint64_t limit)
     : runtime_(runtime),

@@ -26,6 +26,8 @@ struct Block {
   bool busy = false;  ///< Freed during a call: queued commands of `queue_set` may still use it.
   bool for_array = false;
   std::uint64_t asked = 0;  ///< What its owner wanted of `size`, if it is from the pool.
+  cl_mem parent = nullptr;  ///< Set if the caller's cl_mem is a sub-buffer.
+  std::uint64_t offset_in_parent = 0;
 };
 
 /// Keeps freed blocks for reuse, and all blocks together under the budget.

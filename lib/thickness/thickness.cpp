@@ -7,17 +7,18 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <optional>
 
 #include "arrays/async.hpp"
 #include "mesh/mesh_state.hpp"
-#include "rays/pieces.hpp"
-#include "runtime/access.hpp"
+#include "rays/cast.hpp"
 #include "runtime/fail.hpp"
-#include "runtime/retry.hpp"
 
 namespace kerf {
 namespace detail {
 namespace {
+
+constexpr std::string_view thickness_program = "thickness/thickness.cl";
 
 constexpr std::uint32_t most_cone_rays = 1024;
 
@@ -51,32 +52,22 @@ std::vector<Float3> cone_directions(const ThicknessOptions& options) {
   return directions;
 }
 
-// Measures one range of triangles after another. The rays and their hits stay on the device, except
-// for a mesh in pieces, whose hits are merged on the host.
+// Measures one batch of triangles after another.
 class WallGauge {
  public:
   WallGauge(Call& call, MeshState& mesh, const std::vector<Float3>& cone, std::uint32_t mask)
       : call_(call),
         mesh_(mesh),
-        doubles_(mesh.options.precision == Precision::float64),
         mask_(mask),
         cone_rays_(static_cast<std::uint32_t>(cone.size())),
-        cone_(call.allocate(cone.size() * sizeof(Float3))),
-        hits_(Access::context(mesh.runtime), mesh.large ? Memory::host : Memory::device),
-        float_rays_(Access::context(mesh.runtime), hits_.t.memory()),
-        double_rays_(Access::context(mesh.runtime), hits_.t.memory()) {
-    call.write(cone_, 0, cone.data(), cone.size() * sizeof(Float3));
-    if (mesh.large) return;
-    mesh.tree.repair(call);
-    slots_ = call.allocate(mesh.triangle_count() * sizeof(std::uint32_t));
-    const ProgressScope scope(call.advance(), 0);
-    call.launch(kernel("find_triangle_slots"), mesh.triangle_count(),
-                {mesh.tree.triangles(), slots_});
-  }
+        cone_(call, {cone}),
+        rays_(Access::context(mesh.runtime), mesh.scratch_memory(), mesh.real_scalar(), 8),
+        hits_(Access::context(mesh.runtime), mesh.scratch_memory()) {}
 
   void measure(Walls& walls) {
-    const std::size_t total = mesh_.triangle_count();
-    const std::size_t batch = std::max<std::size_t>(rays_at_once() / cone_rays_, 1);
+    const std::size_t total = walls.size();
+    const std::uint64_t rays = mesh_.scratch_items(call_, 8 * scalar_size(mesh_.real_scalar()));
+    const std::size_t batch = std::max<std::size_t>(rays / cone_rays_, 1);
     for (std::size_t first = 0; first < total; first += batch) {
       if (first != 0) call_.checkpoint();
       const std::size_t count = std::min(batch, total - first);
@@ -90,79 +81,56 @@ class WallGauge {
   }
 
  private:
-  [[nodiscard]] Kernel kernel(std::string_view name) const {
-    return {"thickness/thickness.cl", name, Unit::item, doubles_ ? "-DDOUBLES=1" : ""};
-  }
-
-  [[nodiscard]] UntypedArray& rays() {
-    if (doubles_) return double_rays_;
-    return float_rays_;
-  }
-
-  // A mesh in pieces is built once for each batch, so its batches grow with it.
-  [[nodiscard]] std::uint64_t rays_at_once() const {
-    constexpr std::uint64_t plenty = 1 << 22;
-    if (mesh_.large) return std::max<std::uint64_t>(plenty, mesh_.triangle_count() / 8);
-    return std::min(plenty, std::min(call_.available(), call_.device().largest_buffer) / 2 /
-                                (doubles_ ? sizeof(DoubleRay) : sizeof(Ray)));
+  // The place of each of a view's triangles in its tree. Batches of the same view share them.
+  const Buffer& slots_of(const MeshView& view) {
+    if (slots_view_ != view.first_triangle) {
+      slots_ = {};
+      slots_ = call_.allocate(std::uint64_t{view.triangle_count()} * 4);
+      view.launch(call_, {thickness_program, "find_triangle_slots"}, view.triangle_count(),
+                  {slots_});
+      slots_view_ = view.first_triangle;
+    }
+    return slots_;
   }
 
   void aim(std::size_t first, std::size_t count) {
-    Access::resize(call_, rays(), count * cone_rays_);
-    const Scalar real = doubles_ ? Scalar::float64 : Scalar::float32;
-    StreamPlan plan{.count = count,
-                    .inputs = {{}, {}},
-                    .outputs = {{Access::regroup(rays(), std::size_t{8} * cone_rays_), real}},
-                    .share = 0.02};
-    std::vector<Double3> soup(mesh_.large ? 3 * count : 0);
-    if (mesh_.large) {
-      for (std::size_t i = 0; i < soup.size(); ++i) {
-        soup[i] = mesh_.large->query_corner(first + i / 3, i % 3);
-      }
-      const View masks = mesh_.large->masks();
-      plan.inputs = {{Access::regroup(soup, 9), real},
-                     {masks.empty() ? masks : masks.slice(first, count), Scalar::uint32}};
-    }
-    const TriangleTree& tree = mesh_.tree;
-    stream(call_, plan, [&](const Batch& batch) {
-      const auto by_number = [&](const Buffer& words) {
-        return words ? Span{&words, first + batch.first, 1} : Span{};
-      };
-      const Span masks = mesh_.large ? batch.inputs[1] : by_number(tree.masks());
-      std::vector<Argument> arguments = {
-          batch.inputs[0], by_number(slots_), tree.triangles(), masks, mask_,
-          cone_,           cone_rays_,        batch.outputs[0]};
-      tree.add_vertices(arguments);
-      // A mesh in pieces has an empty tree, which gives no `tree_origin`.
-      if (doubles_ && mesh_.large) arguments.emplace_back(std::array<double, 4>{});
-      call_.launch(kernel("aim_into_walls"), batch.count, arguments);
+    const ProgressScope scope(call_.advance(), 0.02);
+    size_fields(call_, {{&rays_}}, count * cone_rays_);
+    const View cones = Access::regroup(rays_, std::size_t{8} * cone_rays_);
+    mesh_.for_each_view(call_, mask_, first, count, [&](const MeshView& view) {
+      const std::size_t begin = std::max<std::size_t>(first, view.first_triangle);
+      const std::size_t end =
+          std::min(first + count, std::size_t{view.first_triangle} + view.triangle_count());
+      const Span slots{&slots_of(view), begin - view.first_triangle, 1};
+      const Column own{cones.slice(begin - first, end - begin), cones.scalar()};
+      stream(call_, {.count = end - begin, .outputs = {own}}, [&](const Batch& batch) {
+        view.launch(call_, {thickness_program, "aim_into_walls"}, batch.count,
+                    {slots.from(batch.first), cone_.span(), cone_rays_, batch.outputs[0]});
+      });
     });
   }
 
-  // The rays are in the device's coordinates already, so no origin is taken from them.
   void cast() {
     const ProgressScope scope(call_.advance(), 0.98);
-    const RayQuery query{.search = Search::closest,
-                         .rays = rays(),
-                         .fields = {.uv = false, .side = false, .point = false},
-                         .hits = &hits_,
-                         .mask = mask_,
-                         .from_behind = true};
-    if (mesh_.large) {
-      cast_in_pieces(call_, *mesh_.large, {}, query);
-    } else {
-      cast_rays(call_, mesh_target(mesh_.tree, {}, mesh_.spill_hint), query);
-    }
+    mesh_.cast(call_, {.search = Search::closest,
+                       .rays = rays_,
+                       .fields = {.uv = false, .side = false, .point = false},
+                       .hits = &hits_,
+                       .mask = mask_,
+                       .from_behind = true,
+                       .local = true});
   }
 
   void pick(const View& thickness, const View& opposite) {
+    // The precision is named only so that this kernel shares the others' program.
+    const Variant variant = Variant().with(doubles_switch, mesh_.precision() == Precision::float64);
     stream(call_,
            {.count = thickness.size(),
             .inputs = {{Access::regroup(hits_.t, cone_rays_)},
                        {Access::regroup(hits_.triangle, cone_rays_), Scalar::uint32}},
             .outputs = {{thickness}, {opposite, Scalar::uint32}}},
            [&](const Batch& batch) {
-             call_.launch(kernel("pick_thinnest"), batch.count,
+             call_.launch({thickness_program, "pick_thinnest", Unit::item, variant}, batch.count,
                           {batch.inputs[0], batch.inputs[1], cone_rays_, batch.outputs[0],
                            batch.outputs[1]});
            });
@@ -170,24 +138,20 @@ class WallGauge {
 
   Call& call_;
   MeshState& mesh_;
-  bool doubles_;
   std::uint32_t mask_;
   std::uint32_t cone_rays_;
-  Buffer cone_;
-  Buffer slots_;
+  Resident cone_;
+  ScratchArray rays_;
   Hits hits_;
-  Array<Ray> float_rays_;
-  Array<DoubleRay> double_rays_;
+  Buffer slots_;
+  std::optional<std::uint32_t> slots_view_;  // The first triangle of their view.
 };
 
 void measure_walls(MeshState& mesh, Walls& walls, const ThicknessOptions& options) {
   const std::vector<Float3> cone = cone_directions(options);
-  run_call(*mesh.runtime, "thickness", [&](Call& call) {
-    const std::size_t count = mesh.triangle_count();
-    for (UntypedArray* array : std::array<UntypedArray*, 2>{&walls.thickness, &walls.opposite}) {
-      Access::resize(call, *array, 0);
-      Access::resize(call, *array, count);
-    }
+  mesh.run_query("thickness", [&](Call& call) {
+    const std::size_t count = mesh.facts().triangle_count;
+    size_fields(call, {{&walls.thickness}, {&walls.opposite}}, count);
     if (count != 0) WallGauge(call, mesh, cone, options.mask).measure(walls);
   });
 }

@@ -28,7 +28,7 @@ Tree order_and_link(Call& call, const Column& given, PointTree& tree, const Buff
   }
   tree.points = call.allocate(std::uint64_t{tree.count} * (tree.dimensions == 2 ? 8 : 16));
   tree.numbers = call.allocate(std::uint64_t{tree.count} * 4);
-  call.launch({point_program, "order_points", Unit::item, tree.defines()}, tree.count,
+  call.launch({point_program, "order_points", Unit::item, tree.variant()}, tree.count,
               {resident.span(), order.order(), tree.points, tree.numbers});
   return {call, order, points_to_a_leaf, status};
 }
@@ -52,7 +52,7 @@ PointTree::PointTree(Call& call, const Column& given)
   sizes = call.allocate(std::uint64_t{start} * 16);
   for (std::size_t level = levels.size(); level-- != 0;) {
     start -= levels[level];
-    call.launch({point_program, "fit_points", Unit::item, defines()},
+    call.launch({point_program, "fit_points", Unit::item, variant()},
                 std::uint64_t{levels[level]} * 4,
                 {start, linked.nodes(), points, numbers, nodes, sizes});
   }

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
 #include "arrays/stream.hpp"
+#include "tree/spatial_order.hpp"
 
 namespace kerf::detail {
 
@@ -12,8 +12,8 @@ struct PointTree {
   /// `given` has a width of 2 or 3.
   PointTree(Call& call, const Column& given);
 
-  /// Those of a program that includes cl/tree/point_node.h.
-  [[nodiscard]] std::string defines() const { return "-DDIMENSIONS=" + std::to_string(dimensions); }
+  /// For a program that includes cl/tree/point_node.h.
+  [[nodiscard]] Variant variant() const { return Variant().with(dimensions_switch, dimensions); }
 
   [[nodiscard]] std::uint64_t bytes() const {
     return points.size() + numbers.size() + nodes.size() + sizes.size();

@@ -12,7 +12,7 @@ constexpr std::string_view pyramid_program = "tree/pyramid.cl";
 
 // A CPU is quickest with one work-item to a tile.
 Kernel pyramid_kernel(const Call& call, std::string_view name, Unit unit = Unit::item) {
-  return {pyramid_program, name, unit, "", call.choices().serial_tiles ? 1U : 256U};
+  return {pyramid_program, name, unit, {}, call.choices().serial_tiles ? 1U : 256U};
 }
 
 // One launch fits this many levels: each group takes 32 by 32 blocks of the lowest.

@@ -19,10 +19,10 @@ constexpr std::uint32_t most_rounds = 8;
 }  // namespace
 
 Kernel SpatialOrder::kernel(std::string_view name, Unit unit) const {
-  return {"tree/spatial_order.cl", name, unit, defines_};
+  return {"tree/spatial_order.cl", name, unit, variant_};
 }
 
-// All groups add to the same six words, so there had better be only enough to fill a device.
+// All groups update the same six words by atomics, so there are only enough to fill a device.
 std::uint32_t points_to_bound(std::uint32_t count, std::uint32_t group) {
   return std::clamp(count / group / 4096, 1U, 16384 / group);
 }
@@ -52,7 +52,7 @@ void SpatialOrder::find_long_runs(Call& call) const {
 SpatialOrder::SpatialOrder(Call& call, const Span& points, std::uint32_t dimensions,
                            std::uint32_t count, const Buffer& status, bool bounded)
     : points_(points),
-      defines_("-DDIMENSIONS=" + std::to_string(dimensions)),
+      variant_(Variant().with(dimensions_switch, dimensions)),
       count_(count),
       status_(status) {
   constexpr std::uint32_t bounds_at = offsetof(BuildStatus, bounds) / 4;

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
+#include <string_view>
 
 #include "tree/status.hpp"
 
 namespace kerf::detail {
+
+/// The coordinates of a point, in the kernels that take either 2 or 3.
+inline constexpr Switch<std::uint32_t> dimensions_switch{"DIMENSIONS"};
 
 /// How many of `count` points each work-item takes, in a kernel that finds their bounds.
 std::uint32_t points_to_bound(std::uint32_t count, std::uint32_t group);
@@ -42,7 +45,7 @@ class SpatialOrder {
   std::uint32_t list_members(Call& call, Buffer& members) const;
 
   Span points_;
-  std::string defines_;
+  Variant variant_;
   std::uint32_t count_;
   const Buffer& status_;
   Buffer order_;

@@ -94,8 +94,8 @@ void Tree::plan_treelets(Call& call, std::uint32_t count) {
 BuildStatus Tree::fit(Call& call, const Leaves& leaves, const Buffer& status) {
   const Buffer sums = call.allocate(std::uint64_t{node_count_} * 32);
   // Sharing a node among work-items only costs a CPU barriers.
-  const Kernel kernel{leaves.file, "fit_levels", Unit::tile, leaves.defines,
-                      call.choices().serial_tiles ? 1U : 128U};
+  const Kernel kernel{
+      leaves.file, "fit_levels", Unit::tile, {}, call.choices().serial_tiles ? 1U : 128U};
   const std::uint32_t group = call.tile_group(kernel);
   const std::uint32_t row = group >= 4 ? group / 4 : group;
   const auto launch = [&](const Kernel& which, std::uint32_t tiles,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "tree/spatial_order.hpp"
@@ -15,7 +15,6 @@ inline constexpr std::uint64_t most_primitives = (1U << 28) - 1;
 /// The program that includes cl/tree/fit.h for one kind of primitive, and its LEAF_ARGUMENTS.
 struct Leaves {
   std::string_view file;
-  std::string defines;
   std::vector<Argument> arguments;
 };
 

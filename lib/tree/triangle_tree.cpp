@@ -14,7 +14,7 @@ constexpr std::string_view triangle_program = "tree/triangle_tree.cl";
 // With the groups that fitting has, so that a GPU compiles the program once.
 Kernel triangle_kernel(const Call& call, std::string_view name, Unit unit = Unit::item) {
   const bool serial = call.choices().serial_tiles && unit == Unit::tile;
-  return {triangle_program, name, unit, "", serial ? 1U : 128U};
+  return {triangle_program, name, unit, {}, serial ? 1U : 128U};
 }
 
 // Larger leaves make fewer nodes to link and fit, and cost rays a twentieth of their speed.
@@ -77,7 +77,7 @@ void TriangleTree::store(Call& call, const Column& vertices, std::uint64_t first
 }
 
 Leaves TriangleTree::leaves(const Buffer& triangles) const {
-  return {triangle_program, "", {triangles, vertices_}};
+  return {triangle_program, {triangles, vertices_}};
 }
 
 // Changes nothing unless it succeeds.

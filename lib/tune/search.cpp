@@ -6,6 +6,7 @@
 #include <array>
 #include <limits>
 
+#include "operations/scenes.hpp"
 #include "runtime/access.hpp"
 #include "runtime/tuning/tuning.hpp"
 
@@ -25,7 +26,7 @@ constexpr int final_rounds = 3;
 constexpr std::array<std::uint32_t, 4> group_sizes = {32, 64, 128, 256};
 constexpr std::array<std::uint32_t, 7> item_counts = {1, 2, 4, 8, 16, 32, 0};
 
-// A tile kernel with a smaller group has asked for it.
+// A tile kernel whose group is smaller than this has capped it, and is not tuned.
 constexpr std::uint32_t least_tile_group = 64;
 
 Call tuning_call(const Context& context) { return {*Access::runtime(context), "tune"}; }
@@ -60,18 +61,13 @@ double total_seconds(const Times& times) {
   return total;
 }
 
-std::uint64_t answer_of(const Scene& scene) {
-  scene.run();
-  return scene.digest();
-}
-
 Setting setting_of(const TuneTrial& trial) { return {trial.group, trial.items}; }
 
 // Each kernel's launches are timed apart, so one run tries a candidate for every kernel.
 class ShapeSearch {
  public:
   ShapeSearch(const Context& context, const Scene& scene, const Settings& settled)
-      : context_(context), scene_(scene), answer_(answer_of(scene)) {
+      : context_(context), scene_(scene), answer_(scene.answer()) {
     const Times times = time_warm(context, scene);
     for (const auto& [name, time] : times) {
       if (settled.contains(name) || time.seconds < noticeable * total_seconds(times)) continue;
@@ -105,7 +101,8 @@ class ShapeSearch {
     }
   }
 
-  /// The fastest of many trials was lucky too. So it meets the old setting again, turn by turn.
+  /// The fastest of many trials may owe its time to luck, so it is timed again in turns with the
+  /// old setting.
   std::vector<KernelTuning> conclude() {
     for (Row& row : rows_) {
       row.kernel.before.seconds = row.kernel.chosen.seconds = std::numeric_limits<double>::max();
@@ -121,7 +118,7 @@ class ShapeSearch {
       }
     }
     // The winners have not all run together before.
-    const bool right = answer_of(scene_) == answer_;
+    const bool right = scene_.answer() == answer_;
     std::vector<KernelTuning> kernels;
     for (Row& row : rows_) {
       KernelTuning& kernel = row.kernel;
@@ -152,7 +149,7 @@ class ShapeSearch {
   // False if the answer differs.
   bool try_together(const Settings& candidates) {
     apply(&KernelTuning::before, candidates);
-    if (answer_of(scene_) != answer_) return false;
+    if (scene_.answer() != answer_) return false;
     const Times times = time_warm(context_, scene_);
     for (Row& row : rows_) {
       const auto wanted = candidates.find(row.kernel.name);
@@ -201,24 +198,26 @@ std::vector<KernelTuning> search_shapes(const Context& context, const Scene& sce
   return search.conclude();
 }
 
-std::optional<std::uint64_t> search_few_rays(const Context& context, const RayScenes& scenes_of,
+std::optional<std::uint64_t> search_few_rays(const Context& context, std::size_t size,
                                              const std::function<void(double)>& report) {
   constexpr int doublings = 8;
   const auto use = [&](std::uint64_t rays) {
     return std::exchange(tuning_call(context).choices().few_rays, rays);
   };
+  const std::shared_ptr<const Surface> mesh = scroll(context, size / 16).build(context);
   const std::uint64_t before = use(0);
   std::uint64_t few = 0;
   for (int i = 0; i < doublings; ++i) {
     report(static_cast<double>(i) / doublings);
     const std::uint64_t rays = std::uint64_t{context.device().compute_units} * 8 << i;
     bool faster = true;
-    for (const Scene& scene : scenes_of(rays)) {
+    for (const Scene& scene :
+         {closest_hits_scene(context, mesh, rays), all_hits_scene(context, mesh, rays)}) {
       use(0);
-      const std::uint64_t answer = answer_of(scene);
+      const std::uint64_t answer = scene.answer();
       const double alone = total_seconds(time_warm(context, scene));
       use(rays);
-      if (answer_of(scene) != answer) {
+      if (scene.answer() != answer) {
         use(before);
         tuning_call(context).log(LogLevel::warning, "rays give another answer with a group each");
         return std::nullopt;

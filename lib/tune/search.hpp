@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "kerf/tune.hpp"
+#include "operations/operation.hpp"
 #include "runtime/tuning/tuning_file.hpp"
-#include "tune/scenes.hpp"
 
 namespace kerf::detail {
 
@@ -18,8 +18,9 @@ std::vector<KernelTuning> search_shapes(const Context& context, const Scene& sce
                                         const Settings& settled, bool exhaustive,
                                         const std::function<void(double)>& report);
 
-/// The most rays for which a group each is faster in every scene. Unset if the answers differ.
-std::optional<std::uint64_t> search_few_rays(const Context& context, const RayScenes& scenes_of,
+/// The most rays for which the cooperative kernels are faster, for both closest hits and all hits,
+/// at the mesh of a scene of this `size`. Unset if the answers differ.
+std::optional<std::uint64_t> search_few_rays(const Context& context, std::size_t size,
                                              const std::function<void(double)>& report);
 
 }  // namespace kerf::detail

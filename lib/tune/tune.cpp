@@ -16,7 +16,7 @@ constexpr std::string_view few_rays_name = "few_rays";
 std::vector<std::string_view> chosen_names(const TuneOptions& options) {
   std::vector<std::string_view> names;
   std::string listing;
-  for (const Operation& operation : tunable_operations()) {
+  for (const Operation& operation : operations()) {
     names.push_back(operation.name);
     listing.append(operation.name).append(", ");
   }
@@ -73,13 +73,13 @@ TuneReport tune(const ContextOptions& context, const TuneOptions& options) {
     };
     advance(0);
     if (names[i] == few_rays_name) {
-      // A CPU runs a group's work-items one after another, so a team gains nothing there.
+      // A CPU runs a group's work-items one after another, so cooperating gains nothing there.
       if (own.device().kind == DeviceKind::cpu) continue;
-      found.few_rays = search_few_rays(own, few_ray_scenes(own, size), advance);
+      found.few_rays = search_few_rays(own, size, advance);
       continue;
     }
     const Scene scene =
-        std::ranges::find(tunable_operations(), names[i], &Operation::name)->make_scene(own, size);
+        std::ranges::find(operations(), names[i], &Operation::name)->make_scene(own, size);
     for (KernelTuning& kernel :
          search_shapes(own, scene, found.settings, options.exhaustive, advance)) {
       kernel.operation = names[i];

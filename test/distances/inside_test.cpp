@@ -111,8 +111,7 @@ double winding_error(const Soup& soup, const Soup& points) {
   Array<float> windings;
   detail::run_call(*detail::Access::runtime(context()), "test", [&](detail::Call& call) {
     const detail::TriangleTree tree(call, {soup}, nullptr, Purpose::query);
-    search_points(call, tree, sum_moments(call, {tree, ~0U}),
-                  {{points}, {}, nullptr, nullptr, &windings});
+    search_points(call, {tree}, {.points = {points}, .windings = &windings, .closed = false});
   });
   const Mesh mesh(context(), soup);
   EXPECT_FALSE(mesh.is_closed());

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "kerf/kerf.hpp"
-#include "rays/pieces.hpp"
+#include "rays/cast.hpp"
 #include "runtime/access.hpp"
 #include "runtime/retry.hpp"
 #include "support/context.hpp"
@@ -203,7 +203,7 @@ TEST(RayFilters, CanKeepOnlyHitsFromBehind) {
   detail::run_call(*detail::Access::runtime(context()), "test", [&](detail::Call& call) {
     const detail::TriangleTree tree(call, {scene.soup}, nullptr, Purpose::query);
     std::uint64_t spill_hint = 0;
-    cast_rays(call, mesh_target(tree, {}, spill_hint),
+    cast_rays(call, detail::mesh_target({tree}, {}, spill_hint),
               {.search = detail::Search::closest,
                .rays = scene.rays,
                .hits = &hits,

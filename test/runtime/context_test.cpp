@@ -113,11 +113,11 @@ class BinaryCache : public testing::Test {
  protected:
   /// Evaluates in a new context, and returns whether that had to compile.
   bool compiles(std::uint32_t value = 42, const std::string& expression = "6 * 7",
-                const std::string& defines = {}) {
+                std::optional<std::uint32_t> n = {}) {
     ContextOptions cached = messages.options();
     cached.cache_directory = directory;
     const Context fresh(cached);
-    EXPECT_EQ(evaluate(fresh, expression, defines), value);
+    EXPECT_EQ(evaluate(fresh, expression, n), value);
     EXPECT_EQ(fresh.usage().programs_compiled + fresh.usage().programs_from_cache, 1U);
     return fresh.usage().programs_compiled == 1;
   }
@@ -137,9 +137,9 @@ class BinaryCache : public testing::Test {
 
 TEST_F(BinaryCache, TheKeyCoversOptionsAndIncludedSource) {
   for (const bool first_time : {true, false}) {
-    EXPECT_EQ(compiles(1, "N", "-DN=1"), first_time);
-    EXPECT_EQ(compiles(2, "N", "-DN=2"), first_time);
-    EXPECT_EQ(compiles(3, "N + 1", "-DN=2"), first_time);
+    EXPECT_EQ(compiles(1, "N", 1), first_time);
+    EXPECT_EQ(compiles(2, "N", 2), first_time);
+    EXPECT_EQ(compiles(3, "N + 1", 2), first_time);
   }
   EXPECT_EQ(entries().size(), 3U);
   EXPECT_TRUE(messages.warnings.empty());
@@ -153,7 +153,7 @@ TEST_F(BinaryCache, TheKeyCoversOptionsThatADriverAdds) {
 }
 
 TEST_F(BinaryCache, ADamagedOrForeignEntryCostsAWarningAndIsReplaced) {
-  compiles(1, "N", "-DN=1");
+  compiles(1, "N", 1);
   const std::string foreign = folder.read(entries().at(0));
   std::filesystem::remove(folder.path() / entries().at(0));
   compiles();
@@ -191,8 +191,8 @@ TEST_F(BinaryCache, AFolderThatCannotBeWrittenCostsOneWarning) {
   ContextOptions cached = messages.options();
   cached.cache_directory = (folder.write("file", "") / "cache").string();
   const Context fresh(cached);
-  EXPECT_EQ(evaluate(fresh, "N", "-DN=1"), 1U);
-  EXPECT_EQ(evaluate(fresh, "N", "-DN=2"), 2U);
+  EXPECT_EQ(evaluate(fresh, "N", 1), 1U);
+  EXPECT_EQ(evaluate(fresh, "N", 2), 2U);
   ASSERT_EQ(messages.warnings.size(), 1U);
   EXPECT_TRUE(holds(messages.warnings[0], "cannot write to the cache"));
 }

@@ -49,16 +49,18 @@ struct Messages {
   std::vector<std::string> others;
 };
 
-/// The value of `expression`, computed by a kernel that is compiled for it.
+/// The value of `expression`, computed by a kernel that is compiled for it with the macro N.
 inline std::uint32_t evaluate(const Context& context, const std::string& expression,
-                              const std::string& defines = {}) {
+                              std::optional<std::uint32_t> n = {}) {
   detail::Call call = call_on(context);
   call.add_source("test/value.h", "#define VALUE (" + expression + ")\n");
   call.add_source("test/value.cl", R"(#include "common.h"
 #include "test/value.h"
 kernel void value(RANGE, global uint* out) { FOR_EACH_ITEM (i) out[i] = VALUE; })");
   const detail::Buffer out = call.allocate(4);
-  call.launch({"test/value.cl", "value", detail::Unit::item, defines}, 1, {out});
+  detail::Variant variant;
+  if (n) variant = variant.with(detail::Switch<std::uint32_t>{"N"}, *n);
+  call.launch({"test/value.cl", "value", detail::Unit::item, variant}, 1, {out});
   return call.read<std::uint32_t>(out);
 }
 

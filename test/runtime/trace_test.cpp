@@ -142,7 +142,7 @@ TEST(CompiledPrograms, AreThoseThatWereBuiltAlsoFromTheCache) {
     const Context fresh(cached);
     EXPECT_TRUE(compiled_programs(fresh).empty());
     error_of(ErrorCode::build_failed, [&] { evaluate(fresh, "no_such_name"); });
-    evaluate(fresh, "N", "-DN=1");
+    evaluate(fresh, "N", 1);
     const std::vector<CompiledProgram> programs = compiled_programs(fresh);
     EXPECT_EQ(fresh.usage().programs_from_cache, from_cache);
     ASSERT_EQ(programs.size(), 1U);

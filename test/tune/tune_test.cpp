@@ -15,7 +15,7 @@ namespace {
 using detail::Profile;
 using detail::Setting;
 
-const detail::Kernel ray_kernel{"rays/mesh_rays.cl", "closest_hits", detail::Unit::item, "", 32,
+const detail::Kernel ray_kernel{"rays/mesh_rays.cl", "closest_hits", detail::Unit::item, {}, 32,
                                 detail::Work::uneven};
 const detail::Kernel sort_kernel{"primitives/sort.cl", "sort_count", detail::Unit::tile};
 

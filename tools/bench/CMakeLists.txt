@@ -18,7 +18,7 @@ if(KERF_BUILD_TOOLS)
     bench.cpp catalog.cpp ray_checks.cpp report.cpp run.cpp timer.cpp ${suite})
   kerf_target_defaults(kerf_bench)
   target_link_libraries(kerf_bench
-    PUBLIC kerf::kerf kerf_workloads
+    PUBLIC kerf::kerf kerf_operations kerf_workloads
     PRIVATE kerf::io benchmark::benchmark nlohmann_json::nlohmann_json spdlog::spdlog)
 
   add_executable(kerf_demo_input demo_input.cpp)

@@ -9,6 +9,7 @@ void closest(Bench& bench);
 void frames(Bench& bench);
 void launches(Bench& bench);
 void neighbors(Bench& bench);
+void operations(Bench& bench);
 void part(Bench& bench);
 void scatter(Bench& bench);
 void swirl(Bench& bench);
@@ -16,9 +17,9 @@ void terrain(Bench& bench);
 
 std::vector<Workload> kerf_workloads() {
   return {
-      {"part", part},     {"scatter", scatter},   {"terrain", terrain},     {"swirl", swirl},
-      {"cad", cad},       {"aligned", aligned},   {"neighbors", neighbors}, {"closest", closest},
-      {"frames", frames}, {"launches", launches},
+      {"part", part},     {"scatter", scatter},   {"terrain", terrain},       {"swirl", swirl},
+      {"cad", cad},       {"aligned", aligned},   {"neighbors", neighbors},   {"closest", closest},
+      {"frames", frames}, {"launches", launches}, {"operations", operations},
   };
 }
 

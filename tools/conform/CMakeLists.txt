@@ -1,5 +1,5 @@
 # The checks of `kerf conform` with their host references, which the tests share. Whoever links
-# this also links kerf: the shared library, or its objects.
+# this also links kerf: the shared library and kerf_operations, or else its objects.
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -10,6 +10,7 @@ add_library(kerf_conform STATIC ${sources})
 kerf_target_defaults(kerf_conform)
 target_link_libraries(kerf_conform PUBLIC kerf_workloads
   PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::KERF_CONFORM)
+target_include_directories(kerf_conform PRIVATE "${PROJECT_SOURCE_DIR}/lib")
 
 # The plain loop runs the kernels' own triangle test.
 target_include_directories(kerf_conform PRIVATE "${PROJECT_SOURCE_DIR}/cl")

@@ -10,11 +10,11 @@ namespace kerf::conform {
 
 // Each is defined in the file of its name.
 std::vector<Check> array_checks();
-std::vector<Check> thickness_checks();
 std::vector<Check> distance_checks();
 std::vector<Check> frame_checks();
 std::vector<Check> height_checks();
 std::vector<Check> neighbor_checks();
+std::vector<Check> operation_checks();
 std::vector<Check> ray_checks();
 std::vector<Check> thickness_checks();
 
@@ -25,6 +25,6 @@ std::vector<Check> all_checks();
 std::vector<Check> select_checks(const std::vector<std::string>& names);
 
 /// Empty for a check that has none.
-std::string_view expected_digest(std::string_view check, Size size);
+std::string_view expected_digest(const Check& check, Size size);
 
 }  // namespace kerf::conform

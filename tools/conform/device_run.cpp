@@ -52,10 +52,14 @@ class Contexts {
 
   const Context& get(const Setup& setup) {
     if (const auto known = opened_.find(setup.name); known != opened_.end()) return known->second;
-    options_.group_size = setup.group_size;
-    options_.chunk = setup.chunk;
-    options_.memory_limit = setup.memory_limit;
-    Context& context = opened_.emplace(setup.name, options_).first->second;
+    ContextOptions own = options_;
+    own.group_size = setup.group_size;
+    own.chunk = setup.chunk;
+    own.memory_limit = setup.memory_limit;
+    // Meshes are meant to go out of core under this limit, so that is no cause for a warning.
+    if (setup.memory_limit != 0 && own.log_level == LogLevel::warning)
+      own.log_level = LogLevel::off;
+    Context& context = opened_.emplace(setup.name, own).first->second;
     choose_kernels(context, setup.kernels);
     options_.device = std::to_string(context.device().index);
     return context;

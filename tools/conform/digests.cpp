@@ -7,7 +7,7 @@
 
 namespace kerf::conform {
 
-std::string_view expected_digest(std::string_view check, Size size) {
+std::string_view expected_digest(const Check& check, Size size) {
   struct Digests {
     std::string_view check;
     std::string_view standard;
@@ -52,9 +52,9 @@ std::string_view expected_digest(std::string_view check, Size size) {
       {"thickness/doubles", "b12d2287aa050b0b", "2071d21488bc1628"},
   };
   for (const Digests& row : table) {
-    if (row.check == check) return size == Size::small ? row.small : row.standard;
+    if (row.check == check.name) return size == Size::small ? row.small : row.standard;
   }
-  return {};
+  return size == Size::small ? check.small_digest : check.standard_digest;
 }
 
 }  // namespace kerf::conform

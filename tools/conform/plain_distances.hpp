@@ -73,15 +73,16 @@ struct ReferenceWall {
   std::uint32_t opposite = miss;
 };
 
-/// Behind triangle `own`, by Cramer's rule for centre - t normal = a + u (b - a) + v (c - a).
-inline ReferenceWall reference_wall(const std::vector<Float3>& soup, std::size_t own) {
+/// From the centre of triangle `own` against the unit vector `normal`, by Cramer's rule for
+/// centre - t normal = a + u (b - a) + v (c - a).
+inline ReferenceWall reference_wall(const std::vector<Float3>& soup, std::size_t own,
+                                    const frames::Vector& normal) {
   using frames::Vector;
   const auto edge = [&](std::size_t from, std::size_t to) {
     return frames::wide(soup[to]) - frames::wide(soup[from]);
   };
   const Vector p = edge(3 * own, 3 * own + 1);
   const Vector q = edge(3 * own, 3 * own + 2);
-  const Vector normal = p.cross(q).unit();
   ReferenceWall wall;
   for (std::size_t a = 0; a < soup.size(); a += 3) {
     const Vector centre = edge(a, 3 * own) + (p + q) * (1.0L / 3);
@@ -96,6 +97,33 @@ inline ReferenceWall reference_wall(const std::vector<Float3>& soup, std::size_t
     }
   }
   return wall;
+}
+
+/// The thinnest wall behind triangle `own` over a cone of `rays` rays; with one, along its axis.
+///
+/// The rays are a Fibonacci lattice: from the axis out to the rim in equal steps of the cosine,
+/// each turned from the last by the golden angle. Turns start from the direction across both the
+/// normal and x, or y where the normal is near x.
+inline ReferenceWall reference_wall(const std::vector<Float3>& soup, std::size_t own,
+                                    double degrees = 0, unsigned rays = 1) {
+  using frames::Vector;
+  const Vector a = frames::wide(soup[3 * own]);
+  const Vector normal =
+      (frames::wide(soup[3 * own + 1]) - a).cross(frames::wide(soup[3 * own + 2]) - a).unit();
+  const Vector across =
+      normal.cross(std::abs(normal.x) < 0.75L ? Vector{1, 0, 0} : Vector{0, 1, 0}).unit();
+  const Vector along = across.cross(normal);
+  constexpr long double pi = std::numbers::pi_v<long double>;
+  ReferenceWall thinnest = reference_wall(soup, own, normal);
+  for (unsigned k = 1; k < rays; ++k) {
+    const long double tilt = std::acos(1 - (1 - std::cos(degrees * pi / 180)) * k / (rays - 1));
+    const long double turn = (k - 1) * pi * (3 - std::sqrt(5.0L));
+    const Vector sideways = along * std::cos(turn) + across * std::sin(turn);
+    const ReferenceWall wall =
+        reference_wall(soup, own, normal * std::cos(tilt) - sideways * std::sin(tilt));
+    if (wall.thickness < thinnest.thickness) thinnest = wall;
+  }
+  return thinnest;
 }
 
 }  // namespace kerf::conform

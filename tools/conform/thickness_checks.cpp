@@ -20,10 +20,10 @@ Answer wall_answer(const Walls& walls) {
 
 constexpr double wall_slack = 0x1p-14;
 
-Table plain_wall_table(const Soup& soup) {
+Table plain_wall_table(const Soup& soup, const ThicknessOptions& cone = {.rays = 1}) {
   Table table = wall_table();
   for (std::size_t i = 0; i < soup.size() / 3; ++i) {
-    const ReferenceWall wall = reference_wall(soup, i);
+    const ReferenceWall wall = reference_wall(soup, i, cone.cone_angle, cone.rays);
     table.rows.push_back({wall.thickness, static_cast<double>(wall.opposite)});
     table.slack.push_back({wall.opposite == miss ? 0 : wall_slack, 0});
   }
@@ -39,27 +39,12 @@ void thickness_axis(Trial& trial) {
                [&] { return Answer{plain_wall_table(soup)}; });
 }
 
-// The rays of a cone are kerf's choice, so the reference has only bounds, and the digest the rest:
-// a wall is no thicker than along the axis, nor thinner than the way to the triangle that is met.
 void thickness_cone(Trial& trial) {
   const Soup soup = hollow_ball(trial.sized(3, 1));
+  const ThicknessOptions cone{.cone_angle = 25, .rays = trial.sized(7U, 2U)};
   Walls walls(trial.context(), Memory::device);
-  Mesh(trial.context(), soup)
-      .thickness_async(walls, {.cone_angle = 25, .rays = trial.sized(7U, 2U)})
-      .wait();
-  const std::vector<std::uint32_t> opposite = walls.opposite.to_vector();
-  trial.expect("a cone", wall_answer(walls), [&] {
-    Table table = plain_wall_table(soup);
-    for (std::size_t i = 0; i < table.rows.size(); ++i) {
-      if (opposite.at(i) >= table.rows.size()) continue;
-      const Float3 centre = on_triangle(&soup[3 * i], 1.0F / 3, 1.0F / 3);
-      const double least = CornersFrom(centre, soup, opposite[i]).distance();
-      const double most = table.rows[i][0];
-      table.rows[i][0] = (least + most) / 2;
-      table.slack[i] = {(most - least) / 2 + wall_slack, HUGE_VAL};
-    }
-    return Answer{table};
-  });
+  Mesh(trial.context(), soup).thickness_async(walls, cone).wait();
+  trial.expect("a cone", wall_answer(walls), [&] { return Answer{plain_wall_table(soup, cone)}; });
 }
 
 }  // namespace

@@ -21,9 +21,9 @@ std::string digest_text(std::uint64_t digest) {
 Trial::Trial(const Check& check, Size size)
     : check_(check),
       size_(size),
-      result_{.name = std::string(check.name),
+      result_{.name = check.name,
               .message = "it was not run",
-              .expected = std::string(expected_digest(check.name, size))} {}
+              .expected = std::string(expected_digest(check, size))} {}
 
 void Trial::run(const Context& context, std::string_view setup) {
   if (result_.status == Status::failed) return;
@@ -49,12 +49,16 @@ void Trial::run(const Context& context, std::string_view setup) {
 }
 
 void Trial::judge_digest() {
-  if (first_answers_.empty()) throw std::runtime_error("the check compared nothing");
-  result_.digest = digest_text(digest_);
-  if (result_.expected.empty()) throw std::runtime_error("the check has no expected digest");
+  if (!digest_) throw std::runtime_error("the check compared nothing");
+  result_.digest = digest_text(*digest_);
+  if (result_.expected.empty()) {
+    throw std::runtime_error("the check has no expected digest; it gave " + result_.digest);
+  }
   if (result_.digest != result_.expected && !loose()) {
-    throw std::runtime_error("the answers agree with the reference, but their digest is " +
-                             result_.digest + " and should be " + result_.expected);
+    const std::string which =
+        first_answers_.empty() ? "the answer's" : "the answers agree with the reference, but their";
+    throw std::runtime_error(which + " digest is " + result_.digest + " and should be " +
+                             result_.expected);
   }
 }
 
@@ -67,8 +71,16 @@ void Trial::expect(const std::string& label, Answer found,
                                "the setup '" + result_.setups.front() + "'");
   if (!difference.empty()) throw std::runtime_error(label + ": " + difference);
   if (!first) return;
-  digest_ = digest_of(found, digest_);
+  digest_ = digest_of(found, digest_.value_or(0));
   first_answers_.push_back(std::move(found));
+}
+
+void Trial::expect_digest(std::uint64_t digest) {
+  if (digest_.value_or(digest) != digest) {
+    throw std::runtime_error("the answer differs from that of the setup '" +
+                             result_.setups.front() + "'");
+  }
+  digest_ = digest;
 }
 
 void Trial::expect_count(const std::string& label, std::size_t found, std::size_t wanted) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,19 +16,23 @@ namespace kerf::conform {
 
 class Trial;
 
-/// How a check's setups differ from the usual ones, as bits. Each group size, and teams, compile
-/// its kernels again, which takes most of a first run's time.
+/// How a check's setups differ from the usual ones, as bits. Each group size, and the cooperative
+/// setup, compile its kernels again, which takes most of a first run's time.
 inline constexpr unsigned other_groups = 1;
 inline constexpr unsigned little_memory = 2;
-inline constexpr unsigned not_cooperative = 4;  ///< Unless they are the default, as on a GPU.
+inline constexpr unsigned not_cooperative = 4;  ///< Unless that is the default, as on a GPU.
 
 struct Check {
-  std::string_view name;  ///< "family/case"
+  std::string name;  ///< "family/case"
 
   /// Makes its inputs with the same bits on every host: from Dice, by + - * / and sqrt alone.
-  void (*run)(Trial&);
+  std::function<void(Trial&)> run;
   unsigned setups = 0;
   bool needs_double = false;
+
+  /// For a check that has no row in digests.cpp.
+  std::string_view standard_digest{};
+  std::string_view small_digest{};
 };
 
 /// One check on one device, in any number of contexts.
@@ -58,6 +63,9 @@ class Trial {
   void expect(const std::string& label, Answer found, const std::function<Answer()>& reference);
   void expect_count(const std::string& label, std::size_t found, std::size_t wanted);
 
+  /// For a check whose whole answer is one digest. Later contexts must repeat the first one's.
+  void expect_digest(std::uint64_t digest);
+
  private:
   void judge_digest();
 
@@ -67,7 +75,7 @@ class Trial {
   const Context* context_ = nullptr;
   std::vector<Answer> first_answers_;
   std::size_t answers_seen_ = 0;  // In this context.
-  std::uint64_t digest_ = 0;
+  std::optional<std::uint64_t> digest_;
 };
 
 }  // namespace kerf::conform

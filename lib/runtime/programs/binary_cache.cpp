@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runtime/cache_files.hpp"
+#include "runtime/digest.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -13,13 +14,13 @@ namespace {
 // reaches them unchecked.
 std::string entry_header(std::string_view key, std::string_view binary) {
   return fmt::format("kerf-program 1 {} {} {:016x}\n{}", key.size(), binary.size(),
-                     std::hash<std::string_view>{}(binary), key);
+                     digest_bytes(binary), key);
 }
 
 }  // namespace
 
 std::filesystem::path BinaryCache::path_of(const std::string& key) const {
-  return folder_ / "programs" / fmt::format("{:016x}.bin", std::hash<std::string>{}(key));
+  return folder_ / "programs" / fmt::format("{:016x}.bin", digest_bytes(key));
 }
 
 std::optional<std::string> BinaryCache::load(const std::string& key) const {

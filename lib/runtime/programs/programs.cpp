@@ -145,7 +145,7 @@ std::vector<CompiledProgram> Programs::describe() const {
 
 CompiledKernel& Programs::get(const Kernel& kernel, std::size_t group_size,
                               std::uint32_t registers) {
-  std::string defines = fmt::format("-DGROUP_SIZE={} {}", group_size, kernel.defines);
+  std::string defines = fmt::format("-DGROUP_SIZE={}{}", group_size, kernel.variant.defines());
   if (registers != 0 && device_.nvidia)
     defines += fmt::format(" -cl-nv-maxrregcount={}", registers);
   const std::string program_key = fmt::format("{} {}", kernel.file, defines);
@@ -158,6 +158,8 @@ CompiledKernel& Programs::get(const Kernel& kernel, std::size_t group_size,
   CompiledKernel compiled{cl::Kernel(program.handle, std::string(kernel.name).c_str(), &status),
                           group_size};
   check(status, fmt::format("creating the kernel {}", kernel.name));
+  compiled.parameters = compiled.handle.getInfo<CL_KERNEL_NUM_ARGS>(&status);
+  check(status, "asking a kernel for its parameters");
   if (kernel.unit == Unit::item) {
     compiled.largest_group = std::min(
         compiled.handle.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.handle, &status),

@@ -18,6 +18,7 @@ namespace kerf::detail {
 struct CompiledKernel {
   cl::Kernel handle;
   std::size_t largest_group = 0;  ///< For a tile kernel, its only group size.
+  cl_uint parameters = 0;
   ChunkSizer sizer{};
   std::uint64_t timed_in_call = 0;  ///< The number of the call that last timed it, and when.
   std::chrono::steady_clock::time_point timed_at{};

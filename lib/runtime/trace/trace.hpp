@@ -24,13 +24,14 @@ struct TraceEntry {
   int track = 0;               ///< In track_names.
   std::uint64_t chunk = 0;     ///< Its number among the enqueues of a range or batches of a stream.
   std::uint64_t first = 0;
-  std::uint64_t count = 0;       ///< Items or tiles of a launch.
-  std::uint64_t group = 0;       ///< 0 for a copy.
-  std::uint32_t items = 0;       ///< As in LaunchShape.
-  std::string_view tile_file{};  ///< A literal. Empty but for a tile kernel.
-  std::uint64_t bytes = 0;       ///< Of a copy, or of a launch's arrays.
-  std::uint64_t arrays = 0;      ///< A hash of which arrays a launch has, and of its call.
-  std::uint64_t start = 0;       ///< Nanoseconds since the first command was queued.
+  std::uint64_t count = 0;        ///< Items or tiles of a launch.
+  std::uint64_t group = 0;        ///< 0 for a copy.
+  std::uint32_t items = 0;        ///< As in LaunchShape.
+  std::string_view tuning_key{};  ///< A literal.
+  bool tiles = false;
+  std::uint64_t bytes = 0;   ///< Of a copy, or of a launch's arrays.
+  std::uint64_t arrays = 0;  ///< A hash of which arrays a launch has, and of its call.
+  std::uint64_t start = 0;   ///< Nanoseconds since the first command was queued.
   std::uint64_t end = 0;
 };
 

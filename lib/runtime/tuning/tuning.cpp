@@ -74,7 +74,7 @@ Tuning::Tuning(const DeviceInfo& device, const std::string& architecture, std::u
   for (const Profile& profile : stored) {
     if (likeness_of(profile) < std::max(shipped, Likeness::vendor)) continue;
     for (const auto& [name, setting] : profile.settings) set(name, setting);
-    // It goes with the device's size.
+    // This number grows with the device's size, so it holds for the same device alone.
     if (likeness_of(profile) >= Likeness::device) {
       choices_.few_rays = profile.few_rays.value_or(choices_.few_rays);
     }
@@ -97,7 +97,7 @@ LaunchShape Tuning::shape(const Kernel& kernel) const {
   for (const TunedKernel& tuned : gpu_shapes) {
     if (shipped_ && tuned.name == kernel.name) shape = tuned.shape;
   }
-  if (const auto tuned = settings_.find(kernel.name); tuned != settings_.end()) {
+  if (const auto tuned = settings_.find(kernel.tuning_key()); tuned != settings_.end()) {
     shape.group = tuned->second.group;
     shape.items = tuned->second.items;
   }

@@ -1,9 +1,11 @@
 #include "runtime/tuning/tuning_file.hpp"
 
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "runtime/cache_files.hpp"
+#include "runtime/digest.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/programs/embedded.hpp"
 
@@ -15,14 +17,35 @@ using Json = nlohmann::json;
 constexpr int file_version = 1;
 
 struct Entry {
-  std::string source;  // Of the kernels.
+  std::string source;  // A digest of the kernels that were measured.
   Profile profile;
 };
+
+// The keys that released versions stored, each with its present name. A kernel that changes so much
+// that its old settings would slow it down gets a new name and no row here.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 7> renamed_keys = {{
+    {"any_hits_in_haste", "any_hits_fast"},
+    {"closest_hits_in_haste", "closest_hits_fast"},
+    {"list_hits_in_haste", "list_hits_fast"},
+    {"find_crowds", "find_long_runs"},
+    {"write_neighbor_offsets", "write_list_offsets"},
+    {"query/height_rays.cl", "rays/height_rays.cl"},
+    {"query/mesh_rays.cl", "rays/mesh_rays.cl"},
+}};
+
+Settings under_present_names(Settings settings) {
+  for (const auto& [former, present] : renamed_keys) {
+    if (auto setting = settings.extract(std::string(former))) {
+      settings.emplace(present, setting.mapped());
+    }
+  }
+  return settings;
+}
 
 std::string source_digest() {
   std::uint64_t digest = 0;
   for (const EmbeddedFile& file : embedded_files()) {
-    digest = 31 * digest + std::hash<std::string_view>{}(file.text);
+    digest = digest_bytes(file.text, digest);
   }
   return fmt::format("{:016x}", digest);
 }
@@ -84,14 +107,12 @@ std::vector<Profile> TuningFile::load() const {
   const std::optional<std::string> text = read_cached(path_);
   if (!text) return profiles;
   try {
+    std::vector<Entry> entries = parse_entries(*text);
     const std::string source = source_digest();
-    for (Entry& entry : parse_entries(*text)) {
-      if (entry.source == source) {
-        profiles.push_back(std::move(entry.profile));
-      } else {
-        log_.write(LogLevel::info, fmt::format("{} has a tuning for other kernels, which is unused",
-                                               entry.profile.key.device));
-      }
+    std::ranges::stable_partition(entries, [&](const Entry& one) { return one.source != source; });
+    for (Entry& entry : entries) {
+      entry.profile.settings = under_present_names(std::move(entry.profile.settings));
+      profiles.push_back(std::move(entry.profile));
     }
   } catch (const std::exception& error) {
     log_.write(LogLevel::warning,
@@ -120,6 +141,8 @@ bool TuningFile::save(const Profile& profile) const {
     return entry.source == source && entry.profile.key == profile.key;
   });
   if (own == entries.end()) own = entries.insert(own, {source, {profile.key}});
+  // The latest measurement comes last, where later versions prefer it.
+  own = std::rotate(own, own + 1, entries.end());
   for (const auto& [name, setting] : profile.settings) own->profile.settings[name] = setting;
   if (profile.few_rays) own->profile.few_rays = profile.few_rays;
 

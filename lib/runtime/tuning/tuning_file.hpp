@@ -19,10 +19,10 @@ struct Setting {
   bool operator==(const Setting&) const = default;
 };
 
-/// By the name of an item kernel, or by the file of tile kernels, which share their GROUP_SIZE.
+/// By Kernel::tuning_key().
 using Settings = std::map<std::string, Setting, std::less<>>;
 
-/// Whom settings were measured on.
+/// The device on which settings were measured.
 struct TuningKey {
   std::string device;
   std::string driver;
@@ -48,10 +48,12 @@ class TuningFile {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
-  /// Those that were measured with this library's kernels.
+  /// Every profile, whichever version of kerf measured it, with its kernels under their present
+  /// names. A later one overrides an earlier one; those of this library's own kernels come last.
   [[nodiscard]] std::vector<Profile> load() const;
 
-  /// Lays `profile` over the one with its key, and keeps all others. False if that failed.
+  /// Adds the settings of `profile` to the entry of its device and this library's kernels. Other
+  /// entries stay, for the versions that wrote them. Returns false if writing failed.
   [[nodiscard]] bool save(const Profile& profile) const;
 
  private:

@@ -5,8 +5,8 @@
 #include <sstream>
 
 #include "commands.hpp"
-#include "every_operation.hpp"
 #include "kerf/profile.hpp"
+#include "operations/operation.hpp"
 #include "query.hpp"
 
 namespace kerf::cli {
@@ -42,7 +42,7 @@ void run_kernels(const KernelsFlags& flags) {
   if (error) throw std::runtime_error(flags.folder + ": cannot make a folder: " + error.message());
 
   Query query(flags.query);
-  run_every_operation(query.context());
+  detail::compile_every_program(query.context());
   const std::vector<CompiledProgram> programs = compiled_programs(query.context());
   for (const CompiledProgram& program : programs) {
     const std::string name = program_name(program, programs);

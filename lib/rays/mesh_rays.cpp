@@ -1,8 +1,11 @@
-#include "rays/pieces.hpp"
+// Rays against a mesh, and how the hits of its pieces are merged if it is out of core.
 
 #include <algorithm>
 #include <tuple>
 #include <utility>
+
+#include "mesh/mesh_state.hpp"
+#include "rays/cast.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -57,35 +60,43 @@ void merge_borders(const HostMesh& mesh, std::vector<PieceHit>& hits) {
   hits.resize(kept);
 }
 
-// Collects the pieces' answers. They come in the order of their triangles, which settles ties.
-class Merger {
+// See MeshState::answer(). Views come in the order of their triangles, which settles ties.
+class HitMerger {
  public:
-  Merger(Call& call, const HostMesh& mesh, const RayQuery& query)
-      : call_(call), mesh_(mesh), query_(query) {}
+  HitMerger(const HostMesh& mesh, const RayQuery& query)
+      : mesh_(mesh), query_(query), part_(query) {
+    part_.fields.t = true;
+    part_.fields.side = query.fields.side || query.merge;
+    part_.hits = &piece_.lists.hits;
+    part_.offsets = &piece_.lists.offsets;
+    part_.flags = query.merge || query.search == Search::any ? &piece_.flags : nullptr;
+  }
 
-  void add(const PieceAnswer& piece, std::size_t first_triangle) {
+  [[nodiscard]] const RayQuery& partial() const { return part_; }
+
+  void add(std::size_t first_triangle) {
     const std::size_t rays = query_.rays.size();
     if (query_.search == Search::any) {
       any_.resize(rays);
-      for (std::size_t ray = 0; ray < rays; ++ray) any_[ray] |= piece.flags[ray];
+      for (std::size_t ray = 0; ray < rays; ++ray) any_[ray] |= piece_.flags[ray];
     } else if (query_.search == Search::closest) {
       hits_.resize(rays);
       for (std::size_t ray = 0; ray < rays; ++ray) {
-        if (first_triangle != 0 && piece.lists.hits.triangle[ray] == miss) continue;
-        const PieceHit found = piece.hit(ray, ray, first_triangle);
+        if (first_triangle != 0 && piece_.lists.hits.triangle[ray] == miss) continue;
+        const PieceHit found = piece_.hit(ray, ray, first_triangle);
         if (first_triangle == 0 || found.hit.t_double < hits_[ray].hit.t_double) hits_[ray] = found;
       }
     } else {
       for (std::size_t ray = 0, i = 0; ray < rays; ++ray) {
-        for (; i < piece.lists.offsets[ray + 1]; ++i)
-          hits_.push_back(piece.hit(ray, i, first_triangle));
+        for (; i < piece_.lists.offsets[ray + 1]; ++i)
+          hits_.push_back(piece_.hit(ray, i, first_triangle));
       }
     }
   }
 
-  void deliver() {
+  void deliver(Call& call) {
     if (query_.search == Search::any) {
-      put(*query_.flags, any_);
+      put_result(call, *query_.flags, any_);
       return;
     }
     if (query_.search == Search::list) {
@@ -96,97 +107,43 @@ class Merger {
       std::vector<std::uint64_t> offsets(query_.rays.size() + 1);
       for (const PieceHit& found : hits_) ++offsets[found.ray + 1];
       for (std::size_t ray = 1; ray < offsets.size(); ++ray) offsets[ray] += offsets[ray - 1];
-      put(*query_.offsets, offsets);
+      put_result(call, *query_.offsets, offsets);
     }
     Hits& hits = *query_.hits;
     const HitFields& fields = query_.fields;
-    put_field(hits.triangle, &Hit::triangle, true);
-    put_field(hits.t, &Hit::t, fields.t);
-    put_field(hits.u, &Hit::u, fields.uv);
-    put_field(hits.v, &Hit::v, fields.uv);
-    put_field(hits.side, &Hit::side, fields.side);
-    put_field(hits.point, &Hit::point, fields.point);
-    put_field(hits.t_double, &Hit::t_double, fields.t && mesh_.precision() == Precision::float64);
+    put_field(call, hits.triangle, &Hit::triangle, true);
+    put_field(call, hits.t, &Hit::t, fields.t);
+    put_field(call, hits.u, &Hit::u, fields.uv);
+    put_field(call, hits.v, &Hit::v, fields.uv);
+    put_field(call, hits.side, &Hit::side, fields.side);
+    put_field(call, hits.point, &Hit::point, fields.point);
+    put_field(call, hits.t_double, &Hit::t_double,
+              fields.t && mesh_.precision() == Precision::float64);
   }
 
  private:
-  template <class T>
-  void put(Array<T>& array, const std::vector<T>& items) {
-    put_result(call_, array, items);
-  }
-
   template <class T, class Member>
-  void put_field(Array<T>& array, Member Hit::*member, bool wanted) {
+  void put_field(Call& call, Array<T>& array, Member Hit::*member, bool wanted) {
     std::vector<T> items(wanted ? hits_.size() : 0);
     for (std::size_t i = 0; i < items.size(); ++i) items[i] = static_cast<T>(hits_[i].hit.*member);
-    put(array, items);
+    put_result(call, array, items);
   }
 
-  Call& call_;
   const HostMesh& mesh_;
   const RayQuery& query_;
+  RayQuery part_;
+  PieceAnswer piece_;
   std::vector<std::uint8_t> any_;
   std::vector<PieceHit> hits_;
 };
 
-// A quarter of the memory is left for what the estimate misses, and for staging.
-std::size_t piece_size(const Call& call, Precision precision) {
-  std::uint64_t count = most_primitives;
-  while (count > 1 &&
-         !TriangleTree::fits(call, 3 * count, count, call.available() / 4 * 3, precision)) {
-    count = count * 7 / 8;
-  }
-  return count;
-}
-
 }  // namespace
 
-RayTarget mesh_target(const TriangleTree& tree, const Double3& origin, std::uint64_t& spill_hint) {
-  RayTarget target{"rays/mesh_rays.cl", {tree.nodes(), tree.triangles()}, origin, spill_hint};
-  tree.add_vertices(target.arguments);
-  target.masks = &tree.masks();
-  target.doubles = tree.keeps_doubles();
-  return target;
-}
-
-void for_each_piece(Call& call, const HostMesh& mesh,
-                    const std::function<void(const TriangleTree&, std::size_t)>& work) {
-  const std::size_t size = piece_size(call, mesh.precision());
-  std::size_t first = 0;
-  do {
-    const std::size_t count = std::min(size, mesh.triangle_count() - first);
-    const auto left = static_cast<double>(mesh.triangle_count() - first);
-    const ProgressScope scope(call.advance(), count == 0 ? 1 : static_cast<double>(count) / left);
-    work(mesh.piece(call, first, count), first);
-    first += size;
-  } while (first < mesh.triangle_count());
-}
-
-void cast_in_pieces(Call& call, const HostMesh& mesh, const Double3& origin,
-                    const RayQuery& query) {
-  PieceAnswer piece;
-  RayQuery part = query;
-  part.fields.t = true;
-  part.fields.side = part.fields.side || query.merge;
-  part.hits = &piece.lists.hits;
-  part.offsets = &piece.lists.offsets;
-  part.flags = query.merge || query.search == Search::any ? &piece.flags : nullptr;
-
-  Merger merger(call, mesh, query);
-  std::uint64_t spill_hint = 0;
-  const auto cast_at = [&](const TriangleTree& tree, std::size_t first) {
-    RayTarget target = mesh_target(tree, origin, spill_hint);
-    target.first_number = static_cast<std::uint32_t>(first);
-    cast_rays(call, target, part);
-    call.finish();
-    merger.add(piece, first);
-  };
-  if (query.rays.empty()) {
-    cast_at({}, 0);
-  } else {
-    for_each_piece(call, mesh, cast_at);
-  }
-  merger.deliver();
+void MeshState::cast(Call& call, const RayQuery& query) {
+  answer<HitMerger>(call, query.mask, query.rays.size(), query,
+                    [&](const MeshView& view, const RayQuery& part) {
+                      cast_rays(call, mesh_target(view, facts().origin, spill_hint), part);
+                    });
 }
 
 }  // namespace kerf::detail

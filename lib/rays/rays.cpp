@@ -1,10 +1,11 @@
-#include "kerf/surface.hpp"
+// The ray queries of Surface.
 
+#include "arrays/aliasing.hpp"
 #include "arrays/async.hpp"
+#include "kerf/surface.hpp"
 #include "mesh/surface_state.hpp"
-#include "runtime/access.hpp"
+#include "rays/cast.hpp"
 #include "runtime/fail.hpp"
-#include "runtime/retry.hpp"
 
 namespace kerf {
 namespace {
@@ -31,24 +32,26 @@ RayQuery list_query(const View& rays, HitLists& lists, const RayOptions& options
                   options);
 }
 
-// A bounce loop is tempted to this, but a query may free its results, or read its input again.
-void refuse_to_ignore_own_results(const RayQuery& query) {
-  if (query.hits == nullptr || query.ignore.empty()) return;
-  const View own = query.hits->triangle;
-  if (own.data() == query.ignore.data() &&
-      detail::Access::buffer(own) == detail::Access::buffer(query.ignore)) {
-    detail::refuse("the triangles to ignore are the query's own results: take turns with two");
+// A loop that bounces rays is tempted to pass its last hits as the triangles to ignore.
+void refuse_own_results(const RayQuery& query) {
+  detail::Fields results = query.results();
+  results.push_back({query.offsets});
+  const std::size_t most = query.search == Search::list ? SIZE_MAX : query.rays.size();
+  for (const auto& [input, what] :
+       {std::pair(query.rays, "rays"), {query.ignore, "triangles to ignore"}}) {
+    if (detail::aliases(input, results, most)) {
+      detail::refuse("the {} are in the query's own results: take turns with two", what);
+    }
   }
 }
 
 void ask(detail::SurfaceState& surface, const RayQuery& query) {
-  refuse_to_ignore_own_results(query);
+  refuse_own_results(query);
   const char* operation = query.search == Search::closest ? "closest_hits"
                           : query.search == Search::any   ? "any_hits"
                           : query.merge                   ? "all_hits"
                                                           : "touched_hits";
-  detail::run_call(*surface.runtime, operation,
-                   [&](detail::Call& call) { surface.cast(call, query); });
+  surface.run_query(operation, [&](detail::Call& call) { surface.cast(call, query); });
 }
 
 Pending ask_later(detail::SurfaceState& surface, const RayQuery& query) {
@@ -56,41 +59,6 @@ Pending ask_later(detail::SurfaceState& surface, const RayQuery& query) {
 }
 
 }  // namespace
-
-Surface::Surface(std::shared_ptr<detail::SurfaceState> state) : state_(std::move(state)) {}
-Surface::Surface(Surface&& other) noexcept = default;
-
-// Asynchronous calls refer to the state without owning it, so that the context is never destroyed
-// by its own thread.
-Surface& Surface::operator=(Surface&& other) noexcept {
-  if (state_) detail::wait_for_async_calls(*state_->runtime);
-  state_ = std::move(other.state_);
-  return *this;
-}
-
-Surface::~Surface() {
-  if (state_) detail::wait_for_async_calls(*state_->runtime);
-}
-
-const std::shared_ptr<detail::SurfaceState>& Surface::state() const {
-  if (!state_) detail::refuse("the surface was moved from");
-  return state_;
-}
-
-std::size_t Surface::triangle_count() const {
-  const detail::Call call(*state()->runtime, "triangle_count");
-  return state_->triangle_count();
-}
-
-Double3 Surface::local_origin() const {
-  const detail::Call call(*state()->runtime, "local_origin");
-  return state_->origin;
-}
-
-std::uint64_t Surface::device_bytes() const {
-  const detail::Call call(*state()->runtime, "device_bytes");
-  return state_->bytes();
-}
 
 Hits Surface::closest_hits(View rays, const RayOptions& options) const {
   Hits hits;

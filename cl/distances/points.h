@@ -1,0 +1,54 @@
+// The points of a query, and how far they are from a node's children.
+#pragma once
+
+#include "mesh/view.h"
+#include "primitives/bytes.h"
+
+// `schedule` is null, or lists the points in Z-order.
+#define POINT_PARAMETERS SPAN(const real, points), global const uint* restrict schedule
+#define POINT_ARGUMENTS PASS_SPAN(points), schedule
+
+// The point whose turn it is, and its number.
+INLINE Point load_point(POINT_PARAMETERS, const uint turn, uint* number) {
+  *number = schedule ? schedule[turn] : turn;
+  global const real* given = ITEM(points, *number);
+  return point_of(given[0], given[1], given[2]);
+}
+
+// Along one axis, how far each of a node's children lies above a point and below it, at the least.
+// NaN where a step overflows.
+typedef struct {
+  float4 above;
+  float4 below;
+} Gaps;
+
+typedef struct {
+  Gaps x, y, z;
+} NodeGaps;
+
+INLINE Gaps gaps_along(const float start, const float step, const float padding, const uint lows,
+                       const uint highs) {
+  const Gaps gaps = {fma(unpack_bytes(lows), (float4)step, (float4)(start - padding)),
+                     fma(unpack_bytes(highs), (float4)-step, (float4)(-start - padding))};
+  return gaps;
+}
+
+// In units of 2^-24 of the distances to the node's two planes, quantising rounds by at most 8, a
+// gap by 6, and the distance to a triangle and the squares that it is compared by, by 14.
+INLINE NodeGaps gaps_of(VERTEX_PARAMETERS, const Node node, const Point p) {
+  const real3 point = (real3)(p.x, p.y, p.z);
+  const float3 start = corner_from(VERTEX_ARGUMENTS, node.low.xyz, point);
+  const float3 end = corner_from(VERTEX_ARGUMENTS, node.high.xyz, point);
+  const float3 step = (node.high.xyz - node.low.xyz) * (1.0f / 255);
+  float3 padding = fma(fabs(start) + fabs(end), (float3)0x1p-19f, (float3)FLT_MIN);
+#if DOUBLES
+  padding += box_slack(node.low.xyz, node.high.xyz);
+#endif
+  const NodeGaps gaps = {
+      gaps_along(start.x, step.x, padding.x, as_uint(node.low.w), as_uint(node.high.w)),
+      gaps_along(start.y, step.y, padding.y, node.planes.x, node.planes.y),
+      gaps_along(start.z, step.z, padding.z, node.planes.z, node.planes.w)};
+  return gaps;
+}
+
+INLINE float4 gap_of(const Gaps gaps) { return fmax(fmax(gaps.above, gaps.below), 0.0f); }

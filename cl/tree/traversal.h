@@ -1,0 +1,125 @@
+// The generic traversal: each query goes down the tree on one work-item, with a hook for a node and
+// one for a primitive. The including file defines, besides what tree/stack.h needs:
+//
+//   Query             what a work-item keeps of its query
+//   QUERY_PARAMETERS  the kernel's parameters between RANGE and TURNS, and QUERY_ARGUMENTS
+//   KEEPS_DEPTHS      1 to visit the nearest child first, and to skip what is beyond query->reach
+//
+//   bool start_query(QUERY_PARAMETERS, uint turn, Query*)
+//     Loads a query. Returns false if it can find nothing.
+//   float4 visit_node(QUERY_PARAMETERS, Query*, Link node, Links* children)
+//     Returns each child's depth, or INFINITY to skip it.
+//   bool visit_primitive(QUERY_PARAMETERS, Query*, uint slot)
+//     Returns false to end the query early.
+//   void finish_query(QUERY_PARAMETERS, const Query*)
+//     Writes the answer.
+//
+// Its kernel is then:  kernel void name(RANGE, QUERY_PARAMETERS, TURNS) { TRAVERSE(); }
+//
+// The order of visits depends on the tree and the query alone. Queries differ in their work, so the
+// idle lanes of a wave fetch new ones, and lanes wait at a leaf until enough of them can test a
+// primitive together (Aila and Laine 2009).
+#pragma once
+
+#include "primitives/wave.h"
+#include "tree/stack.h"
+
+// The lanes of a wave that make it worth fetching queries, and testing primitives. A query may set
+// its own. Measured on an H100.
+#ifndef IDLE_LANES
+#define IDLE_LANES 8
+#endif
+#ifndef LEAF_LANES
+#define LEAF_LANES 14
+#endif
+#ifndef REFILLS
+#define REFILLS 1
+#endif
+
+// Work-items draw their turns from this counter. It is at range_first before the launch, and each
+// that draws past the end puts it back to range_end for the launch after.
+#define TURNS global uint* next_turn
+
+#if KEEPS_DEPTHS
+#define REACH(query) (query)->reach
+#else
+#define REACH(query) 0
+#endif
+
+#define NEARER_FIRST(i, j)     \
+  if (depths.j < depths.i) {   \
+    depths.i##j = depths.j##i; \
+    links.i##j = links.j##i;   \
+  }
+
+// Returns the link to go on with.
+INLINE Link node_step(QUERY_PARAMETERS, Query* query, Stack* stack, const Link link) {
+  Links links;
+  float4 depths = visit_node(QUERY_ARGUMENTS, query, link, &links);
+#if KEEPS_DEPTHS
+  NEARER_FIRST(x, y)
+  NEARER_FIRST(z, w)
+  NEARER_FIRST(x, z)
+  NEARER_FIRST(y, w)
+  NEARER_FIRST(y, z)
+#endif
+  return descend(stack, links, depths, REACH(query));
+}
+
+// Tests the first primitive of a leaf, and returns the link to go on with.
+INLINE Link leaf_step(QUERY_PARAMETERS, Query* query, Stack* stack, Link link) {
+  if (!visit_primitive(QUERY_ARGUMENTS, query, leaf_slot(link))) return NO_LINK;
+  return advance_in_leaf(&link) ? link : pop(stack, REACH(query));
+}
+
+// Whether a lane that is `ready` for a step should take it now. It waits while fewer than `lanes`
+// are ready, and more are busy with `others` steps.
+INLINE bool enough(const bool ready, const uint lanes, const bool others) {
+  if (lanes == 1) return ready;
+  return popcount(wave_vote(ready)) >= min(lanes, popcount(wave_vote(others))) && ready;
+}
+
+INLINE void traverse(RANGE, QUERY_PARAMETERS, TURNS, Stack* stack) {
+  Query query = {0};
+#if REFILLS
+  Link link = NO_LINK;
+  bool started = false;
+  bool retired = false;
+  do {
+    if (enough(link == NO_LINK && !retired, IDLE_LANES, link != NO_LINK)) {
+      if (started) finish_query(QUERY_ARGUMENTS, &query);
+      const uint turn = atomic_inc(next_turn);
+      started = true;
+      retired = turn >= range_end;
+      if (retired) {
+        atomic_min(next_turn, (uint)range_end);
+      } else {
+        clear_stack(stack);
+        if (start_query(QUERY_ARGUMENTS, turn, &query)) link = 0;
+      }
+    }
+    if (is_node(link)) link = node_step(QUERY_ARGUMENTS, &query, stack, link);
+    if (enough(is_leaf(link), LEAF_LANES, is_node(link))) {
+      link = leaf_step(QUERY_ARGUMENTS, &query, stack, link);
+    }
+  } while (wave_vote(!retired) != 0);
+#else
+  for (ulong turn = range_first + get_global_id(0); turn - my_lane() < range_end;
+       turn += get_global_size(0)) {
+    clear_stack(stack);
+    Link link = turn < range_end && start_query(QUERY_ARGUMENTS, turn, &query) ? 0 : NO_LINK;
+    while (wave_vote(link != NO_LINK) != 0) {
+      if (is_node(link)) link = node_step(QUERY_ARGUMENTS, &query, stack, link);
+      if (enough(is_leaf(link), LEAF_LANES, is_node(link))) {
+        link = leaf_step(QUERY_ARGUMENTS, &query, stack, link);
+      }
+    }
+    if (turn < range_end) finish_query(QUERY_ARGUMENTS, &query);
+  }
+#endif
+}
+
+// A macro, since the stack's local memory must be declared in the kernel itself.
+#define TRAVERSE()      \
+  DECLARE_STACK(stack); \
+  traverse(range_first, range_end, QUERY_ARGUMENTS, next_turn, &stack)

@@ -1,0 +1,188 @@
+#include "mesh/mesh_state.hpp"
+
+#include <algorithm>
+
+#include "arrays/local_origin.hpp"
+#include "arrays/views.hpp"
+#include "mesh/boundary.hpp"
+#include "runtime/fail.hpp"
+#include "runtime/retry.hpp"
+
+namespace kerf::detail {
+namespace {
+
+// `triangles` is unset for a soup.
+std::uint64_t checked_triangle_count(const View& vertices, const std::optional<View>& triangles) {
+  const std::uint64_t count = triangles ? triangles->size() : vertices.size() / 3;
+  if (!triangles && vertices.size() % 3 != 0) {
+    refuse("a soup needs three vertices to a triangle, but has {}", vertices.size());
+  }
+  if (count > miss) refuse("a mesh can have {} triangles at most, not {}", miss, count);
+  // Any index that was negative or too wide for 32 bits is then out of range.
+  constexpr std::uint64_t most_vertices = std::uint64_t{1} << 31;
+  if (triangles && vertices.size() > most_vertices) {
+    refuse("an indexed mesh can have {} vertices at most, not {}", most_vertices, vertices.size());
+  }
+  return count;
+}
+
+// The most triangles in a piece. A quarter of the memory is left for staging, and for what the
+// estimate misses.
+std::size_t piece_size(const Call& call, Precision precision) {
+  std::uint64_t count = most_primitives;
+  while (count > 1 &&
+         !TriangleTree::fits(call, 3 * count, count, call.available() / 4 * 3, precision)) {
+    count = count * 7 / 8;
+  }
+  return count;
+}
+
+}  // namespace
+
+MeshState::MeshState(const Context& context, const View& vertices,
+                     const std::optional<View>& triangles, const MeshOptions& options)
+    : SurfaceState(Access::runtime(context)), options_(options) {
+  assign(vertices, triangles);
+}
+
+Scalar MeshState::real_scalar() const {
+  return precision() == Precision::float64 ? Scalar::float64 : Scalar::float32;
+}
+
+Column MeshState::coordinates(const View& points) const {
+  return {points, real_scalar(), precision() == Precision::float64 ? Double3{} : facts().origin};
+}
+
+bool MeshState::fits(const Call& call, std::uint64_t vertices, std::uint64_t triangles) const {
+  return TriangleTree::fits(call, vertices, triangles, call.available(), precision());
+}
+
+void MeshState::forget_derived() {
+  closed_.reset();
+  moments_ = {};
+}
+
+void MeshState::build(Call& call, const View& given, std::optional<View> triangles) {
+  if (precision() == Precision::float64 && !call.device().has_double) {
+    refuse("double precision needs a device with cl_khr_fp64, which {} lacks", call.device().name);
+  }
+  forget_derived();
+  Column vertices{real_items(given, 3, "vertices"), real_scalar()};
+  if (triangles) triangles = integer_items(*triangles, 3, "triangles");
+  const View* indices = triangles ? &*triangles : nullptr;
+  const SurfaceFacts next{checked_triangle_count(vertices.view, triangles), vertices.view.size(),
+                          local_origin(call, options_.local_origin, vertices.view)};
+  if (precision() == Precision::float32) vertices.origin = next.origin;
+  if (!fits(call, next.vertex_count, next.triangle_count)) {
+    out_of_core_ = HostMesh(call, vertices, indices, next.origin);
+    set_facts(next);
+    // Now that the new mesh is accepted, the old one can make room for it.
+    tree_ = {};
+    if (!fits(call, next.vertex_count, next.triangle_count)) {
+      call.log(LogLevel::warning,
+               fmt::format("a mesh of {} triangles does not fit in the device's free memory; until "
+                           "it does, each query builds it piece by piece, which is slow",
+                           next.triangle_count));
+      return;
+    }
+  }
+  tree_ = TriangleTree(call, vertices, indices, options_.purpose, next.origin);
+  set_facts(next);
+  out_of_core_.reset();
+}
+
+void MeshState::assign(const View& vertices, const std::optional<View>& triangles) {
+  run_call(*runtime, "build_mesh", [&](Call& call) { build(call, vertices, triangles); });
+}
+
+void MeshState::update(std::optional<std::size_t> first, const Column& vertices) {
+  run_call(*runtime, "update_vertices", [&](Call& call) {
+    const std::size_t count = vertices.view.size();
+    const std::size_t all = facts().vertex_count;
+    if (!first && count != all) refuse("the mesh has {} vertices, but {} were given", all, count);
+    if (first && (*first > all || count > all - *first)) {
+      refuse("the mesh has {} vertices, so not {} from number {} on", all, count, *first);
+    }
+    forget_derived();
+    if (out_of_core_) {
+      out_of_core_->move_vertices(call, vertices, first.value_or(0));
+    } else {
+      tree_.move_vertices(call, vertices, first.value_or(0));
+    }
+  });
+}
+
+void MeshState::set_masks(const View& masks) {
+  run_call(*runtime, "set_masks", [&](Call& call) {
+    const std::size_t count = facts().triangle_count;
+    if (!masks.empty() && masks.size() != count) {
+      refuse("the mesh has {} triangles, but {} masks were given", count, masks.size());
+    }
+    forget_derived();
+    if (out_of_core_) {
+      out_of_core_->set_masks(call, masks);
+    } else {
+      tree_.set_masks(call, masks);
+    }
+  });
+}
+
+std::size_t MeshState::non_finite() const {
+  return out_of_core_ ? out_of_core_->non_finite() : tree_.non_finite();
+}
+
+void MeshState::prepare(Call& call) {
+  if (out_of_core_ && fits(call, out_of_core_->vertex_count(), out_of_core_->triangle_count())) {
+    const ProgressScope scope(call.advance(), 0.5);
+    tree_ = out_of_core_->whole(call, options_.purpose);
+    out_of_core_.reset();
+    call.log(LogLevel::info,
+             fmt::format("a mesh of {} triangles has moved to the device", tree_.triangle_count()));
+  }
+  tree_.repair(call);
+}
+
+MeshView MeshState::whole_view(std::uint32_t mask) {
+  return {tree_, mask, 0, mask == derived_mask_ ? &moments_ : nullptr};
+}
+
+void MeshState::for_each_view(Call& call, std::uint32_t mask, const ViewWork& work) {
+  for_each_view(call, mask, 0, facts().triangle_count, work);
+}
+
+void MeshState::for_each_view(Call& call, std::uint32_t mask, std::size_t first, std::size_t count,
+                              const ViewWork& work) {
+  if (!out_of_core_) return work(whole_view(mask));
+  const std::size_t size = piece_size(call, precision());
+  const std::size_t end = first + count;
+  // A mesh with no triangles is one empty piece.
+  do {
+    const std::size_t taken = std::min(size, end - first);
+    const ProgressScope scope(
+        call.advance(),
+        taken == 0 ? 1 : static_cast<double>(taken) / static_cast<double>(end - first));
+    work({out_of_core_->piece(call, first, taken), mask, static_cast<std::uint32_t>(first)});
+    first += taken;
+  } while (first < end);
+}
+
+Memory MeshState::scratch_memory() const { return out_of_core_ ? Memory::host : Memory::device; }
+
+// Out of core, each batch builds every piece again, so the batches grow with the mesh.
+std::uint64_t MeshState::scratch_items(const Call& call, std::uint64_t item_bytes) const {
+  constexpr std::uint64_t plenty = 1 << 22;
+  if (out_of_core_) return std::max<std::uint64_t>(plenty, out_of_core_->triangle_count() / 8);
+  const std::uint64_t room = std::min(call.available(), call.device().largest_buffer) / 2;
+  return std::min(plenty, room / item_bytes);
+}
+
+bool MeshState::is_closed(Call& call, std::uint32_t mask) {
+  if (std::exchange(derived_mask_, mask) != mask) forget_derived();
+  if (closed_) return *closed_;
+  const ProgressScope scope(call.advance(), out_of_core_ ? 0.3 : 0.05);
+  Boundary boundary;
+  for_each_view(call, mask, [&](const MeshView& view) { boundary.add(call, view); });
+  return closed_.emplace(boundary.closed());
+}
+
+}  // namespace kerf::detail

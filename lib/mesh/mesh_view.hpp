@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "tree/triangle_tree.hpp"
+
+namespace kerf::detail {
+
+/// See cl/real.h.
+inline constexpr Switch<bool> doubles_switch{"DOUBLES"};
+
+/// Triangles on the device, as one query sees them: a whole mesh, or one piece of a mesh that is
+/// out of core. Kernels number them from 0. See cl/mesh/view.h.
+struct MeshView {
+  const TriangleTree& tree;
+  std::uint32_t mask = 0xFFFFFFFF;
+  std::uint32_t first_triangle = 0;  ///< The caller's number of its triangle 0.
+
+  /// Where the Moments of cl/distances/open_winding.cl may be kept for later queries, or null. The
+  /// mesh empties it whenever it goes out of date.
+  Buffer* moments = nullptr;
+
+  [[nodiscard]] std::uint32_t triangle_count() const { return tree.triangle_count(); }
+
+  /// The type of the kernels' `real`, and an argument of that type.
+  [[nodiscard]] Scalar real_scalar() const;
+  [[nodiscard]] Argument real(double value) const;
+
+  /// The nodes, the triangles and the vertices: MESH_PARAMETERS without the masks.
+  [[nodiscard]] std::vector<Argument> geometry() const;
+
+  /// Runs a kernel whose parameters are MESH_PARAMETERS and then `more`, in the mesh's precision.
+  void launch(Call& call, Kernel kernel, std::uint64_t count,
+              const std::vector<Argument>& more) const;
+
+  /// The same for a kernel on cl/tree/traversal.h, over fewer than 2^31 queries. Its parameters are
+  /// MESH_PARAMETERS, `more` and TURNS.
+  void traverse(Call& call, std::string_view file, std::string_view name, std::uint64_t count,
+                std::vector<Argument> more) const;
+};
+
+/// A kernel of a file that includes cl/tree/traversal.h. Its groups are small, since each work-item
+/// has a stack in local memory.
+inline Kernel traversal_kernel(std::string_view file, std::string_view name,
+                               Work work = Work::uneven) {
+  return {file, name, Unit::item, {}, 64, work};
+}
+
+}  // namespace kerf::detail

@@ -1,0 +1,31 @@
+#include "operations/scenes.hpp"
+
+namespace kerf::detail {
+namespace {
+
+Scene thickness_scene(const Context& context, std::size_t size) {
+  const auto mesh = ring(context, size / 16).build(context);
+  const auto walls = kept<Walls>(context, Memory::device);
+  return {[=] { mesh->thickness(*walls, {.cone_angle = 30, .rays = 4}); },
+          [=] { return take_digest(walls->thickness, walls->opposite); }};
+}
+
+// A triangle has one ray, so the number of triangles picks the ray kernel.
+void thickness_variants(const Context& context) {
+  for (Mesh& mesh : Tetrahedron().meshes(context)) {
+    for (const std::size_t count : ray_counts(context)) {
+      mesh.assign(std::vector<Float3>(3 * count));
+      (void)mesh.thickness();
+    }
+  }
+}
+
+const Registration thickness_entry({.name = "thickness",
+                                    .rank = 60,
+                                    .make_scene = thickness_scene,
+                                    .standard_digest = "ffa1f544e0834280",
+                                    .small_digest = "3be2dd58769e3911",
+                                    .run_every_variant = thickness_variants});
+
+}  // namespace
+}  // namespace kerf::detail

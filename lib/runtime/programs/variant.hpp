@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace kerf::detail {
+
+/// A macro that kernels test, and the type of its values: bool, an unsigned number or an enum.
+/// `macro` is a literal.
+template <class Value>
+struct Switch {
+  std::string_view macro;
+};
+
+/// The switches of one program. Each variant of a kernel file is compiled once, on its first use.
+class Variant {
+ public:
+  /// This variant with one more switch. A switch that is off is left undefined.
+  template <class Value>
+  [[nodiscard]] Variant with(Switch<Value> which, std::type_identity_t<Value> value) const {
+    Variant more = *this;
+    if (!std::is_same_v<Value, bool> || value != Value{}) {
+      more.values_[which.macro] = static_cast<std::uint32_t>(value);
+    }
+    return more;
+  }
+
+  /// The compiler's options, each after a space: " -DDIMENSIONS=2".
+  [[nodiscard]] std::string defines() const {
+    std::string text;
+    for (const auto& [macro, value] : values_) {
+      text.append(" -D").append(macro).append("=").append(std::to_string(value));
+    }
+    return text;
+  }
+
+ private:
+  std::map<std::string_view, std::uint32_t> values_;
+};
+
+}  // namespace kerf::detail
