@@ -14,6 +14,6 @@ target_compile_definitions(kerf_cli_tests PRIVATE
   KERF_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 target_link_libraries(kerf_cli_tests PRIVATE kerf::io GTest::gtest_main nlohmann_json::nlohmann_json)
 target_link_libraries(kerf_cli_tests PRIVATE PNG::PNG kerf_workloads nanoflann::nanoflann)
-target_link_libraries(kerf_cli_tests PRIVATE pugixml::pugixml)
+target_link_libraries(kerf_cli_tests PRIVATE pugixml::pugixml kerf_lettering)
 add_dependencies(kerf_cli_tests kerf_cli plant_fault range_collector)
 add_test(NAME cli COMMAND kerf_cli_tests)

@@ -17,6 +17,17 @@ if(KERF_BUILD_TOOLS)
   file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
   set_property(TARGET kerf_cli APPEND PROPERTY INSTALL_RPATH "${origin}/${bin_to_lib}")
   install(TARGETS kerf_cli)
+
+  # The command holds a copy of a font, whose licence asks for its notice to go with every copy.
+  if(KERF_FONT MATCHES "/DejaVuSans[.]ttf$")
+    find_file(KERF_FONT_LICENSE NAMES fonts-dejavu-core/copyright PATHS /usr/share/doc
+      DOC "The licence of KERF_FONT, which is installed with the kerf command")
+  endif()
+  if(KERF_FONT_LICENSE)
+    install(FILES "${KERF_FONT_LICENSE}" TYPE DOC RENAME LICENSE.font)
+  else()
+    install(CODE [[message(WARNING "Set KERF_FONT_LICENSE to install the font's licence too")]])
+  endif()
 endif()
 
 # The libraries are shared and their headers include no other library's, so the exported targets

@@ -37,12 +37,13 @@ void draw_legend(Image& image, const Legend& legend) {
   const int wide = unit * 3 / 2;
   const int pitch = unit * 5 / 2;
   const int tall = legend.scale ? image.height() * 11 / 20 : 0;
+  const Pen pen = [&image](int x, int y, double share) { image.paint(x, y, ink_color, share); };
   const auto label = [&](const std::string& text, int y) {
-    draw_text(image, text, left + wide + 0.8 * unit, y + 0.5, unit);
+    draw_text(pen, text, left + wide + 0.8 * unit, y + 0.5, unit);
   };
 
   int top = (image.height() - tall - pitch * (static_cast<int>(legend.swatches.size()) - 1)) / 2;
-  draw_text(image, legend.title, left + 1, top - 2.2 * unit, unit);
+  draw_text(pen, legend.title, left + 1, top - 2.2 * unit, unit);
   if (legend.scale) {
     const ColorScale& scale = *legend.scale;
     const double span = scale.high() - scale.low();

@@ -1,126 +1,71 @@
 #include "picture/lettering.hpp"
 
-#include <algorithm>
+#define STB_TRUETYPE_IMPLEMENTATION
+#include <stb_truetype.h>
+
 #include <cmath>
+#include <pugixml.hpp>
 #include <stdexcept>
-#include <string>
-#include <utility>
 #include <vector>
 
-#include "vectors.hpp"
+#include "picture/font.hpp"
 
 namespace kerf::cli {
 namespace {
 
-// The path of a pen. A point is two hexadecimal digits, x and y; the baseline is at y = 3, small
-// letters reach to C and digits to F. After "~" comes the control point of a parabola to the point
-// that follows, and a space lifts the pen.
-struct Glyph {
-  char letter;
-  std::string_view path;
+struct Font {
+  stbtt_fontinfo info{};
+  int digit_height = 0;  // In the font's own units.
 };
 
-constexpr double baseline = 3;
-constexpr double digit_height = 12;
-
-constexpr Glyph glyphs[] = {
-    {'0', "4F~8F89~8343~0309~0F4F"},
-    {'1', "1C4F43 1373"},
-    {'2', "0C~1F4F~8F8B~89570383"},
-    {'3', "0D~1F4F~7F7C~7939~8986~8343~1305"},
-    {'4', "636F0686"},
-    {'5', "7F1F09~2A4A~8A87~8343~1305"},
-    {'6', "7E~6F4F~0F08~0343~8387~8A4A~1A08"},
-    {'7', "0F8F33"},
-    {'8', "49~191C~1F4F~7F7C~7949~0906~0343~8386~8949"},
-    {'9', "14~2343~838A~8F4F~0F0B~0848~787A"},
-    {'.', "0304141303"},
-    {'-', "0868"},
-    {'+', "0888 444C"},
-    {'<', "7C0874"},
-    {'>', "0C7804"},
-    {' ', ""},
-    {'a', "1B~2C4C~7C7973 78~0805~0333~6376"},
-    {'c', "7B~6C4C~0C07~0343~6374"},
-    {'d', "7F73 7A~6C4C~0C07~0343~6375"},
-    {'e', "0878~7C4C~0C07~0343~6374"},
-    {'h', "0F03 09~1C4C~7C7973"},
-    {'i', "0C03 0F0F"},
-    {'k', "0F03 6C06 2873"},
-    {'l', "0F03"},
-    {'m', "0C03 09~1C3C~6C6963 69~7C9C~CCC9C3"},
-    {'n', "0C03 09~1C4C~7C7973"},
-    {'o', "4C~8C87~8343~0307~0C4C"},
-    {'p', "0C00 0A~1C3C~7C78~7333~1305"},
-    {'r', "0C03 08~1C5C"},
-    {'s', "6B~5C3C~0C0A~0838~6765~6333~1304"},
-    {'t', "2F25~234353 0C5C"},
-    {'u', "0C06~0333~6376 7C73"},
-    {'x', "0C73 037C"},
-    {'y', "0C43 8C31~2010"},
-    {'z', "0C7C0373"},
-};
-
-using Stroke = std::pair<Double3, Double3>;
-
-std::vector<Stroke> strokes_of(char letter) {
-  const Glyph* glyph = std::find_if(std::begin(glyphs), std::end(glyphs),
-                                    [letter](const Glyph& one) { return one.letter == letter; });
-  if (glyph == std::end(glyphs)) throw std::logic_error(std::string("no glyph for ") + letter);
-  std::string_view path = glyph->path;
-  const auto take_point = [&path] {
-    const auto digit = [](char c) {
-      return static_cast<double>(c <= '9' ? c - '0' : c - 'A' + 10);
-    };
-    const Double3 point = {digit(path[0]), digit(path[1]), 0};
-    path.remove_prefix(2);
-    return point;
-  };
-  std::vector<Stroke> strokes;
-  for (Double3 pen = path.empty() ? Double3{} : take_point(); !path.empty();) {
-    const char mark = path[0];
-    if (mark == ' ' || mark == '~') path.remove_prefix(1);
-    const Double3 from = pen;
-    const Double3 control = take_point();
-    pen = mark == '~' ? take_point() : control;
-    if (mark == ' ') continue;
-    const auto at = [&](double t) { return mix(mix(from, control, t), mix(control, pen, t), t); };
-    constexpr double pieces = 8;
-    for (int i = 0; i < pieces; ++i) strokes.emplace_back(at(i / pieces), at((i + 1) / pieces));
+Font open_font() {
+  Font font;
+  if (stbtt_InitFont(&font.info, font_bytes(), 0) != 0) {
+    stbtt_GetCodepointBox(&font.info, '1', nullptr, nullptr, nullptr, &font.digit_height);
   }
-  return strokes;
+  if (font.digit_height <= 0) {
+    throw std::runtime_error("kerf was built with a KERF_FONT that is damaged or has no digits");
+  }
+  return font;
 }
 
-double distance_to_stroke(const Double3& point, const Stroke& stroke) {
-  const Double3 along = stroke.second - stroke.first;
-  const double square = dot(along, along);
-  const double share = square > 0 ? dot(point - stroke.first, along) / square : 0;
-  return length(point - mix(stroke.first, stroke.second, std::clamp(share, 0.0, 1.0)));
+void draw_glyph(const Pen& pen, const Font& font, int glyph, float scale, double left,
+                int baseline) {
+  const int column = static_cast<int>(std::floor(left));
+  const auto shift = static_cast<float>(left - column);
+  int x0 = 0;
+  int y0 = 0;
+  int x1 = 0;
+  int y1 = 0;
+  stbtt_GetGlyphBitmapBoxSubpixel(&font.info, glyph, scale, scale, shift, 0, &x0, &y0, &x1, &y1);
+  std::vector<unsigned char> coverage(static_cast<std::size_t>(x1 - x0) * (y1 - y0));
+  stbtt_MakeGlyphBitmapSubpixel(&font.info, coverage.data(), x1 - x0, y1 - y0, x1 - x0, scale,
+                                scale, shift, 0, glyph);
+  auto share = coverage.begin();
+  for (int y = y0; y < y1; ++y) {
+    for (int x = x0; x < x1; ++x, ++share) {
+      if (*share != 0) pen(column + x, baseline + y, *share / 255.0);
+    }
+  }
 }
 
 }  // namespace
 
-void draw_text(Image& image, std::string_view text, double left, double middle, double size) {
-  constexpr double pen_radius = 0.7;
-  constexpr double gap = 3.2;
-  const double scale = size / digit_height;
-  const double bottom = middle + size / 2 + baseline * scale;  // Where a glyph's y is 0.
-  const auto pixel = [](double place) { return static_cast<int>(std::floor(place)); };
-  for (const char letter : text) {
-    const std::vector<Stroke> strokes = strokes_of(letter);
-    double width = 0;
-    for (const auto& [from, to] : strokes) width = std::max({width, from[0], to[0]});
-    for (int y = pixel(bottom - 17 * scale); y <= pixel(bottom + 2 * scale); ++y) {
-      for (int x = pixel(left - 2 * scale); x <= pixel(left + (width + 2) * scale); ++x) {
-        const Double3 point = {(x + 0.5 - left) / scale, (bottom - y - 0.5) / scale, 0};
-        double nearest = HUGE_VAL;
-        for (const Stroke& stroke : strokes) {
-          nearest = std::min(nearest, distance_to_stroke(point, stroke));
-        }
-        image.paint(x, y, ink_color, std::clamp((pen_radius - nearest) * scale + 0.5, 0.0, 1.0));
-      }
-    }
-    left += (width + gap) * scale;
+void draw_text(const Pen& pen, const std::string& text, double left, double middle, double size) {
+  static const Font font = open_font();
+  const double scale = size / font.digit_height;
+  // A baseline between two rows of pixels would blur the foot of every letter.
+  const auto baseline = static_cast<int>(std::lround(middle + size / 2));
+  int previous = 0;
+  // The command links pugixml for its reports, and that has a UTF-8 decoder which never throws.
+  for (const wchar_t character : pugi::as_wide(text)) {
+    const int glyph = stbtt_FindGlyphIndex(&font.info, static_cast<int>(character));
+    left += scale * stbtt_GetGlyphKernAdvance(&font.info, previous, glyph);
+    draw_glyph(pen, font, glyph, static_cast<float>(scale), left, baseline);
+    int advance = 0;
+    stbtt_GetGlyphHMetrics(&font.info, glyph, &advance, nullptr);
+    left += scale * advance;
+    previous = glyph;
   }
 }
 
