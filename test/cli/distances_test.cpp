@@ -28,12 +28,20 @@ TEST_F(DistanceCommands, ClosestWritesSignedDistancesWithinReach) {
 TEST_F(DistanceCommands, InsideSaysWhenTheMeshIsOpen) {
   const Outcome closed = run("kerf inside cube.obj --points points.csv");
   EXPECT_EQ(closed.out, "point,inside\n0,1\n1,0\n");
-  EXPECT_FALSE(holds(closed.err, "not closed"));
+  EXPECT_FALSE(holds(closed.err, "not watertight"));
 
   const Outcome open =
       run("head -n -1 cube.obj >open.obj; kerf inside open.obj --points points.csv");
   EXPECT_EQ(open.out, closed.out);
-  EXPECT_TRUE(holds(open.err, "open.obj is not closed"));
+  EXPECT_TRUE(holds(open.err, "open.obj is not watertight"));
+}
+
+TEST_F(DistanceCommands, AFlippedFaceLeavesAMeshWatertightButInsideApproximate) {
+  std::string flipped = cube_obj;
+  flipped.replace(flipped.find("f 5 6 7 8"), 9, "f 8 7 6 5");
+  folder.write("flipped.obj", flipped);
+  EXPECT_TRUE(holds(run("kerf info flipped.obj").out, "watertight yes\nfault      4 edges where"));
+  EXPECT_TRUE(holds(run("kerf inside flipped.obj --points points.csv").err, "consistently wound"));
 }
 
 TEST_F(DistanceCommands, RefuseBadInput) {

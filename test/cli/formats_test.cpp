@@ -18,16 +18,16 @@ std::string cube_with_gap(const std::string& gap) {
 TEST_F(Cli, InfoTellsRoundingFromHoles) {
   folder.write("rounded.obj", cube_with_gap("000000001"));
   EXPECT_TRUE(holds(run("kerf info rounded.obj").out,
-                    "volume     1\nclosed     no (8 open edges), but only by rounding"));
+                    "volume     1\nwatertight no (8 open edges), but only by rounding"));
   const Outcome welded = run("kerf info rounded.obj --weld");
-  EXPECT_TRUE(holds(welded.out, "closed     yes"));
+  EXPECT_TRUE(holds(welded.out, "watertight yes"));
   EXPECT_TRUE(holds(welded.err, "welded 4 positions"));
 
   folder.write("open.obj", cube_with_gap("01"));
   const auto open = nlohmann::json::parse(run("kerf info open.obj --json").out);
   EXPECT_EQ(open.at("closed_if_welded"), false);
   EXPECT_TRUE(open.at("volume").is_null());
-  EXPECT_TRUE(holds(run("kerf info open.obj --weld-tolerance 0.02").out, "closed     yes"));
+  EXPECT_TRUE(holds(run("kerf info open.obj --weld-tolerance 0.02").out, "watertight yes"));
   EXPECT_TRUE(refused(run("kerf info open.obj --weld-tolerance -1"), 2, "negative"));
 }
 

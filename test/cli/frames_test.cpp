@@ -23,7 +23,7 @@ TEST_F(FramesCommand, WritesARowForEachTriangleVertexOrCorner) {
   for (std::size_t c = 0; c < 36; ++c) EXPECT_EQ(sharp.at("nx")[c], flat.at("nx")[c / 3]);
 }
 
-TEST_F(FramesCommand, WeldsASoupAndAnObjIfAsked) {
+TEST_F(FramesCommand, JoinsTheVerticesOfASoupAndOfAnObjIfAsked) {
   folder.write("fold.stl",
                "solid s\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\n"
                "endloop\nendfacet\nfacet normal 0 0 0\nouter loop\nvertex 1 0 0\nvertex 0 0 0\n"
@@ -35,11 +35,19 @@ TEST_F(FramesCommand, WeldsASoupAndAnObjIfAsked) {
   EXPECT_NEAR(welded[0], std::sqrt(0.5), 1e-6);
   EXPECT_EQ(table("kerf frames fold.obj --per vertex").at("nz")[0], 1);
   EXPECT_EQ(table("kerf frames fold.obj --per vertex --weld").at("nz")[0], welded[0]);
+  EXPECT_EQ(table("kerf frames fold.obj --per vertex --join-vertices").at("nz")[0], welded[0]);
+
+  // Only --weld moves a vertex across a crack.
+  folder.write("crack.obj",
+               "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 0 0\nv 0 0 -1e-8\nv 0 0 -1\nf 1 2 3\nf 4 5 6\n");
+  EXPECT_EQ(table("kerf frames crack.obj --per vertex --join-vertices").at("nz")[0], 1);
+  EXPECT_EQ(table("kerf frames crack.obj --per vertex --weld").at("nz")[0], welded[0]);
 }
 
 TEST_F(FramesCommand, RefusesFlagsThatWouldDoNothing) {
   EXPECT_TRUE(refused(run("kerf frames cube.obj --crease 30"), 2, "--per corner"));
   EXPECT_TRUE(refused(run("kerf frames cube.obj --weight area"), 2, "--per vertex"));
+  EXPECT_TRUE(refused(run("kerf frames cube.obj --join-vertices"), 2, "--per vertex"));
   EXPECT_TRUE(refused(run("kerf frames cube.obj --per corner --crease -1"), 2, "negative"));
 }
 

@@ -55,7 +55,7 @@ TEST_F(Cli, InfoNeedsNoDevice) {
       "clashing_edges": 0, "degenerate_triangles": 0, "non_finite_triangles": 0})"));
   EXPECT_EQ(run("kerf info cube.obj").out,
             "triangles  12\nvertices   8\nmin        0, 0, 0\nmax        1, 1, 1\n"
-            "area       6\nvolume     1\nclosed     yes\n");
+            "area       6\nvolume     1\nwatertight yes\n");
   EXPECT_TRUE(refused(run("kerf info absent.stl"), 1, "absent.stl"));
 }
 

@@ -40,8 +40,8 @@ void run_mesh_points(const MeshPointsFlags& flags, const MeshPointsWork& work) {
   const Mesh mesh = load_mesh(query.context(), flags.mesh);
   if (work.asks_inside && !mesh.is_closed()) {
     report(flags.mesh.path +
-           " is not closed (it is open, or its triangles' windings clash), so inside is "
-           "approximate; see 'kerf info' and --weld");
+           " is not watertight, or not consistently wound, so inside is approximate; see "
+           "'kerf info' and --weld");
   }
   std::uint64_t done = 0;
   std::uint64_t tally = 0;

@@ -7,8 +7,9 @@ namespace kerf::cli {
 namespace {
 
 void add_weld_options(Command& command, MeshFlags& flags) {
-  command.options.push_back(
-      {"--weld", "", "Close cracks: join vertices that nearly coincide", set_flag(flags.weld)});
+  command.options.push_back({"--weld", "",
+                             "Mend cracks: move vertices together that nearly coincide",
+                             set_flag(flags.weld)});
   command.options.push_back({"--weld-tolerance", "D",
                              "Weld within this distance (default: a millionth of the size)",
                              [&flags](const std::string& text) {

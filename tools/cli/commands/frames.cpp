@@ -17,6 +17,7 @@ struct FramesFlags {
   std::string per = "triangle";
   std::string weight;
   std::optional<double> crease;
+  bool join_vertices = false;
   std::string output;
   QueryFlags query;
 };
@@ -54,7 +55,7 @@ std::vector<FrameRow> find_frames(const Context& context, const io::MeshData& me
     return rows;
   }
 
-  const Topology topology(context, input, {.weld = flags.mesh.weld});
+  const Topology topology(context, input, {.weld = flags.join_vertices || flags.mesh.weld});
   SmoothOptions options{.crease_degrees = flags.crease.value_or(180)};
   if (flags.weight == "area") options.weighting = Weighting::area;
   if (flags.weight == "equal") options.weighting = Weighting::equal;
@@ -80,6 +81,9 @@ std::vector<FrameRow> find_frames(const Context& context, const io::MeshData& me
 void run_frames(const FramesFlags& flags) {
   if (flags.per == "triangle" && !flags.weight.empty()) {
     throw UsageError("--weight needs --per vertex or --per corner");
+  }
+  if (flags.per == "triangle" && flags.join_vertices) {
+    throw UsageError("--join-vertices needs --per vertex or --per corner");
   }
   if (flags.crease && flags.per != "corner") throw UsageError("--crease needs --per corner");
   refuse_overwrite(flags.output, {flags.mesh.path});
@@ -131,7 +135,7 @@ Command frames_command() {
       "The table has the columns triangle (or vertex, or corner), nx,ny,nz,tx,ty,tz,bx,by,bz,\n"
       "sign,degenerate,no_area. The tangent points along increasing u, and sign is -1 where the\n"
       "UVs are mirrored. Vertices and corners get smooth normals and MikkTSpace tangents.\n"
-      "With --weld, and always for an STL, smoothing crosses vertices at equal positions.\n\n"
+      "--weld implies --join-vertices, and the vertices of an STL are always joined.\n\n"
       "Examples:\n"
       "  kerf frames part.obj -o frames.csv\n"
       "  kerf frames part.obj --per corner --crease 30\n"
@@ -145,6 +149,8 @@ Command frames_command() {
           parse_numbers(text, {&flags->crease.emplace(), 1});
           if (*flags->crease < 0) throw UsageError("the angle cannot be negative");
         }},
+       {"--join-vertices", "", "Smooth across vertices at exactly equal positions; none moves",
+        set_flag(flags->join_vertices)},
        table_option(flags->output)},
       [flags] { run_frames(*flags); }};
   add_mesh_file_options(command, flags->mesh);

@@ -71,12 +71,12 @@ std::string findings_text(const Findings& findings) {
   line("area", real_text(summary.area));
   if (findings.volume) line("volume", real_text(*findings.volume));
 
-  std::string closed = summary.closed ? "yes" : "no";
-  if (summary.open_edges != 0) closed += " (" + counted(summary.open_edges, "open edge") + ")";
+  std::string watertight = summary.closed ? "yes" : "no";
+  if (summary.open_edges != 0) watertight += " (" + counted(summary.open_edges, "open edge") + ")";
   if (!summary.closed && findings.closed_if_welded) {
-    closed += ", but only by rounding: --weld closes it";
+    watertight += ", but only by rounding: --weld mends it";
   }
-  line("closed", closed);
+  line("watertight", watertight);
 
   const auto fault = [&line](std::size_t count, const char* noun, const char* what) {
     if (count != 0) line("fault", counted(count, noun) + what);
@@ -96,8 +96,9 @@ Command info_command() {
   Command command{
       "info",
       "Measure a mesh and say what is wrong with it; needs no OpenCL device",
-      "For an STL, vertices are distinct positions. A mesh is closed if, once vertices at\n"
-      "exactly equal positions are joined, every edge has an even number of triangles.\n"
+      "For an STL, vertices are distinct positions. A mesh is watertight (\"closed\" in JSON) if,\n"
+      "once vertices at exactly equal positions are joined, every edge has an even number of\n"
+      "triangles. It is consistently wound if there is no edge where the winding clashes.\n"
       "Faults do not change the exit status.\n\n"
       "Examples:\n"
       "  kerf info part.stl\n"

@@ -26,7 +26,8 @@ Command inside_command() {
       "inside",
       "Tell which points are inside a mesh",
       "The table has the columns point,inside. A point on a triangle is inside. The answer is\n"
-      "exact for a closed mesh; any other is reported, and answered by its winding numbers.\n\n"
+      "exact for a mesh that is watertight and consistently wound. Any other is reported, and\n"
+      "answered by its approximate winding numbers.\n\n"
       "Example:\n"
       "  kerf inside part.stl --points lattice.npy -o inside.npy",
       {},

@@ -52,7 +52,7 @@ void report_walls(const io::MeshData& mesh, const Walls& walls, std::optional<do
   }
   if (open != 0) {
     report("nothing lies behind " + counted(open, "triangle") +
-           ": the mesh may be open or inside out (see 'kerf info')");
+           ": the mesh may have holes or be inside out (see 'kerf info')");
   }
 }
 
