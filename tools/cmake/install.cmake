@@ -20,8 +20,7 @@ if(KERF_BUILD_TOOLS)
 
   # The command holds a copy of a font, whose licence asks for its notice to go with every copy.
   if(KERF_FONT MATCHES "/DejaVuSans[.]ttf$")
-    find_file(KERF_FONT_LICENSE NAMES fonts-dejavu-core/copyright PATHS /usr/share/doc
-      DOC "The licence of KERF_FONT, which is installed with the kerf command")
+    find_file(KERF_FONT_LICENSE NAMES fonts-dejavu-core/copyright PATHS /usr/share/doc NO_CACHE)
   endif()
   if(KERF_FONT_LICENSE)
     install(FILES "${KERF_FONT_LICENSE}" TYPE DOC RENAME LICENSE.font)
