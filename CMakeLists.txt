@@ -1,5 +1,12 @@
 cmake_minimum_required(VERSION 3.21)
-project(kerf VERSION 0.1.0 DESCRIPTION "Geometry queries on OpenCL" LANGUAGES CXX)
+
+# The version is written once, in the header that gives it to users.
+set(version_header "${CMAKE_CURRENT_SOURCE_DIR}/include/kerf/version.h")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${version_header}")
+file(STRINGS "${version_header}" version REGEX "^#define KERF_VERSION_(MAJOR|MINOR|PATCH) ")
+list(TRANSFORM version REPLACE "^.* " "")
+list(JOIN version . version)
+project(kerf VERSION ${version} DESCRIPTION "Geometry queries on OpenCL" LANGUAGES CXX)
 
 option(KERF_BUILD_TOOLS "Build the kerf command" ${PROJECT_IS_TOP_LEVEL})
 option(KERF_INSTALL "Add kerf's install rules" ${PROJECT_IS_TOP_LEVEL})

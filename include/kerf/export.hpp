@@ -1,5 +1,7 @@
 #pragma once
 
+#include "kerf/version.h"
+
 // KERF_API marks what the shared library exports; every other symbol is hidden.
 #if defined(_WIN32)
 #if defined(KERF_BUILDING)

@@ -7,7 +7,8 @@
 // - A handle that is created is destroyed by its own function, which accepts null. Handles may be
 //   destroyed in any order, except while a call uses them.
 // - A struct that starts with `size` can grow. Start options from their macro, which sets that and
-//   the defaults; null options are the defaults.
+//   the defaults; null options are the defaults. Where macros cannot be expanded, the struct's
+//   `_init` function does the same. It writes no more than the size that it is given.
 // - With a `pending` that is not null, a call is asynchronous. Its arrays and results must stay
 //   until kerf_pending_wait().
 // - What a callback is given is valid until it returns.
@@ -21,3 +22,4 @@
 #include "kerf/c/status.h"
 #include "kerf/c/surface.h"
 #include "kerf/c/tune.h"
+#include "kerf/version.h"

@@ -19,4 +19,5 @@
 #include "kerf/thickness.hpp"
 #include "kerf/tune.hpp"
 #include "kerf/types.hpp"
+#include "kerf/version.h"
 #include "kerf/view.hpp"

@@ -54,6 +54,10 @@ typedef struct kerf_context_options {
 #define KERF_CONTEXT_OPTIONS \
   { sizeof(kerf_context_options), NULL, NULL, NULL, NULL, NULL, 0, 0.1, 0, 0, KERF_LOG_WARNING, 0 }
 
+/// Sets the defaults of KERF_CONTEXT_OPTIONS. `size` is the caller's `sizeof *options`.
+KERF_API kerf_status kerf_context_options_init(kerf_context_options* options, size_t size,
+                                               kerf_error* error);
+
 typedef struct kerf_context kerf_context;
 
 KERF_API kerf_status kerf_context_create(const kerf_context_options* options,

@@ -21,6 +21,9 @@ typedef struct kerf_frame_input {
 #define KERF_FRAME_INPUT \
   { sizeof(kerf_frame_input), KERF_NO_VIEW, KERF_NO_VIEW, KERF_NO_VIEW, KERF_NO_VIEW }
 
+/// Sets the defaults of KERF_FRAME_INPUT. `size` is the caller's `sizeof *input`.
+KERF_API kerf_status kerf_frame_input_init(kerf_frame_input* input, size_t size, kerf_error* error);
+
 /// Destinations for those fields that are not left out, such as the members of a vertex buffer.
 typedef struct kerf_frame_views {
   size_t size;
@@ -33,6 +36,9 @@ typedef struct kerf_frame_views {
 
 #define KERF_FRAME_VIEWS \
   { sizeof(kerf_frame_views), KERF_NO_VIEW, KERF_NO_VIEW, KERF_NO_VIEW, KERF_NO_VIEW, KERF_NO_VIEW }
+
+/// Sets the defaults of KERF_FRAME_VIEWS. `size` is the caller's `sizeof *views`.
+KERF_API kerf_status kerf_frame_views_init(kerf_frame_views* views, size_t size, kerf_error* error);
 
 enum { KERF_WEIGHT_BY_ANGLE, KERF_WEIGHT_BY_AREA, KERF_WEIGHT_EQUALLY };
 
@@ -59,6 +65,10 @@ typedef struct kerf_frame_options {
         KERF_NO_VIEW                                                                    \
   }
 
+/// Sets the defaults of KERF_FRAME_OPTIONS. `size` is the caller's `sizeof *options`.
+KERF_API kerf_status kerf_frame_options_init(kerf_frame_options* options, size_t size,
+                                             kerf_error* error);
+
 // Frames go to the KERF_FRAME fields of `results`, or to `views`. One of the two is null.
 
 KERF_API kerf_status kerf_triangle_frames(const kerf_context* context,
@@ -75,6 +85,10 @@ typedef struct kerf_topology_options {
 
 #define KERF_TOPOLOGY_OPTIONS \
   { sizeof(kerf_topology_options), 0 }
+
+/// Sets the defaults of KERF_TOPOLOGY_OPTIONS. `size` is the caller's `sizeof *options`.
+KERF_API kerf_status kerf_topology_options_init(kerf_topology_options* options, size_t size,
+                                                kerf_error* error);
 
 KERF_API kerf_status kerf_topology_create(const kerf_context* context,
                                           const kerf_frame_input* input,

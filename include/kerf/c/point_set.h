@@ -16,6 +16,10 @@ typedef struct kerf_point_set_options {
 #define KERF_POINT_SET_OPTIONS \
   { sizeof(kerf_point_set_options), NULL }
 
+/// Sets the defaults of KERF_POINT_SET_OPTIONS. `size` is the caller's `sizeof *options`.
+KERF_API kerf_status kerf_point_set_options_init(kerf_point_set_options* options, size_t size,
+                                                 kerf_error* error);
+
 /// `points` are floats or doubles of width 2 or 3.
 KERF_API kerf_status kerf_point_set_create(const kerf_context* context, kerf_view points,
                                            const kerf_point_set_options* options,
@@ -58,6 +62,10 @@ typedef struct kerf_neighbor_options {
 
 #define KERF_NEIGHBOR_OPTIONS \
   { sizeof(kerf_neighbor_options), KERF_NO_VIEW, NULL, NULL, 0, 1, 0, 0 }
+
+/// Sets the defaults of KERF_NEIGHBOR_OPTIONS. `size` is the caller's `sizeof *options`.
+KERF_API kerf_status kerf_neighbor_options_init(kerf_neighbor_options* options, size_t size,
+                                                kerf_error* error);
 
 // With `queries` left out, they are the set's own points. `radius` may be INFINITY.
 

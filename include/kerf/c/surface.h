@@ -25,6 +25,10 @@ typedef struct kerf_mesh_options {
 #define KERF_MESH_OPTIONS \
   { sizeof(kerf_mesh_options), NULL, KERF_PURPOSE_QUERY, KERF_FLOAT32 }
 
+/// Sets the defaults of KERF_MESH_OPTIONS. `size` is the caller's `sizeof *options`.
+KERF_API kerf_status kerf_mesh_options_init(kerf_mesh_options* options, size_t size,
+                                            kerf_error* error);
+
 /// With `triangles` left out, the vertices are a soup.
 KERF_API kerf_status kerf_mesh_create(const kerf_context* context, kerf_view vertices,
                                       kerf_view triangles, const kerf_mesh_options* options,
@@ -63,6 +67,10 @@ typedef struct kerf_height_field_options {
 
 #define KERF_HEIGHT_FIELD_OPTIONS \
   { sizeof(kerf_height_field_options), NULL }
+
+/// Sets the defaults of KERF_HEIGHT_FIELD_OPTIONS. `size` is the caller's `sizeof *options`.
+KERF_API kerf_status kerf_height_field_options_init(kerf_height_field_options* options, size_t size,
+                                                    kerf_error* error);
 
 KERF_API kerf_status kerf_height_field_create(const kerf_context* context, kerf_view heights,
                                               kerf_grid grid,
@@ -106,8 +114,12 @@ typedef struct kerf_ray_options {
 #define KERF_RAY_OPTIONS \
   { sizeof(kerf_ray_options), 1, 1, 1, 1, KERF_NO_VIEW, 0xFFFFFFFFu }
 
-/// Fills the KERF_HIT fields. Rays are floats or doubles, of width 6 (origin, direction) or 8
-/// (then t_min, t_max).
+/// Sets the defaults of KERF_RAY_OPTIONS. `size` is the caller's `sizeof *options`.
+KERF_API kerf_status kerf_ray_options_init(kerf_ray_options* options, size_t size,
+                                           kerf_error* error);
+
+/// Fills the KERF_HIT fields of `mode`, and empties the other KERF_HIT fields. Rays are floats or
+/// doubles, of width 6 (origin, direction) or 8 (then t_min, t_max).
 KERF_API kerf_status kerf_cast_rays(const kerf_surface* surface, int32_t mode, kerf_view rays,
                                     const kerf_ray_options* options, kerf_results* results,
                                     kerf_pending** pending, kerf_error* error);
@@ -123,6 +135,10 @@ typedef struct kerf_distance_options {
 
 #define KERF_DISTANCE_OPTIONS \
   { sizeof(kerf_distance_options), INFINITY, 0, 1, 1, 0xFFFFFFFFu }
+
+/// Sets the defaults of KERF_DISTANCE_OPTIONS. `size` is the caller's `sizeof *options`.
+KERF_API kerf_status kerf_distance_options_init(kerf_distance_options* options, size_t size,
+                                                kerf_error* error);
 
 /// Fills the KERF_CLOSEST fields.
 KERF_API kerf_status kerf_closest_points(const kerf_surface* mesh, kerf_view points,
@@ -147,6 +163,10 @@ typedef struct kerf_thickness_options {
 
 #define KERF_THICKNESS_OPTIONS \
   { sizeof(kerf_thickness_options), 0, 16, 0xFFFFFFFFu }
+
+/// Sets the defaults of KERF_THICKNESS_OPTIONS. `size` is the caller's `sizeof *options`.
+KERF_API kerf_status kerf_thickness_options_init(kerf_thickness_options* options, size_t size,
+                                                 kerf_error* error);
 
 /// Fills the KERF_WALL fields.
 KERF_API kerf_status kerf_thickness(const kerf_surface* mesh, const kerf_thickness_options* options,

@@ -51,6 +51,10 @@ typedef struct kerf_tune_options {
 #define KERF_TUNE_OPTIONS \
   { sizeof(kerf_tune_options), NULL, 1, 0, 1 }
 
+/// Sets the defaults of KERF_TUNE_OPTIONS. `size` is the caller's `sizeof *options`.
+KERF_API kerf_status kerf_tune_options_init(kerf_tune_options* options, size_t size,
+                                            kerf_error* error);
+
 typedef struct kerf_tune_trial {
   uint32_t group;
   uint32_t items;
@@ -94,6 +98,10 @@ typedef struct kerf_kernel_choice {
 
 #define KERF_KERNEL_CHOICE \
   { sizeof(kerf_kernel_choice), NULL, NULL, NULL }
+
+/// Sets the defaults of KERF_KERNEL_CHOICE. `size` is the caller's `sizeof *choice`.
+KERF_API kerf_status kerf_kernel_choice_init(kerf_kernel_choice* choice, size_t size,
+                                             kerf_error* error);
 
 /// Overrides kerf's choice among kernels with the same answers.
 KERF_API kerf_status kerf_context_choose_kernels(kerf_context* context,
