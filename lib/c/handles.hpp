@@ -48,6 +48,7 @@ struct kerf_results {
 };
 
 struct kerf_surface {
+  kerf::Context context;  // The one that it was made in.
   std::variant<kerf::Mesh, kerf::HeightField> kind;
 };
 

@@ -35,8 +35,8 @@ kerf_status kerf_mesh_create(const kerf_context* context, kerf_view vertices, ke
     const kerf::View points = c::required_view(vertices, "vertices");
     const auto indices = c::optional_view(triangles, "triangles");
     const kerf::MeshOptions chosen = c::mesh_options(options);
-    return kerf_surface{indices ? kerf::Mesh(on, points, *indices, chosen)
-                                : kerf::Mesh(on, points, chosen)};
+    return kerf_surface{
+        on, indices ? kerf::Mesh(on, points, *indices, chosen) : kerf::Mesh(on, points, chosen)};
   });
 }
 
@@ -79,10 +79,12 @@ kerf_status kerf_height_field_create(const kerf_context* context, kerf_view heig
                                      kerf_error* error) {
   return c::create(field, "field", error, [&] {
     const auto from = c::read_struct(options, KERF_HEIGHT_FIELD_OPTIONS);
-    return kerf_surface{kerf::HeightField(
-        c::context_of(context), c::required_view(heights, "heights"),
-        {grid.columns, grid.rows, std::to_array(grid.spacing), std::to_array(grid.origin)},
-        {c::optional_origin(from.local_origin)})};
+    return kerf_surface{
+        c::context_of(context),
+        kerf::HeightField(
+            c::context_of(context), c::required_view(heights, "heights"),
+            {grid.columns, grid.rows, std::to_array(grid.spacing), std::to_array(grid.origin)},
+            {c::optional_origin(from.local_origin)})};
   });
 }
 

@@ -1,6 +1,7 @@
 // Every query through the C API, on scenes whose answers are known.
 
 #include <cmath>
+#include <map>
 
 #include "c/fixture.hpp"
 
@@ -30,6 +31,70 @@ TEST_F(CApi, CastsRaysInFourModesNowOrLater) {
     run(KERF_TOUCHED_HITS);
     EXPECT_EQ(numbers(KERF_HIT_TRIANGLE), (Numbers{0, 2, 0, 1, 2, 3}));
   }
+}
+
+// How many items each KERF_HIT field has.
+Offsets hit_field_sizes(kerf_results* results) {
+  Offsets sizes;
+  for (std::int32_t field = KERF_HIT_OFFSETS; field <= KERF_HIT_ANY; ++field) {
+    kerf_view items{};
+    EXPECT_EQ(kerf_results_view(results, field, &items, nullptr), KERF_OK);
+    sizes.push_back(items.count);
+  }
+  return sizes;
+}
+
+TEST_F(CApi, NoModeOfRaysLeavesTheFieldsOfAnother) {
+  const std::map<std::int32_t, Offsets> sizes{{KERF_CLOSEST_HITS, {0, 3, 3, 3, 3, 3, 3, 0, 0}},
+                                              {KERF_ANY_HITS, {0, 0, 0, 0, 0, 0, 0, 0, 3}},
+                                              {KERF_ALL_HITS, {4, 4, 4, 4, 4, 4, 4, 0, 0}},
+                                              {KERF_TOUCHED_HITS, {4, 6, 6, 6, 6, 6, 6, 0, 0}}};
+  const auto start = [&](std::int32_t mode) {
+    kerf_pending* pending = nullptr;
+    ok(kerf_cast_rays(box, mode, view(box_rays, 6), nullptr, results, &pending, &error));
+    return pending;
+  };
+  for (const auto& [first, first_sizes] : sizes) {
+    for (const auto& [second, second_sizes] : sizes) {
+      SCOPED_TRACE(testing::Message() << "mode " << second << " after mode " << first);
+      cast(box, first);
+      EXPECT_EQ(hit_field_sizes(results), first_sizes);
+      cast(box, second);
+      EXPECT_EQ(hit_field_sizes(results), second_sizes);
+
+      // The order of the calls counts, and not that of the waits.
+      kerf_pending* const earlier = start(first);
+      ok(kerf_pending_wait(start(second), &error));
+      ok(kerf_pending_wait(earlier, &error));
+      EXPECT_EQ(hit_field_sizes(results), second_sizes);
+    }
+  }
+}
+
+TEST_F(CApi, RaysLeaveOtherKindsOfResultsAndARefusedCallLeavesAll) {
+  ok(kerf_thickness(box, nullptr, results, nullptr, &error));
+  cast(box, KERF_ALL_HITS);
+  EXPECT_EQ(field(KERF_WALL_THICKNESS).size(), 12);
+
+  const Offsets before = hit_field_sizes(results);
+  const auto run = [&](kerf_pending** pending) {
+    return kerf_cast_rays(box, KERF_ANY_HITS, view(box_rays, 3), nullptr, results, pending, &error);
+  };
+  EXPECT_TRUE(refuses("6 or 8 numbers", run(nullptr)));
+  kerf_pending* pending = nullptr;
+  ok(run(&pending));
+  EXPECT_TRUE(refuses("6 or 8 numbers", kerf_pending_wait(pending, &error)));
+  EXPECT_EQ(hit_field_sizes(results), before);
+}
+
+TEST_F(CApi, AnyHitsCanIgnoreTheClosestHitsInTheSameResults) {
+  ok(kerf_mesh_assign(box, view(Floats{0, 0, 1, 9, 0, 1, 0, 9, 1}, 3), kerf_no_view(), &error));
+  cast(box, KERF_CLOSEST_HITS);
+  ASSERT_EQ(numbers(KERF_HIT_TRIANGLE), (Numbers{0, 0, KERF_MISS}));
+  kerf_ray_options options = KERF_RAY_OPTIONS;
+  ok(kerf_results_view(results, KERF_HIT_TRIANGLE, &options.ignore, &error));
+  cast(box, KERF_ANY_HITS, &options);
+  EXPECT_EQ(field<std::uint8_t>(KERF_HIT_ANY), (Bytes{0, 0, 0}));
 }
 
 TEST_F(CApi, FiltersRaysAndFields) {
