@@ -34,11 +34,12 @@ class KERF_API UntypedArray {
   /// was reached before allocates nothing. Growing invalidates views and pointers.
   void resize(std::size_t count);
 
-  operator View() const;   // NOLINT(google-explicit-constructor)
-  operator MutableView();  // NOLINT(google-explicit-constructor)
+  operator View() const KERF_LIFETIME_BOUND;   // NOLINT(google-explicit-constructor)
+  operator MutableView() KERF_LIFETIME_BOUND;  // NOLINT(google-explicit-constructor)
 
   // Without this, a non-const array would become a View by way of MutableView, and GCC warns.
-  operator View() { return std::as_const(*this); }  // NOLINT(google-explicit-constructor)
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  operator View() KERF_LIFETIME_BOUND { return std::as_const(*this); }
 
  protected:
   UntypedArray(const Context* context, Memory memory, Scalar scalar, std::size_t width);
@@ -90,14 +91,21 @@ class Array : public UntypedArray {
   }
 
   // Direct access throws for device memory.
-  [[nodiscard]] T* data() { return static_cast<T*>(host_data()); }
-  [[nodiscard]] const T* data() const { return static_cast<const T*>(host_data()); }
-  [[nodiscard]] T& operator[](std::size_t i) { return data()[i]; }
-  [[nodiscard]] const T& operator[](std::size_t i) const { return data()[i]; }
-  [[nodiscard]] T* begin() { return data(); }
-  [[nodiscard]] T* end() { return data() + size(); }
-  [[nodiscard]] const T* begin() const { return data(); }
-  [[nodiscard]] const T* end() const { return data() + size(); }
+  [[nodiscard]] T* data() KERF_LIFETIME_BOUND { return static_cast<T*>(host_data()); }
+  [[nodiscard]] const T* data() const KERF_LIFETIME_BOUND {
+    return static_cast<const T*>(host_data());
+  }
+  [[nodiscard]] T& operator[](std::size_t i) KERF_LIFETIME_BOUND { return data()[i]; }
+  [[nodiscard]] const T& operator[](std::size_t i) const KERF_LIFETIME_BOUND { return data()[i]; }
+  [[nodiscard]] T* begin() KERF_LIFETIME_BOUND { return data(); }
+  [[nodiscard]] T* end() KERF_LIFETIME_BOUND { return data() + size(); }
+  [[nodiscard]] const T* begin() const KERF_LIFETIME_BOUND { return data(); }
+  [[nodiscard]] const T* end() const KERF_LIFETIME_BOUND { return data() + size(); }
 };
+
+namespace detail {
+template <class T>
+inline constexpr bool owns_items<Array<T>> = true;
+}
 
 }  // namespace kerf

@@ -85,15 +85,15 @@ struct Hits {
     std::size_t i_;
   };
 
-  [[nodiscard]] Iterator begin() const { return {*this, 0}; }
-  [[nodiscard]] Iterator end() const { return {*this, size()}; }
+  [[nodiscard]] Iterator begin() const KERF_LIFETIME_BOUND { return {*this, 0}; }
+  [[nodiscard]] Iterator end() const KERF_LIFETIME_BOUND { return {*this, size()}; }
 };
 
 /// The hits of one ray, by t and then by triangle. It refers to its HitLists, which must outlive
 /// it.
 class HitRange {
  public:
-  HitRange(const Hits& hits, std::size_t first, std::size_t end)
+  HitRange(const Hits& hits KERF_LIFETIME_BOUND, std::size_t first, std::size_t end)
       : hits_(&hits), first_(first), end_(end) {}
 
   [[nodiscard]] std::size_t size() const noexcept { return end_ - first_; }
@@ -124,9 +124,16 @@ struct HitLists {
   }
 
   /// Throws for device memory.
-  [[nodiscard]] HitRange operator[](std::size_t ray) const {
+  [[nodiscard]] HitRange operator[](std::size_t ray) const& KERF_LIFETIME_BOUND {
     return {hits, static_cast<std::size_t>(offsets[ray]),
             static_cast<std::size_t>(offsets[ray + 1])};
+  }
+
+  /// The same for temporary lists, which end with the statement. The compiler warns if the range
+  /// is kept for longer, as in a range-based `for`.
+  [[nodiscard]] detail::RangeOfTemporary<HitRange> operator[](
+      std::size_t ray) const&& KERF_LIFETIME_BOUND {
+    return detail::RangeOfTemporary<HitRange>((*this)[ray]);
   }
 };
 

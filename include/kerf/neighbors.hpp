@@ -39,7 +39,8 @@ struct Neighbors {
   }
 };
 
-/// The neighbours of one query, by squared distance and then by number.
+/// The neighbours of one query, by squared distance and then by number. It refers to its
+/// NeighborLists, which must outlive it.
 class NeighborRange {
  public:
   class Iterator {
@@ -62,7 +63,7 @@ class NeighborRange {
     std::size_t i_;
   };
 
-  NeighborRange(const Neighbors& all, std::size_t first, std::size_t end)
+  NeighborRange(const Neighbors& all KERF_LIFETIME_BOUND, std::size_t first, std::size_t end)
       : all_(&all), first_(first), size_(end - first) {}
 
   [[nodiscard]] std::size_t size() const noexcept { return size_; }
@@ -94,9 +95,16 @@ struct NeighborLists {
   }
 
   /// Throws for device memory.
-  [[nodiscard]] NeighborRange operator[](std::size_t query) const {
+  [[nodiscard]] NeighborRange operator[](std::size_t query) const& KERF_LIFETIME_BOUND {
     return {neighbors, static_cast<std::size_t>(offsets[query]),
             static_cast<std::size_t>(offsets[query + 1])};
+  }
+
+  /// The same for temporary lists, which end with the statement. The compiler warns if the range
+  /// is kept for longer, as in a range-based `for`.
+  [[nodiscard]] detail::RangeOfTemporary<NeighborRange> operator[](
+      std::size_t query) const&& KERF_LIFETIME_BOUND {
+    return detail::RangeOfTemporary<NeighborRange>((*this)[query]);
   }
 };
 

@@ -39,6 +39,15 @@ struct Queries {
   template <class Points, class = detail::IfView<Points>>
   Queries(const Points& separate) : points(separate) {}
 
+  /// With these two, the compiler warns where a temporary container would be kept. See View.
+  template <class Points, class = detail::IfOwnerOf<Points, View>>
+  Queries(const Points&& separate KERF_LIFETIME_BOUND) : Queries(separate) {}
+  template <class Points, class = detail::IfOwnerOf<Points, View>>
+  KERF_ASSIGNS_TEMPORARY Queries& operator=(const Points&& separate) {
+    *this = separate;
+    return *this;
+  }
+
   std::optional<OwnPoints> own;
   View points;
 };
@@ -49,6 +58,15 @@ struct Radius {
   Radius(double radius) : for_all(radius) {}
   template <class Radii, class = detail::IfView<Radii>>
   Radius(const Radii& radii) : for_each(View(radii)) {}
+
+  /// With these two, the compiler warns where a temporary container would be kept. See View.
+  template <class Radii, class = detail::IfOwnerOf<Radii, View>>
+  Radius(const Radii&& radii KERF_LIFETIME_BOUND) : Radius(radii) {}
+  template <class Radii, class = detail::IfOwnerOf<Radii, View>>
+  KERF_ASSIGNS_TEMPORARY Radius& operator=(const Radii&& radii) {
+    *this = radii;
+    return *this;
+  }
 
   double for_all = 0;
   std::optional<View> for_each;

@@ -6,6 +6,8 @@
 #include <iterator>
 #include <type_traits>
 
+#include "kerf/detail/containers.hpp"
+#include "kerf/detail/lifetime.hpp"
 #include "kerf/export.hpp"
 #include "kerf/types.hpp"
 
@@ -87,10 +89,28 @@ class KERF_API View {
   View(const T* items, std::size_t count)
       : View(items, Layout<T>::scalar, count, Layout<T>::width, sizeof(T)) {}
 
-  /// A std::vector, a std::span or any other contiguous container.
+  /// A std::vector, a std::span or any other contiguous container; or a vector, a row-major matrix
+  /// or a block of one from Eigen, xtensor or pybind11.
+  ///
+  /// A column-major matrix is taken only where its columns must be the items, as in a Matrix3Xf.
+  /// If its rows could be, it does not compile; where only its size tells, this throws.
   template <class Container, class = decltype(Layout<typename Container::value_type>::width)>
   View(const Container& items)  // NOLINT(google-explicit-constructor)
-      : View(std::data(items), std::size(items)) {}
+      : View(of_runs(detail::first_element(items), detail::runs_of(items))) {}
+
+  /// A view of a temporary container lasts to the end of the statement, which is enough for a call
+  /// that is not asynchronous. Clang warns if the view is kept.
+  template <class Container, class = decltype(Layout<typename Container::value_type>::width),
+            class = std::enable_if_t<detail::owns_items<Container>>>
+  View(const Container&& items KERF_LIFETIME_BOUND)  // NOLINT(google-explicit-constructor)
+      : View(items) {}
+
+  /// Warns that a view which is assigned a temporary container dangles.
+  template <class Container, class = detail::IfOwnerOf<Container, View>>
+  KERF_ASSIGNS_TEMPORARY View& operator=(const Container&& items) {
+    *this = items;
+    return *this;
+  }
 
   [[nodiscard]] std::size_t size() const noexcept { return count_; }
   [[nodiscard]] bool empty() const noexcept { return count_ == 0; }
@@ -109,6 +129,13 @@ class KERF_API View {
 
  private:
   friend struct detail::Access;
+  friend class MutableView;
+
+  template <class T>
+  static View of_runs(const T* first, const detail::Runs& runs) {
+    return {first, Layout<T>::scalar, runs.count, runs.length * Layout<T>::width,
+            runs.step * sizeof(T)};
+  }
 
   const std::byte* host_ = nullptr;
   const detail::Buffer* buffer_ = nullptr;  // Set for a pinned or device Array.
@@ -150,7 +177,18 @@ class MutableView : public View {
 
   template <class Container, class = decltype(Layout<typename Container::value_type>::width)>
   MutableView(Container& items)  // NOLINT(google-explicit-constructor)
-      : MutableView(std::data(items), std::size(items)) {}
+      : View(of_runs(detail::first_element(items), detail::runs_of(items))) {
+    static_assert(!std::is_const_v<std::remove_pointer_t<decltype(std::data(items))>>);
+  }
+
+  /// Warns that a view which is assigned a temporary array dangles.
+  template <class Container, class = std::enable_if_t<
+                                 !std::is_reference_v<Container> && detail::owns_items<Container> &&
+                                 std::is_convertible_v<Container, MutableView>>>
+  KERF_ASSIGNS_TEMPORARY MutableView& operator=(Container&& items) {
+    *this = items;
+    return *this;
+  }
 
   [[nodiscard]] MutableView slice(std::size_t first, std::size_t count) const {
     return MutableView(View::slice(first, count));

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "kerf/detail/lifetime.hpp"
 #include "kerf/io/export.hpp"
 
 namespace kerf::io {
@@ -34,7 +35,7 @@ class KERF_IO_API OutputFile {
   void commit();
 
   /// For a signal handler to remove. Empty if the bytes are written directly.
-  [[nodiscard]] const std::filesystem::path& temporary_path() const noexcept;
+  [[nodiscard]] const std::filesystem::path& temporary_path() const noexcept KERF_LIFETIME_BOUND;
 
  private:
   struct State;

@@ -40,7 +40,7 @@ class Rows {
     }
   }
 
-  operator View() const {  // NOLINT(google-explicit-constructor)
+  operator View() const KERF_LIFETIME_BOUND {  // NOLINT(google-explicit-constructor)
     if (scalar_ == Scalar::float32) return {floats_.data(), size(), width_, width_ * sizeof(float)};
     return {doubles_.data(), size(), width_, width_ * sizeof(double)};
   }
@@ -53,3 +53,8 @@ class Rows {
 };
 
 }  // namespace kerf::io
+
+namespace kerf::detail {
+template <>
+inline constexpr bool owns_items<io::Rows> = true;
+}
