@@ -11,6 +11,7 @@ target_compile_definitions(kerf_cli_tests PRIVATE
   KERF_CLI_DIR="$<TARGET_FILE_DIR:kerf_cli>"
   KERF_PLANT_FAULT="$<TARGET_FILE:plant_fault>"
   KERF_RANGE_COLLECTOR="$<TARGET_FILE:range_collector>"
+  KERF_RELEASED_DIR="${PROJECT_SOURCE_DIR}/test/released"
   KERF_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 target_link_libraries(kerf_cli_tests PRIVATE kerf::io GTest::gtest_main nlohmann_json::nlohmann_json)
 target_link_libraries(kerf_cli_tests PRIVATE PNG::PNG kerf_workloads nanoflann::nanoflann)

@@ -1,5 +1,6 @@
 // `kerf conform` must fail when it should: see shims/plant_fault.cpp.
 
+#include <fstream>
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
@@ -33,6 +34,11 @@ class Conform : public Cli {
 
   [[nodiscard]] nlohmann::json json_in(const std::string& name) const {
     return nlohmann::json::parse(folder.read(name));
+  }
+
+  // What kerf 0.1.0 saved on an NVIDIA H100.
+  static nlohmann::json released_report() {
+    return nlohmann::json::parse(std::ifstream(KERF_RELEASED_DIR "/conform-h100.json"));
   }
 
   // Of one device, which has passed one check.
@@ -162,7 +168,7 @@ TEST_F(Conform, ComparingFindsEveryKindOfDifference) {
                 "#2 rays/hard: its digest is bb, but #1 has aa");
   expect_unlike({{"/checks/0/status", "skipped"}}, "#2 rays/hard: skipped");
   expect_unlike({{"/checks/0/status", "failed"}}, "FAIL");
-  expect_unlike({{"/checks/0/name", "rays/new"}}, "#2 rays/hard: its report lacks this check");
+  expect_unlike({{"/checks/0/name", "rays/new"}}, "#2 failed: it has no check in common with #1");
   expect_unlike({{"/error", "it fell over"}}, "#2 failed: it fell over");
   expect_unlike({{"/size", "small"}}, "no digests compare");
   expect_unlike({{"/checks/0/status", "fine"}}, "b.json is not a report");
@@ -172,9 +178,49 @@ TEST_F(Conform, ComparingFindsEveryKindOfDifference) {
   EXPECT_TRUE(holds(loose.out, "near bb"));
 }
 
+TEST_F(Conform, AReleasedReportOpensWhole) {
+  folder.write("old.json", released_report().dump());
+  ASSERT_EQ(run("kerf conform --compare old.json old.json -o both.json").status, 0);
+  EXPECT_EQ(json_in("both.json")["devices"][0], released_report()["devices"][0]);
+}
+
+TEST_F(Conform, ACheckThatOneReportLacksDoesNotApply) {
+  nlohmann::json newer = released_report();
+  nlohmann::json& checks = newer["devices"][0]["checks"];
+  const std::string shared = std::to_string(checks.size() - 1);
+  checks[0]["name"] = "operations/new";
+  folder.write("old.json", released_report().dump());
+  const auto compare = [&] {
+    folder.write("new.json", newer.dump());
+    return run("kerf conform --compare old.json new.json --junit both.xml");
+  };
+  const Outcome outcome = compare();
+  EXPECT_EQ(outcome.status, 0) << outcome.out;
+  EXPECT_TRUE(holds(outcome.out, "| n/a           | pass 98288805 |"));
+  EXPECT_TRUE(holds(outcome.out, "| pass 98288805 | n/a           |"));
+  EXPECT_TRUE(holds(outcome.err, shared + " checks passed on 2 devices"));
+  EXPECT_FALSE(holds(folder.read("both.xml"), "<failure"));
+
+  // The shared checks still bind, and a new one must pass where it ran.
+  checks[1]["digest"] = "bb";
+  checks[0]["status"] = "failed";
+  const Outcome wrong = compare();
+  EXPECT_EQ(wrong.status, 1);
+  EXPECT_TRUE(holds(wrong.out, "#2 rays/hard: its digest is bb, but #1 has 293183d8a73c5e9c"));
+  EXPECT_TRUE(holds(wrong.out, "#2 operations/new: "));
+}
+
+TEST_F(Conform, AReportOfTodayAgreesWithTheReleasedOne) {
+  folder.write("old.json", released_report().dump());
+  ASSERT_EQ(run("kerf conform frames/indexed -o new.json").status, 0);
+  const Outcome outcome = run("kerf conform --compare old.json new.json");
+  EXPECT_EQ(outcome.status, 0) << outcome.out;
+  EXPECT_TRUE(holds(outcome.err, "1 check passed on "));
+}
+
 TEST_F(Conform, XmlFailsWheneverTheCommandDoes) {
   const std::vector<std::pair<nlohmann::json, std::string>> cases = {
-      {{{"/checks/0/name", "rays/new"}}, "its report lacks this check"},
+      {{{"/checks/0/name", "rays/new"}}, "it has no check in common with #1"},
       {{{"/checks", nlohmann::json::array()}}, "it has no checks"},
       {{{"/checks/0/status", "skipped"}}, "it skipped checks"}};
   for (const auto& [changes, words] : cases) {

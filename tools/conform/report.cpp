@@ -40,6 +40,23 @@ const DeviceReport* dissenter(const Report& report, const DeviceReport& device,
   return nullptr;
 }
 
+// A check that only one of two reports has does not apply to the pair. So that two reports cannot
+// agree for want of anything to compare, this finds an earlier one that shares no check.
+const DeviceReport* stranger(const Report& report, const DeviceReport& device) {
+  if (device.checks.empty()) return nullptr;
+  for (const DeviceReport* other = report.data(); other != &device; ++other) {
+    const auto shared = [&](const Result& check) {
+      return find_result(*other, check.name) != nullptr;
+    };
+    if (!other->checks.empty() && std::ranges::none_of(device.checks, shared)) return other;
+  }
+  return nullptr;
+}
+
+std::string nothing_shared(const Report& report, const DeviceReport& other) {
+  return "it has no check in common with " + column_name(&other - report.data());
+}
+
 // For the end of a message about a difference, which need not be a device's fault then.
 std::string version_remark(const DeviceReport& device, const DeviceReport& other) {
   if (device.version == other.version) return "";
@@ -49,7 +66,7 @@ std::string version_remark(const DeviceReport& device, const DeviceReport& other
 std::string cell_text(const Report& report, const DeviceReport& device, const std::string& name,
                       bool with_digest) {
   const Result* check = find_result(device, name);
-  if (check == nullptr) return "ABSENT";
+  if (check == nullptr) return "n/a";
   if (check->status == Status::skipped) return "SKIP";
   std::string text = check->digest == check->expected ? "pass" : "near";
   if (dissenter(report, device, *check) != nullptr) text = "DIFFERS";
@@ -87,7 +104,6 @@ std::string without_controls(std::string text) {
 std::vector<std::string> problems_of(const Report& report) {
   if (report.empty()) return {"no device was checked"};
   std::vector<std::string> problems;
-  const std::vector<std::string> names = check_names(report);
   for (const DeviceReport& device : report) {
     const auto add = [&](const std::string& what, const std::string& why) {
       problems.push_back(column_name(&device - report.data()));
@@ -95,21 +111,29 @@ std::vector<std::string> problems_of(const Report& report) {
     };
     if (!device.error.empty()) add("failed", device.error);
     if (device.checks.empty()) add("failed", "it has no checks");
-    for (const std::string& name : names) {
-      const Result* check = find_result(device, name);
-      if (check == nullptr) {
-        add(name, "its report lacks this check");
-      } else if (check->status == Status::failed) {
-        add(name, check->message);
-      } else if (check->status == Status::skipped) {
-        if (device.error.empty()) add(name, "skipped, since " + check->message);
-      } else if (const DeviceReport* other = dissenter(report, device, *check)) {
-        add(name, "its digest is " + check->digest + ", but " + column_name(other - report.data()) +
+    if (const DeviceReport* other = stranger(report, device)) {
+      add("failed", nothing_shared(report, *other));
+    }
+    for (const Result& check : device.checks) {
+      const std::string& name = check.name;
+      if (check.status == Status::failed) {
+        add(name, check.message);
+      } else if (check.status == Status::skipped) {
+        if (device.error.empty()) add(name, "skipped, since " + check.message);
+      } else if (const DeviceReport* other = dissenter(report, device, check)) {
+        add(name, "its digest is " + check.digest + ", but " + column_name(other - report.data()) +
                       " has " + find_result(*other, name)->digest + version_remark(device, *other));
       }
     }
   }
   return problems;
+}
+
+std::size_t common_check_count(const Report& report) {
+  return std::ranges::count_if(check_names(report), [&](const std::string& name) {
+    return std::ranges::all_of(
+        report, [&](const DeviceReport& device) { return find_result(device, name) != nullptr; });
+  });
 }
 
 std::string report_text(const Report& report, bool with_digests) {
@@ -143,7 +167,6 @@ std::string report_junit(const Report& report) {
   pugi::xml_document document;
   pugi::xml_node suites = document.append_child("testsuites");
   suites.append_attribute("name") = "kerf conform";
-  const std::vector<std::string> names = check_names(report);
   const Report none = {{.name = "none", .error = "no device was checked"}};
   for (const DeviceReport& device : report.empty() ? none : report) {
     const std::string name = without_controls(device.name);
@@ -179,9 +202,8 @@ std::string report_junit(const Report& report) {
              "its digest differs from another device's" + version_remark(device, *other));
       }
     }
-    for (const std::string& check : names) {
-      if (find_result(device, check) != nullptr) continue;
-      mark(add_case(check, 0), "failure", "failures", "its report lacks this check");
+    if (const DeviceReport* other = stranger(report, device)) {
+      mark(add_case("device", 0), "failure", "failures", nothing_shared(report, *other));
     }
     // Readers of JUnit take a suite that is empty or has skips for a pass.
     const bool skips = suite.attribute("skipped").as_int() != 0;

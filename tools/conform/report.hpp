@@ -2,6 +2,7 @@
 
 // What `kerf conform` found, and its forms as text, JSON and JUnit XML.
 
+#include <cstddef>
 #include <set>
 #include <string>
 #include <vector>
@@ -41,8 +42,12 @@ struct DeviceReport {
 using Report = std::vector<DeviceReport>;
 
 /// Why the report is not a pass, a line for each reason. It is one only if there is a device, every
-/// check passed on each, and those that round correctly agree on every digest.
+/// check passed on each, and those that round correctly agree on every digest. A check that a
+/// device's report lacks does not apply to it, but any two devices must have a check in common.
 std::vector<std::string> problems_of(const Report& report);
+
+/// How many checks the reports of all devices have.
+std::size_t common_check_count(const Report& report);
 
 /// The devices, and a Markdown table of checks by devices.
 std::string report_text(const Report& report, bool with_digests);

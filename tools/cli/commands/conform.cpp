@@ -159,7 +159,7 @@ void run_conform(const ConformArguments& arguments) {
   if (!problems.empty()) {
     throw std::runtime_error(counted(problems.size(), "problem") + "; the first: " + problems[0]);
   }
-  report(counted(found[0].checks.size(), "check") + " passed on " +
+  report(counted(conform::common_check_count(found), "check") + " passed on " +
          counted(found.size(), "device"));
 }
 
@@ -175,7 +175,9 @@ std::string conform_details() {
     text.append(" ").append(check.name.substr(slash + 1));
   }
   return text +
-         "\n\nThe exit status is 0 only if every check ran and passed on every device.\n\n"
+         "\n\nThe exit status is 0 only if every check ran and passed on every device.\n"
+         "With --compare, a check that one report lacks does not apply, but any two\n"
+         "reports must have a check in common.\n\n"
          "Examples:\n"
          "  kerf conform -o here.json --junit here.xml\n"
          "  kerf conform rays/hard --device gpu\n"
