@@ -1,8 +1,11 @@
 # shellcheck shell=bash
 # Compiles every program that an AMD GPU would get to code objects. Nothing runs them.
 
-# Each target, and the work-items of its wave.
+# Each target, and the work-items of its wave. The first gets every program, and the others those
+# that are hot or need many registers, in their plain form.
 amd_targets=(gfx906:64 gfx90a:64 gfx1030:32)
+amd_hot='/(rays-mesh_rays|distances-|neighbors-nearest|primitives-sort|tree-triangle_tree|frames-frames)'
+amd_plain_lacks='DOUBLES|FILTERED|FROM_BEHIND|DIMENSIONS=2'
 
 # Kernel files that only a CPU gets.
 amd_never_gets=(primitives/serial_sort.cl)
@@ -19,7 +22,7 @@ amd_programs() {
 
 # Fails unless the programs in the folder $1 have every kernel file, and every switch both ways.
 expect_every_program() {
-  local file switch advice="make tools/cli/every_operation.cpp need it"
+  local file switch advice="make a registration in lib/operations need it"
   for file in cl/*/*.cl; do
     file=${file#cl/}
     [[ " ${amd_never_gets[*]} " == *" $file "* ]] ||
@@ -28,7 +31,7 @@ expect_every_program() {
   # A switch is a macro that the library defines by name, or that a kernel tests and none defines.
   # Those that follow from the device alone have one value here.
   local named tested values
-  named=$(grep -rhoP --include='*.[ch]pp' '[" ]-D\K\w+' lib)
+  named=$(grep -rhoP --include='*.[ch]pp' '([" ]-D|Switch<[^>]+> \w+\{")\K\w+' lib)
   tested=$(grep -rhE '^ *# *(if|elif)' cl | sed 's|//.*||' | grep -oE '\b[A-Z][A-Z_0-9]+\b')
   named+=$'\n'$(grep -vxFf <(grep -rhoP '^ *# *define +\K\w+' cl) <<<"$tested")
   while read -r switch; do
@@ -82,7 +85,11 @@ stage_amd() {
   export -f amd_compile quietly die
   echo target kernel vgprs vgpr_spills sgprs sgpr_spills scratch local program >"$table"
   for target in "${amd_targets[@]}"; do
-    for source in "$folder/${target#*:}"/*.cl; do printf '%s\0' "${target%:*}" "$source"; done
+    for source in "$folder/${target#*:}"/*.cl; do
+      if [[ $target == "${amd_targets[0]}" ]] || [[ $source =~ $amd_hot && ! $source =~ $amd_plain_lacks ]]; then
+        printf '%s\0' "${target%:*}" "$source"
+      fi
+    done
   done | xargs -0 -n 2 -P "$(job_count)" bash -o pipefail -c 'amd_compile "$@"' amd | sort >>"$table"
   expect_no_spills "$table"
   echo "compiled $(($(wc -l <"$table") - 1)) kernels; their registers and memory are in $table"

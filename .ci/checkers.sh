@@ -5,7 +5,7 @@ stage_sanitizers() {
   local flags=(-O1 -g1 -fno-omit-frame-pointer -fsanitize=address -fsanitize=undefined
     -fsanitize=float-cast-overflow -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   # Warnings are left to the ordinary build: with sanitizers, GCC gives false ones.
-  build_with_tests_in build-sanitize -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS="${flags[*]}"
+  build_in build-sanitize -DKERF_BUILD_TESTS=ON -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS="${flags[*]}"
   # The exit status is one that no test expects of the kerf command.
   local -x ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99
   local -x LSAN_OPTIONS="suppressions='${root:?}/.ci/driver-leaks.supp':print_suppressions=0"
@@ -40,12 +40,15 @@ stage_oclgrind() {
   under_oclgrind 'CopySmall.*:LauncherSmall.*:ScanSmall.*:SortSmall.*' --uninitialized
 }
 
-# A device with small groups, and one with little memory. Each run keeps about one core busy.
+# A device with small groups, and one with small buffers. The first gets the suites that launch
+# every kernel and those of the tile kernels; only a Large suite or a test of memory can tell the
+# second from any other. Each run keeps about one core busy.
 stage_small_devices() {
   build_checked
   local tests=(build-test/test/kerf_core_tests --gtest_brief=1) groups
-  KERF_DEVICE=cpu POCL_MAX_WORK_GROUP_SIZE=64 "${tests[@]}" &
+  KERF_DEVICE=cpu POCL_MAX_WORK_GROUP_SIZE=64 "${tests[@]}" \
+    --gtest_filter='*Small.*:*Conformance.*:Launcher.*:Scan.*:Sort.*:Tree.*:*Group*' &
   groups=$!
-  KERF_DEVICE=cpu POCL_MEMORY_LIMIT=1 "${tests[@]}"
+  KERF_DEVICE=cpu POCL_MEMORY_LIMIT=1 "${tests[@]}" --gtest_filter='*Large.*:*Memory*:*Stream*:Pieces.*'
   wait "$groups"
 }

@@ -2,15 +2,9 @@
 # Runs `kerf conform` on PoCL and on Oclgrind, and shows that it reaches every kernel and that
 # Oclgrind would find a race.
 
-# The kernels in cl/, one to a line. Macros name some, so each file is preprocessed for each ray
-# query, alone and with each of the library's other switches.
+# The kernels in cl/, one to a line. No macro may name one, so that a search finds its definition.
 kernels_in_sources() {
-  local purpose switch
-  for switch in -DNONE $(grep -rhoP --include='*.[ch]pp' '[" ]\K-D(?!PURPOSE)[A-Z_0-9]+' lib | sort -u); do
-    for purpose in 0 1 2; do
-      g++ -E -P -w -x c -Icl -DPURPOSE="$purpose" "$switch" cl/*/*.cl
-    done
-  done | grep -oP '\bkernel void \K\w+' | sort -u
+  grep -rhoP '^(kernel|TILE_KERNEL) void \K\w+' cl | sort -u
 }
 
 # usage: conform_on_oclgrind LOG PRELOAD ARGUMENT...
@@ -24,7 +18,6 @@ conform_on_oclgrind() {
 }
 
 stage_conform() {
-  install_packages jq
   build_checked
   conform_build=build-test check_conformance
 }

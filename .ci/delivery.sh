@@ -20,7 +20,7 @@ check_prefix() (
   "$work/plain"
   "$work/own_opencl"
   "$work/plugin_host" "$work/libplugin.so"
-  check_exports "$prefix"
+  tools/exports "$prefix" >/dev/null
 
   libdir=$(dirname "$(find "$prefix" -name libkerf.so)")
   # shellcheck disable=SC2162 # pkg-config escapes spaces with backslashes.
@@ -35,6 +35,7 @@ stage_install() {
   quietly cmake --install build --prefix "$scratch/first prefix"
   mv "$scratch/first prefix" "$scratch/moved prefix"
   check_prefix "$scratch/moved prefix"
+  check_tutorial "$scratch/moved prefix"
 
   quietly cpack --config build/CPackConfig.cmake -B "$scratch/packages"
   step "From the archive"
@@ -50,30 +51,20 @@ stage_install() {
 }
 
 # Builds the outside program with a clone of the last commit.
-build_fetched() {
-  fetched=$scratch/fetched
-  [[ -d $fetched ]] ||
-    quietly cmake -S test/install -B "$fetched" -DCMAKE_UNITY_BUILD=ON \
-      -DKERF_GIT_URL="file://${root:?}" -DKERF_GIT_TAG="$(git rev-parse HEAD)" \
-      -DFETCHCONTENT_UPDATES_DISCONNECTED=ON
-  quietly cmake --build "$fetched" --parallel "$(job_count)"
-}
-
 stage_fetch() {
-  build_fetched
+  local fetched=$scratch/fetched kernel output
+  quietly cmake -S test/install -B "$fetched" -DCMAKE_UNITY_BUILD=ON \
+    -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DKERF_GIT_URL="file://${root:?}" \
+    -DKERF_GIT_TAG="$(git rev-parse HEAD)" -DFETCHCONTENT_UPDATES_DISCONNECTED=ON
+  quietly cmake --build "$fetched" --parallel "$(job_count)"
   "$fetched/outside" "$plates"
-}
 
-# The edit must reach the device's compiler, past the build system and the cache of binaries.
-stage_kernel_edit() {
-  local kernel output
-  stage_fetch
+  step "An edit must reach the device's compiler, past the build system and the cache of binaries"
   while IFS= read -r -d '' kernel; do
     echo '#error this kernel was edited' >>"$kernel"
   done < <(find "$fetched/_deps/kerf-src/cl" -name '*.cl' -print0)
-  build_fetched
+  quietly cmake --build "$fetched" --parallel "$(job_count)"
   if output=$("$fetched/outside" "$plates" 2>&1) || [[ $output != *'kernel was edited'* ]]; then
     die "an edited kernel was not rebuilt; the program said: $output"
   fi
-  rm -rf "$fetched"
 }

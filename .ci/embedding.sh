@@ -4,20 +4,6 @@
 # Sources are compiled in one batch, which parses the heavy headers once.
 one_batch=(-G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DKERF_BUILD_TOOLS=OFF)
 
-# Compares the exports of the libraries below the folder $1 with the list.
-check_exports() {
-  tools/exports "$1" >"${scratch:?}/exports.txt"
-  diff .ci/exports.txt "$scratch/exports.txt" ||
-    die "the exports have changed; if that is meant, run: tools/exports $1 >.ci/exports.txt"
-}
-
-# Unoptimised, where every inline function is emitted. The install stage checks the other extreme.
-stage_exports() {
-  build_in build-exports "${one_batch[@]}" -DCMAKE_BUILD_TYPE=None
-  check_exports build-exports
-  readelf --dynamic build-exports/lib/libkerf.so | grep -E 'soname: \[libkerf\.so\.[0-9]+\]'
-}
-
 stage_threads() {
   quietly cmake -B build-threads "${one_batch[@]}" -DKERF_BUILD_TESTS=ON \
     -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS='-g1 -fsanitize=thread'
@@ -31,7 +17,7 @@ stage_windows() {
   local tool=x86_64-w64-mingw32 sdk=${root:?}/build-windows/sdk folder objects
   # Only these headers of the build machine may be seen. spdlog and fmt are used header-only.
   mkdir -p "$sdk/include" "$sdk/lib"
-  for folder in CL spdlog fmt nlohmann; do ln -sfn "/usr/include/$folder" "$sdk/include/"; done
+  for folder in CL spdlog fmt nlohmann xxhash.h; do ln -sfn "/usr/include/$folder" "$sdk/include/"; done
   { echo EXPORTS && grep -oE '^cl[A-Z]\w+' /usr/include/CL/cl.h | sort -u; } >"$sdk/OpenCL.def"
   "$tool-dlltool" -d "$sdk/OpenCL.def" -D OpenCL.dll -l "$sdk/lib/libOpenCL.a"
 

@@ -5,20 +5,30 @@ find_package(embree REQUIRED)
 find_library(KERF_GMP_LIBRARY gmp REQUIRED)
 find_package(nanoflann REQUIRED)
 
-# One process for all of the core's tests: opening a device and compiling kernels is slow.
-file(GLOB sources CONFIGURE_DEPENDS
-  support/*.cpp runtime/*.cpp arrays/*.cpp primitives/*.cpp tree/*.cpp mesh/*.cpp rays/*.cpp
-  distances/*.cpp thickness/*.cpp neighbors/*.cpp frames/*.cpp tune/*.cpp conform/*.cpp)
+# The core's tests are one program, with a CTest entry for each subject: each folder of tests that
+# has no CMakeLists.txt of its own.
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp)
+list(TRANSFORM folders REPLACE "/.*" "")
+list(REMOVE_DUPLICATES folders)
+foreach(subject IN LISTS folders)
+  if(NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${subject}/CMakeLists.txt")
+    file(GLOB own CONFIGURE_DEPENDS ${subject}/*.cpp)
+    list(APPEND sources ${own})
+    add_test(NAME ${subject} COMMAND kerf_core_tests ${subject})
+  endif()
+endforeach()
 add_executable(kerf_core_tests ${sources})
 kerf_target_defaults(kerf_core_tests)
 # The tests take longer to optimise further than they would gain.
 target_compile_options(kerf_core_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_include_directories(kerf_core_tests PRIVATE .)
-target_compile_definitions(kerf_core_tests PRIVATE KERF_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
-target_link_libraries(kerf_core_tests PRIVATE kerf_objects kerf_workloads GTest::gtest_main)
+target_compile_definitions(kerf_core_tests PRIVATE
+  KERF_RELEASED_DIR="${CMAKE_CURRENT_SOURCE_DIR}/released"
+  KERF_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
+target_link_libraries(kerf_core_tests PRIVATE kerf_objects kerf_workloads GTest::gtest)
 target_link_libraries(kerf_core_tests PRIVATE nanoflann::nanoflann nlohmann_json::nlohmann_json)
 target_link_libraries(kerf_core_tests PRIVATE TinyGLTF::TinyGLTF)
-add_test(NAME core COMMAND kerf_core_tests)
 
 # The references for rays: the plain loop of `kerf conform`, exact integers, and Embree.
 target_link_libraries(kerf_core_tests PRIVATE kerf_conform)

@@ -32,23 +32,26 @@ job_count() {
   echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((fit < 1 ? 1 : fit < cores ? fit : cores))}"
 }
 
-# Configures the project in the folder $1 with the options $2..., and builds it. A folder that
-# exists keeps its generator.
+# Configures the project in the folder $1 with the options $2... Sources are compiled in batches,
+# which parse the heavy headers once. A folder that exists keeps its generator.
+configure_in() {
+  quietly env CMAKE_GENERATOR=Ninja cmake -S "${root:?}" -DCMAKE_UNITY_BUILD=ON \
+    -DCMAKE_UNITY_BUILD_BATCH_SIZE=24 -B "$@"
+}
+
+# The same, and builds it.
 build_in() {
-  quietly env CMAKE_GENERATOR=Ninja cmake -S "${root:?}" -B "$@"
+  configure_in "$@"
   cmake --build "$1" --parallel "$(job_count)"
 }
 
-# The same, with the tests. Sources are compiled in batches, which parse the heavy headers once.
-build_with_tests_in() {
-  build_in "$@" -DKERF_BUILD_TESTS=ON -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=20
-}
-
-# Every target, in build-test/, with warnings as errors.
+# Every target, in build-test/, with warnings as errors. Takes further options.
+# shellcheck disable=SC2120  # Few callers give any.
 build_checked() {
-  build_with_tests_in "$root/build-test" -DKERF_BUILD_PEERS=ON -DKERF_WERROR=ON
+  build_in "$root/build-test" -DKERF_BUILD_TESTS=ON -DKERF_BUILD_PEERS=ON -DKERF_WERROR=ON "$@"
 }
 
+# usage: run_tests_in FOLDER [CTEST_OPTION...]
 run_tests_in() {
-  ctest --test-dir "$1" --output-on-failure --no-tests=error --parallel 2
+  ctest --output-on-failure --no-tests=error --parallel 2 --test-dir "$@"
 }

@@ -10,9 +10,6 @@
 #define WINDING_ARGUMENTS MESH_ARGUMENTS, POINT_ARGUMENTS, PASS_SPAN(inside), PASS_SPAN(windings)
 
 #define KEEPS_DEPTHS 0
-#define REFILLS 0
-#define IDLE_LANES 8
-#define LEAF_LANES 1
 
 typedef struct {
   Point at;

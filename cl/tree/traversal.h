@@ -24,21 +24,24 @@
 #include "primitives/wave.h"
 #include "tree/stack.h"
 
-// The lanes of a wave that make it worth fetching queries, and testing primitives. A query may set
-// its own. Measured on an H100.
-#ifndef IDLE_LANES
+// The lanes of a wave that make it worth fetching queries, and testing primitives. A query whose
+// test is quick sets a lower LEAF_LANES. Measured on an H100.
 #define IDLE_LANES 8
-#endif
 #ifndef LEAF_LANES
 #define LEAF_LANES 14
 #endif
-#ifndef REFILLS
-#define REFILLS 1
-#endif
 
-// Work-items draw their turns from this counter. It is at range_first before the launch, and each
-// that draws past the end puts it back to range_end for the launch after.
+// On a GPU, work-items draw their turns from this counter. It is at range_first before the launch,
+// and each that draws past the end puts it back to range_end for the launch after.
 #define TURNS global uint* next_turn
+
+// A CPU has no idle lanes to fill, and its cores would contend for the counter.
+INLINE uint take_turn(RANGE, TURNS, const uint taken) {
+  if (DEVICE_CPU) return range_first + get_global_id(0) + taken * get_global_size(0);
+  const uint turn = atomic_inc(next_turn);
+  if (turn >= range_end) atomic_min(next_turn, (uint)range_end);
+  return turn;
+}
 
 #if KEEPS_DEPTHS
 #define REACH(query) (query)->reach
@@ -81,19 +84,15 @@ INLINE bool enough(const bool ready, const uint lanes, const bool others) {
 
 INLINE void traverse(RANGE, QUERY_PARAMETERS, TURNS, Stack* stack) {
   Query query = {0};
-#if REFILLS
   Link link = NO_LINK;
-  bool started = false;
+  uint taken = 0;
   bool retired = false;
   do {
     if (enough(link == NO_LINK && !retired, IDLE_LANES, link != NO_LINK)) {
-      if (started) finish_query(QUERY_ARGUMENTS, &query);
-      const uint turn = atomic_inc(next_turn);
-      started = true;
+      if (taken != 0) finish_query(QUERY_ARGUMENTS, &query);
+      const uint turn = take_turn(range_first, range_end, next_turn, taken++);
       retired = turn >= range_end;
-      if (retired) {
-        atomic_min(next_turn, (uint)range_end);
-      } else {
+      if (!retired) {
         clear_stack(stack);
         if (start_query(QUERY_ARGUMENTS, turn, &query)) link = 0;
       }
@@ -103,20 +102,6 @@ INLINE void traverse(RANGE, QUERY_PARAMETERS, TURNS, Stack* stack) {
       link = leaf_step(QUERY_ARGUMENTS, &query, stack, link);
     }
   } while (wave_vote(!retired) != 0);
-#else
-  for (ulong turn = range_first + get_global_id(0); turn - my_lane() < range_end;
-       turn += get_global_size(0)) {
-    clear_stack(stack);
-    Link link = turn < range_end && start_query(QUERY_ARGUMENTS, turn, &query) ? 0 : NO_LINK;
-    while (wave_vote(link != NO_LINK) != 0) {
-      if (is_node(link)) link = node_step(QUERY_ARGUMENTS, &query, stack, link);
-      if (enough(is_leaf(link), LEAF_LANES, is_node(link))) {
-        link = leaf_step(QUERY_ARGUMENTS, &query, stack, link);
-      }
-    }
-    if (turn < range_end) finish_query(QUERY_ARGUMENTS, &query);
-  }
-#endif
 }
 
 // A macro, since the stack's local memory must be declared in the kernel itself.

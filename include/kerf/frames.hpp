@@ -108,7 +108,7 @@ struct SmoothOptions {
 };
 
 struct TopologyOptions {
-  /// Whether vertices at exactly equal positions are one. In a soup they always are.
+  /// Whether vertices at exactly equal positions are joined, as a soup's always are. None moves.
   bool weld = false;
 };
 
@@ -128,7 +128,7 @@ class KERF_API Topology {
   /// The positions that were given.
   [[nodiscard]] std::size_t vertex_count() const;
 
-  /// For each of them, its number once equal ones are welded, in order of first appearance.
+  /// For each of them, its number once equal ones are joined, in order of first appearance.
   [[nodiscard]] Array<std::uint32_t> welded_vertices() const;
 
   /// For each triangle, the triangles across its edges ab, bc and ca, or kerf::miss. A neighbour

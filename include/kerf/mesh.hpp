@@ -37,8 +37,9 @@ struct MeshOptions {
 /// Vertices are floats or doubles of width 3; triangles are 32-bit or 64-bit integers of width 3.
 /// A call that is refused for its arguments leaves the mesh as it was.
 ///
-/// A mesh that does not fit on the device is kept on the host instead, and every query builds it
-/// piece by piece. The answers are the same, and device_bytes() is 0.
+/// A mesh that does not fit on the device is out of core: it is kept on the host, and every query
+/// builds it piece by piece. The answers are the same, and device_bytes() is 0. The first query for
+/// which there is room moves it to the device.
 class KERF_API Mesh : public Surface {
  public:
   Mesh(const Context& context, View vertices, View triangles, const MeshOptions& options = {});
@@ -86,8 +87,9 @@ class KERF_API Mesh : public Surface {
   Pending inside_async(BorrowedView points, Array<std::uint8_t>& inside,
                        const DistanceOptions& options = {}) const;
 
-  /// Whether the finite triangles that `mask` sees, of which there must be some, use every edge
-  /// equally often in both directions. Edges go by their ends' positions, so a soup can be closed.
+  /// Whether the finite triangles that `mask` sees, of which there must be some, are watertight and
+  /// consistently wound: they use every edge equally often in both directions. Edges go by their
+  /// ends' positions, so this may hold of a soup.
   [[nodiscard]] bool is_closed(std::uint32_t mask = 0xFFFFFFFF) const;
 
   [[nodiscard]] std::size_t vertex_count() const;

@@ -62,7 +62,7 @@ struct KernelChoice {
   /// Up to this many rays get a whole group each.
   std::optional<std::uint64_t> few_rays{};
 
-  /// From this many rays on, those that need the exact test are put off for a second launch.
+  /// From this many rays on, those that need the exact test are deferred to a second launch.
   std::optional<std::uint64_t> many_rays{};
 };
 

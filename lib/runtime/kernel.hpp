@@ -24,6 +24,7 @@ enum class Work {
   uneven,  ///< A search: the data decides, by orders of magnitude.
 };
 
+/// `file` and `name` are literals.
 struct Kernel {
   std::string_view file;  ///< Its path below cl/.
   std::string_view name;  ///< As it stands in that file, and in the trace.

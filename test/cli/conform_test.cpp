@@ -103,9 +103,16 @@ TEST_F(Conform, CatchesContraction) {
 }
 
 TEST_F(Conform, CatchesAWrongTieBreak) {
-  expect_caught(planted("distances/closest_points.cl", "t.number < nearest->number",
-                        "t.number > nearest->number", "distances/closest"),
+  expect_caught(planted("distances/closest_points.cl", "t.number < query->number",
+                        "t.number > query->number", "distances/closest"),
                 ": triangle is ");
+}
+
+// The reference must see this, and not just the digest, which some devices are not held to.
+TEST_F(Conform, CatchesAKernelThatIgnoresTheCone) {
+  expect_caught(
+      planted("thickness/thickness.cl", "ITEM(cone, k)", "ITEM(cone, 0)", "thickness/cone"),
+      ", but the reference has ");
 }
 
 // A CPU runs a group's work-items one after another, so there the race always goes wrong. The CI

@@ -26,7 +26,7 @@ struct Soup {
   }
 };
 
-// The bounds of docs/frames.md.
+// The bounds of docs/queries/frames.md.
 template <class Point, class Uv>
 void expect_accurate(const std::vector<Point>& positions, const std::vector<Uv>& uvs) {
   const Frames frames = triangle_frames(context(), positions, uvs);

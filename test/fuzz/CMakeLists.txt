@@ -1,5 +1,5 @@
 # A libFuzzer program for each of kerf's own parsers. It is a project of its own, since it needs
-# Clang and sanitizers but no OpenCL: see docs/development.md.
+# Clang and sanitizers but no OpenCL: see docs/contributing/development.md.
 cmake_minimum_required(VERSION 3.21)
 project(kerf_fuzz LANGUAGES CXX)
 

@@ -192,6 +192,45 @@ TEST(Adoption, EventsHoldBackLaterCallsAndReportFailure) {
   error_of(ErrorCode::device_failure, [&] { opencl::wait_for(context, &failed, 1).wait(); });
 }
 
+TEST(Adoption, CountsAndOriginsDoNotWaitForAsynchronousCalls) {
+  const Host host;
+  const Context context = host.adopt();
+  const PointSet set(context, plates({1, 2}));
+  const GatedQuery query(host, context);
+  cl_event written = query.written.get();
+  Pending waiting = opencl::wait_for(context, &written, 1);
+  EXPECT_EQ(query.mesh.vertex_count(), 3 * query.mesh.triangle_count());
+  EXPECT_EQ(query.mesh.local_origin(), Double3{});
+  EXPECT_EQ(set.size(), 6U);
+  EXPECT_EQ(set.dimensions(), 3U);
+  EXPECT_FALSE(waiting.ready());
+  query.open();
+}
+
+TEST(Adoption, AnInputInTheResultsIsFoundThroughSubBuffers) {
+  const Host host;
+  const Context context = host.adopt();
+  constexpr std::size_t half = 4096;
+  const auto whole = host.buffer(std::vector<std::uint32_t>(2 * half / 4, miss));
+  const auto part = [&](std::size_t start) {
+    const cl_buffer_region region{start, half};
+    return own(clCreateSubBuffer(whole.get(), 0, CL_BUFFER_CREATE_TYPE_REGION, &region, nullptr),
+               clReleaseMemObject);
+  };
+  const Mesh mesh(context, plates({2}));
+  const auto numbers = opencl::borrow<std::uint32_t>(context, whole.get());
+  const RayOptions ignoring{only_t.fields, View(numbers).slice(half / 4 + 1, 3)};
+  Hits hits(context, Memory::device);
+  opencl::attach(hits.triangle, part(half).get());
+  EXPECT_TRUE(refused("own results", [&] { mesh.closest_hits(rays_up(3), hits, ignoring); }));
+  // Three hits do not reach the second half, even of the whole buffer.
+  for (const auto& memory : {part(0), whole}) {
+    opencl::attach(hits.triangle, memory.get());
+    mesh.closest_hits(rays_up(3), hits, ignoring);
+    EXPECT_EQ(hits.t.to_vector(), std::vector<float>(3, 2));
+  }
+}
+
 TEST(Adoption, ListsFillTheHostsBuffersButNeverGrowThem) {
   const Host host;
   const Context context = host.adopt();

@@ -1,4 +1,5 @@
-// The rules of docs/embedding.md for threads and lifetimes. CI runs them under ThreadSanitizer too.
+// The rules of docs/embedding/host-program.md for threads and lifetimes. CI runs them under
+// ThreadSanitizer too.
 
 #include <algorithm>
 #include <functional>

@@ -4,6 +4,7 @@
 
 #include "kerf/kerf.hpp"
 #include "support/context.hpp"
+#include "support/observed.hpp"
 #include "support/opencl_spy.hpp"
 #include "support/ray_answers.hpp"
 #include "support/ray_scenes.hpp"
@@ -84,6 +85,42 @@ TEST(Pieces, AMeshThatFitsOnlyWithoutTheOldOneStaysOnTheDevice) {
   for (int round = 0; round < 2; ++round) {
     mesh.assign(soup);
     EXPECT_GT(mesh.device_bytes(), 400'000);
+  }
+}
+
+TEST(Pieces, AMeshWarnsWhileMemoryIsShortAndThenMovesToTheDevice) {
+  const workloads::IndexedMesh torus = workloads::torus(60, 30);
+  std::vector<Double3> far;
+  for (const Float3& p : torus.vertices) far.push_back({5e6 + p[0], p[1], p[2]});
+  std::vector<DoubleRay> rays;
+  for (std::size_t i = 0; i < far.size(); i += 9)
+    rays.push_back({{far[i][0], far[i][1], 1}, {0, 0, -1}});
+  std::vector<std::uint32_t> masks(torus.triangles.size());
+  for (std::uint32_t i = 0; i < masks.size(); ++i) masks[i] = i % 3;
+
+  for (const Precision precision : {Precision::float32, Precision::float64}) {
+    if (precision == Precision::float64 && !context().device().has_double) continue;
+    Mesh whole(context(), far, torus.triangles, {.precision = precision});
+    whole.set_masks(masks);
+    const HitsByRay wanted = fetch(whole.all_hits(rays));
+
+    Messages messages;
+    ContextOptions limited = messages.options();
+    limited.memory_limit = 1 << 20;
+    const Context small(limited);
+    std::optional<Array<float>> ballast(std::in_place, small, Memory::device, 200'000);
+    Mesh mesh(small, far, torus.triangles, {.precision = precision});
+    mesh.set_masks(masks);
+    ASSERT_EQ(messages.warnings.size(), 1U);
+    EXPECT_NE(messages.warnings[0].find("3600 triangles"), std::string::npos);
+    EXPECT_TRUE(same_bits(fetch(mesh.all_hits(rays)), wanted));
+    EXPECT_EQ(mesh.device_bytes(), 0);
+
+    ballast.reset();
+    EXPECT_TRUE(same_bits(fetch(mesh.all_hits(rays)), wanted));
+    EXPECT_EQ(mesh.device_bytes(), whole.device_bytes());
+    EXPECT_EQ(mesh.local_origin(), whole.local_origin());
+    EXPECT_EQ(messages.warnings.size(), 1U);
   }
 }
 

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "io/files.hpp"
-#include "runtime/observed.hpp"
+#include "support/observed.hpp"
 
 namespace kerf::test {
 namespace {

@@ -1,4 +1,5 @@
-// Makes each OpenCL call of an operation fail in turn.
+// Makes each OpenCL call of an operation fail in turn. test/operations does so for every operation,
+// and this file for what their scenes do not reach.
 
 #include <filesystem>
 #include <functional>

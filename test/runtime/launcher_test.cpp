@@ -55,6 +55,21 @@ void expect_each_once(const Context& on, Unit unit, std::size_t count) {
       << count << ' ' << kernel.name;
 }
 
+TEST(Launcher, RefusesTheWrongNumberOfArguments) {
+  detail::Call call = call_on(context());
+  const detail::Kernel kernel = visitor(call, "visit_in_laps");
+  const detail::Buffer laps = to_buffer(call, Words(1));
+  // After this launch OpenCL has a value for every parameter, and would take too few.
+  call.launch(kernel, 1, {laps, 0U});
+  const auto error = [&](std::initializer_list<detail::Argument> arguments) {
+    return error_of(ErrorCode::build_failed, [&] { call.launch(kernel, 1, arguments); });
+  };
+  EXPECT_EQ(error({laps}),
+            "visit_in_laps in test/visit.cl has 4 parameters, but was given 3 arguments");
+  EXPECT_NE(error({detail::Span{&laps}, 0U}).find("was given 6"), std::string::npos);
+  EXPECT_EQ(call.read<std::uint32_t>(laps), 1U);
+}
+
 TEST(LauncherSmall, VisitsEachItemAndTileOnce) {
   for (const std::size_t count : {0U, 1U, 257U}) expect_each_once(context(), Unit::item, count);
   expect_each_once(context_shaped(2, 32), Unit::tile, 5);

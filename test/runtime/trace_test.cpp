@@ -5,7 +5,7 @@
 
 #include "io/files.hpp"
 #include "kerf/kerf.hpp"
-#include "runtime/observed.hpp"
+#include "support/observed.hpp"
 
 namespace kerf::test {
 namespace {

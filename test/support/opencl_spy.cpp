@@ -39,7 +39,7 @@ struct SpyState {
 };
 
 std::mutex spy_mutex;
-std::optional<SpyState> spy;
+std::optional<SpyState> spied;
 
 #define LOADER(name)                                                                       \
   ([] {                                                                                    \
@@ -50,48 +50,48 @@ std::optional<SpyState> spy;
 // The status that this call is to fail with, if any.
 cl_int planted_status(const char* function, std::uint64_t bytes = 0) {
   const std::lock_guard lock(spy_mutex);
-  if (!spy) return CL_SUCCESS;
-  if (spy->bytes + bytes > spy->memory_limit) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
-  if (spy->calls_left == OpenclSpy::never) return CL_SUCCESS;
-  if (spy->calls_left != 0) {
-    --spy->calls_left;
+  if (!spied) return CL_SUCCESS;
+  if (spied->bytes + bytes > spied->memory_limit) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  if (spied->calls_left == OpenclSpy::never) return CL_SUCCESS;
+  if (spied->calls_left != 0) {
+    --spied->calls_left;
     return CL_SUCCESS;
   }
-  if (!spy->lost) spy->calls_left = OpenclSpy::never;
-  if (spy->failed.empty()) spy->failed = function;
-  return spy->status;
+  if (!spied->lost) spied->calls_left = OpenclSpy::never;
+  if (spied->failed.empty()) spied->failed = function;
+  return spied->status;
 }
 
 template <class... Arguments>
 cl_int follow_rules(cl_int status, Arguments... arguments) {
   const std::lock_guard lock(spy_mutex);
-  if (spy && status == CL_SUCCESS) spy->rules.see(arguments...);
+  if (spied && status == CL_SUCCESS) spied->rules.see(arguments...);
   return status;
 }
 
 std::optional<cl_int> silent_failure(cl_event event) {
   const std::lock_guard lock(spy_mutex);
-  if (!spy || spy->silent_command >= spy->commands.size()) return std::nullopt;
-  if (spy->commands[spy->silent_command] != event) return std::nullopt;
-  return spy->silent_status;
+  if (!spied || spied->silent_command >= spied->commands.size()) return std::nullopt;
+  if (spied->commands[spied->silent_command] != event) return std::nullopt;
+  return spied->silent_status;
 }
 
 void note_created(const void* object, std::uint64_t bytes = 0) {
   const std::lock_guard lock(spy_mutex);
-  if (!spy || object == nullptr) return;
-  spy->objects[object] = {1, bytes};
-  spy->bytes += bytes;
-  spy->peak_bytes = std::max(spy->peak_bytes, spy->bytes);
+  if (!spied || object == nullptr) return;
+  spied->objects[object] = {1, bytes};
+  spied->bytes += bytes;
+  spied->peak_bytes = std::max(spied->peak_bytes, spied->bytes);
 }
 
 void note_reference(const void* object, int change) {
   const std::lock_guard lock(spy_mutex);
-  if (!spy) return;
-  const auto known = spy->objects.find(object);
-  if (known == spy->objects.end() || (known->second.references += change) != 0) return;
-  spy->bytes -= known->second.bytes;
-  spy->objects.erase(known);
-  spy->rules.destroyed(object);
+  if (!spied) return;
+  const auto known = spied->objects.find(object);
+  if (known == spied->objects.end() || (known->second.references += change) != 0) return;
+  spied->bytes -= known->second.bytes;
+  spied->objects.erase(known);
+  spied->rules.destroyed(object);
 }
 
 template <class Create>
@@ -110,7 +110,7 @@ template <class Enqueue>
 cl_int spied_enqueue(const char* function, cl_command_queue queue, cl_event* wanted,
                      const Enqueue& enqueue) {
   if (const cl_int planted = planted_status(function); planted != CL_SUCCESS) return planted;
-  if (const std::lock_guard lock(spy_mutex); !spy) return enqueue(wanted);
+  if (const std::lock_guard lock(spy_mutex); !spied) return enqueue(wanted);
   cl_event event = nullptr;
   const cl_int status = enqueue(&event);
   if (status != CL_SUCCESS) return status;
@@ -119,8 +119,8 @@ cl_int spied_enqueue(const char* function, cl_command_queue queue, cl_event* wan
     note_created(*wanted = event);
   }
   const std::lock_guard lock(spy_mutex);
-  spy->commands.push_back(event);
-  spy->rules.queued(event, queue);
+  spied->commands.push_back(event);
+  spied->rules.queued(event, queue);
   return status;
 }
 
@@ -128,64 +128,64 @@ cl_int spied_enqueue(const char* function, cl_command_queue queue, cl_event* wan
 
 OpenclSpy::OpenclSpy() {
   const std::lock_guard lock(spy_mutex);
-  spy.emplace();
+  spied.emplace();
 }
 
 OpenclSpy::~OpenclSpy() {
   unfinished_commands();
   const std::lock_guard lock(spy_mutex);
-  spy.reset();
+  spied.reset();
 }
 
 void OpenclSpy::fail(std::uint64_t first, int status, bool lost) {
   const std::lock_guard lock(spy_mutex);
-  spy->calls_left = first;
-  spy->status = status;
-  spy->lost = lost;
+  spied->calls_left = first;
+  spied->status = status;
+  spied->lost = lost;
 }
 
 std::string OpenclSpy::heal() {
   const std::lock_guard lock(spy_mutex);
-  spy->calls_left = never;
-  return std::exchange(spy->failed, {});
+  spied->calls_left = never;
+  return std::exchange(spied->failed, {});
 }
 
 void OpenclSpy::limit_memory(std::uint64_t bytes) {
   const std::lock_guard lock(spy_mutex);
-  spy->memory_limit = bytes;
+  spied->memory_limit = bytes;
 }
 
 void OpenclSpy::fail_silently(std::uint64_t number, int status) {
   const std::lock_guard lock(spy_mutex);
-  spy->silent_command = spy->commands.size() + number;
-  spy->silent_status = status;
+  spied->silent_command = spied->commands.size() + number;
+  spied->silent_status = status;
 }
 
 void OpenclSpy::pose_as(const AmdPose& pose) {
   const std::lock_guard lock(spy_mutex);
-  spy->pose = pose;
+  spied->pose = pose;
 }
 
 std::set<std::string> OpenclSpy::broken_rules() const {
   const std::lock_guard lock(spy_mutex);
-  return spy->rules.broken;
+  return spied->rules.broken;
 }
 
 std::uint64_t OpenclSpy::live_objects() const {
   const std::lock_guard lock(spy_mutex);
-  return spy->objects.size();
+  return spied->objects.size();
 }
 
 std::uint64_t OpenclSpy::peak_bytes() const {
   const std::lock_guard lock(spy_mutex);
-  return spy->peak_bytes;
+  return spied->peak_bytes;
 }
 
 std::uint64_t OpenclSpy::unfinished_commands() {
   const std::lock_guard lock(spy_mutex);
-  spy->silent_command = never;
+  spied->silent_command = never;
   std::uint64_t count = 0;
-  for (cl_event event : std::exchange(spy->commands, {})) {
+  for (cl_event event : std::exchange(spied->commands, {})) {
     cl_int state = CL_QUEUED;
     LOADER(clGetEventInfo)
     (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(state), &state, nullptr);
@@ -275,8 +275,9 @@ SPY_REFERENCES(Program)
 
 cl_int clGetDeviceInfo(PARAMETERS_5(clGetDeviceInfo)) {
   if (const cl_int planted = kerf::test::planted_status(__func__)) return planted;
-  if (const std::lock_guard lock(kerf::test::spy_mutex); kerf::test::spy && kerf::test::spy->pose) {
-    if (const auto status = kerf::test::spy->pose->answer(p1, p2, p3, p4)) return *status;
+  if (const std::lock_guard lock(kerf::test::spy_mutex);
+      kerf::test::spied && kerf::test::spied->pose) {
+    if (const auto status = kerf::test::spied->pose->answer(p1, p2, p3, p4)) return *status;
   }
   return LOADER(clGetDeviceInfo)(ARGUMENTS_5);
 }
@@ -292,7 +293,7 @@ cl_int clGetEventInfo(PARAMETERS_5(clGetEventInfo)) {
 // A lost device runs nothing further. After a passing failure, the queue may well go on.
 cl_int clFinish(cl_command_queue queue) {
   const cl_int planted = kerf::test::planted_status("clFinish");
-  const bool waits = planted == CL_SUCCESS || kerf::test::spy->lost;
+  const bool waits = planted == CL_SUCCESS || kerf::test::spied->lost;
   const cl_int status = waits ? LOADER(clFinish)(queue) : planted;
   return planted != CL_SUCCESS ? planted : status;
 }
@@ -300,8 +301,8 @@ cl_int clFinish(cl_command_queue queue) {
 void* clEnqueueMapBuffer(PARAMETERS_8(clEnqueueMapBuffer), cl_event* event, cl_int* status) {
   *status = kerf::test::planted_status("clEnqueueMapBuffer");
   if (*status != CL_SUCCESS) return nullptr;
-  if (const std::lock_guard lock(kerf::test::spy_mutex); kerf::test::spy) {
-    kerf::test::spy->rules.mapped(p1);
+  if (const std::lock_guard lock(kerf::test::spy_mutex); kerf::test::spied) {
+    kerf::test::spied->rules.mapped(p1);
   }
   return LOADER(clEnqueueMapBuffer)(ARGUMENTS_8, event, status);
 }

@@ -230,11 +230,11 @@ TEST(Thickness, AMeshOfDoublesKeepsAMicrometreInAKilometre) {
   add_block(plant, {1000, 0, 1e-6}, {1001, 1, 3e-6}, 16);
   add_block(plant, {0, 0, 0}, {1, 1, 1});
   plant = posed(plant, {1, 2, 3});
-  const MeshOptions in_doubles{.precision = Precision::float64};
-  const Lengths walls = Mesh(context(), plant, in_doubles).thickness({20, 3}).thickness.to_vector();
+  const MeshOptions of_doubles{.precision = Precision::float64};
+  const Lengths walls = Mesh(context(), plant, of_doubles).thickness({20, 3}).thickness.to_vector();
   EXPECT_LT(wall_error(walls, 648, 324, 1e-6), 1e-11);
   EXPECT_LT(wall_error(walls, 972 + 2048, 1024, 2e-6), 1e-11);
-  const Mesh pieces(cramped_context(), plant, in_doubles);
+  const Mesh pieces(cramped_context(), plant, of_doubles);
   EXPECT_EQ(pieces.device_bytes(), 0);
   EXPECT_EQ(pieces.thickness({20, 3}).thickness.to_vector(), walls);
 }

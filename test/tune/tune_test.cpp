@@ -3,10 +3,13 @@
 #include "kerf/tune.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "io/files.hpp"
-#include "runtime/observed.hpp"
+#include "runtime/digest.hpp"
+#include "runtime/programs/embedded.hpp"
 #include "runtime/tuning/tuning.hpp"
+#include "support/observed.hpp"
 #include "tune/search.hpp"
 
 namespace kerf::test {
@@ -119,14 +122,59 @@ TEST_F(TuningFile, KeepsOtherDevicesAndOtherKernels) {
   EXPECT_TRUE(messages.warnings.empty());
 }
 
-TEST_F(TuningFile, AnEntryForOtherKernelSourceIsKeptButNotUsed) {
-  save({{"closest_hits", {7, 1}}});
-  folder.write("tuning.json",
-               replaced(folder.read("tuning.json"), R"("source": ")", R"("source": "old)"));
-  EXPECT_NE(shape_in_new_context().group, 7U);
-  save({});
-  EXPECT_TRUE(holds(folder.read("tuning.json"), R"("old)"));
+TEST_F(TuningFile, AnEntryOfOtherKernelsIsUsedUntilTheseAreTuned) {
+  const auto age = [&](const std::string& version) {
+    std::string text = folder.read("tuning.json");
+    const std::string key = R"("source": ")";
+    folder.write("tuning.json", text.insert(text.rfind(key) + key.size(), version));
+  };
+  save({{"closest_hits", {7, 1}}, {"any_hits", {9, 1}}});
+  age("first");
+  EXPECT_EQ(shape_in_new_context().group, 7U);
+  save({{"closest_hits", {5, 1}}});
+  EXPECT_EQ(shape_in_new_context().group, 5U);
+  age("second");
+  EXPECT_EQ(shape_in_new_context().group, 5U);
+  const Context fresh(cached);
+  EXPECT_EQ(call_on(fresh).tuning().shape({"rays/mesh_rays.cl", "any_hits"}).group, 9U);
+  EXPECT_TRUE(holds(folder.read("tuning.json"), R"("first)"));
   EXPECT_TRUE(messages.warnings.empty());
+}
+
+// A kernel that is renamed needs a row in `renamed_keys`, or this fails.
+TEST_F(TuningFile, EverySettingOfTheFirstReleaseStillReachesItsKernel) {
+  std::filesystem::copy(KERF_RELEASED_DIR "/tuning-h100.json", folder.path() / "tuning.json");
+  save({{"closest_hits", {7, 1}}});
+  const Context fresh(cached);
+  const std::vector<Profile> profiles = call_on(fresh).tuning_file().load();
+  const Profile& released = profiles.at(0);
+  EXPECT_EQ(released.settings.size(), 23U);
+  for (const auto& setting : released.settings) {
+    EXPECT_TRUE(std::ranges::any_of(detail::embedded_files(),
+                                    [&](const detail::EmbeddedFile& file) {
+                                      return file.name == setting.first ||
+                                             holds(std::string(file.text),
+                                                   "kernel void " + setting.first + '(');
+                                    }))
+        << setting.first;
+  }
+  // The release itself may share this cache, and needs its own names.
+  EXPECT_TRUE(holds(folder.read("tuning.json"), "closest_hits_in_haste"));
+
+  DeviceInfo h100 = made_up_gpu("NVIDIA Corporation", "NVIDIA H100 80GB HBM3");
+  std::vector<Profile> stored = {released};
+  stored[0].settings.at("closest_hits_fast").items = 3;
+  detail::Tuning tuning(h100, "sm_90", 32, {}, stored);
+  EXPECT_EQ(tuning.shape({"rays/mesh_rays.cl", "closest_hits_fast"}).items, 3U);
+  EXPECT_EQ(tuning.shape({"rays/mesh_rays.cl", "list_hits"}).group, 32U);
+  EXPECT_EQ(tuning.tile_group({"tree/triangle_tree.cl", "fit_levels"}), 128U);
+  EXPECT_EQ(tuning.choices().few_rays, 16896U);
+  EXPECT_TRUE(messages.warnings.empty());
+}
+
+// XXH64 of no bytes.
+TEST(StoredDigests, DoNotDependOnTheStandardLibrary) {
+  EXPECT_EQ(detail::digest_bytes(""), 0xEF46DB3751D8E999U);
 }
 
 TEST_F(TuningFile, ADamagedOrForeignOneCostsAWarningAndIsSetAside) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <map>
 #include <string_view>
 #include <utility>
 
@@ -25,6 +26,23 @@ double take_number(std::string_view& text) {
 }
 
 }  // namespace
+
+namespace {
+
+std::multimap<int, Command (*)()>& command_makers() {
+  static std::multimap<int, Command (*)()> makers;
+  return makers;
+}
+
+}  // namespace
+
+CommandEntry::CommandEntry(int rank, Command (*make)()) { command_makers().emplace(rank, make); }
+
+std::vector<Command> all_commands() {
+  std::vector<Command> commands;
+  for (const auto& [rank, make] : command_makers()) commands.push_back(make());
+  return commands;
+}
 
 Setter set_flag(bool& target) {
   return [&target](const std::string&) { target = true; };

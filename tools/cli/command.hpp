@@ -38,6 +38,13 @@ struct Command {
   std::function<void()> run;
 };
 
+/// Defining one of these at namespace scope adds a command. The help lists them by `rank`.
+struct CommandEntry {
+  CommandEntry(int rank, Command (*make)());
+};
+
+std::vector<Command> all_commands();
+
 Setter set_flag(bool& target);
 Setter set_text(std::string& target);
 Setter set_choice(std::string& target, std::vector<std::string> choices);

@@ -3,7 +3,7 @@
 #include <iostream>
 #include <new>
 
-#include "commands.hpp"
+#include "command.hpp"
 #include "kerf/error.hpp"
 
 namespace {

@@ -67,7 +67,7 @@ struct MeshSummary {
 
   /// Edges of an odd number of triangles, once vertices at exactly equal positions are joined.
   std::size_t open_edges = 0;
-  bool closed = false;  ///< There are triangles, and no edge is open.
+  bool closed = false;  ///< Watertight: there are triangles, and no edge is open.
 
   std::size_t non_manifold_edges = 0;  ///< Edges of more than two triangles.
 
@@ -96,8 +96,8 @@ struct WeldResult {
 };
 
 /// Closes cracks: each vertex of an open edge moves onto the nearest earlier one within the
-/// tolerance that has not moved itself. Vertices and triangles keep their numbers, and a closed
-/// mesh does not change. Needs no device.
+/// tolerance that has not moved itself. Vertices and triangles keep their numbers, and a
+/// watertight mesh does not change. Needs no device.
 KERF_IO_API WeldResult weld(MeshData& mesh, const WeldOptions& options = {});
 
 }  // namespace kerf::io

@@ -145,14 +145,13 @@ std::vector<CompiledProgram> Programs::describe() const {
 
 CompiledKernel& Programs::get(const Kernel& kernel, std::size_t group_size,
                               std::uint32_t registers) {
+  const KernelKey key(kernel.name, group_size, registers, kernel.file, kernel.variant);
+  if (const auto known = kernels_.find(key); known != kernels_.end()) return known->second;
+
   std::string defines = fmt::format("-DGROUP_SIZE={}{}", group_size, kernel.variant.defines());
   if (registers != 0 && device_.nvidia)
     defines += fmt::format(" -cl-nv-maxrregcount={}", registers);
-  const std::string program_key = fmt::format("{} {}", kernel.file, defines);
-  const std::string kernel_key = fmt::format("{} {}", program_key, kernel.name);
-  if (const auto known = kernels_.find(kernel_key); known != kernels_.end()) return known->second;
-
-  Built& program = programs_[program_key];
+  Built& program = programs_[fmt::format("{} {}", kernel.file, defines)];
   if (program.handle() == nullptr) program = build(kernel.file, defines);
   cl_int status = CL_SUCCESS;
   CompiledKernel compiled{cl::Kernel(program.handle, std::string(kernel.name).c_str(), &status),
@@ -166,7 +165,7 @@ CompiledKernel& Programs::get(const Kernel& kernel, std::size_t group_size,
         device_.info.largest_group);
     check(status, "asking a kernel for its largest group");
   }
-  return kernels_[kernel_key] = std::move(compiled);
+  return kernels_[key] = std::move(compiled);
 }
 
 }  // namespace kerf::detail

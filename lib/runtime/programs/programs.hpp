@@ -4,6 +4,7 @@
 #include <chrono>
 #include <map>
 #include <string>
+#include <tuple>
 
 #include "kerf/profile.hpp"
 #include "runtime/cache_files.hpp"
@@ -70,7 +71,10 @@ class Programs {
   BinaryCache cache_;
   std::map<std::string, std::string, std::less<>> added_;
   std::map<std::string, Built> programs_;
-  std::map<std::string, CompiledKernel> kernels_;
+  // By name, group size, registers, file and variant. Every launch looks its kernel up here.
+  using KernelKey =
+      std::tuple<std::string_view, std::size_t, std::uint32_t, std::string_view, Variant>;
+  std::map<KernelKey, CompiledKernel> kernels_;
   std::atomic<std::uint64_t> compiled_ = 0;
   std::atomic<std::uint64_t> from_cache_ = 0;
 };

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <array>
+#include <compare>
+#include <cstddef>
 #include <cstdint>
-#include <map>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 namespace kerf::detail {
 
@@ -18,12 +21,12 @@ struct Switch {
 /// The switches of one program. Each variant of a kernel file is compiled once, on its first use.
 class Variant {
  public:
-  /// This variant with one more switch. A switch that is off is left undefined.
+  /// This variant with a switch that it lacks. A switch that is off is left undefined.
   template <class Value>
   [[nodiscard]] Variant with(Switch<Value> which, std::type_identity_t<Value> value) const {
     Variant more = *this;
     if (!std::is_same_v<Value, bool> || value != Value{}) {
-      more.values_[which.macro] = static_cast<std::uint32_t>(value);
+      more.values_.at(more.size_++) = {which.macro, static_cast<std::uint32_t>(value)};
     }
     return more;
   }
@@ -31,14 +34,18 @@ class Variant {
   /// The compiler's options, each after a space: " -DDIMENSIONS=2".
   [[nodiscard]] std::string defines() const {
     std::string text;
-    for (const auto& [macro, value] : values_) {
+    for (std::size_t i = 0; i < size_; ++i) {
+      const auto& [macro, value] = values_[i];
       text.append(" -D").append(macro).append("=").append(std::to_string(value));
     }
     return text;
   }
 
+  auto operator<=>(const Variant&) const = default;
+
  private:
-  std::map<std::string_view, std::uint32_t> values_;
+  std::size_t size_ = 0;
+  std::array<std::pair<std::string_view, std::uint32_t>, 8> values_{};
 };
 
 }  // namespace kerf::detail

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "bench/run.hpp"
-#include "commands.hpp"
+#include "command.hpp"
 #include "profile_table.hpp"
 #include "query.hpp"
 
@@ -53,8 +53,6 @@ void run_bench(const BenchArguments& arguments) {
   if (!right) throw std::runtime_error("a row failed or gave a wrong answer");
 }
 
-}  // namespace
-
 Command bench_command() {
   const auto arguments = std::make_shared<BenchArguments>();
   bench::Options& options = arguments->options;
@@ -76,4 +74,7 @@ Command bench_command() {
   return command;
 }
 
+const CommandEntry bench_entry(110, bench_command);
+
+}  // namespace
 }  // namespace kerf::cli

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "commands.hpp"
+#include "command.hpp"
 #include "mesh_points.hpp"
 
 namespace kerf::cli {
@@ -39,8 +39,6 @@ void run_closest(const ClosestFlags& flags) {
                    color});
 }
 
-}  // namespace
-
 Command closest_command() {
   const auto flags = std::make_shared<ClosestFlags>();
   Command command{
@@ -66,4 +64,7 @@ Command closest_command() {
   return command;
 }
 
+const CommandEntry closest_entry(20, closest_command);
+
+}  // namespace
 }  // namespace kerf::cli

@@ -5,7 +5,7 @@
 #include <optional>
 #include <sstream>
 
-#include "commands.hpp"
+#include "command.hpp"
 #include "conform/checks.hpp"
 #include "conform/device_run.hpp"
 #include "conform/process.hpp"
@@ -184,8 +184,6 @@ std::string conform_details() {
          "  kerf conform --compare here.json there.json";
 }
 
-}  // namespace
-
 Command conform_command() {
   const auto arguments = std::make_shared<ConformArguments>();
   ConformArguments& set = *arguments;
@@ -220,4 +218,7 @@ Command conform_command() {
       [arguments] { run_conform(*arguments); }};
 }
 
+const CommandEntry conform_entry(120, conform_command);
+
+}  // namespace
 }  // namespace kerf::cli

@@ -1,7 +1,7 @@
 #include <memory>
 #include <optional>
 
-#include "commands.hpp"
+#include "command.hpp"
 #include "json.hpp"
 #include "kerf/context.hpp"
 #include "kerf/error.hpp"
@@ -70,8 +70,6 @@ void run_devices(bool as_json) {
   print(as_json ? Json::object({{"version", 1}, {"devices", Json::array(list)}}).text() : text);
 }
 
-}  // namespace
-
 Command devices_command() {
   const auto as_json = std::make_shared<bool>(false);
   return {"devices",
@@ -82,4 +80,7 @@ Command devices_command() {
           [as_json] { run_devices(*as_json); }};
 }
 
+const CommandEntry devices_entry(90, devices_command);
+
+}  // namespace
 }  // namespace kerf::cli

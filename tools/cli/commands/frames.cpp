@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "commands.hpp"
+#include "command.hpp"
 #include "kerf/io/mesh_data.hpp"
 #include "output.hpp"
 #include "query.hpp"
@@ -125,8 +125,6 @@ void run_frames(const FramesFlags& flags) {
   query.finish(counted(rows.size(), flags.per + " frame"));
 }
 
-}  // namespace
-
 Command frames_command() {
   const auto flags = std::make_shared<FramesFlags>();
   Command command{
@@ -158,4 +156,7 @@ Command frames_command() {
   return command;
 }
 
+const CommandEntry frames_entry(60, frames_command);
+
+}  // namespace
 }  // namespace kerf::cli

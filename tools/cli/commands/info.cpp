@@ -1,6 +1,6 @@
 #include <memory>
 
-#include "commands.hpp"
+#include "command.hpp"
 #include "json.hpp"
 #include "output.hpp"
 #include "surface_file.hpp"
@@ -89,8 +89,6 @@ std::string findings_text(const Findings& findings) {
   return text;
 }
 
-}  // namespace
-
 Command info_command() {
   const auto flags = std::make_shared<InfoFlags>();
   Command command{
@@ -113,4 +111,7 @@ Command info_command() {
   return command;
 }
 
+const CommandEntry info_entry(80, info_command);
+
+}  // namespace
 }  // namespace kerf::cli

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "commands.hpp"
+#include "command.hpp"
 #include "mesh_points.hpp"
 
 namespace kerf::cli {
@@ -17,8 +17,6 @@ void run_inside(const MeshPointsFlags& flags) {
   constexpr auto integer = io::ColumnType::integer;
   run_mesh_points(flags, {{{"point", integer}, {"inside", integer}}, true, "inside", answer});
 }
-
-}  // namespace
 
 Command inside_command() {
   const auto flags = std::make_shared<MeshPointsFlags>();
@@ -36,4 +34,7 @@ Command inside_command() {
   return command;
 }
 
+const CommandEntry inside_entry(30, inside_command);
+
+}  // namespace
 }  // namespace kerf::cli

@@ -4,7 +4,7 @@
 #include <memory>
 #include <sstream>
 
-#include "commands.hpp"
+#include "command.hpp"
 #include "kerf/profile.hpp"
 #include "operations/operation.hpp"
 #include "query.hpp"
@@ -60,8 +60,6 @@ void run_kernels(const KernelsFlags& flags) {
   query.finish("wrote " + counted(programs.size(), "program") + " to " + flags.folder + ", built");
 }
 
-}  // namespace
-
 Command kernels_command() {
   const auto flags = std::make_shared<KernelsFlags>();
   Command command{
@@ -82,4 +80,7 @@ Command kernels_command() {
   return command;
 }
 
+const CommandEntry kernels_entry(130, kernels_command);
+
+}  // namespace
 }  // namespace kerf::cli

@@ -2,7 +2,7 @@
 #include <memory>
 #include <optional>
 
-#include "commands.hpp"
+#include "command.hpp"
 #include "kerf/io/table_reader.hpp"
 #include "kerf/point_set.hpp"
 #include "output.hpp"
@@ -95,8 +95,6 @@ void run_neighbors(const NeighborsFlags& flags) {
                " among " + counted(set.size(), "point"));
 }
 
-}  // namespace
-
 Command neighbors_command() {
   const auto flags = std::make_shared<NeighborsFlags>();
   Command command{
@@ -122,4 +120,7 @@ Command neighbors_command() {
   return command;
 }
 
+const CommandEntry neighbors_entry(70, neighbors_command);
+
+}  // namespace
 }  // namespace kerf::cli

@@ -4,7 +4,7 @@
 #include <numbers>
 #include <utility>
 
-#include "commands.hpp"
+#include "command.hpp"
 #include "kerf/io/table_reader.hpp"
 #include "output.hpp"
 #include "ply_output.hpp"
@@ -184,8 +184,6 @@ void run_raycast(const RaycastFlags& flags) {
   query.finish(caster.summary());
 }
 
-}  // namespace
-
 Command raycast_command() {
   const auto flags = std::make_shared<RaycastFlags>();
   Command command{
@@ -215,4 +213,7 @@ Command raycast_command() {
   return command;
 }
 
+const CommandEntry raycast_entry(10, raycast_command);
+
+}  // namespace
 }  // namespace kerf::cli

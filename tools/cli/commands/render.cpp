@@ -2,7 +2,7 @@
 #include <memory>
 #include <numeric>
 
-#include "commands.hpp"
+#include "command.hpp"
 #include "corners.hpp"
 #include "picture/legend.hpp"
 #include "picture/painter.hpp"
@@ -210,8 +210,6 @@ std::array<int, 2> parse_image_size(std::string text) {
   return {static_cast<int>(size[0]), static_cast<int>(size[1])};
 }
 
-}  // namespace
-
 Command render_command() {
   const auto flags = std::make_shared<RenderFlags>();
   Command command{
@@ -257,4 +255,7 @@ Command render_command() {
   return command;
 }
 
+const CommandEntry render_entry(50, render_command);
+
+}  // namespace
 }  // namespace kerf::cli

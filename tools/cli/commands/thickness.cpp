@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "commands.hpp"
+#include "command.hpp"
 #include "corners.hpp"
 #include "ply_output.hpp"
 #include "query.hpp"
@@ -86,8 +86,6 @@ void run_thickness(const ThicknessFlags& flags) {
   query.finish("the walls behind " + counted(walls.size(), "triangle"));
 }
 
-}  // namespace
-
 Command thickness_command() {
   const auto flags = std::make_shared<ThicknessFlags>();
   Command command{
@@ -113,4 +111,7 @@ Command thickness_command() {
   return command;
 }
 
+const CommandEntry thickness_entry(40, thickness_command);
+
+}  // namespace
 }  // namespace kerf::cli

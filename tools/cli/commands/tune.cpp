@@ -5,7 +5,7 @@
 #include <memory>
 #include <sstream>
 
-#include "commands.hpp"
+#include "command.hpp"
 #include "json.hpp"
 #include "kerf/error.hpp"
 #include "query.hpp"
@@ -84,8 +84,6 @@ void run_tune(const TuneFlags& flags) {
          (tuned.file.empty() ? "nothing was saved" : "saved in " + tuned.file));
 }
 
-}  // namespace
-
 Command tune_command() {
   const auto flags = std::make_shared<TuneFlags>();
   TuneOptions& options = flags->options;
@@ -117,4 +115,7 @@ Command tune_command() {
   return command;
 }
 
+const CommandEntry tune_entry(100, tune_command);
+
+}  // namespace
 }  // namespace kerf::cli
