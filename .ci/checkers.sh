@@ -47,8 +47,8 @@ stage_small_devices() {
   build_checked
   local tests=(build-test/test/kerf_core_tests --gtest_brief=1) groups
   KERF_DEVICE=cpu POCL_MAX_WORK_GROUP_SIZE=64 "${tests[@]}" \
-    --gtest_filter='*Small.*:*Conformance.*:Launcher.*:Scan.*:Sort.*:Tree.*:*Group*' &
+    --gtest_filter='*Small.*:*Conformance.*:Launcher.*:Scan.*:Sort.*:SpatialOrder.*:Tree.*:*Group*' &
   groups=$!
-  KERF_DEVICE=cpu POCL_MEMORY_LIMIT=1 "${tests[@]}" --gtest_filter='*Large.*:*Memory*:*Stream*:Pieces.*'
+  KERF_DEVICE=cpu POCL_MEMORY_LIMIT=1 "${tests[@]}" --gtest_filter='*Large.*:Arrays.*:Copy.*:Pieces.*:Pool.*:Stream.*'
   wait "$groups"
 }

@@ -5,9 +5,16 @@ namespace {
 
 Scene build_mesh_scene(const Context& context, std::size_t size) {
   const auto shape = kept<Shape>(scroll(context, size / 4));
+  const auto other = kept<Shape>(ring(context, size / 4));
   const auto mesh = shape->build(context);
   const Scene query = closest_hits_scene(context, mesh, size / 8);
-  return {[=] { mesh->assign(shape->vertices, shape->triangles); }, [=] { return query.answer(); }};
+  // Building another shape is what spoils this answer.
+  return {[=] { mesh->assign(shape->vertices, shape->triangles); },
+          [=] {
+            query.run();
+            mesh->assign(other->vertices, other->triangles);
+            return query.digest();
+          }};
 }
 
 const Registration build_mesh_entry({.name = "build_mesh",

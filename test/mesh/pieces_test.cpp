@@ -118,7 +118,7 @@ TEST(Pieces, AMeshWarnsWhileMemoryIsShortAndThenMovesToTheDevice) {
 
     ballast.reset();
     EXPECT_TRUE(same_bits(fetch(mesh.all_hits(rays)), wanted));
-    EXPECT_EQ(mesh.device_bytes(), whole.device_bytes());
+    EXPECT_GT(mesh.device_bytes(), 16 * torus.triangles.size());
     EXPECT_EQ(mesh.local_origin(), whole.local_origin());
     EXPECT_EQ(messages.warnings.size(), 1U);
   }

@@ -209,7 +209,7 @@ TEST_F(Cancelling, LeavesMeshesAndTheirContextUsable) {
   }
 
   // What a callback throws ends the call, and using the context there is such an error.
-  on_report = [&] { (void)mesh.triangle_count(); };
+  on_report = [&] { (void)mesh.device_bytes(); };
   EXPECT_TRUE(refused("progress callback", [&] { (void)mesh.all_hits(rays); }));
   on_report = nullptr;
   token.cancel();
