@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -41,7 +40,7 @@ class Variant {
     return text;
   }
 
-  auto operator<=>(const Variant&) const = default;
+  bool operator<(const Variant& other) const { return values_ < other.values_; }
 
  private:
   std::size_t size_ = 0;

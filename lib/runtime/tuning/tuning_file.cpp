@@ -109,7 +109,8 @@ std::vector<Profile> TuningFile::load() const {
   try {
     std::vector<Entry> entries = parse_entries(*text);
     const std::string source = source_digest();
-    std::ranges::stable_partition(entries, [&](const Entry& one) { return one.source != source; });
+    std::stable_partition(entries.begin(), entries.end(),
+                          [&](const Entry& one) { return one.source != source; });
     for (Entry& entry : entries) {
       entry.profile.settings = under_present_names(std::move(entry.profile.settings));
       profiles.push_back(std::move(entry.profile));
