@@ -12,7 +12,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-// For a rare path, which would otherwise take the registers of the loop around it.
+// Keeps a rarely run function from being inlined, where it would take registers from its caller.
 #define OUT_OF_LINE static __attribute__((noinline))
 #define ROLLED _Pragma("unroll 1")
 
@@ -30,8 +30,8 @@
 #define TILE_KERNEL __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) kernel
 #define TILE (range_first + get_group_id(0))
 
-// The parameters behind one Span of the host, the same as arguments, and the address of its item i.
-// A span that was not given is null.
+// SPAN declares the kernel parameters for one host Span (buffer, offset, stride), PASS_SPAN passes
+// them on, and ITEM is the address of item i. The buffer is null if the span was not given.
 #define SPAN(type, name) global type *restrict name, const ulong name##_at, const uint name##_step
 #define PASS_SPAN(name) name, name##_at, name##_step
 #define ITEM(name, i) (name + name##_at + (ulong)(i)*name##_step)

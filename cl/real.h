@@ -10,8 +10,8 @@
 #define DOUBLES 0
 #endif
 
-// BY_PRECISION(for floats, for doubles) leaves no trace of the other, so a float program also
-// builds on a device that has no doubles.
+// BY_PRECISION(for floats, for doubles) expands to just one of its arguments, so a float program
+// also builds on a device that has no doubles.
 #if DOUBLES
 #define BY_PRECISION(in_float, in_double) in_double
 #else
@@ -41,7 +41,7 @@ typedef BY_PRECISION(uint, unsigned long) RealBits;
 // The largest relative error of one rounding.
 #define ROUNDOFF BY_PRECISION(0x1p-24f, 0x1p-53)
 
-// Devices differ in the bits of NAN.
+// A NaN with fixed bits, since devices differ in the bits of NAN.
 #define REAL_NAN AS_REAL(BY_PRECISION(0x7FC00000u, 0x7FF8000000000000ul))
 
 // OpenCL requires that doubles are divided correctly, whatever it does with floats.

@@ -12,7 +12,7 @@
   MESH_ARGUMENTS, POINT_ARGUMENTS, max_distance, inside, PASS_SPAN(numbers), PASS_SPAN(distances), \
       PASS_SPAN(closest), PASS_SPAN(double_closest)
 
-// A child's depth is at most the square of the distance to any triangle in it.
+// The depth that orders a child is a lower bound on the squared distance to its triangles.
 #define KEEPS_DEPTHS 1
 
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
 
   // The nearest triangle so far.
   real distance;
-  float reach;  // No box with a greater depth holds a triangle as near. Finite.
+  float reach;  // Boxes of greater depth are skipped. Always finite.
   uint number;
   uint slot;
 } Query;
@@ -54,9 +54,9 @@ INLINE float4 visit_node(QUERY_PARAMETERS, Query* query, const Link link, Links*
   return select((float4)INFINITY, squares, (node.children < end) & (squares <= query->reach));
 }
 
-// A quick test that most triangles near the nearest fail: along the direction to its centre, some
-// corner must be within `distance`. The margin is far above closest_on_triangle()'s error, and an
-// overflow or a NaN passes.
+// A quick rejection test: along the direction to the triangle's centre, some corner must be within
+// `distance` of `p`. It rejects most triangles close to the nearest one. The margin is far above
+// closest_on_triangle()'s error, and an overflow or a NaN passes.
 INLINE bool may_be_within(const Point p, const Triangle t, const real distance) {
   const Point a = minus(t.a, p);
   const Point b = minus(t.b, p);
@@ -72,7 +72,7 @@ INLINE bool may_be_within(const Point p, const Triangle t, const real distance) 
 INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
   const Triangle t = triangle_at(MESH_ARGUMENTS, slot);
   if (!is_seen(MASK_ARGUMENTS, t.number)) return true;
-  // On a GPU, some lane of the wave would nearly always pass.
+  // A GPU skips the quick test: some lane of the wave nearly always passes, and all would wait.
   if (DEVICE_CPU && !may_be_within(query->at, t, query->distance)) return true;
   const Closest found = closest_on_triangle(query->at, t.a, t.b, t.c);
   const real distance = length_of(found.offset);
@@ -83,7 +83,7 @@ INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
   return true;
 }
 
-// The bits of the equal double, for devices that have none.
+// The bits of `number` as a double. Integer arithmetic serves devices without double support.
 INLINE ulong double_bits(const real number) {
 #if DOUBLES
   return as_ulong(number);

@@ -3,7 +3,7 @@
 #include "geometry/orientation.h"
 #include "mesh/view.h"
 
-// A node is far beyond this many of its radii.
+// A node counts as far if its centre is more than this many of its radii from the point.
 #define FAR_RADII 2.5f
 
 // A node whose centre is at v from a point has the solid angle normal . v / |v|^3 + v^T Q v /
@@ -16,7 +16,7 @@ typedef struct {
   real xx, yy, xy, yz, zx;
 } __attribute__((aligned(16))) Moments;
 
-// Appends the child nodes of those in a range of `order`, which so lists the tree level by level.
+// Appends to `order` the child nodes of one level of it, so that it lists the BVH level by level.
 kernel void list_nodes(RANGE, MESH_PARAMETERS, const uint first, global uint* order,
                        global uint* added) {
   FOR_EACH_ITEM (i) {
@@ -70,7 +70,7 @@ INLINE Point bound_of(VERTEX_PARAMETERS, global const Node* node, const bool hig
   return point_of(corner.x, corner.y, corner.z);
 }
 
-// For one level of `order`, after those below it.
+// Computes the moments of one level of `order`. The levels below it must be done.
 kernel void sum_moments(RANGE, MESH_PARAMETERS, const uint first, global const uint* restrict order,
                         global Moments* moments) {
   FOR_EACH_ITEM (i) {
@@ -110,7 +110,8 @@ INLINE float inverse_root(const float x) {
   return root * fma(-0.5f * x * root, root, 1.5f);
 }
 
-// Adds a child that is a far node, and returns 0; for any other, -1.
+// If the child is a far node, adds its approximation to `winding`. Returns -1 if the child must
+// still be visited, else 0.
 INLINE int add_if_far(global const Moments* restrict moments, const Point p, const uint link,
                       Winding* winding) {
   if (!is_node(link)) return -1;
@@ -150,8 +151,8 @@ INLINE float angle_of(const real x, const real y) {
   return x < 0 ? M_PI_F - acute : acute;
 }
 
-// The solid angle of Van Oosterom and Strackee 1983. It jumps at the triangle, so its sign is
-// exact. Returns whether the point is on the triangle.
+// Adds a triangle's solid angle (Van Oosterom and Strackee 1983). The angle is discontinuous at the
+// triangle, so its sign is computed exactly. Returns whether the point is on the triangle.
 INLINE bool add_triangle(const Point p, const Triangle t, Winding* winding) {
   const Sight s = sight_from(p, t.a, t.b, t.c);
   if (s.side == 0) return lies_within(p, t.a, t.b, t.c);

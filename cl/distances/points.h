@@ -8,15 +8,15 @@
 #define POINT_PARAMETERS SPAN(const real, points), global const uint* restrict schedule
 #define POINT_ARGUMENTS PASS_SPAN(points), schedule
 
-// The point whose turn it is, and its number.
+// Loads the point at position `turn` of the schedule, and sets `number` to its index in `points`.
 INLINE Point load_point(POINT_PARAMETERS, const uint turn, uint* number) {
   *number = schedule ? schedule[turn] : turn;
   global const real* given = ITEM(points, *number);
   return point_of(given[0], given[1], given[2]);
 }
 
-// Along one axis, how far each of a node's children lies above a point and below it, at the least.
-// NaN where a step overflows.
+// Lower bounds, along one axis, on how far each child of a node lies above a point and below it.
+// They are NaN where the computation overflows.
 typedef struct {
   float4 above;
   float4 below;
@@ -33,8 +33,8 @@ INLINE Gaps gaps_along(const float start, const float step, const float padding,
   return gaps;
 }
 
-// In units of 2^-24 of the distances to the node's two planes, quantising rounds by at most 8, a
-// gap by 6, and the distance to a triangle and the squares that it is compared by, by 14.
+// The gaps are padded for rounding. In units of 2^-24 of the distances to the node's two planes,
+// quantising errs by at most 8, a gap by 6, and a triangle's distance with its squaring by 14.
 INLINE NodeGaps gaps_of(VERTEX_PARAMETERS, const Node node, const Point p) {
   const real3 point = (real3)(p.x, p.y, p.z);
   const float3 start = corner_from(VERTEX_ARGUMENTS, node.low.xyz, point);

@@ -4,7 +4,8 @@
 
 #include "distances/points.h"
 
-// A mesh in pieces asks for `windings`, which are infinite on a triangle, and adds them up.
+// For a mesh that is out of core, the host asks each piece for `windings` and adds them up. They
+// are infinite for a point on a triangle.
 #define WINDING_PARAMETERS \
   MESH_PARAMETERS, POINT_PARAMETERS, SPAN(uchar, inside), SPAN(float, windings)
 #define WINDING_ARGUMENTS MESH_ARGUMENTS, POINT_ARGUMENTS, PASS_SPAN(inside), PASS_SPAN(windings)
@@ -25,7 +26,8 @@ INLINE bool start_query(QUERY_PARAMETERS, const uint turn, Query* query) {
   return nodes && is_finite_point(query->at);
 }
 
-// The depths that visit the `wanted` children. Repeated triangles count like any other.
+// Depths for the traversal: 0 for the `wanted` children, infinity for those to skip. Repeated
+// triangles count like any other.
 INLINE float4 visiting(const Links children, const int4 wanted) {
   return (wanted & (children != NO_CHILD)) ? (float4)0 : (float4)INFINITY;
 }

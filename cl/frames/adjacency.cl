@@ -21,7 +21,7 @@ kernel void gather_corners(RANGE, SPAN(const uint, triangles), const uint vertex
   }
 }
 
-// Where an edge leads. The edges of a triangle that names a vertex twice lead nowhere.
+// The end vertex of the edge from `corner`, or `nowhere` if its triangle names a vertex twice.
 INLINE uint edge_end(global const uint* vertices, const uint corner, const uint nowhere) {
   const uint a = vertices[corner];
   const uint b = vertices[next_corner(corner)];
@@ -29,7 +29,7 @@ INLINE uint edge_end(global const uint* vertices, const uint corner, const uint 
   return a == b || b == c || c == a ? nowhere : b;
 }
 
-// Of the edges in `order`, or in their own if that is null.
+// Writes each edge's end vertex. Edges are taken in `order`, or by number if that is null.
 kernel void edge_ends(RANGE, global const uint* restrict vertices, const uint vertex_count,
                       global const uint* restrict order, global uint* restrict ends) {
   FOR_EACH_ITEM (i) ends[i] = edge_end(vertices, order ? order[i] : i, vertex_count);
@@ -57,7 +57,8 @@ kernel void vertex_offsets(RANGE, global const uint* restrict starts, const uint
   FOR_EACH_ITEM (i) offsets[i] = first_at_least(starts, 0, count, i);
 }
 
-// The nth edge from a to b is opposite the nth from b to a. `crowded` is set if any n is above 0.
+// The nth edge from a to b is opposite the nth from b to a. `crowded` is set if two edges have the
+// same start and end.
 kernel void pair_edges(RANGE, global const uint* restrict vertices, const uint vertex_count,
                        global const uint* restrict order, global const uint* restrict ends,
                        global const uint* restrict offsets, global uint* restrict opposite,

@@ -14,7 +14,8 @@
 #define NO_AREA 1u
 #define NO_UV_AREA 2u
 
-// Edges are scaled to below 2, and an area is then wrong by 2^-44 plus 3 roundings at most.
+// A smaller area is recomputed exactly. Edges are scaled to below 2, so a rounded area is wrong by
+// at most 2^-44 plus 3 roundings.
 #define LEAST_SURE_AREA 0x1p-17f
 
 #define UP ((float4)(0, 0, 1, 0))
@@ -54,7 +55,7 @@ INLINE int exponent_of(const float size) {
   return clamp((int)(as_uint(size) >> 23) - 127, -126, 126);
 }
 
-// For exponents up to 127. Zero below -126.
+// 2^exponent, for exponents up to 127. Zero below -126.
 INLINE float power_of_two(const int exponent) { return as_float(max(exponent + 127, 0) << 23); }
 
 // v / length. The second step makes an axis come out as exactly 1.
@@ -64,10 +65,10 @@ INLINE float4 divided(const float4 v, const float length) {
   return fma(fma(rough, (float4)(-length), v), inverse, rough) + 0.0f;
 }
 
-// For a length whose square neither underflows nor overflows.
+// Normalises `v`, whose squared length must neither underflow nor overflow.
 INLINE float4 unit(const float4 v) { return divided(v, sqrt(dot_of(v, v))); }
 
-// For any vector. Zero if it is zero or not finite.
+// Normalises a vector of any size. Returns zero if it is zero or not finite.
 INLINE float4 direction_of(const float4 v) {
   const float4 scaled = v * power_of_two(-exponent_of(largest_of(v)));
   const float size = size_of(scaled);
@@ -80,7 +81,7 @@ INLINE float4 any_tangent(const float4 normal) {
   return unit(cross_of(cross_of(normal, axis), normal));
 }
 
-// b - a and c - a, each as a rounded difference and its exact rest (Knuth's two-sum).
+// b - a and c - a, each as a rounded difference and its exact rounding error (Knuth's two-sum).
 typedef struct {
   float4 b, c, b_rest, c_rest;
 } Edges;
@@ -134,7 +135,7 @@ INLINE float4 common_scale(const Wide x, const Wide y, const Wide z, int* expone
   return (float4)(narrow(x, top), narrow(y, top), narrow(z, top), 0) * 0x1p-23f;
 }
 
-// False also for what overflowed or is NaN.
+// Whether a rounded area is large enough to trust. False also after an overflow or for NaN.
 INLINE bool is_sure(const float size) { return size >= LEAST_SURE_AREA && size < 256; }
 
 #define ACROSS(a, b, c, axis) ((Point){a.axis, b.axis, c.axis})
@@ -174,7 +175,7 @@ INLINE void find_frame(Frame* frame, const float4 a, const float4 b, const float
   const float v_scale = power_of_two(-exponent_of(larger(fabs(v.b.x), fabs(v.c.x))));
   v = EDGES(v, *v_scale);
 
-  // dP/du is the areas against v over the area of the UVs.
+  // dP/du is the areas in the xv, yv and zv planes, divided by the area in the uv plane.
   float4 tangent = areas_of(p, v);
   float uv_area = tangent.w;
   tangent.w = 0;

@@ -1,15 +1,16 @@
-// Checks of the caller's indices. A kernel runs safely to its end, and the host then refuses.
+// Checks of the caller's indices. A kernel notes a bad index and runs safely to its end, and the
+// host then reports the error.
 #pragma once
 
 #include "common.h"
 
-// The lowest triangles with a bad index, or MISS.
+// The first triangle with a bad vertex index and the first with a bad UV index, or MISS.
 typedef struct {
   uint vertex;
   uint uv;
 } BadIndices;
 
-// There is at least one vertex.
+// Replaces a bad index by 0, so the mesh must have at least one vertex.
 INLINE uint checked_vertex(const uint vertex, const uint count, const uint triangle,
                            global BadIndices* bad) {
   if (vertex < count) return vertex;

@@ -6,14 +6,14 @@
 #include "frames/corner.h"
 #include "frames/frame.h"
 
-// Beside NO_AREA and NO_UV_AREA.
+// A flag for a negative bitangent sign, stored with NO_AREA and NO_UV_AREA.
 #define MIRRORED 4u
 
 // kerf::Weighting.
 #define BY_ANGLE 0
 #define BY_AREA 1
 
-// A corner of a degenerate triangle looks this far for one to take its tangent from.
+// A degenerate triangle's corner searches this many corners at its vertex for a tangent to copy.
 #define MOST_LENDERS 64
 
 INLINE float4 with_flags(const float4 v, const uint flags) { return (float4)(v.xyz, (float)flags); }
@@ -47,7 +47,7 @@ INLINE float4 scaled_edge(const float4 a, const float4 b, int* exponent) {
   return edge * power_of_two(-own);
 }
 
-// What a corner counts for: size * 2^exponent.
+// A corner's weight in its vertex normal: size * 2^exponent.
 typedef struct {
   float size;
   int exponent;
@@ -134,9 +134,10 @@ INLINE uint turn(global const uint* opposite, const uint corner, const bool leav
   return leaving && edge != MISS ? next_corner(edge) : edge;
 }
 
-// Corners are gathered into fans, each named in `fans` by the corner that it grew from, which holds
-// the result. An edge is sharp if its normals are more than `crease` apart, as points. Without
-// `fans`, the whole vertex is one. A triangle without area is passed through.
+// Computes smooth normals. The corners at a vertex are grouped into fans between sharp edges;
+// `fans` gets the corner that each one's fan grew from, which holds the result. An edge is sharp if
+// its two unit normals are further than `crease` apart. If `fans` is null, each vertex is one fan.
+// A triangle without area does not end a fan.
 kernel void corner_normals(RANGE, ADJACENCY, global const float4* restrict face_normals,
                            global const Weight* restrict weights, const float crease,
                            global uint* restrict fans, global float4* restrict normals) {
@@ -182,7 +183,7 @@ kernel void corner_normals(RANGE, ADJACENCY, global const float4* restrict face_
   }
 }
 
-// The caller's normals: for each corner if `given_vertices` is null.
+// Normalises the caller's normals: one per vertex, or one per corner if `given_vertices` is null.
 kernel void take_normals(RANGE, SPAN(const float, given),
                          global const uint* restrict given_vertices,
                          global const float4* restrict face_normals,
@@ -196,7 +197,7 @@ kernel void take_normals(RANGE, SPAN(const float, given),
   }
 }
 
-// Rows that are equal where corners have one vertex, normal and UV.
+// Writes a row of 7 floats per corner, for welding corners with the same vertex, normal and UV.
 kernel void corner_rows(RANGE, global const uint* restrict vertices,
                         global const float4* restrict normals, global const float2* restrict uvs,
                         global float* restrict rows) {
@@ -248,7 +249,7 @@ kernel void corner_tangents(RANGE, ADJACENCY, SPAN(const float, positions),
           const Weight angle = {angle_of(sqrt(dot_of(across, across)), dot_of(out, back)), 0};
           add_to(&sum, in_plane(vector_in(face), normal), angle);
         }
-        // Go on the same way, or else start from the seed the other way.
+        // Continue around the vertex, or else restart from the seed in the other direction.
         for (uint from = corner;; from = seed, leaving = true) {
           corner = turn(opposite, from, leaving);
           if (corner != MISS && fans[corner] == MISS) {
@@ -282,8 +283,8 @@ kernel void corner_tangents(RANGE, ADJACENCY, SPAN(const float, positions),
   }
 }
 
-// `picks` starts as all MISS. It gets each given vertex's first corner among the least degenerate,
-// with the rank in the top two bits.
+// Picks the corner that represents each of the caller's vertices: the first of the least
+// degenerate. `picks` starts as all MISS, and keeps the degeneracy rank in its top two bits.
 #define CORNER_BITS 30
 kernel void pick_corners(RANGE, global const uint* restrict given_vertices,
                          global const float4* restrict normals,
@@ -295,7 +296,7 @@ kernel void pick_corners(RANGE, global const uint* restrict given_vertices,
   }
 }
 
-// Item i is corner `first + i`, or the pick of that number.
+// Item i is the frame of corner `first + i`, or with `picks` that of vertex `first + i`.
 kernel void write_frames(RANGE, const ulong first, global const uint* restrict picks,
                          global const float4* restrict all_normals,
                          global const float4* restrict all_tangents, const uint textured,

@@ -6,7 +6,7 @@
 INLINE uint first_slot(global const float* row, const uint width, const uint slots) {
   ulong hash = 0;
   for (uint k = 0; k < width; ++k) {
-    // The two zeros are equal.
+    // -0 equals 0, so both must hash alike.
     hash = (hash ^ (row[k] == 0 ? 0 : as_uint(row[k]))) * 0x9E3779B97F4A7C15ul;
     hash ^= hash >> 29;
   }
@@ -24,7 +24,7 @@ INLINE bool equal_rows(global const float* a, global const float* b, const uint 
 }
 
 // `table` starts as all MISS, and has more slots than there are rows. A row with a NaN equals no
-// other and stays out of it: many of them would make one long run of slots.
+// other and stays out of it: many of them would make one long probe sequence.
 kernel void weld_insert(RANGE, SPAN(const float, rows), const uint width, global uint* table,
                         const uint slots) {
   FOR_EACH_ITEM (i) {

@@ -1,5 +1,6 @@
-// A short cut through the exact test, for lines that are lined up with a grid. These meet edges and
-// vertices all the time, and the weights that are then zero can be seen to be so. It calls nothing.
+// A short cut through the exact test, for lines that are aligned with a grid. These often meet
+// edges and vertices, and simple comparisons then prove which barycentric weights are zero. It
+// calls no out-of-line function, so the fast path can use it.
 #pragma once
 
 #include "geometry/crossing.h"
@@ -18,7 +19,7 @@ INLINE bool shears_exactly(const Point o, const Point p) {
   return lost_from_difference(p.x, o.x) == 0 && lost_from_difference(p.y, o.y) == 0;
 }
 
-// As t_on_edge(), or NaN if that would take limbs.
+// As t_on_edge(), but returns NaN where that would need the multi-limb arithmetic of exact.h.
 INLINE float t_on_edge_in_registers(const Point o, const Point d, const Point one,
                                     const Point other) {
   const bool in_order = point_before(one, other);
@@ -49,8 +50,8 @@ INLINE float t_on_edge_in_registers(const Point o, const Point d, const Point on
   return t_between_offsets(o, d, p, q, offset_p, offset_q);
 }
 
-// Follows cross_quickly() where that is in doubt. Returns false, or else sets all of the crossing
-// but u and v as cross_slowly() would.
+// Tries to decide a crossing that cross_quickly() could not, and returns whether it did. If so, all
+// of `crossing` but u and v is as cross_slowly() would set it.
 INLINE bool cross_border(const Line* line, const Point vertex_a, const Point vertex_b,
                          const Point vertex_c, Crossing* crossing) {
   const Point o = line->origin;
@@ -78,7 +79,7 @@ INLINE bool cross_border(const Line* line, const Point vertex_a, const Point ver
   if (known != INTERIOR) return false;
   if (sure == 0) return true;
 
-  // The sure weights have one sign, or there would have been no doubt.
+  // The weights that are certain share one sign, or cross_quickly() would have reported a miss.
   const Point first = sure & 1 ? a : sure & 2 ? b : c;
   const Point last = sure & 4 ? c : sure & 2 ? b : a;
   crossing->side = ((sure & 1 ? wa : sure & 2 ? wb : wc) > 0) == (d.z > 0) ? -1 : 1;

@@ -1,20 +1,20 @@
-// The point of a triangle that is nearest to another. It keeps to what C++ also compiles.
+// The closest point on a triangle to a query point. This file also compiles as C++.
 //
-// The angles at a triangle's longest edge are acute, so two signs name the only edge that can be
-// nearest, and a third says whether the face is nearer. A sign that rounding decides moves the
-// answer by a rounding, except past the tip of a sliver, where the triangle's box holds it back.
-// That box also makes the distance, as rounded, no less than that of any box around the triangle.
+// The angles at a triangle's longest edge are acute, so two signs select the only edge that can be
+// nearest, and a third says whether the face is nearer. If rounding flips a sign, the answer moves
+// only by a rounding error, except past the tip of a sliver, where clamping to the triangle's box
+// limits it. Clamping also keeps the rounded distance no less than that to any enclosing box.
 //
-// An edge's answer comes from that edge alone, in a fixed order, so all triangles that share an
-// edge or a vertex tie there.
+// The closest point on an edge is computed from that edge alone, with its ends in a fixed order, so
+// all triangles that share an edge or a vertex tie there.
 #pragma once
 
 #include "geometry/vector.h"
 
 typedef struct {
   Point point;
-  Point offset;  // From the query, with less rounding than that difference would have.
-  bool exists;   // Not if a coordinate is NaN or infinite, or about as large as REAL_MAX.
+  Point offset;  // point - query, but computed with less rounding error.
+  bool exists;   // False if a coordinate is NaN, infinite or about as large as REAL_MAX.
 } Closest;
 
 // `scale` is a power of two that brings the ends' offsets from `p` below 2.
@@ -63,7 +63,7 @@ INLINE Closest closest_on_triangle(const Point p, const Point first, const Point
   const Point ab = times(scale, minus(b, a));
   const Point normal = fine_cross_product(ab, times(scale, minus(c, a)));
   const real area = dot_product(normal, normal);
-  // With less area than this, no part of the face is a rounding away from ab.
+  // A triangle with less area lies within a rounding error of ab, and is treated as that edge.
   const bool over_ab = area > ROUNDOFF * ROUNDOFF * ROUNDOFF * ROUNDOFF * ROUNDOFF &&
                        dot_product(normal, cross_product(to_a, ab)) > 0;
   const bool beside_a = dot_product(to_c, ab) > 0;

@@ -8,14 +8,14 @@
 #include "common.h"
 #include "geometry/vector.h"
 
-// A coordinate that all corners share is rounded once; the others also round in the centre and in
-// starts_on().
+// A bound on the rounding error of one coordinate of a triangle. If all corners share it, it is
+// rounded once; otherwise computing the centre and starts_on() round it further.
 INLINE real coordinate_doubt(const real a, const real b, const real c, const real least) {
   return fmax(largest_size(a, b, c) * ((a == b && a == c ? 2 : 16) * ROUNDOFF), least);
 }
 
-// How far rounding may have moved a triangle along `normal`, in units of that. The floor is for the
-// zeros that exporters write as 1e-17.
+// How far rounding may have moved a triangle along `normal`, times the length of `normal`. The
+// lower limit allows for exporters that write zero as 1e-17.
 INLINE real plane_doubt(const Point normal, const Point a, const Point b, const Point c) {
   const real least = largest_size(sum_of_sizes(a), sum_of_sizes(b), sum_of_sizes(c)) * 0x1p-49f;
   return dot_product(
@@ -24,7 +24,7 @@ INLINE real plane_doubt(const Point normal, const Point a, const Point b, const 
                coordinate_doubt(a.z, b.z, c.z, least)));
 }
 
-// Times a power of two that brings its size near 1, so that products stay in range.
+// Scales `p` by a power of two to a size near 1, so that products stay in range.
 INLINE Point near_one(const Point p) {
   return times(inverse_power(power_below(sum_of_sizes(p))), p);
 }

@@ -1,14 +1,14 @@
 // Where a line crosses a triangle.
 //
 // The vertices are sheared so that the line becomes the z axis (Woop, Benthin and Wald 2013), where
-// three edge functions weigh the vertices. They decide only if they exceed a bound on all their
-// rounding, the shear's included. Otherwise a finer shear is tried, and then exact arithmetic on
-// the inputs decides.
+// three edge functions give the barycentric weights. These decide only if they exceed a bound on
+// all their rounding, the shear's included. Otherwise a finer shear is tried, and then exact
+// arithmetic on the inputs decides.
 #pragma once
 
 #include "geometry/exact.h"
 
-// A line in coordinates rotated so that z is its direction's longest.
+// A line, with the axes rotated so that z is the largest component of its direction.
 typedef struct {
   Point origin;
   Point direction;
@@ -22,7 +22,7 @@ typedef struct {
   real u;
   real v;
   int side;              // 1 for the front, -1 for the back, 0 for a miss.
-  int barycentric_mask;  // A bit for each of a, b, c that has weight: one is a vertex, two an edge.
+  int barycentric_mask;  // A bit per nonzero weight of a, b, c. One set: vertex; two: edge.
 } Crossing;
 
 #define INTERIOR 7
@@ -67,8 +67,8 @@ INLINE Line line_through(const Point origin, const Point direction) {
   return line;
 }
 
-// The t of the point with weights u and v between three depths. Measured from the first, so that
-// equal depths give exactly that depth; plus zero, so that it is never -0.
+// The t of the point with barycentric coordinates u and v, given the vertices' depths. It is
+// measured from the first, so equal depths give exactly that depth. Adding zero turns -0 into 0.
 INLINE real t_between(const real a, const real b, const real c, const real u, const real v,
                       const real dz) {
   const real depth = fma(v, c - a, fma(u, b - a, a));
@@ -79,7 +79,7 @@ INLINE real t_of_vertex(const Point o, const Point d, const Point p) {
   return (p.z - o.z) / d.z + 0.0f;
 }
 
-// Between two points whose offsets from the line are opposite.
+// The t at which the line crosses the segment pq, given the ends' signed offsets from the line.
 INLINE real t_between_offsets(const Point o, const Point d, const Point p, const Point q,
                               const Wide offset_p, const Wide offset_q) {
   const int exponent = max(offset_p.exponent, offset_q.exponent);
@@ -122,7 +122,7 @@ INLINE Wide exact_weight(const Point o, const Point d, const Point p, const Poin
   return lined_up(o, d, p, q) ? zero : exact_determinant(d, p, o, q, o);
 }
 
-// All five are in rotated coordinates.
+// Decides a crossing in exact arithmetic. All five arguments are in the line's rotated axes.
 OUT_OF_LINE Crossing cross_exactly(const Point o, const Point d, const Point a, const Point b,
                                    const Point c) {
   Crossing crossing = {0, 0, 0, 0, 0};
@@ -176,7 +176,7 @@ INLINE real largest_size(const real a, const real b, const real c) {
   return fmax(fmax(fabs(a), fabs(b)), fabs(c));
 }
 
-// ROUNDOFF times this is still more than any underflow loses.
+// A floor for error bounds. Even ROUNDOFF times this is more than any underflow loses.
 #define ERROR_FLOOR BY_PRECISION(0x1p-100f, 0x1p-960)
 
 // The most that an edge function of these sheared vertices is wrong by. In ROUNDOFFs, each x is
@@ -192,7 +192,8 @@ INLINE real weight_bound(const Point a, const Point b, const Point c, const real
   return fma(fma(error_x, fma(error_y, ROUNDOFF, y), error_y * x), 2 * ROUNDOFF, ERROR_FLOOR);
 }
 
-// Decides a crossing from sheared vertices, or returns false, as it does after any NaN.
+// Decides a hit or a miss from sheared vertices. Returns false if rounding leaves that uncertain,
+// or after any NaN.
 INLINE bool weigh(const Point a, const Point b, const Point c, const real drift_x,
                   const real drift_y, const real dz, Crossing* crossing) {
   const real wa = edge_function(b, c);
@@ -213,7 +214,7 @@ INLINE bool weigh(const Point a, const Point b, const Point c, const real drift_
   return true;
 }
 
-// What rounding took from a - b (Knuth's two-sum).
+// The exact rounding error of a - b (Knuth's two-sum).
 INLINE real lost_from_difference(const real a, const real b) {
   const real difference = a - b;
   const real b_part = a - difference;
@@ -236,8 +237,9 @@ INLINE Point shear_point_finely(const Point o, const Point d, const Point p) {
   return sheared;
 }
 
-// The plain shear's error grows with the triangle's distance, and this one's hardly does. It
-// settles all but a few in a thousand of the doubts, unless the line really is on an edge.
+// The second stage, which falls back on the exact test. Unlike the plain shear's, its error hardly
+// grows with the triangle's distance. It decides all but a few in a thousand of the cases that the
+// first stage leaves, unless the line really is on an edge.
 OUT_OF_LINE Crossing cross_finely(const Point o, const Point d, const Point a, const Point b,
                                   const Point c) {
   Crossing crossing = {0, 0, 0, 0, 0};
@@ -254,10 +256,11 @@ OUT_OF_LINE Crossing cross_finely(const Point o, const Point d, const Point a, c
   return cross_exactly(o, d, a, b, c);
 }
 
-// The plain shear drifts by 3 |slope|, or 7 after a loose division.
+// The plain shear's error per unit of depth, in ROUNDOFFs: 3 |slope|, or 7 |slope| where division
+// is not correctly rounded.
 #define DRIFT(slope) fma(fabs(slope), (real)(DIVIDES_CORRECTLY ? 3.25f : 7.25f), ERROR_FLOOR)
 
-// The first stage alone. Returns false where it is in doubt.
+// The first stage of the test: the plain shear. Returns false if it cannot decide.
 INLINE bool cross_quickly(const Line* line, const Point a, const Point b, const Point c,
                           Crossing* crossing) {
   return weigh(shear(line, rotate_axes(a, line->axis)), shear(line, rotate_axes(b, line->axis)),
@@ -265,9 +268,9 @@ INLINE bool cross_quickly(const Line* line, const Point a, const Point b, const 
                line->direction.z, crossing);
 }
 
-// The other two.
+// The second and third stages of the test: the finer shear, and then exact arithmetic.
 INLINE Crossing cross_slowly(const Line* line, const Point a, const Point b, const Point c) {
-  // Passing a member of the line would put all of it in memory.
+  // The members are copied, since passing one directly would move the whole line out of registers.
   const Point o = {line->origin.x, line->origin.y, line->origin.z};
   const Point d = {line->direction.x, line->direction.y, line->direction.z};
   return cross_finely(o, d, rotate_axes(a, line->axis), rotate_axes(b, line->axis),

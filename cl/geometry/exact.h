@@ -1,7 +1,7 @@
 // Exact determinants of reals, summed in integer limbs: no wider type, overflow or underflow.
 //
-// This is the rare path, so it is written for few registers rather than few steps. Like
-// crossing.h it keeps to what C++ also compiles, so that the host can run the same test.
+// This is the rare path, so it is written for few registers rather than few steps. Like crossing.h
+// it also compiles as C++, so that the host can run the same test.
 #pragma once
 
 #include "real.h"
@@ -40,7 +40,7 @@ INLINE long mantissa_of(const RealBits bits) {
 // did.
 #if DOUBLES
 
-// There are so many that their size counts. Each takes 18 digits at most.
+// Doubles need many limbs, so each is only 32 bits. That holds the 18 digits at most added to it.
 typedef int Limb;
 
 INLINE int add_product(Limb* limbs, const RealBits x, const RealBits y, const RealBits z) {
@@ -127,7 +127,7 @@ INLINE Wide round_limbs(const Limb* limbs, const int first, const int last) {
 // det[d, p - o, q - r], where r is o or zero: then it is det[d,p,q] + det[d,r,p] + det[d,q,o].
 OUT_OF_LINE Wide determinant_in_limbs(const Point d, const Point p, const Point o, const Point q,
                                       const Point r) {
-  // Each of those three takes two neighbours of r, p, q, o.
+  // Each of the three determinants takes d and two consecutive points of r, p, q, o.
   const real numbers[15] = {r.x, r.y, r.z, p.x, p.y, p.z, q.x, q.y,
                             q.z, o.x, o.y, o.z, d.x, d.y, d.z};
   Limb limbs[LIMBS];
@@ -163,7 +163,8 @@ OUT_OF_LINE Wide exact_determinant(const Point d, const Point p, const Point o, 
   return determinant_in_limbs(d, p, o, q, r);
 }
 
-// `number` over 2^`exponent`, which is at least its own. What is not zero stays so.
+// `number` / 2^`exponent` as a real; `exponent` is at least the number's own. A nonzero number
+// never underflows to zero.
 INLINE real narrow(const Wide number, const int exponent) {
   const int scale = max(min(number.exponent - exponent, 0), BY_PRECISION(-100, -900));
   return number.mantissa * AS_REAL((RealBits)(EXPONENT_BIAS + scale) << FRACTION_BITS);

@@ -1,12 +1,13 @@
-// The determinants of geometry/exact.h in registers, for floats whose exponents differ by 37 at
-// most within a row: nearly all. The results are the same as in limbs.
+// The determinants of geometry/exact.h in fixed point, which fits in registers. It applies where
+// the exponents within each row differ by at most 37, as they nearly always do, and gives the same
+// results as the multi-limb form.
 #pragma once
 
-// The host keeps to limbs, and so checks this.
+// The host always uses the multi-limb form, so comparing with the host checks this code.
 #if !DOUBLES && !defined(__cplusplus)
 #define FIXED_POINT
 
-// A vector times 2^`scale`. It is of no use unless `exact`.
+// A vector times 2^`scale`, as integers. It is valid only if `exact`.
 typedef struct {
   long x, y, z;
   int scale;
@@ -22,7 +23,7 @@ INLINE bool is_whole(const float x, const float factor) {
   return x == 0 || fabs(x * factor) >= 0x1p23f;
 }
 
-// Of finite points. Each coordinate is below 2^62 in size.
+// p - o in fixed point, for finite points. Each coordinate is below 2^62 in magnitude.
 INLINE FixedVector fixed_difference(const Point p, const Point o) {
   const float largest = fmax(largest_coordinate(p), largest_coordinate(o));
   const int scale =
@@ -79,7 +80,7 @@ INLINE Wide fixed_determinant(const FixedVector d, const FixedVector u, const Fi
   const int zeros = (int)clz(top);
   const int leading = (int)((top << zeros | below >> 1 >> (63 - zeros)) >> (64 - 25));
   rounded.mantissa = (float)((negative ? -1 : 1) * ((leading + 1) >> 1));
-  // The limbs count in 2^-149 for each of the three factors.
+  // Match the multi-limb form's scale, whose unit is 2^-149 for each of the three factors.
   rounded.exponent = 64 * words - zeros - 1 + 3 * 149 - d.scale - u.scale - v.scale;
   return rounded;
 }

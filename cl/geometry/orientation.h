@@ -60,8 +60,9 @@ INLINE bool signs_clash(const int i, const int j, const int k) {
   return max(max(i, j), k) > 0 && min(min(i, j), k) < 0;
 }
 
-// Whether a point in the triangle's plane is on it: then it is so along every axis. For a triangle
-// with no area that leaves its line, and the box ends that.
+// Whether a point in the triangle's plane is on the triangle, which holds if it does in the
+// projection along every axis. For a triangle with no area, that test accepts its whole line, so
+// the point must also be in the triangle's box.
 OUT_OF_LINE bool lies_within(const Point p, const Point a, const Point b, const Point c) {
   bool within = same_point(into_box(p, a, b, c), p);
   ROLLED
@@ -75,8 +76,8 @@ OUT_OF_LINE bool lies_within(const Point p, const Point a, const Point b, const 
   return within;
 }
 
-// The turn around a point that is moved by e along x and e^2 along y, for a vanishing e
-// (Edelsbrunner and Muecke 1990). So the line up from it meets no edge and no vertex.
+// Resolves a zero turn_around() by moving the point by e along x and e^2 along y, for a vanishing e
+// (Edelsbrunner and Muecke 1990). The vertical line through it then meets no edge and no vertex.
 INLINE int break_tie(const int turn, const Point a, const Point b) {
   return turn != 0 ? turn : a.y != b.y ? (a.y > b.y ? 1 : -1) : (b.x > a.x) - (b.x < a.x);
 }

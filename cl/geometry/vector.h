@@ -1,4 +1,4 @@
-// Arithmetic on points that rounds alike on every device. It keeps to what C++ also compiles.
+// Arithmetic on points that rounds alike on every device. This file also compiles as C++.
 #pragma once
 
 #include "geometry/crossing.h"
@@ -8,7 +8,7 @@ INLINE real power_below(const real size) {
   return AS_REAL(AS_REAL_BITS(fmax(size, REAL_MIN)) >> FRACTION_BITS << FRACTION_BITS);
 }
 
-// Of a power of two that is below REAL_MAX / 2.
+// 1 / power, for a power of two below REAL_MAX / 2.
 INLINE real inverse_power(const real power) {
   return AS_REAL(((RealBits)(2 * EXPONENT_BIAS) << FRACTION_BITS) - AS_REAL_BITS(power));
 }
@@ -51,10 +51,10 @@ INLINE Point fine_cross_product(const Point p, const Point q) {
                         fma(p.y, q.x, -(p.y * q.x))));
 }
 
-// Not finite unless `p` is.
+// The 1-norm. It is not finite if any coordinate is not.
 INLINE real sum_of_sizes(const Point p) { return fabs(p.x) + fabs(p.y) + fabs(p.z); }
 
-// Scaled by a power of two, so that no square overflows or underflows.
+// The Euclidean length, computed at a scale where no square overflows or underflows.
 INLINE real length_of(const Point p) {
   const real unit = power_below(sum_of_sizes(p));
   const Point scaled = times(inverse_power(unit), p);

@@ -25,8 +25,8 @@ INLINE ulong2 hash_edge(const ulong2 from, const ulong2 to) {
   return mix_bits(from + 3 * to.yx) - mix_bits(to + 3 * from.yx);
 }
 
-// Item i sums `each` triangles: the fingerprint, then how many it took in. As in
-// lib/mesh/boundary.cpp.
+// Item i writes the fingerprint of `each` triangles, and then how many of them were visible.
+// lib/mesh/boundary.cpp reads this layout.
 kernel void hash_boundary(RANGE, MESH_PARAMETERS, const uint count, const uint each,
                           global ulong* restrict sums) {
   FOR_EACH_ITEM (i) {

@@ -3,8 +3,8 @@
 
 #include "common.h"
 
-// `masks` goes by the caller's triangle numbers, so that a rebuild leaves it alone. If it is null,
-// every triangle has every bit.
+// `masks` is indexed by the caller's triangle numbers, so a rebuild need not reorder it. If it is
+// null, every triangle has all bits set.
 #define MASK_PARAMETERS global const uint *restrict masks, const uint mask
 #define MASK_ARGUMENTS masks, mask
 

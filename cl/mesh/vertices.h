@@ -16,12 +16,12 @@
 
 INLINE Point load_vertex(VERTEX_PARAMETERS, const uint i) { return vertices[i]; }
 
-// A corner of a box, seen from a point of the query.
+// The offset from a query point to a corner of a BVH box.
 INLINE float3 corner_from(VERTEX_PARAMETERS, const float3 corner, const real3 point) {
   return convert_float3(convert_double3(corner) - (point - tree_origin.xyz));
 }
 
-// Twice as far as a vertex may lie outside a node or any child's box, underflow apart.
+// Twice the furthest that a vertex may lie outside a node's or child's box, ignoring underflow.
 INLINE float3 box_slack(const float3 low, const float3 high) {
   return fmax(fabs(low), fabs(high)) * 0x1p-23f;
 }
@@ -43,7 +43,7 @@ INLINE float3 corner_from(VERTEX_PARAMETERS, const float3 corner, const real3 po
 
 #endif
 
-// `numbers` are those that the tree keeps in a slot: three vertices' and the triangle's own.
+// `numbers` is one slot of the BVH: three vertex indices, and then the triangle's number.
 INLINE Triangle triangle_of(VERTEX_PARAMETERS, const uint4 numbers) {
   const Triangle triangle = {load_vertex(VERTEX_ARGUMENTS, numbers.x),
                              load_vertex(VERTEX_ARGUMENTS, numbers.y),

@@ -1,5 +1,5 @@
-// A neighbour as one number that sorts as neighbours do: the bits of its squared distance above its
-// own number. A NaN sorts after every limit.
+// A neighbour as one sortable integer: the bits of its squared distance in the high word, and its
+// point number in the low. A NaN distance sorts after every limit.
 #pragma once
 
 #include "common.h"

@@ -1,10 +1,10 @@
-// Lists of any length: count each, and then collect it into a place of just that size.
+// Neighbour lists of any length, in two passes: count each, then fill a space of that size.
 #include "neighbors/key.h"
 #include "neighbors/traversal.h"
 #include "primitives/lists.h"
 
-// The neighbours of each query, or `most` if there are more. A subtree that is wholly in reach is
-// counted without being entered. `longest`, unless null, gets any count above FIRST_RUN.
+// Counts each query's neighbours, up to `most`. A subtree wholly within the radius is counted
+// without being entered. `longest`, unless null, gets the largest count above FIRST_RUN.
 kernel void count_neighbors(RANGE, SEARCH_PARAMETERS, global const uint4* restrict sizes,
                             const uint most, SPAN(uint, counts), global uint* longest) {
   FOR_EACH_ITEM (i) {

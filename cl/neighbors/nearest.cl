@@ -1,13 +1,13 @@
 // Up to SLOTS nearest neighbours, kept in order in registers.
 #include "neighbors/traversal.h"
 
-// The points on each side of a query, in Z-order, that give its first bound.
+// How many points on each side of a query, in Z-order, are read to get its first distance bound.
 #define WINDOW (SLOTS * (2 * DIMENSIONS - 1) / 2)
 
 #define EACH_SLOT(j) _Pragma("unroll") for (uint j = 0; j < SLOTS; ++j)
 
-// A key is also a double that is not negative, and sorts alike. The sign is dropped for a NaN's
-// sake.
+// Keys sort the same when read as non-negative doubles, which some devices compare faster. fabs()
+// clears the sign bit that a NaN distance may have set.
 #if DEVICE_QUICK_DOUBLES
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define BELOW(key, other) (fabs(as_double(key)) < as_double(other))
@@ -15,7 +15,7 @@
 #define BELOW(key, other) ((key) < (other))
 #endif
 
-// Drops the last of `best`, or `key` if that is later still.
+// Inserts `key` into the sorted `best` and drops the largest, which may be `key` itself.
 INLINE void insert(Key* best, const Key key) {
   bool moves = BELOW(key, best[SLOTS - 1]);
 #pragma unroll
@@ -27,7 +27,8 @@ INLINE void insert(Key* best, const Key key) {
   if (moves) best[0] = key;
 }
 
-// The middle of the leaf that always taking the nearest child leads to.
+// A position in Z-order near `at`: the middle of the leaf reached by always taking the nearest
+// child.
 INLINE uint position_near(global const PointNode* restrict nodes, const Point at) {
   uint link = 0;
   while (LEAF_SIZE(link) == 0) {
@@ -43,7 +44,8 @@ INLINE uint position_near(global const PointNode* restrict nodes, const Point at
   return LINK_TARGET(link) + LEAF_SIZE(link) / 2;
 }
 
-// Marking first lets work-items insert together, whichever points each has marked.
+// Returns a bit for each unseen point of the leaf within `bound`. Marking before inserting lets
+// work-items in lockstep insert together, whichever points each has marked.
 INLINE uint mark_leaf(global const Point* restrict points, const Point at, const Stretch leaf,
                       const Stretch seen, const Key bound) {
   uint marks = 0;
@@ -70,7 +72,8 @@ kernel void find_nearest(RANGE, SEARCH_PARAMETERS, const uint point_count, const
     Key best[SLOTS];
     EACH_SLOT(j) best[j] = j + k < SLOTS ? 0 : query.limit;
 
-    // The points beside it in Z-order are most of the answer, and all work-items read them in step.
+    // Start with the points next to the query in Z-order. They are most of the answer, and all
+    // work-items read them in lockstep.
     const bool own = query.position != MISS;
     const uint centre = own ? query.position : position_near(nodes, query.at);
     Stretch seen;

@@ -63,8 +63,8 @@ kernel void invert_order(RANGE, global const uint* restrict numbers,
   FOR_EACH_ITEM (i) positions[numbers[i]] = i;
 }
 
-// The first radius that is negative or NaN. They are read as bits, `words` to a radius, since
-// rounding would turn a tiny negative double into zero.
+// Finds the first radius that is negative or NaN. Radii are read as bits, in `words` 32-bit words
+// each, since rounding to float would turn a tiny negative double into zero.
 kernel void check_radii(RANGE, SPAN(const uint, radii), const uint words, global uint* first_bad) {
   FOR_EACH_ITEM (i) {
     const ulong at = radii_at + i * radii_step;

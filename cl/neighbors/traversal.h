@@ -24,8 +24,8 @@
 typedef struct {
   Point at;
   uint row;
-  uint position;  // Its own among the points, or MISS.
-  Key limit;      // Neighbours are below it. It is 0 for a query that is not finite.
+  uint position;  // The query's own position in the set, or MISS.
+  Key limit;      // Neighbours' keys are below this. 0 if the query is not finite.
 } Query;
 
 INLINE Query load_query(SEARCH_PARAMETERS, const uint i) {
@@ -58,12 +58,14 @@ INLINE uint square_to_point(const Point at, const Point point) {
   return as_uint(SQUARE(STEP));
 }
 
-// The largest of 0, a and b. Integers order floats rightly unless both are negative.
+// The largest of 0, a and b. Comparing floats as integers is right unless both are negative, and
+// then 0 wins anyway.
 INLINE float4 largest_gap(const float4 a, const float4 b) {
   return as_float4(max(max(as_int4(a), as_int4(b)), (int4)0));
 }
 
-// No point of a child is nearer, and none is farther.
+// Lower bounds on the squared distances from `at` to each child's points; greatest_squares() gives
+// upper bounds.
 INLINE uint4 least_squares(const Point at, global const PointNode* node) {
 #define NEAR_GAP(k) largest_gap(node->low[k] - at.s##k, at.s##k - node->high[k])
   return as_uint4(SQUARE(NEAR_GAP));
@@ -83,11 +85,11 @@ INLINE bool holds(const Stretch stretch, const uint position) {
   return position - stretch.first < stretch.size;
 }
 
-// A traversal takes turns: it enters nodes until several leaves are queued, and then its caller
-// reads those. So work-items that run in step seldom wait for one that does the other thing.
+// A traversal alternates between entering nodes until several leaves are queued, and letting its
+// caller read those. Work-items in lockstep are then mostly in the same phase, and seldom wait.
 #define QUEUE_SIZE 16
 
-// What waits is a least squared distance and a link.
+// Each entry of `nodes` and `leaves` is a lower bound on the squared distance, and a link.
 typedef struct {
   uint2* nodes;
   uint2* leaves;
@@ -103,8 +105,8 @@ typedef struct {
   waiting_nodes[0] = 0;                   \
   Traversal traversal = {waiting_nodes, waiting_leaves, query.limit != 0, 0, 0}
 
-// Files a child that may hold a key as low as `key`. `*next` is the most promising node so far, or
-// NO_CHILD, and `*best` its key.
+// Queues a leaf or stacks a node whose keys are at least `key`. The nearest node so far is kept off
+// the stack, in `*next` (or NO_CHILD), with its key in `*best`.
 INLINE void file_child(Traversal* traversal, const Key key, const uint link, const Stretch seen,
                        Key* best, uint* next) {
   const uint2 child = (uint2)(KEY_SQUARE(key), link);
@@ -126,7 +128,7 @@ INLINE void file_child(Traversal* traversal, const Key key, const uint link, con
 }
 
 // Queues leaves that may hold a key below `bound` and are not all `seen`. The traversal is over
-// once it has no `depth`.
+// when its `depth` is 0.
 INLINE void queue_leaves(Traversal* traversal, global const PointNode* restrict nodes,
                          const Point at, const Key bound, const Stretch seen) {
   traversal->queued = traversal->taken = 0;

@@ -3,7 +3,7 @@
 
 #include "common.h"
 
-// The lowest first. NVIDIA converts a byte in one instruction only from this form.
+// Unpacks a word, lowest byte first. NVIDIA converts a byte in one instruction only in this form.
 INLINE float4 unpack_bytes(const uint word) {
 #if DEVICE_NVIDIA
   float second;

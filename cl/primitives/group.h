@@ -1,4 +1,4 @@
-// What the work-items of a TILE_KERNEL do together. Every one of them must make each call.
+// Cooperative operations of a TILE_KERNEL's work-group. Every work-item must make each call.
 #pragma once
 
 #include "primitives/wave.h"
@@ -18,7 +18,7 @@ INLINE uint warp_from_below(const uint value, const uint distance) {
   return result;
 }
 
-// Orders local memory within a slice, at least.
+// A barrier for local memory that covers at least the caller's slice.
 #define slice_barrier() asm volatile("bar.warp.sync 0xffffffff;" ::: "memory")
 #else
 #define slice_barrier() barrier(CLK_LOCAL_MEM_FENCE)

@@ -78,7 +78,7 @@ TILE_KERNEL void sort_scatter(RANGE, global const uint* restrict keys,
                               const uint shift, global const uint* restrict tallies,
                               const uint tiles, const uint scanned, global uint* restrict keys_out,
                               global uint* restrict values_out) {
-  // First each slice's tallies and masks, then the tile's keys, then its values.
+  // Reused: it holds each slice's tallies and masks, then the tile's keys, then its values.
   local uint shared[TILE_KEYS > 2 * SLICES * DIGITS ? TILE_KEYS : 2 * SLICES * DIGITS];
   local uint displacement[DIGITS];
   local ulong scratch[GROUP_SIZE];
@@ -89,7 +89,7 @@ TILE_KERNEL void sort_scatter(RANGE, global const uint* restrict keys,
   const uint size = min(count - first, (uint)TILE_KEYS);
   const uint mine = (me - lane) * SORT_ITEMS + lane;
 
-  // Padding has the last digit and comes last, so it stays last.
+  // Padding keys have the highest digit and come last, so the stable sort leaves them last.
   uint key[SORT_ITEMS];
 #pragma unroll
   for (uint k = 0; k < SORT_ITEMS; ++k) {

@@ -23,7 +23,7 @@ INLINE uint wave_vote(const uint flag) { return flag != 0; }
 
 INLINE uint my_lane(void) { return (uint)get_local_id(0) % WAVE_SIZE; }
 
-// A group's last wave may be short.
+// The lanes in this wave. The last wave of a work-group may have fewer than WAVE_SIZE.
 INLINE uint wave_size(void) {
   return min((uint)get_local_size(0) - ((uint)get_local_id(0) - my_lane()), WAVE_SIZE);
 }

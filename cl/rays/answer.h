@@ -11,8 +11,8 @@
 
 #define RAYS SPAN(const real, rays), const uint width FILTER_PARAMETERS
 
-// The fast path lists here the rays that it defers, after their count. Any other search casts the
-// rays of such a list, or every ray if it is null.
+// The fast path writes here a count, and then the rays that it defers to the exact test. The other
+// kernels cast the rays of that list, or every ray if it is null.
 #define DEFERRED global uint* restrict deferred
 #define RAY_OF_ITEM(i) (!FAST_PATH && deferred ? deferred[1 + (i)] : (i))
 
@@ -64,7 +64,7 @@ typedef struct {
 
 // Ray i has `room` records of its own. A ray with more hits takes what it needs of the spill area
 // that follows them all, and is cast again. If that is full, the ray's hits are only counted, and
-// the host repeats the launch with more.
+// the host repeats the launch with a larger spill area.
 #define ANSWER_PARAMETERS                                                            \
   const uint merge, global Record *records, const uint room, const uint spill_start, \
       const uint spill_room, global ListTotals *totals, global uint *starts, global uint *counts
@@ -85,7 +85,7 @@ INLINE bool must_cast_again(ANSWER_PARAMETERS, Found* found GROUP_PARAMETER) {
   return again;
 }
 
-// A single work-item leaves sorting and merging to order_hits, where its wave need not wait for it.
+// A per-item kernel leaves sorting and merging to order_hits, so that its wave need not wait.
 INLINE bool answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const Ray* ray,
                    const Found* found) {
   const bool recorded = found->count <= found->room;

@@ -31,7 +31,8 @@ kernel void order_hits(RANGE, SURFACE_PARAMETERS, RAYS, const uint merge, global
 }
 #endif
 
-// Writes hit `first + i` of all the lists. The host may launch this before it knows the `totals`.
+// Item i writes hit `first + i`, counted through all lists. The host may launch this before it has
+// read `totals`, so items beyond the last hit do nothing.
 kernel void write_hits(RANGE, SURFACE_PARAMETERS, RAYS, LISTS, const uint first,
                        global const ListTotals* totals, global const uint* starts,
                        global const Record* records, FIELD_PARAMETERS) {

@@ -1,4 +1,4 @@
-// One ray to a group, whose work-items share a stack in local memory.
+// Cooperative traversal: a work-group casts one ray, and shares a stack in local memory.
 //
 // No barrier is conditional, and loops with barriers test at their end: PoCL miscompiles others.
 #pragma once
@@ -7,9 +7,10 @@
 
 #if COOPERATIVE
 
-// In each step every work-item takes one link from the top of the stack. As the stack fills fewer
-// do, down to one: that is a depth-first search, which needs STACK_SIZE more at most.
-// Afterwards all have the count and the best number, and the finder of the best hit has its slot.
+// In each step every work-item takes one link from the top of the stack. As the stack fills, fewer
+// do, down to one: that is a depth-first search, which needs at most STACK_SIZE more entries.
+// Afterwards every work-item has the hit count and the closest triangle's number, but only the one
+// that found that hit has its slot.
 INLINE void traverse_together(SURFACE_PARAMETERS, const bool casting, Ray* ray, Found* found,
                               global Record* records, local Shared* shared) {
   const uint me = get_local_id(0);

@@ -1,5 +1,5 @@
-// A height field, as the ray kernels see a surface: the pyramid is its tree, a cell is a leaf, and
-// a slot is a triangle's number.
+// A height field, behind the interface through which the ray kernels read a surface. The min-max
+// pyramid is its tree, a cell is a leaf, and a slot is a triangle's number.
 #pragma once
 
 #include "rays/ray.h"
@@ -52,7 +52,7 @@ INLINE void clip_blocks(Depths* depths, const float4 one, const float4 other, co
 
 // The depth at which the ray enters each quarter of a block, or infinity.
 INLINE float4 open_node(SURFACE_PARAMETERS, const Ray* ray, const Link link, Links* children) {
-  const uint level = clz((uint)link) - 1;  // The quarters'.
+  const uint level = clz((uint)link) - 1;  // The level of the four quarters.
   const uint marker = 0x80000000u >> level;
   const uint2 first = (uint2)(2 * (uint)link ^ marker, 2 * (uint)(link >> 32));
   const uint4 column = first.x + (uint4)(0, 1, 0, 1);

@@ -19,7 +19,7 @@
 #define RETESTS (us || sides || points || barycentric_mask)
 
 // A search keeps only a hit's t and slot (MISS for none). The other fields come from testing the
-// triangle again, with `line`. Returns false if that takes the exact test on the fast path.
+// triangle again, with `line`. Returns false if this is the fast path and the exact test is needed.
 INLINE bool write_hit(SURFACE_PARAMETERS, FIELD_PARAMETERS, const ulong i, const Line* line,
                       const real t, const uint slot, const uint number) {
   *ITEM(numbers, i) = number;

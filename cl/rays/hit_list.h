@@ -35,7 +35,7 @@ INLINE void sort_records(SURFACE_PARAMETERS, global Record* records, const uint 
   } while (block < count);
 }
 
-// Up to this many, one work-item sorts them sooner by insertion.
+// For up to this many records, one work-item's insertion sort is faster than the network.
 #define FEW_RECORDS 32
 
 INLINE void sort_few_records(SURFACE_PARAMETERS, global Record* records, const uint count) {
@@ -71,8 +71,8 @@ OUT_OF_LINE Border border_of(const Line line, const Triangle triangle) {
   return border;
 }
 
-// Returns how many sorted records are left. Hits at one border have one t, but one t does not make
-// one border: two thin walls far away may round to it. So borders are compared by position.
+// Merges sorted hits on the same edge or vertex from the same side, and returns how many are left.
+// Such hits have equal t, but so may two thin walls far away, so positions are compared too.
 INLINE uint merge_records(SURFACE_PARAMETERS, const Line* line, global Record* records,
                           const uint count) {
   uint kept = 0;

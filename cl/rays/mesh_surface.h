@@ -1,4 +1,4 @@
-// A mesh, as the ray kernels see a surface.
+// A mesh, behind the interface through which the ray kernels read a surface.
 #pragma once
 
 #include "mesh/links.h"
@@ -10,7 +10,7 @@
   global const Node *restrict nodes, global const uint4 *restrict triangles, VERTEX_PARAMETERS
 #define SURFACE_ARGUMENTS nodes, triangles, VERTEX_ARGUMENTS
 
-// A child with nothing finite counts as repeats too.
+// Whether children with REPEAT_BIT are skipped. A child with no finite triangle has the bit too.
 #define SKIPS_REPEATS (PURPOSE != LIST && !FILTERED && !DOUBLES)
 
 #define SURFACE_EMPTY (!nodes)
@@ -30,7 +30,8 @@ INLINE void clip_children(Depths* depths, const float low, const float high, con
        fma(unpack_bytes(inverse < 0 ? lows : highs), step, (float4)(low + padding)));
 }
 
-// A CPU has no other rays to work on while it waits for memory. Any address may be asked for.
+// Prefetches a child on a CPU, which has no other rays to work on while it waits for memory.
+// Prefetching an invalid address is harmless.
 INLINE void fetch_early(SURFACE_PARAMETERS, const Link link) {
 #if DEVICE_CPU && (defined(__x86_64__) || defined(__aarch64__))
   __builtin_prefetch((const void*)(is_node(link) ? (size_t)(nodes + LINK_TARGET(link))

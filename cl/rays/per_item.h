@@ -1,11 +1,11 @@
-// One ray to a work-item at a time.
+// Per-item traversal: each work-item casts one ray at a time.
 //
-// Rays differ so much in their work that a plain loop keeps a quarter of a GPU's lanes busy. So a
-// wave has a stretch of rays, hands new ones to its idle lanes, and lets lanes wait at a triangle
-// until enough of them can test a triangle together (Aila and Laine 2009).
+// Rays differ so much in their work that a plain loop keeps only a quarter of a GPU's lanes busy.
+// So each wave owns a range of rays, hands new ones to its idle lanes, and lets lanes wait at a
+// triangle until enough of them can test one together (Aila and Laine 2009).
 //
 // A call of the exact test, however rare, costs the loop around it registers and a quarter of its
-// speed. So the fast path has none: it defers a ray that needs one to a launch without FAST_PATH.
+// speed. So the fast path has no such call, and defers those rays to a launch without FAST_PATH.
 #pragma once
 
 #include "primitives/wave.h"
@@ -16,11 +16,12 @@
 #define KEEPS_DEPTHS (PURPOSE == CLOSEST)
 #include "tree/stack.h"
 
-// The lanes of a wave that make it worth fetching rays, and testing triangles. Measured on an H100.
+// How many lanes of a wave must be idle before they fetch new rays, and how many must be at a leaf
+// before they test triangles. Measured on an H100.
 #define IDLE_LANES 7
 #define LEAF_LANES 9
 
-// `count` of a ray that is to be deferred.
+// The value of Found::count that marks a ray as deferred.
 #define IN_DOUBT MISS
 
 INLINE Link enter_node(SURFACE_PARAMETERS, const Ray* ray, Stack* stack, const Link link) {

@@ -20,15 +20,16 @@ typedef struct {
   float3 inverse;  // Depth per unit of length along each axis.
   real t_min;
   real t_max;  // The end of the search. Finite.
-  float near;  // Both as depths.
+  float near;  // t_min and t_max as depths.
   float far;
 #if FILTERED
   Filter filter;
 #endif
 } Ray;
 
-// In units of 2^-24 of a slab's depths, the box test rounds by at most 11 and the triangle test by
-// 9; in those of the longest axis, the triangle test by 22. A loose division adds to each.
+// The relative padding of a slab. In units of 2^-24 of the slab's depths, the box test errs by at
+// most 11 and the triangle test by 9; of the longest axis's depths, the triangle test errs by 22. A
+// division that is not correctly rounded adds to each.
 #define PADDING (CORRECTLY_ROUNDED ? 0x1p-19f : 0x1p-18f)
 // A flatter slope is taken as this one, and its slab padded by twice the difference.
 #define LEAST_SLOPE 0x1p-50f
@@ -40,7 +41,7 @@ INLINE Point to_point(const real3 p) {
 
 INLINE real3 from_point(const Point p) { return (real3)(p.x, p.y, p.z); }
 
-// REAL_MIN allows for a t that underflowed.
+// Ends the search at `t`. Adding REAL_MIN allows for a t that underflowed.
 INLINE void end_ray_at(Ray* ray, const real t) {
   ray->t_max = t;
   ray->far = (float)((t + REAL_MIN) * fabs(ray->line.direction.z));
@@ -92,7 +93,7 @@ INLINE Depths whole_ray(const Ray* ray) {
 
 INLINE void clip(Depths* depths, const float4 near, const float4 far) {
 #if DEVICE_CPU
-  // One instruction each on x86, and NaNs are passed over just the same.
+  // On x86 each of these is one instruction, and it ignores NaNs as fmin and fmax do.
   depths->near = near > depths->near ? near : depths->near;
   depths->far = far < depths->far ? far : depths->far;
 #else
@@ -106,7 +107,7 @@ INLINE float4 entries(const Depths depths, const int4 exists) {
 #if DEVICE_CPU
   return select((float4)INFINITY, depths.near, exists & (depths.near <= depths.far));
 #else
-  // Of vectors, a GPU's compiler would first make masks of all ones.
+  // Written per component, since for vector comparisons a GPU's compiler first builds bit masks.
 #define ENTRY(k) (exists.k != 0 && depths.near.k <= depths.far.k ? depths.near.k : INFINITY)
   return (float4)(ENTRY(x), ENTRY(y), ENTRY(z), ENTRY(w));
 #endif

@@ -22,7 +22,7 @@
 typedef struct {
   global const uint* masks;
   uint mask;
-  uint ignored;  // In the piece's own numbers. One that is not in the piece wraps beyond them.
+  uint ignored;  // Numbered within the piece. A triangle of another piece is out of range.
 } Filter;
 
 INLINE Filter load_filter(const ulong i FILTER_PARAMETERS) {

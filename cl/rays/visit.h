@@ -1,8 +1,8 @@
-// The steps of taking a ray through a surface's tree, whose header comes first.
+// The steps of a ray's traversal. The surface's header must be included first.
 //
-// A ray has one work-item (per_item.h) or, with COOPERATIVE, a whole group, which fills a GPU with
-// few rays (cooperative.h). PURPOSE says what is kept of the hits. The order of visits differs
-// between them, and no answer depends on it.
+// A ray has one work-item (per_item.h) or, with COOPERATIVE, a whole work-group, so that even a few
+// rays fill a GPU (cooperative.h). PURPOSE says what is kept of the hits. The two visit nodes in
+// different orders, and no answer depends on the order.
 #pragma once
 
 #include "geometry/border.h"
@@ -28,7 +28,7 @@ typedef struct {
   Link stack[GROUP_STACK];
   uint size;
   uint count;
-  uint t;  // Ordered bits.
+  uint t;  // The closest t so far, as ordered_bits().
   uint number;
 } Shared;
 #define GROUP_PARAMETER , local Shared* shared
@@ -47,7 +47,7 @@ typedef struct {
   uint number;
   uint count;  // ANY and LIST: the hits so far.
   uint start;  // LIST: the ray's first record.
-  uint room;   // Hits beyond it are counted but not recorded.
+  uint room;   // LIST: hits beyond this many are counted but not recorded.
 } Found;
 
 INLINE Found nothing_found(const uint start, const uint room) {
@@ -55,7 +55,8 @@ INLINE Found nothing_found(const uint start, const uint room) {
   return found;
 }
 
-// Returns false, having done nothing, if the triangle is in doubt on the fast path.
+// Tests one triangle and records any hit. On the fast path it returns false, having done nothing,
+// if the triangle needs the exact test.
 INLINE bool visit_triangle(SURFACE_PARAMETERS, Ray* ray, const uint slot, Found* found,
                            global Record* records GROUP_PARAMETER) {
 #if FILTERED
@@ -106,7 +107,8 @@ INLINE bool visit_triangle(SURFACE_PARAMETERS, Ray* ray, const uint slot, Found*
     depths.i = depth;                               \
   }
 
-// As open_node(); nearest first where a near hit spares the far children.
+// As open_node(), but for CLOSEST it sorts the children nearest first, so that a near hit can prune
+// the far ones.
 INLINE float4 visit_node(SURFACE_PARAMETERS, const Ray* ray, const Link link, Links* links) {
   float4 depths = open_node(SURFACE_ARGUMENTS, ray, link, links);
 #if PURPOSE == CLOSEST

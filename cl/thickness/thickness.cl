@@ -7,7 +7,7 @@ kernel void find_triangle_slots(RANGE, MESH_PARAMETERS, global uint* restrict sl
   FOR_EACH_ITEM (i) slots[triangles[i].w] = i;
 }
 
-// Zero only if the triangle truly has no area. Its corners are finite.
+// A normal from exact arithmetic, so zero only if the triangle has no area. The corners are finite.
 OUT_OF_LINE Point exact_normal(const Point a, const Point b, const Point c) {
   const Wide x = exact_determinant(point_of(1, 0, 0), b, a, c, a);
   const Wide y = exact_determinant(point_of(0, 1, 0), b, a, c, a);
@@ -16,7 +16,7 @@ OUT_OF_LINE Point exact_normal(const Point a, const Point b, const Point c) {
   return point_of(narrow(x, top), narrow(y, top), narrow(z, top));
 }
 
-// NaN for zero.
+// Normalises `p`. The zero vector gives NaN.
 INLINE Point unit_vector(const Point p) {
   const real size = length_of(p);
   return point_of(p.x / size, p.y / size, p.z / size);
@@ -44,7 +44,8 @@ kernel void aim_into_walls(RANGE, MESH_PARAMETERS, SPAN(const uint, slots), SPAN
     // Measured from a, so that a face at one height has exactly that height.
     const Point centre =
         plus_times(a, BY_PRECISION(1.0f, 1.0) / 3, minus(minus(b, a), minus(a, c)));
-    // What is nearer than this touches the triangle. The cast allows for the other's rounding.
+    // Rays start this far in, since a nearer surface is touching the triangle and is no wall. The
+    // cast allows for the rounding of the triangle that is hit.
     const real doubt = plane_doubt(normal, a, b, c);
     for (uint k = 0; k < cone_rays; ++k) {
       const float3 parts = vload3(0, ITEM(cone, k));

@@ -1,5 +1,5 @@
-// Bounds that many groups add to. They are six ordered integers, the lows complemented, so that
-// zeros are the empty box.
+// A bounding box that many work-groups extend atomically. It is six ordered_bits() integers, with
+// the lows complemented so that all zeros is the empty box.
 #pragma once
 
 #include "primitives/ordered.h"

@@ -3,8 +3,9 @@
 #include "common.h"
 #include "real.h"
 
-// One launch writes both forms, so that they agree even if the call is cut short. A vertex that no
-// box can hold becomes NaN: otherwise it would be found or not as its leaf happens to be entered.
+// Stores each vertex as doubles and as floats in one launch, so that they agree even if the call is
+// cut short. A vertex beyond the range of floats becomes NaN: no box can hold it, so finding it
+// would depend on whether its leaf happened to be entered.
 kernel void store_double_vertices(RANGE, SPAN(const double, given), const double4 tree_origin,
                                   SPAN(double, kept), SPAN(float4, rounded)) {
   FOR_EACH_ITEM (i) {

@@ -6,13 +6,13 @@
 typedef struct {
   float3 low;
   float3 high;
-  float node_area;       // Of all nodes and leaves in it.
-  float primitive_area;  // Of all its primitives' boxes.
+  float node_area;       // The summed box areas of its nodes and leaves.
+  float primitive_area;  // The summed box areas of its primitives.
   uint non_finite;       // Primitives that are left out of the box.
-  bool repeats;          // See REPEATS.
+  bool repeats;          // See REPEATS in tree/node.h.
   float count;           // Primitives.
-  // Over its nodes, the count times the children's areas over the node's. Unlike the areas, it sees
-  // decay among small primitives that lie beside large ones.
+  // The sum over its nodes of primitive count * children's area / node's area. Unlike the summed
+  // areas, it shows a loss of quality among small primitives that lie beside large ones.
   float overlap;
 } Extent;
 

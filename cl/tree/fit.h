@@ -7,7 +7,7 @@
 
 #include "tree/extent.h"
 
-// `sums` has the rest of each node's Extent.
+// `sums` holds the members of each node's Extent other than its box.
 #define FIT_PARAMETERS \
   global Node *nodes, global float8 *sums, global Status *status, LEAF_PARAMETERS
 #define FIT_ARGUMENTS nodes, sums, status, LEAF_ARGUMENTS
@@ -77,7 +77,7 @@ INLINE float8 sums_of(const Extent extent) {
                   extent.repeats ? 1 : 0, extent.count, extent.overlap, 0, 0);
 }
 
-// An Extent in local memory: a row for each member, so that no two work-items want one bank.
+// An Extent in local memory has a row for each member, which avoids bank conflicts.
 #define EXTENT_ROWS 12
 
 INLINE void put_extent(local float* at, const Extent extent) {
@@ -108,10 +108,11 @@ INLINE Extent get_extent(local const float* at) {
 // in flight; in a group too small for that, each node has one. As in lib/tree/tree.cpp.
 #define ROW_NODES (GROUP_SIZE >= 4 ? GROUP_SIZE / 4 : GROUP_SIZE)
 
-// The node at a place of the list of all levels, or of the top's levels alone.
+// The node at `place` in level order: among all nodes, or with `tops` among those above the
+// treelets.
 #define LISTED(place) (tops ? tops[place] : (place))
 
-// Fits the nodes from place `first` on, short of `end`.
+// Fits up to ROW_NODES nodes, at the places from `first` to before `end`.
 INLINE void fit_row(FIT_PARAMETERS, global const uint* tops, const uint first, const uint end,
                     local float* extents) {
   const uint me = get_local_id(0);
@@ -140,8 +141,9 @@ INLINE void fit_row(FIT_PARAMETERS, global const uint* tops, const uint first, c
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
-// Fits levels `lowest` up to `highest`: several only where one tile does them all. The host may not
-// know a level's size, so the `tiles` stride over it.
+// Fits levels `lowest` up to `highest`. These may differ only if there is one tile, since
+// work-groups cannot wait for each other. The host may not know a level's size, so the `tiles`
+// stride over it.
 TILE_KERNEL void fit_levels(RANGE, const uint lowest, const uint highest, const uint tiles,
                             global const uint* tops, FIT_PARAMETERS) {
   local float extents[EXTENT_ROWS * GROUP_SIZE];

@@ -6,8 +6,8 @@
 #include "tree/fit.h"
 #include "tree/treelet.h"
 
-// Each primitive has a place in local memory. A node, once fitted, takes the box of its
-// first primitive.
+// A treelet in local memory, with an entry for each primitive. A node, once fitted, overwrites the
+// entry of its first primitive.
 typedef struct {
   float boxes[6 * TREELET_SIZE];
   float marks[TREELET_SIZE];
@@ -35,7 +35,8 @@ INLINE Extent get_box(local const Places* places, const uint place) {
   return extent;
 }
 
-// A leaf's extent, with its sums added to `total` instead. That of a node is still to be completed.
+// The extent of a child. For a leaf, the areas and the non-finite count go to `total` instead. For
+// a node only the count is set, and complete_child() does the rest once that node is fitted.
 INLINE Extent child_in_treelet(LEAF_PARAMETERS, local const Places* places, const uint start,
                                const uint leaf_size, const uint first, const uint end,
                                Extent* total) {
@@ -72,7 +73,7 @@ INLINE void complete_child(local const Places* places, const uint leaf_size, con
   child->repeats = places->repeats[first];
 }
 
-// A work-item's node among those that its group fits together, and the levels of them all.
+// The node that a work-item fits in one round, and the range of levels of that round's nodes.
 typedef struct {
   uint index;  // MISS for none.
   uint first;
@@ -84,7 +85,7 @@ typedef struct {
   uint highest;
 } Turn;
 
-// Of the last group's worth of nodes short of number `end`.
+// Loads this work-item's node for the round that fits the last GROUP_SIZE nodes before `end`.
 INLINE Turn take_turn(global const Node* nodes, global const TreeletNode* listed, const uint end) {
   Turn turn = {MISS};
   const uint first = sub_sat(end, (uint)GROUP_SIZE);
@@ -131,7 +132,7 @@ INLINE void fit_in_turn(FIT_PARAMETERS, const Turn turn, const uint start, const
   if (turn.is_root) sums[turn.index] = sums_of(whole);
 }
 
-// Only totals matter of the areas and the overlap, so a treelet's all go to its first node.
+// Only the whole tree's areas and overlap are used, so a treelet's sums all go to its first node.
 TILE_KERNEL void fit_treelets(RANGE, const uint leaf_size, global const Treelet* restrict treelets,
                               global const TreeletNode* restrict treelet_nodes, FIT_PARAMETERS) {
   local Places places;
@@ -141,7 +142,7 @@ TILE_KERNEL void fit_treelets(RANGE, const uint leaf_size, global const Treelet*
   global const TreeletNode* listed = treelet_nodes + TILE * TREELET_NODES;
   uint end = treelet.node_count;
   Turn turn = take_turn(nodes, listed, end);
-  // From one before the first, which that may repeat.
+  // Loading starts one primitive early, to see whether the treelet's first repeats the one before.
   for (uint place = sub_sat(TREELET_SIZE - treelet.skipped, 1u) + me; place < treelet.end;
        place += ABREAST * GROUP_SIZE) {
     float8 loaded[ABREAST];

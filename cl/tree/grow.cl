@@ -1,6 +1,6 @@
 // Links the nodes over primitives in Z-order, from the root down, a level at a time. Each node cuts
 // its range where the keys' highest bit changes (Lauterbach et al. 2009). Until its level is
-// reached, a node holds its range in place of its children, and then its parent's treelet or MISS.
+// reached, a node holds its range, and its parent's treelet or MISS, in place of its children.
 #include "tree/treelet.h"
 
 typedef struct {
@@ -13,8 +13,8 @@ typedef struct {
   uint cut_bits;
 } Growth;
 
-// Where in `cuts` to find the place at which the keys that share these two's leading bits go from a
-// clear bit to a set one. They differ within their top `cut_bits`.
+// The index in `cuts` of the split for the common prefix of two keys: the position where the next
+// bit of the sorted keys goes from 0 to 1. The two must differ within their top `cut_bits`.
 INLINE uint cut_number(const uint key, const uint other) {
   const uint shared = clz(key ^ other);
   return (key >> 1 | 0x80000000u) >> (31 - shared);
@@ -24,7 +24,7 @@ INLINE bool differ_within(const uint key, const uint other, const uint bits) {
   return clz(key ^ other) < bits;
 }
 
-// Notes those places, so that the upper levels need not search for them. An item is 8 keys.
+// Fills in `cuts`, so that the upper levels need not search for their splits. An item is 8 keys.
 kernel void note_cuts(RANGE, global const uint* restrict keys, const uint count,
                       const uint cut_bits, global uint* restrict cuts) {
   FOR_EACH_ITEM (stretch) {
@@ -38,7 +38,7 @@ kernel void note_cuts(RANGE, global const uint* restrict keys, const uint count,
   }
 }
 
-// Where to cut a range of two or more.
+// Where to split a range of two or more primitives.
 INLINE uint find_cut(const Growth growth, const uint first, const uint end) {
   for (ulong round = 0; round < growth.rounds; ++round) {
     global const uint* keys = growth.keys + round * growth.count;
@@ -67,7 +67,7 @@ INLINE uint largest_of(const uint4 sizes) {
   return max(max(sizes.x, sizes.y), max(sizes.z, sizes.w));
 }
 
-// Cuts a range into the ascending borders of up to four parts; the others are empty, and last.
+// Splits a range into up to four parts, and returns their ends. Empty parts come last.
 INLINE uint4 find_ends(const Growth growth, const uint level, const uint first, const uint end) {
   uint4 ends = end;
   for (uint made = 0; made < 3; ++made) {
@@ -82,7 +82,8 @@ INLINE uint4 find_ends(const Growth growth, const uint level, const uint first, 
     const uint cut = find_cut(growth, part_end - size, part_end);
     ends = min(ends, max((uint4)(0, ends.xyz), (uint4)cut));
   }
-  // Each part must fit the levels that are left. Equal parts always do, since this range did.
+  // Each part must fit in the levels that are left. Otherwise split into equal parts, which always
+  // fit because this range did.
   const ulong most = (ulong)growth.leaf_size << 2 * min(growth.levels - 1 - level, 16u);
   if (largest_of(ends - (uint4)(first, ends.xyz)) <= most) return ends;
   return min(first + (end - first + 3) / 4 * (uint4)(1, 2, 3, 4), (uint4)end);
@@ -96,7 +97,7 @@ INLINE uint link_part(const Growth growth, global Node* nodes, const uint first,
   return (*next)++;
 }
 
-// Lists a node in the top or in a treelet, and returns that treelet or MISS.
+// Adds a node to its treelet, or to the top of the tree above them. Returns the treelet or MISS.
 INLINE uint plan_node(PLAN_PARAMETERS, global Status* status, const uint level, const uint index,
                       const uint4 range, const uint4 ends) {
   if (level == 0 || range.y - range.x > SMALL_SUBTREE) {
@@ -157,7 +158,7 @@ INLINE uint grow_row(const Growth growth, global Node* nodes, global Status* sta
   global const uint *keys, const uint count, const uint rounds, const uint leaf_size, \
       const uint levels, global const uint *cuts, const uint cut_bits
 
-// One group links the first `top_levels`, none of which has more nodes than it has work-items.
+// One work-group links the first `top_levels` levels, each of which has at most GROUP_SIZE nodes.
 TILE_KERNEL void grow_top(RANGE, GROWTH, const uint top_levels, global Node* nodes,
                           global Status* status, PLAN_PARAMETERS) {
   local uint shared[2];

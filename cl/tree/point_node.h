@@ -1,7 +1,7 @@
-// The tree over points of DIMENSIONS coordinates, as searches read it. It has the links of
-// tree/node.h, but exact boxes: rounding is monotonic, so the squared distance to such a box,
-// worked out like that to a point, bounds the points inside with no slack. Ties can then be pruned
-// too.
+// The BVH over points of DIMENSIONS coordinates, as searches read it. It has the links of
+// tree/node.h, but exact boxes. Rounding is monotonic, so the squared distance to a box, computed
+// by the same formula as for a point, bounds the points inside with no slack. Ties can then be
+// pruned too.
 #pragma once
 
 #include "tree/node.h"
@@ -16,7 +16,8 @@ typedef float3 Point;
 #define EACH_AXIS(DO) DO(0) DO(1) DO(2)
 #endif
 
-// Each vector has a lane for each child. A child with no finite point has low > high and MISS.
+// Each vector has a component for each child. A child with no finite point has low > high, and MISS
+// in `least`.
 typedef struct {
   float4 low[DIMENSIONS];
   float4 high[DIMENSIONS];

@@ -16,7 +16,7 @@ kernel void order_points(RANGE, SPAN(const float, given), global const uint* res
 #define LANE(type, vector) ((global type*)&(vector))[lane]
 
 // An item is one child of the level that begins at node `start`; the level below is done. `sizes`
-// gets the finite points of each child.
+// gets the number of finite points below each child.
 kernel void fit_points(RANGE, const uint start, global const Node* restrict linked,
                        global const Point* restrict points, global const uint* restrict numbers,
                        global PointNode* nodes, global uint4* sizes) {

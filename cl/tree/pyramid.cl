@@ -1,8 +1,9 @@
 // Stores heights and fits the pyramid over them, wholly or over a rectangle.
 #include "tree/pyramid.h"
 
-// `count` samples come `width` to an item, and are numbers `first` and up of a rectangle with
-// `columns` columns at `corner`. The range counts stretches of them, which are long on a CPU.
+// Stores `count` samples, `width` to each item of `given`. They are samples `first` and up of a
+// rectangle with `columns` columns at `corner`. A work-item takes `stretch` at a time, many on a
+// CPU.
 kernel void store_heights(RANGE, SPAN(const float, given), const uint count, const uint stretch,
                           const uint width, const uint first, const uint2 corner,
                           const uint columns, const uint field_columns,
@@ -82,8 +83,8 @@ INLINE float8 four_ranges(PYRAMID_PARAMETERS, global const float* heights,
   return (float8)(low.x, high.x, low.y, high.y, low.z, high.z, low.w, high.w);
 }
 
-// Each tile is one block of level `top`, among `across` to a row from `corner` on. It fits all the
-// blocks within it, from level `bottom` up.
+// Each tile fits one block of level `top` and all blocks within it, from level `bottom` up. The
+// tiles cover a rectangle that starts at block `corner` and is `across` blocks wide.
 TILE_KERNEL void fit_pyramid(RANGE, PYRAMID_PARAMETERS, global const float* restrict heights,
                              global float2* ranges, const uint bottom, const uint top,
                              const uint2 corner, const uint across) {

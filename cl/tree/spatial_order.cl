@@ -1,13 +1,14 @@
 // Keys that put points of DIMENSIONS coordinates in Z-order.
 //
-// One round gives each point a 32-bit Morton code. Where that leaves a long run (a long run of
-// equal keys, as a bolt in a plant does), a further round codes each long run within its own
-// bounds. `keys` holds the sorted keys of each round so far, `count` to a round.
+// The first round gives each point a 32-bit Morton code. A small, detailed part of a large scene,
+// such as a bolt in a factory, may get one code throughout. More than LONG_RUN points with equal
+// codes are a "long run", and a further round codes each long run within its own bounds. `keys`
+// holds the sorted keys of each round so far, `count` to a round.
 #include "primitives/group.h"
 #include "tree/bounds.h"
 #include "tree/status.h"
 
-#define LONG_RUN 64  // A run of more than this is a long run.
+#define LONG_RUN 64  // An equal-code run of more points than this is sorted further.
 
 INLINE float3 point_at(global const float* point) {
   return (float3)(point[0], point[1], DIMENSIONS == 3 ? point[2] : 0.0f);
@@ -23,8 +24,8 @@ INLINE bool same_keys(global const uint* keys, const uint count, const uint roun
   return true;
 }
 
-// An item is a stretch of positions. A long run in it goes on for a quarter of LONG_RUN beyond one
-// end.
+// Sets `has_long_run` if a long run has distinct points. An item is LONG_RUN / 2 positions, and is
+// skipped unless equal codes go on for LONG_RUN / 4 past one of its ends, as a long run's must.
 kernel void find_long_runs(RANGE, SPAN(const float, points), global const uint* order,
                            global const uint* keys, const uint count, const uint rounds,
                            global Status* status) {
@@ -52,7 +53,7 @@ kernel void find_long_runs(RANGE, SPAN(const float, points), global const uint* 
   }
 }
 
-// For each position, where its run starts; with the top bit set unless the run is a long run.
+// For each position, the start of its equal-code run. The top bit is set unless the run is long.
 kernel void find_runs(RANGE, global const uint* keys, const uint count, const uint rounds,
                       global uint* runs, global uint* in_long_run) {
   FOR_EACH_ITEM (i) {
@@ -71,7 +72,7 @@ kernel void find_runs(RANGE, global const uint* keys, const uint count, const ui
   }
 }
 
-// `totals` are the running totals of `in_long_run`.
+// Lists the positions that are in long runs. `totals` are the running totals of `in_long_run`.
 kernel void list_members(RANGE, global const uint* in_long_run, global const uint* totals,
                          global uint* members) {
   FOR_EACH_ITEM (i) {
@@ -79,8 +80,8 @@ kernel void list_members(RANGE, global const uint* in_long_run, global const uin
   }
 }
 
-// Long runs start more than LONG_RUN apart, which gives each its own bounds. In the first round
-// there are no `runs` and no `order`: all points are one long run.
+// Long runs start more than LONG_RUN apart, so dividing the start by that gives each its own box.
+// In the first round `runs` and `order` are null, and all points count as one run.
 #define RUN_BOUNDS(run) (bounds + bounds_at + (run) / LONG_RUN * 6)
 
 TILE_KERNEL void bound_runs(RANGE, SPAN(const float, points), global const uint* order,
@@ -146,7 +147,7 @@ INLINE uint take_bits(uint* bits, const uint count) {
 typedef struct {
   float3 half_low;
   float3 scale;
-  uint3 axes;  // In the order that they join in.
+  uint3 axes;  // In the order that they start to be halved.
   uint alone;
   uint paired;
 } Coder;
@@ -158,7 +159,7 @@ INLINE Coder coder_for(global const uint* box) {
   const float3 size = 0.5f * high - 0.5f * low;
   const float longest = fmax(size.x, fmax(size.y, size.z));
   const float3 part = size / (longest == 0 ? 1 : longest);
-  // Each axis as four times the halvings before it joins in, plus its place among equals.
+  // A sort key per axis: four times the halvings before its first, plus its rank among equal sides.
   const uint3 wait =
       (min(as_uint3((float3)1) - as_uint3(part), (uint3)(32u << 23)) >> 23) * 4 + (uint3)(2, 1, 0);
   const uint a = min(min(wait.x, wait.y), wait.z);
@@ -187,7 +188,7 @@ INLINE uint morton_code(const Coder coder, const float3 point) {
   return (code << 32 | rest) >> used;
 }
 
-// Points that are not finite come last, and alone.
+// Writes the Morton codes. Points that are not finite get the highest code, which no other has.
 kernel void code_points(RANGE, SPAN(const float, points), global const uint* restrict order,
                         global const uint* restrict runs, global const uint* restrict bounds,
                         const uint bounds_at, global uint* restrict codes) {

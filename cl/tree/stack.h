@@ -1,13 +1,13 @@
-// The links that a work-item has still to visit. The including file defines Link, Links and
-// is_node(), and KEEPS_DEPTHS if links may be dropped later for how far away they are.
+// The traversal stack: the links that a work-item has still to visit. The including file defines
+// Link, Links and is_node(), and KEEPS_DEPTHS if a link may be skipped later for being too far.
 //
-// On a GPU the bottom of the stack is in local memory, and only the rarely used rest in private
-// memory, which lanes at different depths reach through a cache line each.
+// On a GPU the bottom of the stack is in local memory. Only the rarely used rest is in private
+// memory, where lanes at different stack depths each touch a different cache line.
 #pragma once
 
 #include "tree/node.h"
 
-// No surface has this link, and none takes it for a node.
+// Marks the end of a traversal. It is never a valid link, and is_node() is false for it.
 #define NO_LINK ((Link)-1)
 
 INLINE bool is_leaf(const Link link) { return !is_node(link) && link != NO_LINK; }
@@ -24,7 +24,7 @@ typedef struct {
 #define LOCAL_STACK (DEVICE_CPU ? 0 : 14)
 #define STACK_STEP (DEVICE_CPU ? 1 : GROUP_SIZE)
 
-// Entry k is at k * STACK_STEP after the work-item's first, which is always NO_LINK.
+// A work-item's entries are STACK_STEP apart, and its first is always NO_LINK.
 typedef struct {
   local Waiting* bottom;
   Waiting* rest;
@@ -47,7 +47,7 @@ INLINE void push(Stack* stack, const bool in_local, const Link link, const float
 #else
   const Waiting waiting = {link};
 #endif
-  // A CPU would mispredict the test.
+  // A CPU stores unconditionally, since it would mispredict this branch.
   if (DEVICE_CPU || depth < INFINITY) {
     if (in_local) {
       stack->bottom[stack->top] = waiting;
@@ -83,8 +83,7 @@ INLINE Link pop(Stack* stack, const float limit) {
   return waiting.link;
 }
 
-// Returns the link to go on with, and leaves the others of a node's children to follow in their
-// order.
+// Pushes a node's children so that they are visited in order, and returns the next link to visit.
 INLINE Link descend(Stack* stack, const Links links, const float4 depths, const float limit) {
   if (is_local(stack->top + 2 * STACK_STEP)) {
     push(stack, true, links.w, depths.w);

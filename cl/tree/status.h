@@ -10,15 +10,15 @@
 typedef struct {
   uint non_finite;    // Primitives that can never be found.
   float decay;        // The area of all nodes over that of all primitives' boxes.
-  float overlap;      // See Extent.
-  uint has_long_run;  // Whether the order needs another round; see spatial_order.cl.
+  float overlap;      // See Extent in tree/extent.h.
+  uint has_long_run;  // Whether a long run of equal Morton codes remains to be split.
   uint bad_index;     // The complement of the first triangle with an index out of range.
   uint bounds[6];
   uint level_size[MOST_LEVELS];
-  uint top_size[MOST_LEVELS];  // Those of each level that are in no treelet; see treelet.h.
+  uint top_size[MOST_LEVELS];  // Nodes per level that are in no treelet; see treelet.h.
 } Status;
 
-// Nodes are stored level after level.
+// The index of a level's first node. Nodes are stored level after level.
 INLINE uint level_start(global const uint* sizes, const uint level) {
   uint start = 0;
   for (uint above = 0; above < level; ++above) start += sizes[above];

@@ -24,15 +24,16 @@
 #include "primitives/wave.h"
 #include "tree/stack.h"
 
-// The lanes of a wave that make it worth fetching queries, and testing primitives. A query whose
-// test is quick sets a lower LEAF_LANES. Measured on an H100.
+// How many lanes of a wave must be idle before they fetch new queries, and how many must be at a
+// leaf before they test primitives. A query with a cheap test sets a lower LEAF_LANES. Measured on
+// an H100.
 #define IDLE_LANES 8
 #ifndef LEAF_LANES
 #define LEAF_LANES 14
 #endif
 
-// On a GPU, work-items draw their turns from this counter. It is at range_first before the launch,
-// and each that draws past the end puts it back to range_end for the launch after.
+// On a GPU, work-items take the next query's number (its turn) from this counter. It is range_first
+// before the launch, and one that reads past the end resets it to range_end for the next launch.
 #define TURNS global uint* next_turn
 
 // A CPU has no idle lanes to fill, and its cores would contend for the counter.
@@ -75,8 +76,8 @@ INLINE Link leaf_step(QUERY_PARAMETERS, Query* query, Stack* stack, Link link) {
   return advance_in_leaf(&link) ? link : pop(stack, REACH(query));
 }
 
-// Whether a lane that is `ready` for a step should take it now. It waits while fewer than `lanes`
-// are ready, and more are busy with `others` steps.
+// Whether a lane that is `ready` for a step should take it now. It waits until `lanes` lanes are
+// ready, or at least as many as have `others` set because they are busy with the other step.
 INLINE bool enough(const bool ready, const uint lanes, const bool others) {
   if (lanes == 1) return ready;
   return popcount(wave_vote(ready)) >= min(lanes, popcount(wave_vote(others))) && ready;

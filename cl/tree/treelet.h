@@ -1,8 +1,9 @@
 // A plan for fitting most of a tree in one launch that reads each primitive once.
 //
-// A subtree of at most SMALL_SUBTREE primitives belongs to the treelet that its first primitive
-// lies in, and one group fits a treelet in local memory. The few nodes above those are the top,
-// which is fitted a level at a time. lib/tree/tree.cpp mirrors the sizes.
+// The sorted primitives are divided into ranges of TREELET_STEP. A treelet is all the subtrees of
+// at most SMALL_SUBTREE primitives that start in one range, and one work-group fits it in local
+// memory. The few nodes above those are the top, which is fitted a level at a time.
+// lib/tree/tree.cpp mirrors the sizes.
 #pragma once
 
 #include "tree/node.h"
@@ -12,10 +13,10 @@
 #define TREELET_SIZE (TREELET_STEP + SMALL_SUBTREE)
 #define TREELET_NODES (TREELET_SIZE / 3)
 
-// Places count from the treelet's start. It begins as zeros.
+// Positions of primitives count from the start of the treelet's range. All members start as zero.
 typedef struct {
   uint node_count;
-  uint skipped;  // TREELET_SIZE less the place of its first primitive.
+  uint skipped;  // TREELET_SIZE minus the position of its first primitive.
   uint end;
   uint unused;
 } __attribute__((aligned(16))) Treelet;
@@ -26,7 +27,7 @@ typedef struct {
   ushort first;
   uchar level;
   uchar is_root;  // Whether its parent is in the top.
-  ushort4 ends;   // Of each child.
+  ushort4 ends;   // Where each child's primitives end.
 } __attribute__((aligned(16))) TreeletNode;
 
 // All three are null for a tree with no treelets. `tops` lists the top's nodes level after level.

@@ -48,7 +48,8 @@ TILE_KERNEL void centre_triangles(RANGE, SPAN(const uint, given), const uint num
   if (get_local_id(0) == 0) merge_bounds(status->bounds, low, high);
 }
 
-// Indices are clamped so that a build that will be refused still runs safely to its end.
+// Indices are clamped so that a build with a bad index, which the host then rejects, still runs
+// safely to its end.
 kernel void order_triangles(RANGE, SPAN(const uint, given), const uint numbered,
                             global const uint* restrict order, const uint vertex_count,
                             global uint4* restrict triangles) {
@@ -117,8 +118,8 @@ INLINE Extent leaf_extent(LEAF_PARAMETERS, const uint first, const uint size) {
   return extent;
 }
 
-// A triangle's box, and in s6 a number that a repeat of it has too. The box is empty unless the
-// triangle is finite.
+// A triangle's box, and in s6 a hash of its corners for spotting repeats. The box is empty unless
+// the triangle is finite.
 INLINE float8 marked_box(LEAF_PARAMETERS, const uint i) {
   const Corners p = corners_of(LEAF_ARGUMENTS, i);
   const float3 sum = fma(p.a, (float3)0x1p-4f, fma(p.b, (float3)0x1.4p-4f, p.c * 0x1.cp-4f));

@@ -99,7 +99,7 @@ struct Usage {
 };
 
 /// One device, with its compiled kernels and its memory. Copies refer to the same context, and
-/// objects made from it keep it alive. Calls from several threads take turns.
+/// objects made from it keep it alive. Calls from several threads run one at a time.
 class KERF_API Context {
  public:
   Context();

@@ -17,7 +17,7 @@ struct DistanceFields {
   bool point = true;
 };
 
-/// Mesh::inside() heeds only the mask.
+/// Mesh::inside() uses only the mask.
 struct DistanceOptions {
   /// A triangle that is farther away is not found; one at just this distance is.
   double max_distance = std::numeric_limits<double>::infinity();

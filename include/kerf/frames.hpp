@@ -90,7 +90,7 @@ KERF_API void triangle_frames(const Context& context, const FrameInput& input, F
 KERF_API void triangle_frames(const Context& context, const FrameInput& input,
                               const FrameViews& frames, const FrameOptions& options = {});
 
-/// What a triangle's normal counts for at one of its corners.
+/// How a triangle's normal is weighted in the smooth normal at one of its corners.
 enum class Weighting { angle, area, equal };
 
 struct SmoothOptions {

@@ -46,7 +46,7 @@ class KERF_API HeightField : public Surface {
   void update_heights(View heights);
   Pending update_heights_async(BorrowedView heights);
 
-  /// Replaces the heights of a rectangle, at a cost that follows its size.
+  /// Replaces the heights of a rectangle, at a cost proportional to its size.
   void update_heights(const GridRegion& region, View heights);
 
   [[nodiscard]] Grid grid() const;

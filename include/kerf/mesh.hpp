@@ -14,7 +14,7 @@ namespace kerf {
 /// What an object is for. Answers do not depend on it.
 enum class Purpose {
   query,   ///< Built once and queried often: keeps the least memory.
-  update,  ///< Changed every frame: keeps spare storage, and builds soonest.
+  update,  ///< Changed every frame: keeps spare storage, and builds fastest.
 };
 
 /// What a mesh holds on the device, and computes its answers in.
@@ -64,9 +64,10 @@ class KERF_API Mesh : public Surface {
   /// An empty view or assign() removes them, and every triangle then has every bit.
   void set_masks(View masks);
 
-  /// For each triangle, the distance from its centre, against its normal, to the first triangle
-  /// met from behind; or the least over a cone of such rays. A triangle that touches the centre,
-  /// as the face of a body in contact does, is passed. The three forms are those of Surface.
+  /// For each triangle, the distance from its centre, against its normal, to the first triangle met
+  /// from behind; or the least over a cone of such rays. A triangle that touches the centre, as the
+  /// face of a body in contact does, is skipped. It has the same three forms as the queries of
+  /// Surface.
   [[nodiscard]] Walls thickness(const ThicknessOptions& options = {}) const;
   void thickness(Walls& walls, const ThicknessOptions& options = {}) const;
   Pending thickness_async(Walls& walls, const ThicknessOptions& options = {}) const;
@@ -88,8 +89,8 @@ class KERF_API Mesh : public Surface {
                        const DistanceOptions& options = {}) const;
 
   /// Whether the finite triangles that `mask` sees, of which there must be some, are watertight and
-  /// consistently wound: they use every edge equally often in both directions. Edges go by their
-  /// ends' positions, so this may hold of a soup.
+  /// consistently wound: they use every edge equally often in both directions. Edges are matched by
+  /// their ends' positions, so a soup can be closed too.
   [[nodiscard]] bool is_closed(std::uint32_t mask = 0xFFFFFFFF) const;
 
   [[nodiscard]] std::size_t vertex_count() const;

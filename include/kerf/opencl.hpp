@@ -1,7 +1,7 @@
 #pragma once
 
-// For a host that uses OpenCL itself. This header includes none of OpenCL's, so the host keeps its
-// own version of them and its own settings.
+// For an application that uses OpenCL itself. This header includes none of OpenCL's, so the
+// application keeps its own version of them and its own settings.
 
 #include <cstddef>
 
@@ -23,18 +23,19 @@ namespace kerf::opencl {
 struct Handles {
   _cl_context* context = nullptr;
 
-  /// Optional, and of any kind. Each call starts after the commands that it held when the call was
-  /// made.
+  /// Optional; in order or out of order. Each kerf call starts after the commands that were in this
+  /// queue when the call was made.
   _cl_command_queue* queue = nullptr;
 
   /// Null: the queue's, or else the context's only one.
   _cl_device_id* device = nullptr;
 };
 
-/// A context inside the host's. It retains the handles. `options.device` must be empty.
+/// Creates a kerf context inside the application's OpenCL context. It retains the handles.
+/// `options.device` must be empty.
 KERF_API Context adopt(const Handles& host, const ContextOptions& options = {});
 
-/// Those of any context, not retained. There is a queue only if one was adopted.
+/// The OpenCL handles of any context, not retained. There is a queue only if one was adopted.
 KERF_API Handles handles(const Context& context);
 
 /// Makes `buffer` the storage of a device array, which retains it and has as many items as fit.
@@ -49,15 +50,15 @@ Array<T> borrow(const Context& context, _cl_mem* buffer) {
   return array;
 }
 
-/// The buffer at whose start a device array lies, not retained; null if it has no storage yet. It
-/// is valid until the array grows or is destroyed.
+/// The buffer that holds a device array, from offset 0, not retained; null if it has no storage
+/// yet. It is valid until the array grows or is destroyed.
 KERF_API _cl_mem* buffer(const UntypedArray& array);
 
 /// An asynchronous call that waits for `events`, and so holds back the context's later calls. It
 /// retains the events, and fails if one of them does.
 KERF_API Pending wait_for(const Context& context, _cl_event* const* events, std::size_t count);
 
-/// An event that completes once the calls made so far have ended, well or badly. The caller
+/// An event that completes once the calls made so far have ended, successfully or not. The caller
 /// releases it.
 [[nodiscard]] KERF_API _cl_event* signal_event(const Context& context);
 

@@ -17,7 +17,8 @@ struct TuneOptions {
   /// Multiplies the size of the generated scenes, which otherwise follows the device.
   double scale = 1;
 
-  /// Tries every pair of group size and items, in place of one after the other.
+  /// Tries every combination of work-group size and items per work-item, instead of tuning first
+  /// one and then the other.
   bool exhaustive = false;
 
   /// Whether to write the tuning file.
@@ -43,7 +44,7 @@ struct KernelTuning {
 struct TuneReport {
   DeviceInfo device;
   std::vector<KernelTuning> kernels;
-  std::uint64_t few_rays = 0;  ///< Up to this many rays get a whole group each.
+  std::uint64_t few_rays = 0;  ///< Up to this many rays get a work-group each.
   std::string file;            ///< Empty if nothing was saved.
 };
 
@@ -53,13 +54,13 @@ struct TuneReport {
 /// call.
 KERF_API TuneReport tune(const ContextOptions& context = {}, const TuneOptions& options = {});
 
-/// Some work has several kernels with the same answers, for different kinds of device. What is
-/// unset stays as it was.
+/// Some work has several kernels with the same answers, for different kinds of device. An unset
+/// member leaves that choice as it was.
 struct KernelChoice {
   /// Whether sorting and fitting give a tile to one work-item, as suits a CPU, or to a group.
   std::optional<bool> serial_tiles{};
 
-  /// Up to this many rays get a whole group each.
+  /// Up to this many rays are cast cooperatively, with a work-group each.
   std::optional<std::uint64_t> few_rays{};
 
   /// From this many rays on, those that need the exact test are deferred to a second launch.

@@ -12,8 +12,8 @@
 
 namespace kerf::detail {
 
-/// Whether any byte of `input` lies in the storage of one of the fields, wanted or not. Of a
-/// caller's cl_mem, which is never freed, only the first `most_written` items count.
+/// Whether any byte of `input` lies in the storage of one of the fields, wanted or not. A caller's
+/// cl_mem is never freed, so only its first `most_written` items count.
 bool aliases(const View& input, const Fields& results,
              std::size_t most_written = std::numeric_limits<std::size_t>::max());
 

@@ -19,7 +19,7 @@ struct UntypedArray::Storage {
       host;  // NOLINT(modernize-avoid-c-arrays): left unset, unlike a vector.
   detail::Buffer buffer;
   std::size_t capacity = 0;
-  bool attached = false;  // The buffer is the host's.
+  bool attached = false;  // The buffer is the application's own cl_mem.
   bool read_only = false;
 
   void require_writable() const {

@@ -17,8 +17,8 @@ std::byte* target_bytes(const MutableView& view) {
   return static_cast<std::byte*>(const_cast<void*>(view.data()));
 }
 
-// Staging is bound by the host's memory. Stores that bypass the cache spare it a read of every
-// target line, and memcpy uses them only for far larger copies than one thread's share.
+// Staging is limited by the host's memory bandwidth. Non-temporal stores save reading each target
+// cache line, and memcpy uses them only for copies far larger than one thread's share.
 void copy_past_the_cache(std::byte* to, const std::byte* from, std::size_t bytes) {
 #if defined(__SSE2__)
   constexpr std::size_t line = 64;
@@ -38,7 +38,7 @@ void copy_past_the_cache(std::byte* to, const std::byte* from, std::size_t bytes
 #endif
 }
 
-// A `fixed_width` that is not zero is the views' own, and lets the compiler unroll.
+// `fixed_width` is the views' width as a constant, so that the compiler can unroll, or 0 for any.
 template <class From, class To, std::size_t fixed_width, class Change>
 void convert_rows(const View& from, const MutableView& to, const Change& change) {
   const auto* source = static_cast<const std::byte*>(from.data());

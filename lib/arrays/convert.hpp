@@ -19,8 +19,8 @@ struct Shift {
 /// Copies between two host views of one size and width, at any alignment.
 ///
 /// Between floats and doubles, `shift` is added in double, and the sum is rounded once. Of 64-bit
-/// integers that do not fit 32 unsigned bits, -1 becomes kerf::miss and the rest one less, which
-/// is nothing's number. Other scalars must have equal sizes, and keep their bits.
+/// integers that do not fit 32 unsigned bits, -1 becomes kerf::miss and the rest kerf::miss - 1,
+/// which is never a valid index. Other scalars must have equal sizes, and keep their bits.
 void convert(const View& from, const MutableView& to, const Shift& shift);
 
 struct Conversion {
@@ -29,8 +29,8 @@ struct Conversion {
   Shift shift;
 };
 
-/// Makes several at once, spread over threads if they are large. Waking the threads is slow, so
-/// one call for all that is ready beats one for each.
+/// Runs several conversions, spread over threads if they are large. Waking the threads is slow, so
+/// pass all that are ready in one call.
 void convert(Workers& copiers, std::span<const Conversion> conversions);
 
 /// Whether convert() would change any bits.

@@ -42,7 +42,7 @@ Double3 origin_for(const Bounds& bounds) {
   for (std::size_t k = 0; k < 3; ++k) {
     const double low = bounds.low[k];
     const double high = bounds.high[k];
-    // Within four sizes of zero, at most two bits would be gained.
+    // For a box within four times its size of zero, moving the origin gains at most two bits.
     if (!(low <= high) || !(std::max(low, -high) > 4 * size)) continue;
     const double unit = std::ldexp(1.0, size > 0 ? std::ilogb(size) : std::ilogb(low) - 23);
     origin[k] = std::round((low / 2 + high / 2) / unit) * unit;

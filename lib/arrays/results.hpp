@@ -30,7 +30,7 @@ using Fields = std::vector<Field>;
 std::vector<Column> size_fields(Call& call, const Fields& fields, std::size_t count,
                                 std::size_t kept = 0, std::size_t reserve = 0);
 
-/// Makes `items` the contents of a result, wherever that lives.
+/// Replaces the contents of `array`, in host or device memory, with `items`.
 template <class T>
 void put_result(Call& call, Array<T>& array, const std::vector<T>& items) {
   size_fields(call, {{&array}}, items.size());

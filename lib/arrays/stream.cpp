@@ -25,7 +25,7 @@ enum class Route {
   staged,    // Converted or packed through the ring's pinned buffer as well.
 };
 
-// A column on its way.
+// A column and the buffers that it is streamed through.
 struct Flow {
   Column column;
   bool output = false;
@@ -130,8 +130,9 @@ class Stream {
           {batch_, call_.available() / 2 / held, call_.device().largest_buffer / 2 / widest});
     }
     if (moved != 0) {
-      // Enough batches that the first and last, which overlap nothing, cost little; each large
-      // enough that its fixed costs do too. Staging has the larger ones: it wakes threads.
+      // Use enough batches that the first and last, which overlap nothing, cost little, but keep
+      // each large enough to cover its fixed costs. Those are higher for staging, which wakes
+      // threads.
       const std::uint64_t least = (staged ? 8 : 4) * mebibyte;
       const std::uint64_t bytes = std::clamp(count * moved / 8, least, 32 * mebibyte);
       batch_ = std::min(batch_, bytes / moved);
@@ -218,7 +219,7 @@ class Stream {
     order(call_, Queue::compute, last);
     for (const Flow& flow : flows_) {
       if (!flow.output || flow.route == Route::absent || flow.route == Route::resident) continue;
-      // For memory in place this moves nothing, but OpenCL requires it before the host looks.
+      // For memory used in place this copies nothing, but OpenCL requires it before the host reads.
       const View items = part(flow, number);
       void* target = flow.route == Route::staged ? flow.pinned.at(slot).host()
                                                  : const_cast<void*>(items.data());

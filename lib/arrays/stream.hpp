@@ -17,7 +17,7 @@ struct Column {
   Scalar on_device = Scalar::float32;  ///< What the kernel reads or writes; see convert().
   Double3 origin{};  ///< The local origin: taken from an input's first three numbers, added to an
                      ///< output's.
-  bool heights = false;  ///< Every number is a z.
+  bool heights = false;  ///< Every number is a height, and is shifted by the origin's z.
 };
 
 inline constexpr double loading_share = 0.1;
@@ -26,7 +26,7 @@ inline constexpr double loading_share = 0.1;
 struct StreamPlan {
   std::uint64_t count = 0;
   std::vector<Column> inputs;
-  std::vector<Column> outputs;  ///< Their views were mutable.
+  std::vector<Column> outputs;  ///< These views must be of writable memory.
 
   /// Device bytes that the work allocates for each item of a batch.
   std::uint64_t scratch = 0;
@@ -35,7 +35,8 @@ struct StreamPlan {
   /// Sizes buffers as for this count, if larger: calls whose counts vary then reuse the same ones.
   std::uint64_t reserve = 0;
 
-  /// For reports of progress; see ProgressScope. Loading data is less than all that is left.
+  /// The stream's share of the call's remaining progress; see ProgressScope. A stream with no
+  /// outputs only loads data for later work, so it takes a small share.
   double share = outputs.empty() ? loading_share : 1;
 };
 
@@ -53,7 +54,7 @@ struct Batch {
 /// through a ring of buffers, so that one batch is uploaded while another is computed and a third
 /// downloaded. A stream and its scratch take at most half of the available memory, so `work` may
 /// run a stream of its own. Outputs in pinned or device memory are complete at Call::finish(), and
-/// inputs there must stay until then; ordinary host memory is done with on return.
+/// inputs there must stay until then; ordinary host memory is no longer in use on return.
 void stream(Call& call, const StreamPlan& plan, const std::function<void(const Batch&)>& work);
 
 /// kerf::copy() from inside a call.

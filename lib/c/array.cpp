@@ -59,7 +59,7 @@ MutableView writable_as(const View& view) {
           view.stride()};
 }
 
-// Puts the argument's name before what `make` refuses.
+// Calls `make`, and prefixes the argument's name to the message if that refuses it.
 template <class Make>
 auto named_view(std::string_view what, const Make& make) {
   try {

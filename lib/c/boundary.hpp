@@ -26,7 +26,7 @@ using detail::refuse;
 
 kerf_status succeed(kerf_error* error) noexcept;
 
-/// From inside a catch block.
+/// Turns the current exception into a status. Call it from inside a catch block.
 kerf_status translate_exception(kerf_error* error) noexcept;
 
 /// The body of every function that can fail.
@@ -56,7 +56,8 @@ kerf_status create(Handle** handle, std::string_view what, kerf_error* error,
   });
 }
 
-/// Guards `body`, which is told whether to be asynchronous, and returns a Pending either way.
+/// Runs `body` and turns its exceptions into a status. `body` is told whether to be asynchronous,
+/// and returns a Pending either way.
 template <class Body>
 kerf_status now_or_later(kerf_pending** pending, kerf_error* error, const Body& body) noexcept {
   if (pending == nullptr) return guard(error, [&] { body(false).wait(); });

@@ -1,6 +1,6 @@
 #pragma once
 
-// The opaque handles that more than one subject uses.
+// The opaque handles that several files of the C API share.
 
 #include <array>
 #include <memory>

@@ -13,7 +13,8 @@ namespace kerf {
 namespace detail {
 namespace {
 
-// See MeshState::answer(). Views come in the order of their triangles, which settles ties.
+// Merges the answers from the pieces of a mesh that is out of core; see MeshState::answer(). Pieces
+// come in triangle order, so ties go to the lowest number.
 class PointMerger {
  public:
   PointMerger(const HostMesh& /*mesh*/, const PointQuery& query) : query_(query), part_(query) {

@@ -8,7 +8,7 @@
 namespace kerf::detail {
 namespace {
 
-// Fewer points are done sooner than they are sorted.
+// With fewer points than this, sorting them takes longer than it saves.
 constexpr std::uint64_t fewest_sorted_points = 1U << 14;
 
 // The positions in PointQuery::results().

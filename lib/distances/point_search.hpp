@@ -13,9 +13,9 @@ struct PointQuery {
   Column points;
   DistanceOptions options;
   ClosestPoints* closest = nullptr;
-  Array<std::uint8_t>* inside = nullptr;  ///< Not with `closest`.
+  Array<std::uint8_t>* inside = nullptr;  ///< Never set together with `closest`.
   Array<float>* windings = nullptr;       ///< Of one piece. See cl/distances/winding.h.
-  bool closed = true;                     ///< Whether the whole mesh is, for a winding number.
+  bool closed = true;                     ///< Whether the whole mesh is closed.
 
   [[nodiscard]] Fields results() const;
 

@@ -9,7 +9,7 @@
 namespace kerf::detail {
 namespace {
 
-// Any index that was negative or too wide for 32 bits is then out of range.
+// With this limit, an index that was negative or too wide for 32 bits is always out of range.
 constexpr std::size_t most_indexed = (1U << 31) - 1;
 
 Column indices(const View& view, std::string_view what, std::size_t targets) {

@@ -20,18 +20,18 @@ struct CheckedInput {
   Column positions;
   Column uvs;
   Column triangles;     ///< Empty for a soup.
-  Column uv_triangles;  ///< Empty if UVs go by the positions' numbers.
+  Column uv_triangles;  ///< Empty if UVs use the same indices as positions.
 };
 
 /// Positions or UVs, as floats about a local origin. Frames do not depend on where that is.
 Column coordinates(Call& call, const View& points);
 
-/// The lowest triangles with a bad index, as in cl/frames/indices.h.
+/// The first triangles with a bad vertex index and a bad UV index, as in cl/frames/indices.h.
 struct BadIndices {
   std::uint32_t vertex = miss;
   std::uint32_t uv = miss;
 
-  /// One on the device, with nothing found yet.
+  /// Allocates a BadIndices on the device, with both members kerf::miss.
   static Buffer allocate(Call& call);
 
   void refuse_any(const CheckedInput& input) const;
@@ -55,7 +55,7 @@ class FrameTarget {
   FrameViews views_;
 };
 
-/// Whether filling these columns takes tangents.
+/// Whether tangents must be computed to fill these columns.
 bool takes_tangents(const std::vector<Column>& fields, bool has_uvs);
 
 }  // namespace kerf::detail

@@ -16,8 +16,8 @@ namespace {
 // Positions or UVs, on their way to the kernel as a span for each of a triangle's corners.
 class CornerSource {
  public:
-  // Indexed points are kept whole on the device. A soup streams: as one column where a triangle's
-  // numbers lie together and are ready, and otherwise as a column for each corner.
+  // Indexed points are kept whole on the device. A soup is streamed: as one column if it is packed
+  // floats, and otherwise as a column for each corner.
   CornerSource(Call& call, const Column& points, bool indexed, std::vector<Column>& inputs)
       : resident_(call, indexed ? points : Column{}),
         first_(inputs.size()),
@@ -73,7 +73,7 @@ void stream_frames(Call& call, const CheckedInput& input, const std::vector<Colu
   call.finish();
 }
 
-// Whether the points that indices lead to leave the stream enough of the device's memory.
+// Whether the indexed positions and UVs fit on the device, with room left to stream the rest.
 bool fits(const Call& call, const CheckedInput& input, bool textured) {
   const auto bytes = [](const Column& points, bool indexed) -> std::uint64_t {
     const View& view = points.view;
@@ -87,8 +87,8 @@ bool fits(const Call& call, const CheckedInput& input, bool textured) {
          std::max(positions, uvs) <= call.device().largest_buffer;
 }
 
-// Follows the indices of triangles `first` on, which are those of a soup if there are none, to
-// floats for each corner. Returns the first triangle with a bad index.
+// Copies the point at each corner of triangles `first` and up into `corners`, as floats. Empty
+// `indices` mean a soup. Returns the first triangle with a bad index, or kerf::miss.
 std::uint32_t gather(Call& call, const Column& points, const View& indices, std::size_t first,
                      bool optional, std::vector<float>& corners) {
   const std::size_t width = points.view.width();

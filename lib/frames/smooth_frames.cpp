@@ -88,8 +88,8 @@ class CornerFrames {
                  {given.span(), per_vertex ? mesh_.given_vertices : none, face_normals, normals_});
   }
 
-  // Where more than two triangles meet at an edge, as in a sheet with two faces, which of them
-  // belong together depends on their normals and UVs.
+  // The adjacency among corners with the same vertex, normal and UV. Where more than two triangles
+  // meet at an edge, as in a two-sided sheet, this decides which of them belong together.
   [[nodiscard]] Adjacency among_alike_corners() const {
     constexpr std::uint32_t width = 7;
     const Buffer rows = per_corner(std::uint64_t{width} * 4);

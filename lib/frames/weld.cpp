@@ -17,7 +17,7 @@ Welded weld(Call& call, const Span& rows, std::uint32_t width, std::uint32_t cou
   call.fill(table, slots, miss);
   call.launch({program, "weld_insert"}, count, {rows, width, table, slots});
   call.launch({program, "weld_firsts"}, count, {rows, width, table, slots, numbers, is_first});
-  // The table has done its work, and takes the running totals.
+  // The hash table is no longer needed, so its buffer is reused for the running totals.
   scan(call, is_first, count, {{&table, 0, 1}, Scalar::uint32, 0, &distinct});
   call.launch({program, "weld_numbers"}, count, {table, numbers});
   return {std::move(numbers), static_cast<std::uint32_t>(call.read<std::uint64_t>(distinct))};

@@ -80,7 +80,8 @@ std::optional<io::MeshSummary::Bounds> bounds_of(const io::MeshData& mesh) {
 
 void for_each_edge(const io::MeshData& mesh, const std::vector<std::uint32_t>& joined,
                    const std::function<void(const MeshEdge&)>& visit) {
-  // The low vertex above the high one, in a list for each direction. No edge has the last key.
+  // An edge's key has its lower vertex in the high bits, and each direction has its own list. No
+  // edge has `last_key`.
   constexpr std::uint64_t last_key = ~std::uint64_t{0};
   std::vector<std::uint64_t> forward = {last_key};
   std::vector<std::uint64_t> backward = {last_key};

@@ -40,8 +40,8 @@ class EsriGridReader {
   }
 
  private:
-  /// Header and cells may give the mark as a float or as a double. The lowest of either is a usual
-  /// mark, which they may also round to different digits.
+  /// The header and the cells may each give the no-data value as a float or as a double. It is
+  /// often the lowest float or double, which they may also round to different digits.
   static bool is_no_data(double height, double no_data) {
     const auto as_float = [](double number) {
       constexpr double largest = std::numeric_limits<float>::max();

@@ -23,7 +23,7 @@ class Faces {
   explicit Faces(io::MeshData& mesh) : mesh_(mesh) {}
 
   void add_corner(std::uint32_t vertex, std::uint32_t uv = miss) {
-    // Scalars, since a triangle that is written in parts is slow to read as a whole.
+    // Corners are kept as scalars, since a triangle written in parts is slow to read whole.
     const Corner corner{vertex, uv};
     if (corners_ == 0) first_ = corner;
     if (++corners_ >= 3) {

@@ -46,8 +46,8 @@ GltfModel::GltfModel(InputFile file, std::filesystem::path folder)
   for (const tinygltf::Buffer& buffer : model_.buffers) buffer_bytes_ += buffer.data.size();
 }
 
-/// The file of the buffer that tinygltf asks for in UTF-8, or nothing. It has made `decoded` of the
-/// URI as of a web form, with a space for each plus, so that is only the last name to try.
+/// The UTF-8 path of the buffer that tinygltf asks for, or nothing. tinygltf decodes URIs like web
+/// forms, with a space for each plus, so its `decoded` is only the last name to try.
 std::string GltfModel::locate(const std::string& decoded) {
   if (!buffer_uris_) buffer_uris_ = gltf_buffer_uris(json_);
   // tinygltf asks for the buffers in order, and then for images.

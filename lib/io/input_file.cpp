@@ -80,7 +80,8 @@ void LineReader::decode_utf16(std::size_t first) {
   std::u16string units;
   for (std::size_t i = first; i < buffer_.size(); i += 2) {
     const auto unit = load_number<char16_t>(&buffer_[i], *utf16_);
-    // Half of a pair may end a block. Such characters are never part of a number or a keyword.
+    // A block may end in the middle of a surrogate pair, so surrogates are replaced. They are never
+    // part of a number or a keyword.
     units += unit >= 0xD800 && unit < 0xE000 ? u'?' : unit;
   }
   // A path is the standard library's one converter that is not deprecated.
@@ -130,7 +131,7 @@ bool LineReader::next(std::string_view& line) {
   position_ = end + 1;
   ++number_;
   if (line.ends_with('\r')) line.remove_suffix(1);
-  // On any line, since files get joined end to end.
+  // A byte-order mark may start any line, since files get concatenated.
   if (line.starts_with(utf8_mark)) line.remove_prefix(utf8_mark.size());
   return true;
 }

@@ -89,7 +89,7 @@ void NpyReader::check_size() {
   if (rows() > bytes / item_size_ / columns()) {
     file_.fail(claim + " numbers, but the file is cut short at offset " + std::to_string(size));
   }
-  // Saving twice to one open file does this, and the second array must not go unnoticed.
+  // Saving twice to one open file appends a second array, which must not go unnoticed.
   const std::uint64_t end = data_offset_ + rows() * columns() * item_size_;
   if (end != size)
     file_.fail(claim + " numbers, but more follows at offset " + std::to_string(end));

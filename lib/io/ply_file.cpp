@@ -164,7 +164,7 @@ void PlyFile::next_line() {
   } while (trim(rest_).empty());
 }
 
-/// A row may go on over several lines, but it ends with one. So a missing number is noticed.
+/// A row may span several lines, but must end at the end of one. So a missing number is noticed.
 void PlyFile::end_line() const {
   if (trim(rest_).empty()) return;
   fail("found " + excerpt(trim(rest_)) + " after the properties of element " +

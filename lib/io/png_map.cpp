@@ -13,7 +13,7 @@
 namespace kerf::detail {
 namespace {
 
-/// Deflate cannot pack more bytes into one.
+/// Deflate cannot compress by more than this ratio.
 constexpr std::uint64_t best_deflate_ratio = 1032;
 
 class PngMapReader {

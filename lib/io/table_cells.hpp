@@ -11,7 +11,7 @@
 
 namespace kerf::detail {
 
-/// The least ambiguous first. A space stands for any run of blanks.
+/// The cell separators, the least ambiguous first. A space stands for any run of blanks.
 inline constexpr std::string_view separators = ";\t|, ";
 
 /// Splits a row into cells, without their quotes and the blanks around them. From cell
@@ -19,16 +19,17 @@ inline constexpr std::string_view separators = ";\t|, ";
 bool split_cells(std::string_view line, char separator, std::size_t comment_from,
                  std::vector<std::string_view>& cells);
 
-/// Reads numbers with a decimal point or comma, and perhaps groups of thousands. Until the file
-/// shows a mark to group, "1,234" and "1.234" are read as decimals, and the rest must bear that
-/// out.
+/// Reads numbers with a decimal point or comma, and perhaps thousands separators. Until the file
+/// shows which mark separates thousands, "1,234" and "1.234" are read as decimals, and the rest of
+/// the file must confirm that.
 class CellNumbers {
  public:
   static bool is_number(std::string_view cell) { return CellNumbers().parse(cell, 0).has_value(); }
 
   std::optional<double> parse(std::string_view cell, std::uint64_t line);
 
-  /// Throws if a number that was read may be meant as thousands. More can be said at the end.
+  /// Throws if a number that was read may be meant as thousands. The test is stricter `at_end` of
+  /// the file.
   void check(const LineReader& lines, char separator, bool at_end) const;
 
  private:

@@ -9,7 +9,7 @@ namespace kerf::detail {
 /// A fingerprint of the edges that have no opposite. See cl/mesh/boundary.cl.
 class Boundary {
  public:
-  /// Takes in a mesh, or one more piece of it.
+  /// Adds the edges of a mesh, or of one more piece of it.
   void add(Call& call, const MeshView& view);
 
   [[nodiscard]] bool closed() const { return triangles_ != 0 && low_ == 0 && high_ == 0; }

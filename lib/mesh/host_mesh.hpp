@@ -12,7 +12,7 @@ namespace kerf::detail {
 /// hold, and as doubles too if it would hold those.
 class HostMesh {
  public:
-  /// `triangles` is null for a soup. Refuses an index that is not a vertex's. `tree_origin` is
+  /// `triangles` is null for a soup. Refuses a vertex index that is out of range. `tree_origin` is
   /// as for a TriangleTree.
   HostMesh(Call& call, const Column& vertices, const View* triangles, const Double3& tree_origin);
 

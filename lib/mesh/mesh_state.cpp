@@ -18,7 +18,7 @@ std::uint64_t checked_triangle_count(const View& vertices, const std::optional<V
     refuse("a soup needs three vertices to a triangle, but has {}", vertices.size());
   }
   if (count > miss) refuse("a mesh can have {} triangles at most, not {}", miss, count);
-  // Any index that was negative or too wide for 32 bits is then out of range.
+  // With this limit, an index that was negative or too wide for 32 bits is always out of range.
   constexpr std::uint64_t most_vertices = std::uint64_t{1} << 31;
   if (triangles && vertices.size() > most_vertices) {
     refuse("an indexed mesh can have {} vertices at most, not {}", most_vertices, vertices.size());

@@ -22,7 +22,7 @@ class MeshState final : public SurfaceState {
   MeshState(const Context& context, const View& vertices, const std::optional<View>& triangles,
             const MeshOptions& options);
 
-  // Each of these three is a call of its own.
+  // Each of the next three functions runs its own Call.
   void assign(const View& vertices, const std::optional<View>& triangles);
   void set_masks(const View& masks);
 
@@ -34,10 +34,10 @@ class MeshState final : public SurfaceState {
   /// The type of the kernels' `real`.
   [[nodiscard]] Scalar real_scalar() const;
 
-  /// The caller's points, on their way into or out of the coordinates that kernels compute in.
+  /// A column that converts the caller's points to or from the coordinates that kernels use.
   [[nodiscard]] Column coordinates(const View& points) const;
 
-  // The rest is for use within a Call, and what takes one for use within run_query().
+  // The functions below are for use within a Call; those that take one, within run_query().
 
   [[nodiscard]] std::size_t non_finite() const;
   [[nodiscard]] std::uint64_t bytes() const override { return tree_.bytes() + moments_.size(); }
@@ -53,9 +53,9 @@ class MeshState final : public SurfaceState {
 
   /// Answers a query of `count` items, given `search(view, query)`, which answers it for one view.
   ///
-  /// A single view writes straight to the query's results. Of several, each answers the Merger's
-  /// `partial()` query; the Merger then adds that answer to its own, and delivers the sum at the
-  /// end.
+  /// A mesh on the device is one view, which writes straight to the query's results. Out of core,
+  /// each piece answers the Merger's `partial()` query, and the Merger combines those answers and
+  /// writes the results at the end.
   template <class Merger, class Query, class Search>
   void answer(Call& call, std::uint32_t mask, std::size_t count, const Query& query,
               const Search& search) {

@@ -19,7 +19,7 @@ std::vector<Argument> MeshView::geometry() const {
 void MeshView::launch(Call& call, Kernel kernel, std::uint64_t count,
                       const std::vector<Argument>& more) const {
   std::vector<Argument> arguments = geometry();
-  // A mask that sees nothing gets no tree, so that a traversal ends at once.
+  // A mask of 0 hides every triangle, so pass no nodes and the traversal ends at once.
   const Buffer no_nodes;
   if (mask == 0) arguments.front() = no_nodes;
   arguments.insert(arguments.end(), {tree.masks(), mask});

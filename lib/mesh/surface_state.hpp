@@ -13,8 +13,8 @@ namespace kerf::detail {
 
 struct RayQuery;
 
-/// What only building a surface anew can change. No asynchronous call does that, so these can be
-/// read without waiting for any.
+/// Properties that change only when a surface is rebuilt. No asynchronous call does that, so they
+/// can be read without waiting.
 struct SurfaceFacts {
   std::size_t triangle_count = 0;
   std::size_t vertex_count = 0;

@@ -9,7 +9,7 @@
 namespace kerf::detail {
 namespace {
 
-// Each power of two between these is a program of its own.
+// The search in registers is compiled for each power of two of slots in this range.
 constexpr std::uint32_t fewest_slots = 4;
 constexpr std::uint32_t most_slots = 32;
 
@@ -23,10 +23,10 @@ constexpr std::uint64_t key_bytes = 8;
 // Enough to fill a device, and few enough that a launch is short.
 constexpr std::uint64_t most_collected_pairs = 1U << 26;
 
-// Two keys and an owner while it is sorted, and its fields in a batch's lists.
+// Bytes for each neighbour: two keys and an owner while it is sorted, and its result fields.
 constexpr std::uint64_t pair_bytes = 32;
 
-// A list's count and end, and the end once more on its way to the host.
+// Bytes for each list: its count, its end offset, and a copy of that offset for the host.
 constexpr std::uint64_t list_bytes = 20;
 
 }  // namespace
@@ -81,7 +81,7 @@ void NeighborSearch::step_in_registers(Call& call) {
   Lists lists{static_cast<std::uint32_t>(rows), rows * k_};
   if (counts) {
     writer_.take_counts(call, counts, rows);
-    // Where every list is full, the writing kernel need not search for an item's list.
+    // If every list has k items, the writing kernel need not search for an item's list.
     const Lists counted = writer_.cut(call, lists.items);
     if (counted.items != lists.items) lists = counted;
   }

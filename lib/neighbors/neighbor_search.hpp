@@ -12,8 +12,8 @@ namespace kerf::detail {
 /// The fields of `neighbors`, in the order of write_neighbors.
 Fields neighbor_fields(Neighbors& neighbors, const NeighborFields& wanted);
 
-/// Finds the `k` nearest points in reach of each query; a radius search is one with no bound on k.
-/// It goes in steps that fit the memory limit, and each step may be a Call of its own.
+/// Finds the `k` nearest points within the radius of each query; a radius search is one with no
+/// bound on k. It goes in steps that fit the memory limit, and each step may be a Call of its own.
 class NeighborSearch {
  public:
   /// With a `batch_size`, each step replaces the lists with at most so many neighbours (or one
@@ -28,7 +28,7 @@ class NeighborSearch {
 
   void step(Call& call);
 
-  /// Takes back a batch that failed.
+  /// Rewinds to query `first` after a batch has failed.
   void restart_at(std::uint64_t first) {
     queries_.forget_batches();
     writer_.restart_at(first);
@@ -44,10 +44,10 @@ class NeighborSearch {
   std::uint32_t k_;
   std::optional<std::uint64_t> batch_size_;
   ListWriter writer_;
-  std::uint32_t longest_ = 0;  ///< Of the lists that were counted last, if above FIRST_RUN.
+  std::uint32_t longest_ = 0;  ///< The longest list of the last count, if above FIRST_RUN.
 };
 
-/// The number of points in reach of each query.
+/// Counts the points within the radius of each query.
 void count_neighbors(Call& call, PointQueries& queries, Array<std::uint32_t>& counts);
 
 }  // namespace kerf::detail

@@ -16,10 +16,10 @@ namespace {
 
 constexpr std::uint64_t most_batched_queries = 1U << 24;
 
-// For a query's coordinates and radius, and for sorting it.
+// Device bytes for each query: its coordinates, its radius, and scratch for sorting it.
 constexpr std::uint64_t query_bytes = 40;
 
-// Fewer queries are done sooner than they are sorted.
+// With fewer queries than this, sorting them takes longer than it saves.
 constexpr std::uint32_t fewest_sorted_queries = 1U << 14;
 
 void check_radii(Call& call, const View& radii) {
@@ -117,7 +117,7 @@ void QueryBatch::schedule_by_number(Buffer& positions) {
 void QueryBatch::launch(std::string_view file, std::string_view name, const Variant& variant,
                         const std::vector<Argument>& more) const {
   const PointTree& tree = all_.tree();
-  // Only the set's own points need `first`, and their numbers fit.
+  // `first` is used only when the queries are the set's own points, and then it fits 32 bits.
   std::vector<Argument> arguments = {
       tree.nodes, tree.points,    tree.numbers, all_.source_, static_cast<std::uint32_t>(first_),
       schedule_,  points_.span(), all_.radius_, radii_.span()};

@@ -30,11 +30,10 @@ class PointQueries {
   /// The most neighbours that a query can have.
   [[nodiscard]] std::uint32_t candidates() const;
 
-  /// Whether every query is known to have all those.
+  /// Whether every query is known to have all candidates() within its radius.
   [[nodiscard]] bool all_in_reach() const;
 
-  /// The queries to take at once from number `first` on, if the work needs `scratch` bytes for
-  /// each.
+  /// How many queries to take at once from number `first` on, if each needs `scratch` bytes.
   [[nodiscard]] std::uint64_t batch_size(const Call& call, std::uint64_t first,
                                          std::uint64_t scratch) const;
 
@@ -43,7 +42,7 @@ class PointQueries {
     return static_cast<double>(count) / static_cast<double>(size_ - first);
   }
 
-  /// Drops what earlier batches left for later ones, since a failed one may not have completed it.
+  /// Drops data cached by earlier batches, since a failed batch may have left it incomplete.
   void forget_batches() { positions_ = {}; }
 
  private:
@@ -55,7 +54,7 @@ class PointQueries {
   Column points_;
   View radii_;
   float radius_ = 0;
-  Buffer positions_;  ///< Of each of the set's points, once a batch has needed them.
+  Buffer positions_;  ///< Each point's position in Z-order, computed on first use.
 };
 
 /// Queries `first` to `first + count - 1` on the device, scheduled in Z-order: work-items that run

@@ -36,7 +36,7 @@ void inside_variants(const Context& context) {
     (void)open.inside(std::vector<Double3>(1));
   }
   for (const Mesh& closed : Tetrahedron().meshes(context)) {
-    // Many doubles are rounded to floats, to be sorted.
+    // A large batch of doubles is rounded to floats for sorting, which takes another program.
     const std::size_t count = closed.precision() == Precision::float64 ? 1 << 14 : 1;
     (void)closed.inside(std::vector<Double3>(count, {9, 9, 9}));
   }

@@ -8,7 +8,7 @@ Scene build_mesh_scene(const Context& context, std::size_t size) {
   const auto other = kept<Shape>(ring(context, size / 4));
   const auto mesh = shape->build(context);
   const Scene query = closest_hits_scene(context, mesh, size / 8);
-  // Building another shape is what spoils this answer.
+  // The digest step builds another shape, so that a later run which does nothing cannot pass.
   return {[=] { mesh->assign(shape->vertices, shape->triangles); },
           [=] {
             query.run();

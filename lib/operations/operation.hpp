@@ -1,6 +1,6 @@
 #pragma once
 
-// The register of operations. One entry gives an operation its name in `kerf tune`, its row in
+// The registry of operations. One entry gives an operation its name in `kerf tune`, its row in
 // `kerf bench`, its check in `kerf conform`, its programs in `kerf kernels` and its fault test.
 //
 // This folder uses the public API alone, so that both the library and the command can compile it.
@@ -19,8 +19,8 @@ namespace kerf::detail {
 struct Scene {
   std::function<void()> run;
 
-  /// A digest of the last run's answer. It then spoils the answer, so that a later run which writes
-  /// nothing does not pass.
+  /// Returns a digest of the last run's answer, and then overwrites the answer, so that a later run
+  /// which writes nothing does not pass.
   std::function<std::uint64_t()> digest;
 
   [[nodiscard]] std::uint64_t answer() const {
@@ -43,21 +43,21 @@ struct Operation {
   /// `size` is a number of rays; a scene makes as many points or triangles as take about as long.
   Scene (*make_scene)(const Context& context, std::size_t size) = nullptr;
 
-  /// What every device that rounds correctly must answer, in hexadecimal.
+  /// The digests, in hexadecimal, that every device which rounds correctly must produce.
   std::string_view standard_digest;
   std::string_view small_digest;
 
-  /// Runs each variant of the operation's programs on a tiny input. Null if the scene needs them
-  /// all.
+  /// Runs each variant of the operation's programs on a tiny input. Null if the scene already runs
+  /// them all.
   void (*run_every_variant)(const Context& context) = nullptr;
 };
 
-/// Defining one of these at namespace scope adds an operation to the register.
+/// Defining one of these at namespace scope adds an operation to the registry.
 struct Registration {
   explicit Registration(const Operation& operation);
 };
 
-/// By rank.
+/// All registered operations, in order of rank.
 const std::vector<Operation>& operations();
 
 /// Makes the context compile every program that any operation may need on its device.

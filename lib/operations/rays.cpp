@@ -29,7 +29,7 @@ Scene update_heights_scene(const Context& context, std::size_t size) {
   const auto field =
       kept<HeightField>(context, *heights, Grid{side, side, {spacing, spacing}, {-1, -1}});
   const Scene query = closest_hits_scene(context, field, std::max<std::size_t>(size / 64, 16));
-  // Flattening the field is what spoils this answer.
+  // The digest step flattens the field, so that a later run which does nothing cannot pass.
   return {[=] { field->update_heights(*heights); },
           [=] {
             query.run();

@@ -7,7 +7,7 @@
 namespace kerf::detail {
 namespace {
 
-// The sine of so many whole turns, by its series: std::sin differs between hosts.
+// The sine of an angle given in turns, by its series: std::sin differs between hosts.
 double sine(double turns) {
   const double x = 2 * std::numbers::pi * (turns - std::round(turns));
   double sum = 1;

@@ -17,7 +17,7 @@
 
 namespace kerf::detail {
 
-/// For what a scene's two functions share.
+/// Makes an object that a Scene's `run` and `digest` can both keep alive.
 template <class T, class... Arguments>
 std::shared_ptr<T> kept(Arguments&&... arguments) {
   return std::make_shared<T>(std::forward<Arguments>(arguments)...);
@@ -63,8 +63,8 @@ struct Shape {
   }
 };
 
-/// An open, ribbed sheet that is rolled up in three turns, so that rays meet it from no to many
-/// times.
+/// An open, ribbed sheet that is rolled up in three turns, so that rays hit it anywhere from zero
+/// to many times.
 Shape scroll(const Context& context, std::size_t triangles);
 
 /// A closed, ribbed torus.
@@ -86,8 +86,8 @@ struct Tetrahedron {
   [[nodiscard]] std::vector<Mesh> meshes(const Context& context, std::size_t faces = 4) const;
 };
 
-/// The numbers of rays that get the cooperative, the per-item and the fast kernels on a GPU. The
-/// second is above any limit of few rays that the tuner can choose.
+/// The numbers of rays that select the cooperative, per-item and fast-path kernels on a GPU. The
+/// second is above any DeviceChoices::few_rays that the tuner can choose.
 std::array<std::size_t, 3> ray_counts(const Context& context);
 
 }  // namespace kerf::detail

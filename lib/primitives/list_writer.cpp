@@ -37,8 +37,8 @@ void ListWriter::take_counts(Call& call, const Buffer& counts, std::uint64_t row
   expect(call, rows, counted_.items);
 }
 
-// The rows that are still to come are taken to be like those so far. If that is wrong, it wastes
-// about as much as doubling would.
+// Reserves room by extrapolating from the rows so far. If the estimate is wrong, it wastes about as
+// much as doubling would.
 void ListWriter::expect(Call& call, std::uint64_t rows, std::uint64_t items) {
   if (keep_ == Keep::last_write || rows == 0) return;
   const double growth = static_cast<double>(rows_) / static_cast<double>(next_ + rows);
@@ -75,7 +75,7 @@ void ListWriter::write(Call& call, const Lists& lists, const Fill& fill) {
   if (replacing) {
     items_ = 0;
     size_fields(call, {{&offsets_}}, count);
-    // Writes differ a little in size, and should not each make the fields grow.
+    // Reserve some slack, so that writes of slightly different sizes do not each reallocate.
     size_fields(call, fields_, lists.items, 0, lists.items + lists.items / 16);
   }
   const View offsets = View(offsets_).slice(replacing ? 0 : next_, count);
@@ -105,7 +105,7 @@ std::uint64_t ListWriter::room() const {
 
 void ListWriter::fill_items(Call& call, std::uint64_t count, const Fill& fill) {
   StreamPlan plan{.count = count, .outputs = size_fields(call, fields_, count, items_)};
-  // The frames of a loop then stream through buffers of one size, whatever their counts.
+  // Repeated calls, as in a frame loop, then reuse buffers of one size whatever their counts.
   if (keep_ == Keep::all_with_spare && next_ == 0) plan.reserve = room();
   stream(call, plan, fill);
 }

@@ -56,19 +56,20 @@ class ListWriter {
   /// Whether every list that was counted is written.
   [[nodiscard]] bool needs_counts() const { return next_ == counted_.first + counted_.rows; }
 
-  /// Scans the 32-bit lengths of the next `rows` lists, and makes room for them. It waits.
+  /// Scans the 32-bit lengths of the next `rows` lists, and makes room for them. Waits for the
+  /// device.
   void take_counts(Call& call, const Buffer& counts, std::uint64_t rows);
 
   /// Makes room for the next `rows` lists, which have `items` in all.
   void expect(Call& call, std::uint64_t rows, std::uint64_t items);
 
-  /// The next of the counted lists: as many as have `most_items` together, and at least one.
+  /// Takes the next counted lists: as many as fit in `most_items`, but at least one.
   [[nodiscard]] Lists cut(Call& call, std::uint64_t most_items);
 
   /// Adds the next lists to the results.
   void write(Call& call, const Lists& lists, const Fill& fill);
 
-  /// Takes back what a failed round has counted or written from row `first` on, with `last_write`.
+  /// With `last_write`, discards what a failed round has counted or written from row `first` on.
   void restart_at(std::uint64_t first);
 
   // The steps of write(), for a query that saves launches by scanning straight into the offsets.

@@ -7,8 +7,8 @@
 namespace kerf::detail {
 
 void scan(Call& call, const Buffer& counts, std::uint64_t count, const ScanTarget& target) {
-  // Each stretch adds up the sums of those before it, so there must be few. Where there is one,
-  // a single launch does.
+  // Each tile adds up the sums of the tiles before it, so there must be few. A single tile needs
+  // only one launch.
   constexpr std::uint64_t most_stretches = 1024;
   constexpr std::uint64_t shortest_stretch = 8192;
   const std::uint64_t stretch = round_up(divide_up(count, most_stretches), shortest_stretch);

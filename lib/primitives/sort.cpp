@@ -31,7 +31,7 @@ struct SortPass {
 
 void serial_pass(Call& call, const SortPass& pass) {
   const auto kernel = [](std::string_view name) {
-    // Tiles grow with the count.
+    // The work is marked uneven because the size of a tile grows with the count.
     return Kernel{"primitives/serial_sort.cl", name, Unit::tile, {}, 1, Work::uneven};
   };
   const auto tile_keys =
@@ -47,7 +47,7 @@ void serial_pass(Call& call, const SortPass& pass) {
 }
 
 void group_pass(Call& call, const SortPass& pass) {
-  // As many as fit in local memory, so that a tile writes long runs of each digit.
+  // As many as fit in local memory, so that a tile writes many keys of each digit together.
   constexpr std::uint32_t items = 24;
   const auto kernel = [](std::string_view name) {
     return Kernel{"primitives/sort.cl", name, Unit::tile, Variant().with(sort_items, items)};

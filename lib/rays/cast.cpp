@@ -82,7 +82,7 @@ void Cast::launch(const Kernel& kernel, const RaySpans& rays, std::uint64_t coun
     arguments.insert(arguments.end(), {rays.ignore, target_.first_number, masks, query_.mask});
   }
   arguments.insert(arguments.end(), more.begin(), more.end());
-  // Only a program of doubles has a parameter for t_double, the last of the hits' fields.
+  // Only a program with DOUBLES has a parameter for t_double, the last of the hits' fields.
   const bool spare_field = fields.size() > 1 && !variant_.doubles;
   arguments.insert(arguments.end(), fields.begin(), fields.end() - (spare_field ? 1 : 0));
   call_.launch(kernel, count, arguments);

@@ -44,7 +44,7 @@ struct RayTarget {
   std::vector<Argument> arguments;  ///< Its SURFACE_ARGUMENTS.
   Double3 origin;
 
-  /// The spill area that the last lists of hits needed, in records: a frame loop finds it once.
+  /// The spill area, in records, that the last hit lists needed. The next query starts with it.
   std::uint64_t& spill_hint;
 
   const Buffer* masks = nullptr;   ///< See cl/mesh/mask.h.
@@ -86,7 +86,7 @@ class Cast {
   void search(const RaySpans& rays, std::uint64_t count, std::initializer_list<Argument> more,
               const std::vector<Span>& fields = {}) const;
 
-  /// Runs order_hits on `count` rays, unless a cooperative search has done its work.
+  /// Runs order_hits on `count` rays. A cooperative search has already sorted, and skips this.
   void order_hits(const RaySpans& rays, std::uint64_t count,
                   std::initializer_list<Argument> more) const;
 

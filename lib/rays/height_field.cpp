@@ -17,7 +17,8 @@ namespace kerf {
 namespace detail {
 namespace {
 
-// Triangle numbers then leave the top bit free, and a block's column fits beside its marker.
+// With this limit, triangle numbers leave the top bit free, and a block's column fits below the
+// marker bit of a Link in cl/rays/height_surface.h.
 constexpr std::size_t most_samples = std::size_t{1} << 30;
 
 const Grid& checked_grid(const Grid& grid) {
@@ -52,7 +53,8 @@ struct HeightState final : SurfaceState {
     const View samples = checked_heights(heights, whole());
     run_call(*runtime, "build_height_field", [&](Call& call) {
       pyramid = {};
-      // A sample takes 4 bytes and 8/3 of the pyramid; a row or column its place and a border.
+      // A sample takes 4 bytes, plus 8/3 in the pyramid. A row or column takes its coordinate and
+      // the pyramid's partial blocks at the border.
       const std::uint64_t count = grid.columns * grid.rows;
       const std::uint64_t lines = grid.columns + grid.rows;
       require_memory(call,

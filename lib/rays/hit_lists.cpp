@@ -53,12 +53,12 @@ class Lister {
   }
 
  private:
-  // Returns false, having changed the plan, if the records overflowed.
+  // Lists the hits of `count` rays. If the records overflow, adjusts the plan and returns false.
   bool list(const RaySpans& rays, const Span& ends, std::uint64_t count) {
     const Buffer totals = call_.allocate(sizeof(ListTotals));
     const Buffer starts = call_.allocate(count * 4);
     const Buffer counts = call_.allocate(count * 4);
-    // Half of what is left stays for writing the hits out.
+    // Leave half of the available memory for writing the hits out.
     const std::uint64_t own = count * room_;
     const std::uint64_t most =
         std::min(call_.available() / 2, call_.device().largest_buffer) / record_bytes_;
@@ -98,8 +98,8 @@ class Lister {
     return true;
   }
 
-  // The hits to write before their number is known, which saves a frame loop one wait: all that fit
-  // the results, where those are small and the host need not handle them.
+  // How many hits to write before their count is known, which saves one wait for the device. It is
+  // all that fit the results, if those are small and need no pass through the host; otherwise 0.
   [[nodiscard]] std::uint64_t room_for_a_guess() const {
     const bool through_host = query_.hits->triangle.memory() == Memory::host || query_.fields.point;
     return !through_host && writer_.room() <= most_guessed ? writer_.room() : 0;

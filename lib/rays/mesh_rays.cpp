@@ -60,7 +60,8 @@ void merge_borders(const HostMesh& mesh, std::vector<PieceHit>& hits) {
   hits.resize(kept);
 }
 
-// See MeshState::answer(). Views come in the order of their triangles, which settles ties.
+// Merges the hits from the pieces of a mesh that is out of core; see MeshState::answer(). Pieces
+// come in triangle order, so ties go to the lowest number.
 class HitMerger {
  public:
   HitMerger(const HostMesh& mesh, const RayQuery& query)

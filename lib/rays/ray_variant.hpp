@@ -12,9 +12,9 @@ enum class Search { closest, any, list };
 
 /// How rays are spread over work-items. See cl/rays/visit.h.
 enum class Schedule {
-  per_item,     ///< A work-item to a ray.
+  per_item,     ///< One work-item per ray.
   fast_path,    ///< The same without the exact test. A ray that needs it is deferred.
-  cooperative,  ///< A work-group to a ray, which fills a GPU with few rays.
+  cooperative,  ///< One work-group per ray, so that even a few rays fill a GPU.
 };
 
 /// Which ray program to run. Its kernels' names, switches and shapes all follow from this.

@@ -32,7 +32,8 @@ RayQuery list_query(const View& rays, HitLists& lists, const RayOptions& options
                   options);
 }
 
-// A loop that bounces rays is tempted to pass its last hits as the triangles to ignore.
+// A query would overwrite inputs that lie in its own results. That is an easy mistake in a loop
+// that bounces rays and passes its last hits as the triangles to ignore.
 void refuse_own_results(const RayQuery& query) {
   detail::Fields results = query.results();
   results.push_back({query.offsets});

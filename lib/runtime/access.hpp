@@ -46,10 +46,11 @@ struct Access {
   /// The items that the array can hold without allocating.
   static std::size_t capacity(const UntypedArray& array);
 
-  /// The items that the array can ever hold: any number, unless its storage is the host's.
+  /// The most items that the array can ever hold: unlimited, unless it uses the application's
+  /// cl_mem.
   static std::size_t limit(const UntypedArray& array);
 
-  /// Gives a device array the host's buffer as its storage.
+  /// Makes the application's buffer the storage of a device array.
   static void attach(UntypedArray& array, Buffer buffer, bool read_only);
 
  private:

@@ -12,7 +12,7 @@ namespace kerf {
 namespace detail {
 namespace {
 
-// A property of the host's handle, which is called `what`.
+// Queries a property of one of the application's OpenCL handles. `what` names it in errors.
 template <class Value, class Ask, class Handle>
 Value ask_handle(Ask ask, Handle handle, cl_uint name, std::string_view what) {
   if (handle == nullptr) refuse("the {} is null", what);
@@ -127,8 +127,8 @@ Pending opencl::wait_for(const Context& context, const cl_event* events, std::si
   }));
 }
 
-// A failure is left to the call's Pending: what a failed event does to the queues that wait for
-// it is up to the driver, which may drop the whole context.
+// The event always completes, and a failure is reported by the call's Pending instead. The effect
+// of a failed event on queues that wait for it is up to the driver, which may drop the context.
 cl_event opencl::signal_event(const Context& context) {
   detail::Runtime& runtime = *detail::Access::runtime(context);
   cl_int status = CL_SUCCESS;

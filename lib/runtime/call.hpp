@@ -22,11 +22,11 @@ class ChunkSizer;
 class Tuning;
 class TuningFile;
 
-/// Which of two equivalent kernels a device gets. Answers do not depend on it.
+/// Per-device choices between equivalent kernels. Answers do not depend on them.
 struct DeviceChoices {
   bool serial_tiles = false;    ///< One work-item sorts or fits a whole tile, which suits a CPU.
-  std::uint64_t few_rays = 0;   ///< Up to this many rays get a whole group each.
-  std::uint64_t many_rays = 0;  ///< From this many on, those in doubt wait for a second launch.
+  std::uint64_t few_rays = 0;   ///< Up to this many rays are cast cooperatively.
+  std::uint64_t many_rays = 0;  ///< From this many rays on, the fast path is used.
   bool quick_doubles = false;   ///< Comparing doubles is quicker than comparing 64-bit integers.
 };
 
@@ -39,7 +39,7 @@ struct LaunchTime {
   double seconds = 0;
 };
 
-/// One API call's turn on the device, and the only way for an operation to reach it.
+/// Exclusive use of the device for one API call, and the only way for an operation to reach it.
 ///
 /// Commands are queued, and run in order. End a call with finish(), which reports their failures.
 /// If an exception ends it, the destructor waits, so no memory is touched afterwards.
@@ -48,7 +48,7 @@ class Call {
   /// Waits for earlier calls, asynchronous ones included. `operation` is a literal.
   Call(Runtime& runtime, std::string_view operation);
 
-  /// A call beside the others, which may copy but not launch.
+  /// Selects a call that runs concurrently with the others. It may copy but not launch.
   struct Loading {};
   Call(Runtime& runtime, std::string_view operation, Loading tag);
 
@@ -68,9 +68,9 @@ class Call {
   /// What the memory limit still allows.
   [[nodiscard]] std::uint64_t available() const;
 
-  /// The one launcher: runs `kernel` on items or tiles 0 to `count` - 1, each exactly once, in as
-  /// many enqueues as it takes to keep each short. It waits for those that may be long, and may
-  /// throw `cancelled`. `arguments` follow the kernel's RANGE.
+  /// Runs `kernel` on items or tiles 0 to `count` - 1, each exactly once, in as many enqueues as it
+  /// takes to keep each short. It waits for those that may be long, and may throw `cancelled`.
+  /// `arguments` follow the kernel's RANGE.
   void launch(const Kernel& kernel, std::uint64_t count, std::span<const Argument> arguments);
   void launch(const Kernel& kernel, std::uint64_t count, std::initializer_list<Argument> list) {
     launch(kernel, count, std::span(list.begin(), list.size()));
@@ -112,7 +112,7 @@ class Call {
   [[nodiscard]] Tuning& tuning() const;
   [[nodiscard]] const TuningFile& tuning_file() const;
 
-  /// The launches of earlier calls. It empties the trace.
+  /// Returns the launch times of earlier calls, and empties the trace.
   [[nodiscard]] std::vector<LaunchTime> take_launch_times() const;
 
   // For the runtime's own files.
@@ -123,7 +123,7 @@ class Call {
  private:
   using Clock = std::chrono::steady_clock;
 
-  // The last search that was queued untimed, should it prove long after all.
+  // The last launch of uneven work that was queued untimed, kept in case it turns out slow.
   struct Untimed {
     ChunkSizer* sizer = nullptr;
     std::uint64_t count = 0;
@@ -142,7 +142,7 @@ class Call {
   Advance advance_;
   double reported_ = -1;  // Negative until the first report.
   int exceptions_ = std::uncaught_exceptions();
-  double backlog_ = 0;  // The seconds expected of the launches since the last wait.
+  double backlog_ = 0;  // The expected seconds of the launches queued since the last wait.
   Untimed untimed_;
 };
 

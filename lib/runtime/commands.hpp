@@ -12,7 +12,8 @@ template <class Command>
 void enqueue(Call& call, Queue queue, TraceEntry entry, const Command& command) {
   Runtime& runtime = call.runtime();
   cl::Event event;
-  // NVIDIA's clFinish reports a failed command, and its events slow short launches.
+  // Failures are detected through events, except on NVIDIA, where clFinish reports them and events
+  // slow short launches.
   const bool watched = !runtime.device.nvidia;
   const cl_int status =
       command(call.queue_set().use(queue), watched || runtime.tracing ? &event : nullptr);

@@ -38,13 +38,13 @@ void describe_architecture(Device& device, const std::string& extensions) {
     // AMD names a device by its instruction set, with features after a colon.
     device.architecture = device.info.name.substr(0, device.info.name.find(':'));
     device.wave = std::max(number(CL_DEVICE_WAVEFRONT_WIDTH_AMD), device.wave);
-    // Cards of different sizes share that name, and their owners know them by another.
+    // Cards of different sizes share that name, so add the board name that users know.
     std::string board;
     if (device.handle.getInfo(CL_DEVICE_BOARD_NAME_AMD, &board) == CL_SUCCESS && !board.empty()) {
       device.info.name = fmt::format("{} ({})", board, device.info.name);
     }
   } else if (device.info.kind == DeviceKind::gpu && number(CL_DEVICE_VENDOR_ID) == amd_vendor) {
-    device.wave = 64;  // Mesa and macOS do not say. This holds whole waves of either size.
+    device.wave = 64;  // Mesa and macOS do not report it; 64 suits waves of 32 or 64.
   }
   // Deprecated since OpenCL 2.0.
   device.integrated = number(CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE;
@@ -72,7 +72,7 @@ Device describe_device(const cl::Platform& platform, const cl::Device& handle, s
   info.has_double = extensions.find("cl_khr_fp64") != std::string::npos;
   const cl_device_fp_config floats = ask_device<CL_DEVICE_SINGLE_FP_CONFIG>(handle);
   device.rounds_division = (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
-  // AMD's GPUs before gfx900 have the first without the second.
+  // AMD's GPUs before gfx900 round division correctly but do not support denormals.
   info.correctly_rounded = device.rounds_division && (floats & CL_FP_DENORM) != 0;
   device.nvidia = extensions.find("cl_nv_compiler_options") != std::string::npos;
   describe_architecture(device, extensions);

@@ -21,7 +21,7 @@ struct Device {
 /// The device that ContextOptions::device describes. Logs the choice.
 Device choose_device(std::string wanted, const Log& log);
 
-/// The host's device. A sub-device has the index of the device that it is a part of.
+/// Describes the application's own device. A sub-device has the index of its parent device.
 Device adopt_device(const cl::Device& handle, const Log& log);
 
 /// An environment variable, or "" if it is not set.

@@ -23,7 +23,8 @@ void await_host_marker(const cl::Event& marker) {
 
 void follow_host_queue(Runtime& runtime) {
   if (runtime.host_queue() == nullptr || runtime.caller.is_own_thread()) return;
-  // A progress callback holds the turn. Call refuses it.
+  // This thread is in a progress callback, which holds the device. Call will refuse the nested
+  // call.
   if (runtime.reporting == std::this_thread::get_id()) return;
   await_host_marker(mark_host_queue(runtime));
 }

@@ -21,10 +21,10 @@ enum class Unit {
 /// Whether an item takes about the same time in every call.
 enum class Work {
   even,
-  uneven,  ///< A search: the data decides, by orders of magnitude.
+  uneven,  ///< As in a traversal: the data changes the time by orders of magnitude.
 };
 
-/// `file` and `name` are literals.
+/// Names a kernel and says how to launch it. `file` and `name` must be string literals.
 struct Kernel {
   std::string_view file;  ///< Its path below cl/.
   std::string_view name;  ///< As it stands in that file, and in the trace.
@@ -43,10 +43,10 @@ struct Kernel {
 /// Items on the device, as a kernel's SPAN parameter takes them.
 struct Span {
   const Buffer* buffer = nullptr;
-  std::uint64_t at = 0;    ///< The first number, counted in numbers.
-  std::uint32_t step = 0;  ///< Numbers from one item to the next.
+  std::uint64_t at = 0;    ///< The offset of the first item, in scalars.
+  std::uint32_t step = 0;  ///< The stride between items, in scalars.
 
-  // For the trace. Without them, it counts the whole buffer.
+  // These two give the trace the bytes used. If they are 0, it counts the whole buffer.
   std::uint32_t item_bytes = 0;
   std::uint64_t count = 0;
 

@@ -18,7 +18,8 @@ constexpr std::uint64_t work_items_to_a_unit = 4096;
 // RANGE in cl/common.h.
 constexpr cl_uint range_parameters = 2;
 
-// OpenCL keeps a kernel's arguments from one launch to the next, so it would not notice too few.
+// OpenCL keeps a kernel's arguments from one launch to the next, so it would not report missing
+// ones.
 void check_argument_count(const Kernel& kernel, const CompiledKernel& compiled,
                           std::span<const Argument> arguments) {
   std::size_t given = range_parameters;
@@ -127,8 +128,8 @@ void Call::launches_are_done() {
   backlog_ = 0;
   const Untimed last = std::exchange(untimed_, {});
   if (last.sizer == nullptr) return;
-  // The wait may have been for other launches. If so, the search's next launch, which is now
-  // timed, corrects its rate.
+  // The time may include other launches. If so, this kernel's next launch, which will now be timed,
+  // corrects the rate.
   const double seconds = seconds_since(last.queued);
   if (seconds > runtime_.tuning.budget()) last.sizer->record(last.count, seconds);
 }
@@ -157,7 +158,8 @@ void Call::launch(const Kernel& kernel, std::uint64_t count, std::span<const Arg
   ChunkSizer& sizer = compiled.sizer;
   const ChunkLimits limits = runtime_.tuning.chunk_limits(kernel, shape.group);
   const bool search = kernel.work == Work::uneven;
-  // A search's last rate holds only for the next batch of the same call, and only if it is recent.
+  // The speed of uneven work depends on its data, so its last rate is trusted only within the same
+  // call, and only if it is recent.
   if (!search || compiled.timed_in_call != runtime_.calls ||
       seconds_since(compiled.timed_at) > limits.budget) {
     sizer.distrust();
@@ -173,7 +175,7 @@ void Call::launch(const Kernel& kernel, std::uint64_t count, std::span<const Arg
     return;
   }
 
-  // A search is most of its operation; any other kernel is one stage among dozens.
+  // For progress, a traversal is most of its operation; any other kernel is one stage of dozens.
   const ProgressScope scope(advance_, search ? 0.9 : 0.05);
   wait_for_launches();
   for (std::uint64_t first = 0; first < count;) {

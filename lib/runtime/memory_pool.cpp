@@ -42,7 +42,8 @@ MemoryPool::MemoryPool(Runtime& runtime, const cl::Context& context, const Devic
 
 MemoryPool::~MemoryPool() { evict_down_to(0); }
 
-// Sixteen sizes to each doubling: nearly equal requests share blocks, and little is wasted.
+// There are sixteen size classes per doubling, so nearly equal requests share blocks and little is
+// wasted.
 std::uint64_t MemoryPool::size_class(std::uint64_t bytes) const {
   if (bytes > largest_) {
     fail(ErrorCode::out_of_memory,
@@ -88,8 +89,8 @@ void MemoryPool::evict_down_to(std::uint64_t held) noexcept {
 void MemoryPool::make_room(QueueSet& queue_set, std::uint64_t size,
                            std::unique_lock<std::mutex>& lock) {
   if (usage_.bytes_in_use + size <= limit_) {
-    // The pool may double what was ever in use at once, so that ever-changing sizes cannot fill
-    // the device with blocks that nobody wants again.
+    // The pool may hold about twice the peak in use and no more, so that ever-changing sizes cannot
+    // fill the device with blocks that are never reused.
     const std::uint64_t in_use = std::max(peak_in_use_, usage_.bytes_in_use + size);
     const std::uint64_t aim = std::max(aim_, usage_.bytes_in_use + size);
     evict_down_to(std::min(aim, 2 * in_use + 64 * mebibyte) - size);
@@ -134,7 +135,7 @@ Buffer MemoryPool::take(QueueSet& queue_set, BlockKind kind, std::uint64_t bytes
     }
     if (status != CL_SUCCESS) {
       usage_.bytes_held -= size;
-      // Drivers have several names for it.
+      // Drivers report running out of memory with several different codes.
       if (status == CL_OUT_OF_RESOURCES || status == CL_MAP_FAILURE)
         status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
       fail_opencl(status, fmt::format("allocating {} bytes", size));
@@ -187,7 +188,8 @@ void MemoryPool::ration(std::uint64_t bytes) noexcept {
 
 std::uint64_t MemoryPool::available() const {
   const std::lock_guard lock(mutex_);
-  // Results that use up a ration must not leave batches of one item.
+  // At least an eighth of a ration stays available, so that large results cannot shrink batches to
+  // one item.
   const std::uint64_t in_use = usage_.bytes_in_use;
   return std::min(std::max(aim_, in_use + ration_ / 8), limit_) - in_use;
 }

@@ -18,14 +18,14 @@ enum class BlockKind {
 
 struct Block {
   Runtime* runtime = nullptr;
-  QueueSet* queue_set = nullptr;  ///< The queue set that took it last.
+  QueueSet* queue_set = nullptr;  ///< The QueueSet that allocated it last.
   BlockKind kind = BlockKind::device;
   cl::Buffer memory;
   std::uint64_t size = 0;
   std::byte* host = nullptr;
   bool busy = false;  ///< Freed during a call: queued commands of `queue_set` may still use it.
   bool for_array = false;
-  std::uint64_t asked = 0;  ///< What its owner wanted of `size`, if it is from the pool.
+  std::uint64_t asked = 0;  ///< The bytes requested, if the block is from the pool.
   cl_mem parent = nullptr;  ///< Set if the caller's cl_mem is a sub-buffer.
   std::uint64_t offset_in_parent = 0;
 };
@@ -39,9 +39,9 @@ class MemoryPool {
   MemoryPool& operator=(const MemoryPool&) = delete;
   ~MemoryPool();
 
-  /// With `in_order`, only the queue set's compute queue will touch the block, so a busy one
-  /// serves. Arrays share blocks only with arrays: one that kept a frame's scratch would make the
-  /// next frame allocate.
+  /// Allocates a block. `in_order` promises that only the compute queue of `queue_set` will touch
+  /// it, so a busy block may be reused. Arrays reuse only the blocks of arrays: if a long-lived
+  /// array took a scratch block, the next call would have to allocate another.
   Buffer take(QueueSet& queue_set, BlockKind kind, std::uint64_t bytes, bool in_order,
               bool for_array = false);
   Buffer wrap(QueueSet& queue_set, const void* host, std::uint64_t bytes, bool writable);
@@ -52,17 +52,18 @@ class MemoryPool {
   }
   void give_back(std::unique_ptr<Block> block) noexcept;
 
-  /// Notes that the queue set's queues are empty, and whether a call now holds the queue set.
+  /// Notes that all queues of `queue_set` are empty, and whether a call is still using them.
   void settle(QueueSet& queue_set, bool in_call) noexcept;
 
   /// Frees every pooled block that is not busy.
   void trim();
 
-  /// After the driver has run out: aims to hold at most `bytes` more than is in use now. That
-  /// shrinks available() and the pool, but refuses nothing. 0 ends it.
+  /// For use after the driver has run out of memory: aims to hold at most `bytes` more than is in
+  /// use now. That shrinks available() and the pool, but refuses no request. 0 ends the ration.
   void ration(std::uint64_t bytes) noexcept;
 
-  /// The bytes that can still be taken, and those that work should plan with.
+  /// under_limit() is what can still be allocated. available() is what to plan with, which is less
+  /// under a ration.
   [[nodiscard]] std::uint64_t under_limit() const { return limit_ - usage().bytes_in_use; }
   [[nodiscard]] std::uint64_t available() const;
   [[nodiscard]] Usage usage() const;
@@ -82,7 +83,7 @@ class MemoryPool {
   std::uint64_t ration_ = 0;
   std::uint64_t aim_;  ///< The limit, or less under a ration.
   mutable std::mutex mutex_;
-  std::vector<std::unique_ptr<Block>> free_;  ///< The longest unused first.
+  std::vector<std::unique_ptr<Block>> free_;  ///< Least recently used first.
   Usage usage_;
   std::uint64_t peak_in_use_ = 0;
 };

@@ -7,11 +7,12 @@ namespace kerf::detail {
 /// How far a call has come, as a fraction of it.
 struct Advance {
   double done = 0;
-  double end = 1;  ///< Where the innermost ProgressScope ends.
+  double end = 1;  ///< The fraction at which the innermost ProgressScope ends.
 };
 
-/// Says that the work of a scope is `share` of what is left of the ProgressScope around it, or of
-/// the call. So loop number i of n takes 1 / (n - i). Streams and long launches make their own.
+/// Assigns the work done during this object's life `share` of the progress that is left in the
+/// enclosing ProgressScope, or in the call. So iteration i of n takes 1 / (n - i). Streams and long
+/// launches make their own scopes.
 class ProgressScope {
  public:
   ProgressScope(Advance& advance, double share)
@@ -22,7 +23,7 @@ class ProgressScope {
   ProgressScope& operator=(const ProgressScope&) = delete;
   ~ProgressScope() { advance_.done = std::exchange(advance_.end, outer_end_); }
 
-  /// Notes that `part` of the scope's work is done.
+  /// Notes that the fraction `part` of this ProgressScope's work is done.
   void reach(double part) const { advance_.done = start_ + part * (advance_.end - start_); }
 
  private:

@@ -10,7 +10,7 @@ namespace kerf::detail {
 
 enum class Queue { compute, upload, download };
 
-/// The queues on which one call at a time runs. They are in order, and empty between calls.
+/// The in-order command queues that one call at a time uses. They are empty between calls.
 struct QueueSet {
   std::mutex turn;
   std::array<cl::CommandQueue, 3> queues;
@@ -22,7 +22,7 @@ struct QueueSet {
     return queues.at(static_cast<std::size_t>(queue));
   }
 
-  /// Has finish() report it if this command fails. clFinish need not, and AMD's does not.
+  /// Makes finish() report a failure of this command. clFinish need not do so, and AMD's does not.
   void watch(cl::Event event);
 
   /// Waits for every queue, and returns the first failure.

@@ -7,9 +7,9 @@
 
 namespace kerf::detail {
 
-/// Runs `work` in a Call and finishes it. If memory runs out, which the driver may say long before
-/// the memory limit does, it frees the pool and starts `work` over with less Call::available(), and
-/// so with smaller batches. If that fails too, the first error stands.
+/// Runs `work` in a Call and finishes it. If memory runs out, which the driver may report long
+/// before the memory limit does, it frees the pool and starts `work` over with less
+/// Call::available(), and so with smaller batches. If that fails too, the first error stands.
 ///
 /// `work` must give the same result when it is repeated after stopping anywhere.
 void run_call(Runtime& runtime, std::string_view operation, const std::function<void(Call&)>& work);

@@ -16,7 +16,7 @@
 
 namespace kerf::detail {
 
-/// The host's objects, to use in place of kerf's own. The queue may be null.
+/// The application's OpenCL objects, to use in place of kerf's own. The queue may be null.
 struct Adopted {
   cl::Device device;
   cl::Context context;
@@ -39,14 +39,14 @@ class Runtime {
   const cl::CommandQueue host_queue;     ///< Null, unless adopted. See host_queue.hpp.
   const cl::CommandQueue mapping_queue;  ///< Maps and unmaps pinned memory.
   QueueSet main_queues;                  ///< Runs every kernel.
-  QueueSet loading_queues;               ///< Uploads for asynchronous calls, ahead of their turn.
+  QueueSet loading_queues;               ///< Uploads the inputs of asynchronous calls early.
   Programs programs;
   const TuningFile tuning_file;
   Tuning tuning;
   Trace trace;
   MemoryPool memory;
   std::atomic<std::uint64_t> launches = 0;
-  std::uint64_t calls = 0;  ///< Those that have held the main queue set.
+  std::uint64_t calls = 0;  ///< How many calls have used `main_queues`.
   Workers copiers;          ///< Help to fill and empty pinned staging buffers.
   Workers loader{1};
   Workers caller{1};  ///< Makes the asynchronous calls.

@@ -66,7 +66,7 @@ void Workers::share(std::size_t count, std::size_t grain,
   const auto border = [&](std::size_t part) {
     return count / parts * part + std::min(part, count % parts);
   };
-  // The handles wait, also if posting throws: the tasks refer to this frame.
+  // Each Pending waits when destroyed, even if posting throws: the tasks refer to this stack frame.
   std::vector<Pending> others;
   others.reserve(parts - 1);
   for (std::size_t part = 1; part < parts; ++part) {

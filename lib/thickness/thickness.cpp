@@ -144,7 +144,7 @@ class WallGauge {
   ScratchArray rays_;
   Hits hits_;
   Buffer slots_;
-  std::optional<std::uint32_t> slots_view_;  // The first triangle of their view.
+  std::optional<std::uint32_t> slots_view_;  // MeshView::first_triangle of the slots' view.
 };
 
 void measure_walls(MeshState& mesh, Walls& walls, const ThicknessOptions& options) {

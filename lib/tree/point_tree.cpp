@@ -20,7 +20,8 @@ std::uint32_t checked_point_count(std::uint64_t count) {
   return static_cast<std::uint32_t>(count);
 }
 
-// Fills in the points and their numbers. The keys are given up on return, before nodes are fitted.
+// Fills in the points and their numbers. The sort keys are freed on return, before nodes are
+// fitted.
 Tree order_and_link(Call& call, const Column& given, PointTree& tree, const Buffer& status) {
   const Resident resident(call, given);
   SpatialOrder order(call, resident.span(), tree.dimensions, tree.count, status);

@@ -38,7 +38,7 @@ std::uint32_t Pyramid::stage_top(std::uint32_t bottom) const {
   return std::min(bottom + stage_levels - 1, top_level_);
 }
 
-// A sample belongs to the cells on both sides of it.
+// A sample is a corner of the cells on both sides of it, so the range starts one cell earlier.
 Pyramid::Blocks Pyramid::blocks_over(const GridRegion& region, std::uint32_t level) const {
   const auto block = [&](std::size_t cell, std::size_t axis) {
     return std::min(static_cast<std::uint32_t>(cell), cells_.at(axis) - 1) >> level;

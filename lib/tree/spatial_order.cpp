@@ -11,7 +11,7 @@
 namespace kerf::detail {
 namespace {
 
-// As in cl/tree/spatial_order.cl.
+// As in cl/tree/spatial_order.cl. More than `long_run` equal Morton codes are a long run.
 constexpr std::uint32_t long_run = 64;
 
 constexpr std::uint32_t most_rounds = 8;
@@ -87,7 +87,7 @@ bool SpatialOrder::refine(Call& call) {
   bound(call, runs, bounds, 0);
   const Buffer codes = code(call, runs, bounds, 0);
 
-  // Only the long runs' members are sorted: by code and then, stably, by run.
+  // Sort only the points in long equal-code runs: by their new code and then, stably, by run.
   Buffer sorted = call.allocate(std::uint64_t{size} * 4);
   call.copy(members, 0, sorted, 0, std::uint64_t{size} * 4);
   Buffer words = call.allocate(std::uint64_t{size} * 4);

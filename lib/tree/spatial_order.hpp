@@ -17,15 +17,16 @@ std::uint32_t points_to_bound(std::uint32_t count, std::uint32_t group);
 /// finite come last. Only refine() waits for the device.
 class SpatialOrder {
  public:
-  /// Sorts `count` >= 1 points of 2 or 3 floats by one round of keys, and sets `has_long_run` in a
-  /// new `status` if that is too coarse somewhere. Both must outlive this object. If `bounded`, the
-  /// status already has the bounds of the finite points.
+  /// Sorts `count` >= 1 points of 2 or 3 floats by one round of Morton codes. Sets `has_long_run`
+  /// in `status`, which must be new, if that leaves a long run of equal codes. The points and the
+  /// status must outlive this object. If `bounded`, the status already has the finite points'
+  /// bounds.
   SpatialOrder(Call& call, const Span& points, std::uint32_t dimensions, std::uint32_t count,
                const Buffer& status, bool bounded = false);
 
-  /// Sorts each long run by another round of keys, and sets `has_long_run` anew. Returns false,
-  /// having done nothing, if there is no long run or there are as many rounds as a tree's levels
-  /// can use.
+  /// Sorts each long run of equal codes by another round of codes, and sets `has_long_run` anew.
+  /// Returns false, having done nothing, if there is no such run or the rounds are already as many
+  /// as a tree's levels can use.
   bool refine(Call& call);
 
   /// The number of the point at each position.

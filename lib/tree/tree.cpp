@@ -31,7 +31,7 @@ std::uint32_t level_budget(const SpatialOrder& order, std::uint32_t leaf_size) {
   return std::min(levels + spare + 5 * (order.rounds() - 1), most_levels);
 }
 
-// The levels that are sure to have no more than `width` nodes, a power of two.
+// How many levels from the root are sure to have at most `width` nodes each, for a power of two.
 std::uint32_t top_levels(std::uint32_t width, std::size_t levels) {
   return static_cast<std::uint32_t>(std::min<std::size_t>(std::countr_zero(width) / 2 + 1, levels));
 }
@@ -55,7 +55,7 @@ Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const
   }
   if (treelets) plan_treelets(call, order.count());
 
-  // At most a word for each primitive.
+  // The table of splits takes at most one word for each primitive.
   const std::uint32_t cut_bits = std::min<std::uint32_t>(std::bit_width(order.count()) - 1, 22);
   const Buffer cuts = call.allocate(std::uint64_t{4} << cut_bits);
   call.launch({grow_program, "note_cuts"}, divide_up(order.count() - 1, 8),
@@ -93,7 +93,7 @@ void Tree::plan_treelets(Call& call, std::uint32_t count) {
 
 BuildStatus Tree::fit(Call& call, const Leaves& leaves, const Buffer& status) {
   const Buffer sums = call.allocate(std::uint64_t{node_count_} * 32);
-  // Sharing a node among work-items only costs a CPU barriers.
+  // On a CPU, sharing a node among work-items gains nothing and adds barriers.
   const Kernel kernel{
       leaves.file, "fit_levels", Unit::tile, {}, call.choices().serial_tiles ? 1U : 128U};
   const std::uint32_t group = call.tile_group(kernel);

@@ -18,21 +18,22 @@ struct Leaves {
   std::vector<Argument> arguments;
 };
 
-/// A four-way tree of boxes over primitives in a SpatialOrder.
+/// A four-wide BVH over primitives in a SpatialOrder.
 class Tree {
  public:
   Tree() = default;
 
   /// Queues the linking of nodes, with 3 <= `leaf_size` <= 15 primitives to a leaf at most.
-  /// `status` is the one that the order was given. With `treelets`, it keeps a plan of 8 bytes a
-  /// primitive that makes fitting quicker: see cl/tree/treelet.h.
+  /// `status` is the one that the order was given. With `treelets`, it keeps a plan, of 8 bytes a
+  /// primitive, for fitting small subtrees in local memory, which is quicker: see
+  /// cl/tree/treelet.h.
   Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const Buffer& status,
        bool treelets = false);
 
-  /// Fits or refits every box, and returns the status: the one wait of a build.
+  /// Fits or refits every box, waits for the device, and returns the status.
   BuildStatus fit(Call& call, const Leaves& leaves, const Buffer& status);
 
-  /// Gives back the room that was kept for nodes which this tree, once fitted, did not need.
+  /// Frees the room reserved for nodes that the fitted tree turned out not to need.
   void shrink(Call& call);
 
   [[nodiscard]] const Buffer& nodes() const { return nodes_; }
@@ -46,7 +47,7 @@ class Tree {
   std::vector<std::uint32_t> level_size_;  ///< Likewise.
   std::uint32_t leaf_size_ = 0;
 
-  // The plan, or none.
+  // The plan for fitting by treelets. Empty if there is none.
   std::uint32_t treelet_count_ = 0;
   Buffer treelets_;
   Buffer treelet_nodes_;

@@ -11,13 +11,13 @@ namespace {
 
 constexpr std::string_view triangle_program = "tree/triangle_tree.cl";
 
-// With the groups that fitting has, so that a GPU compiles the program once.
+// Uses the same work-group size as fitting, so that a GPU compiles the program only once.
 Kernel triangle_kernel(const Call& call, std::string_view name, Unit unit = Unit::item) {
   const bool serial = call.choices().serial_tiles && unit == Unit::tile;
   return {triangle_program, name, unit, {}, serial ? 1U : 128U};
 }
 
-// Larger leaves make fewer nodes to link and fit, and cost rays a twentieth of their speed.
+// Larger leaves make fewer nodes to link and fit, but slow rays by about 5%.
 constexpr std::uint32_t triangles_to_a_leaf(Purpose purpose) {
   return purpose == Purpose::update ? 7 : 4;
 }
@@ -94,7 +94,7 @@ void TriangleTree::build(Call& call, const Span& given, bool numbered) {
       {given, has_numbers, triangle_count_, items, vertices_, vertex_count_, centres, status});
   SpatialOrder order(call, {&centres, 0, 3}, 3, triangle_count_, status, true);
 
-  // Nearly always one pass. The rare mesh that needs finer keys is found out at its end.
+  // This nearly always runs once. It repeats if the status shows a long run of equal Morton codes.
   Buffer triangles;
   Tree tree;
   BuildStatus result{};
@@ -131,7 +131,8 @@ void TriangleTree::repair(Call& call) {
   const BuildStatus result = tree_.fit(call, leaves(triangles_), status_);
   stale_ = false;
   non_finite_ = result.non_finite;
-  // A mesh that had no area has no measure to compare with: its order may be arbitrary.
+  // If the mesh had no area when it was built, its order may be arbitrary: rebuild once it has
+  // some.
   const bool decayed = std::isfinite(least_decay_) ? result.decay > tolerated_decay * least_decay_
                                                    : std::isfinite(result.decay);
   least_decay_ = std::fmin(least_decay_, result.decay);

@@ -20,7 +20,7 @@ class TriangleTree {
   static bool fits(const Call& call, std::uint64_t vertices, std::uint64_t triangles,
                    std::uint64_t available, Precision precision = Precision::float32);
 
-  /// The mesh fits(). `triangles` is null for a soup. Refuses an index that is not a vertex's.
+  /// The mesh must pass fits(). `triangles` is null for a soup. Refuses an index out of range.
   /// Vertices that are doubles on the device are kept, and the tree is over a copy rounded about
   /// `tree_origin`. See cl/mesh/vertices.h.
   TriangleTree(Call& call, const Column& vertices, const View* triangles, Purpose purpose,
@@ -65,7 +65,7 @@ class TriangleTree {
   Buffer status_;
   Tree tree_;
   std::uint32_t non_finite_ = 0;
-  float least_decay_ = 0;  ///< Since the last build.
+  float least_decay_ = 0;  ///< The lowest BuildStatus::decay since the last build.
   float least_overlap_ = 0;
   bool stale_ = false;
 };

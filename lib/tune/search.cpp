@@ -13,10 +13,10 @@
 namespace kerf::detail {
 namespace {
 
-// A kernel with less of its scene's time is left alone.
+// A kernel that takes less than this fraction of its scene's time is not tuned.
 constexpr double noticeable = 0.02;
 
-// What a setting must gain to displace another. Less may be noise.
+// The fraction of time that a setting must save to replace another. Less may be noise.
 constexpr double worthwhile = 0.02;
 
 // Of several runs the fastest counts, since disturbances only add time.
@@ -26,7 +26,8 @@ constexpr int final_rounds = 3;
 constexpr std::array<std::uint32_t, 4> group_sizes = {32, 64, 128, 256};
 constexpr std::array<std::uint32_t, 7> item_counts = {1, 2, 4, 8, 16, 32, 0};
 
-// A tile kernel whose group is smaller than this has capped it, and is not tuned.
+// A tile kernel with a smaller work-group than this has capped its size on purpose, and is not
+// tuned.
 constexpr std::uint32_t least_tile_group = 64;
 
 Call tuning_call(const Context& context) { return {*Access::runtime(context), "tune"}; }
@@ -101,8 +102,8 @@ class ShapeSearch {
     }
   }
 
-  /// The fastest of many trials may owe its time to luck, so it is timed again in turns with the
-  /// old setting.
+  /// The fastest of many trials may owe its time to luck, so it is timed again, alternating with
+  /// the old setting.
   std::vector<KernelTuning> conclude() {
     for (Row& row : rows_) {
       row.kernel.before.seconds = row.kernel.chosen.seconds = std::numeric_limits<double>::max();
@@ -117,7 +118,7 @@ class ShapeSearch {
         }
       }
     }
-    // The winners have not all run together before.
+    // Check the answer again, since the chosen settings have not all run together before.
     const bool right = scene_.answer() == answer_;
     std::vector<KernelTuning> kernels;
     for (Row& row : rows_) {
@@ -146,7 +147,7 @@ class ShapeSearch {
     for (const auto& [name, setting] : instead) call.tuning().set(name, setting);
   }
 
-  // False if the answer differs.
+  // Times the candidates in one run of the scene. Returns false if they change its answer.
   bool try_together(const Settings& candidates) {
     apply(&KernelTuning::before, candidates);
     if (scene_.answer() != answer_) return false;

@@ -10,8 +10,8 @@
 
 namespace kerf::detail {
 
-// Both need a context that traces, leave it with their choice, and tell `report` what fraction of
-// their work is done.
+// Both searches need a context that traces. They leave their choice applied to it, and tell
+// `report` what fraction of their work is done.
 
 /// Tunes the kernels that take a noticeable part of `scene`, except those in `settled`.
 std::vector<KernelTuning> search_shapes(const Context& context, const Scene& scene,

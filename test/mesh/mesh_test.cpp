@@ -16,7 +16,8 @@ testing::AssertionResult answers_for(const Mesh& mesh, const Soup& soup) {
   return same_bits(answers_of(mesh, rays), plain_loop(soup, rays));
 }
 
-// Has a crowd, several levels, and a ray with more hits than it has records of its own.
+// The mesh has a long run of equal Morton codes and several BVH levels, and one ray has more hits
+// than its own records hold.
 TEST(MeshSmall, EveryKernel) {
   Soup soup = placed(sheets(34), 0x1p-20F);
   append(soup, shrinking_clusters(12, 1, 0.125F));

@@ -1,4 +1,4 @@
-// What every registered operation owes to those who use its scene.
+// The requirements on the scene of every registered operation.
 
 #include <set>
 
@@ -16,7 +16,8 @@ class Registered : public testing::TestWithParam<std::size_t> {
   }
 };
 
-// Otherwise the tuner would accept a setting with which a kernel does nothing.
+// A digest must overwrite its answer, or the tuner would accept a setting with which a kernel does
+// nothing.
 TEST_P(Registered, ADigestSpoilsItsAnswer) {
   const detail::Scene scene = scene_of(detail::standard_scene_size);
   const std::uint64_t answer = scene.answer();

@@ -1,4 +1,5 @@
-// The device's short cuts through the exact test, against the plain loop, which sums limbs.
+// The device's short cuts through the exact test, against the plain loop, which always uses
+// multi-limb arithmetic.
 
 #include <cmath>
 

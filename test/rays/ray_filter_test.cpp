@@ -192,7 +192,7 @@ TEST(RayFilters, AHeightFieldIgnoresTrianglesToo) {
 
 TEST(RayFilters, CanKeepOnlyHitsFromBehind) {
   FilterScene scene(9, 0);
-  // None of these starts on a triangle, which would be passed.
+  // None of these rays starts on a triangle, since such a triangle would be skipped.
   scene.rays = workloads::scattered_rays(300);
   std::vector<Hit> wanted;
   for (const std::vector<Hit>& hits : plain_loop(scene.soup, scene.rays).touched) {

@@ -68,7 +68,7 @@ TEST(ChunkSizer, ShortLaunchesAreNeverWaitedFor) {
   EXPECT_FALSE(gpu.run(200'000, gpu.light).empty());
   EXPECT_TRUE(gpu.run(200'000, gpu.light).empty());
 
-  // Heavy work casts doubt on one more call only.
+  // After heavy work, only the next call is cut into cautious steps.
   gpu.run(many_rays, 1000 * gpu.light);
   EXPECT_EQ(gpu.run(20'000, gpu.light).size(), 1U);
   EXPECT_TRUE(gpu.run(20'000, gpu.light).empty());

@@ -7,7 +7,7 @@
 namespace kerf::test {
 namespace {
 
-// A frame loop always has a call queued, and other threads must get their turn all the same.
+// A frame loop always has a call queued, and other threads must still be able to finish waiting.
 TEST(Workers, DrainDoesNotWaitForLaterTasks) {
   std::atomic<bool> drained = false;
   std::atomic<int> done = 0;

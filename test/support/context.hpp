@@ -16,7 +16,7 @@ ContextOptions options();
 Context& context();
 
 /// A second shared context, which runs the kernel variants that the first does not: on a CPU those
-/// meant for GPUs, and the reverse. On a CPU it gives every ray a whole group, and on a GPU none.
+/// meant for GPUs, and the reverse. On a CPU it casts every ray cooperatively, and on a GPU none.
 Context& other_variants();
 
 /// The message of the Error that `action` throws. Fails the test if there is none with that code.

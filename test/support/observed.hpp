@@ -37,7 +37,7 @@ class ScopedVariable {
 struct Messages {
   [[nodiscard]] ContextOptions options(LogLevel level = LogLevel::warning) {
     ContextOptions heard = test::options();
-    heard.device = std::to_string(context().device().index);  // No word of a missing GPU.
+    heard.device = std::to_string(context().device().index);  // Avoids a no-GPU warning.
     heard.log_level = level;
     heard.log = [this](LogLevel kind, std::string_view text) {
       (kind == LogLevel::warning ? warnings : others).emplace_back(text);

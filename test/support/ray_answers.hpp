@@ -40,7 +40,7 @@ testing::AssertionResult same_bits(const std::vector<Hit>& got, const std::vecto
 testing::AssertionResult same_bits(const HitsByRay& got, const HitsByRay& wanted);
 testing::AssertionResult same_bits(const RayAnswers& got, const RayAnswers& wanted);
 
-/// While it lives, context() casts any number of rays as a GPU does millions.
+/// While this object lives, context() casts any number of rays on the fast path.
 class OnFastPath {
  public:
   OnFastPath();

@@ -9,7 +9,7 @@
 namespace kerf::bench {
 namespace {
 
-// The floors leave every scene something to hit and every answer something to check.
+// These minimum sizes leave every scene something to hit and every answer something to check.
 constexpr std::size_t fewest_items = 16;
 constexpr std::size_t shortest_side = 4;
 

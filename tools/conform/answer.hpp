@@ -42,8 +42,8 @@ Table column_table(std::string name, std::string item, const Numbers& numbers) {
 std::vector<Row> cut_into_lists(const std::vector<Row>& records,
                                 const std::vector<std::uint64_t>& offsets);
 
-/// Names the first item that differs, with both values. Empty if there is none. All NaNs are one,
-/// and the two zeros are two. `source` says where `wanted` is from.
+/// Names the first item that differs, with both values. Empty if there is none. All NaNs are equal,
+/// but -0 differs from 0. `source` says where `wanted` is from.
 std::string first_difference(const Answer& found, const Answer& wanted, const std::string& source);
 
 /// Continues `digest` with every number of `answer`.

@@ -18,7 +18,8 @@ struct Plan {
 DeviceReport blank_report(const Plan& plan, const std::string& device);
 
 /// Runs the checks in this process, each in its setups: `options` with other chunks, groups, kernel
-/// variants or memory limits. Before each, `note` gets what would be true if it never returned.
+/// variants or memory limits. Before each check, `note` gets the report to keep if that check never
+/// returns.
 DeviceReport check_device(const ContextOptions& options, const Plan& plan,
                           const std::function<void(const DeviceReport&)>& note = {});
 

@@ -26,7 +26,7 @@ Answer frame_answer(const std::string& item, const Frames& found) {
   return {table};
 }
 
-// The tangent of a degenerate triangle is arbitrary, so only the digest holds it.
+// The tangent of a degenerate triangle is arbitrary, so only the digest checks it.
 void add_frame(Table& table, const frames::Reference& frame, unsigned flags, double slack) {
   const frames::Vector tangent = flags == 0 ? frame.tangent : frames::Vector{};
   Row& row = table.rows.emplace_back();

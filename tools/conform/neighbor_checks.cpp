@@ -67,7 +67,8 @@ void expect_nearest(Trial& trial, const std::string& label, const PointSet& set,
                    [&] { return plain_neighbors(points, queries, k, {radius}); });
 }
 
-// Each power of two up to 32 is a program of its own, and the two widths share them out.
+// Each power of two up to 32 is a program of its own, and they are divided between the 2D and 3D
+// checks.
 template <class Point>
 void neighbors_nearest(Trial& trial) {
   const auto points = hard_points<Point>(trial.sized(701, 37), 1);

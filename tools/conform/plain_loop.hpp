@@ -27,7 +27,7 @@ struct RayAnswers {
 /// given relative to `origin`, which is added to the hit points.
 RayAnswers plain_loop(const Soup& soup, const Rays& rays, const Double3& origin = {});
 
-/// Tries every triangle with every point, using the kernels' own nearest point of a triangle.
+/// Tries every triangle with every point, using the kernels' own closest point on a triangle.
 std::vector<ClosestPoint> plain_closest(
     const Soup& soup, const std::vector<Float3>& points,
     float max_distance = std::numeric_limits<float>::infinity());

@@ -34,7 +34,7 @@ struct DeviceReport {
   std::string version{};  ///< kerf's.
   Size size = Size::standard;
   double seconds = 0;
-  std::string error{};  ///< What befell the device or its process.
+  std::string error{};  ///< What went wrong with the device or its process.
   std::vector<Result> checks{};
   std::set<std::string> kernels{};  ///< Those that were launched.
 };

@@ -1,7 +1,8 @@
 #pragma once
 
-// A device is checked by a process of its own, so that a driver that crashes or hangs costs one
-// column. That worker writes its report so far as a line, again and again, and the last one counts.
+// A device is checked by a process of its own, so that a driver that crashes or hangs spoils only
+// that device's results. That worker writes its report so far as a line, again and again, and the
+// last one counts.
 
 #include <string>
 #include <vector>

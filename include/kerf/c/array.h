@@ -54,7 +54,7 @@ KERF_API kerf_status kerf_array_create(const kerf_context* context, int32_t memo
                                        size_t count, size_t width, kerf_array** array,
                                        kerf_error* error);
 
-/// It does nothing to a field of results.
+/// Does nothing to an array that belongs to a kerf_results.
 KERF_API void kerf_array_destroy(kerf_array* array);
 
 /// Keeps the first items. Growing invalidates views.

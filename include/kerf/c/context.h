@@ -63,7 +63,7 @@ typedef struct kerf_context kerf_context;
 KERF_API kerf_status kerf_context_create(const kerf_context_options* options,
                                          kerf_context** context, kerf_error* error);
 
-/// What was made from the context stays usable.
+/// Objects that were made from the context stay usable.
 KERF_API void kerf_context_destroy(kerf_context* context);
 
 /// The description belongs to the handle.

@@ -45,14 +45,14 @@ enum { KERF_WEIGHT_BY_ANGLE, KERF_WEIGHT_BY_AREA, KERF_WEIGHT_EQUALLY };
 typedef struct kerf_frame_options {
   size_t size;
 
-  // For results.
+  // Which fields to fill when frames go to a kerf_results.
   int32_t with_normal;
   int32_t with_tangent;
   int32_t with_bitangent;
   int32_t with_sign;
   int32_t with_degenerate;
 
-  // For corners and vertices.
+  // These apply only to corner and vertex frames.
   int32_t weighting;
   double crease_degrees;
   kerf_view vertex_normals;  ///< To use in place of computed ones.

@@ -6,7 +6,7 @@
 extern "C" {
 #endif
 
-// What cl_context, cl_mem and so on point to. The host includes OpenCL's headers as it likes.
+// What cl_context, cl_mem and so on point to. The application includes OpenCL's headers itself.
 struct _cl_command_queue;
 struct _cl_context;
 struct _cl_device_id;
@@ -19,12 +19,12 @@ typedef struct kerf_opencl_handles {
   struct _cl_device_id* device;     ///< Null: the queue's, or else the context's only one.
 } kerf_opencl_handles;
 
-/// A context inside the host's. It retains the handles.
+/// Creates a kerf context inside the application's OpenCL context. It retains the handles.
 KERF_API kerf_status kerf_opencl_adopt(kerf_opencl_handles host,
                                        const kerf_context_options* options, kerf_context** context,
                                        kerf_error* error);
 
-/// Those of any context, not retained.
+/// The OpenCL handles of any kerf context. They are not retained.
 KERF_API kerf_status kerf_opencl_get_handles(const kerf_context* context,
                                              kerf_opencl_handles* handles, kerf_error* error);
 
@@ -33,7 +33,8 @@ KERF_API kerf_status kerf_opencl_get_handles(const kerf_context* context,
 KERF_API kerf_status kerf_opencl_attach(kerf_array* array, struct _cl_mem* buffer,
                                         kerf_error* error);
 
-/// The buffer at whose start a device array lies, not retained; null if it has no storage yet.
+/// The buffer that holds a device array, from offset 0, not retained; null if it has no storage
+/// yet.
 KERF_API kerf_status kerf_opencl_buffer(const kerf_array* array, struct _cl_mem** buffer,
                                         kerf_error* error);
 

@@ -77,7 +77,7 @@ KERF_API kerf_status kerf_within(const kerf_point_set* set, kerf_view queries, d
                                  const kerf_neighbor_options* options, kerf_results* results,
                                  kerf_error* error);
 
-/// Fills KERF_NEIGHBOR_COUNT. Of the options it heeds only the radii and the order.
+/// Fills KERF_NEIGHBOR_COUNT. It uses only the options `radii` and `in_z_order`.
 KERF_API kerf_status kerf_count_within(const kerf_point_set* set, kerf_view queries, double radius,
                                        const kerf_neighbor_options* options, kerf_results* results,
                                        kerf_error* error);

@@ -25,7 +25,7 @@ enum {
   KERF_OTHER_ERROR  ///< Such as a thread that could not be started.
 };
 
-/// Every call that is given one sets it.
+/// Every call that is given a kerf_error fills it in, also on success.
 typedef struct kerf_error {
   kerf_status status;
   char message[4092];  ///< Empty for KERF_OK. One that was too long ends in "...".
@@ -40,7 +40,8 @@ typedef struct kerf_pending kerf_pending;
 /// Whether kerf_pending_wait() would return at once.
 KERF_API int32_t kerf_pending_ready(const kerf_pending* pending);
 
-/// Waits for the call, destroys the handle, and returns the call's status. Null is complete.
+/// Waits for the call, destroys the handle, and returns the call's status. A null handle counts as
+/// complete.
 KERF_API kerf_status kerf_pending_wait(kerf_pending* pending, kerf_error* error);
 
 #ifdef __cplusplus

@@ -146,7 +146,7 @@ KERF_API kerf_status kerf_closest_points(const kerf_surface* mesh, kerf_view poi
                                          kerf_results* results, kerf_pending** pending,
                                          kerf_error* error);
 
-/// Fills KERF_INSIDE. Of the options it heeds only the mask.
+/// Fills KERF_INSIDE. It uses only the mask of the options.
 KERF_API kerf_status kerf_inside(const kerf_surface* mesh, kerf_view points,
                                  const kerf_distance_options* options, kerf_results* results,
                                  kerf_pending** pending, kerf_error* error);

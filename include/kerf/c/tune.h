@@ -88,7 +88,7 @@ KERF_API kerf_status kerf_tune(const kerf_context_options* context,
                                void (*take)(void* user, const kerf_tune_report* report), void* user,
                                kerf_error* error);
 
-/// What is null stays as it was.
+/// A null member leaves that choice as it was.
 typedef struct kerf_kernel_choice {
   size_t size;
   const int32_t* serial_tiles;

@@ -26,14 +26,16 @@ inline constexpr bool has_capacity = false;
 template <class T>
 inline constexpr bool has_capacity<T, std::void_t<decltype(std::declval<T&>().capacity())>> = true;
 
-// Eigen names the matrix that could hold an expression. Only such a matrix names itself.
+// Eigen's PlainObject is the matrix type that could hold an expression. It is the type itself only
+// for a matrix that owns its items.
 template <class T, class = void>
 inline constexpr bool is_plain_matrix = false;
 template <class T>
 inline constexpr bool is_plain_matrix<T, std::void_t<typename T::PlainObject>> =
     std::is_same_v<typename T::PlainObject, T>;
 
-/// Whether the items of a T are known to end with it, as a vector's do and a span's do not.
+/// Whether the items of a T are known to be destroyed with it, as a vector's do and a span's do
+/// not.
 template <class T>
 inline constexpr bool owns_items = has_capacity<T> || is_plain_matrix<T>;
 template <class T, std::size_t N>

@@ -8,8 +8,8 @@
 
 namespace kerf::detail {
 
-/// Compiled programs on disk. Any number of processes may share the folder, and nothing that
-/// happens to it costs more than a warning and a compilation.
+/// Compiled programs on disk. Any number of processes may share the folder. A damaged or unwritable
+/// cache costs only a warning and a compilation.
 class BinaryCache {
  public:
   /// An empty `folder` turns the cache off.

@@ -21,7 +21,7 @@ struct Switch {
 /// The switches of one program. Each variant of a kernel file is compiled once, on its first use.
 class Variant {
  public:
-  /// This variant with a switch that it lacks. A switch that is off is left undefined.
+  /// Returns this variant plus a switch that it does not have yet. A false bool is left undefined.
   template <class Value>
   [[nodiscard]] Variant with(Switch<Value> which, std::type_identity_t<Value> value) const {
     Variant more = *this;

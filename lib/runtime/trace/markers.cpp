@@ -10,10 +10,10 @@
 namespace kerf::detail {
 namespace {
 
-// NVTX 3 has no library. A tool names its own in an environment variable; each module of a program
-// loads that and hands it tables of function pointers to fill. Those below have the sizes and
-// numbers of that interface. The tool's callbacks carry no argument of ours, so the tables belong
-// to the process. They are written once.
+// NVTX 3 has no library. A profiler names its own library in an environment variable; each module
+// of a program loads that and hands it tables of function pointers to fill. Those below have the
+// sizes and numbers of that interface. The tool's callbacks carry no argument of ours, so the
+// tables belong to the process. They are written once.
 namespace nvtx {
 
 constexpr std::uint32_t callbacks_table = 1;

@@ -98,7 +98,7 @@ void Trace::collect() noexcept {
       total.bytes += entry.bytes;
     }
   } catch (const std::exception&) {
-    // The host is out of memory. That must not cost the call its answer.
+    // The host is out of memory. Lose the trace entries rather than fail the call.
   }
 }
 

@@ -13,7 +13,7 @@
 
 namespace kerf::detail {
 
-/// The queues: three for each queue set.
+/// The names of the trace's tracks: one for each of the three queues of the two QueueSets.
 inline constexpr std::array<std::string_view, 6> track_names = {
     "compute", "upload", "download", "async copy", "async upload", "async download"};
 

@@ -18,7 +18,8 @@ bool name_is_taken(const std::filesystem::path& path) {
   return exists(symlink_status(path, error));
 }
 
-// Of all the contexts and processes that try one name, one succeeds. Streams cannot do that.
+// Creates the file exclusively, so that only one of several contexts or processes gets a name. C++
+// streams cannot do that.
 TraceFile::Handle create_new_file(const std::filesystem::path& path) {
   return TraceFile::Handle(name_is_taken(path) ? nullptr
                                                : std::fopen(path.string().c_str(), "wbx"));
@@ -40,7 +41,7 @@ TraceFile::Handle claim_trace_file(const std::filesystem::path& path) {
   if (const auto found = status(path, error); exists(found) && !is_regular_file(found)) return {};
   std::filesystem::path numbered;
   if (!create_numbered_file(path, numbered)) return {};
-  // Windows cannot move the file of a context that is alive.
+  // The rename fails on Windows while another context has the file open.
   rename(path, numbered, error);
   if (error) remove(numbered, error);
   if (auto file = create_new_file(path)) return file;

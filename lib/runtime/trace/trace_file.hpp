@@ -27,8 +27,8 @@ class TraceFormat {
   std::uint32_t named_ = 0;  // A bit for each track.
 };
 
-/// A file that is whole after every append, since a host program may never destroy its context.
-/// Nothing that happens to it costs more than a warning.
+/// A trace file that is valid after every append, since an application may never destroy its
+/// context. A failure to write it costs only a warning.
 class TraceFile {
  public:
   struct Close {

@@ -7,7 +7,8 @@
 namespace kerf::detail {
 namespace {
 
-// Shares of the budget. The usual aim is given up before the device goes hungry.
+// Fractions of the time budget. A step may take `aim_to_fill`, more than ChunkLimits::aim, if that
+// is needed to fill the device. A range expected to take at most `untimed` is not timed.
 constexpr double aim_to_fill = 3.0 / 4;
 constexpr double untimed = 1.0 / 16;
 
@@ -34,7 +35,7 @@ bool ChunkSizer::is_short(const ChunkLimits& limits, std::uint64_t count) const 
 std::uint64_t ChunkSizer::step(const ChunkLimits& limits, std::uint64_t remaining) const {
   const std::uint64_t limit = most(limits);
   if (remaining <= limit) return remaining;
-  // The last step must not be a sliver, whose time would say nothing of the rate.
+  // The last step must not be tiny, since its time would say nothing about the rate.
   const std::uint64_t wanted =
       std::min({limit, divide_up(remaining, 2), largest_ == 0 ? limits.probe : limit});
   return std::max(wanted / limits.least, std::uint64_t{1}) * limits.least;

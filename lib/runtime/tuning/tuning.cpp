@@ -74,7 +74,7 @@ Tuning::Tuning(const DeviceInfo& device, const std::string& architecture, std::u
   for (const Profile& profile : stored) {
     if (likeness_of(profile) < std::max(shipped, Likeness::vendor)) continue;
     for (const auto& [name, setting] : profile.settings) set(name, setting);
-    // This number grows with the device's size, so it holds for the same device alone.
+    // The best few_rays grows with the device's size, so only the same device's value is used.
     if (likeness_of(profile) >= Likeness::device) {
       choices_.few_rays = profile.few_rays.value_or(choices_.few_rays);
     }
@@ -92,7 +92,8 @@ std::uint32_t Tuning::tile_group(const Kernel& kernel) const {
 
 LaunchShape Tuning::shape(const Kernel& kernel) const {
   LaunchShape shape = key_.cpu ? cpu_default : gpu_default;
-  // A group stays until its slowest work-item ends, so that of a search is best kept small.
+  // A work-group holds its resources until its slowest work-item ends, so traversals use small
+  // ones.
   if (!key_.cpu && kernel.work == Work::uneven) shape.group = 2 * wave_;
   for (const TunedKernel& tuned : gpu_shapes) {
     if (shipped_ && tuned.name == kernel.name) shape = tuned.shape;
@@ -117,12 +118,12 @@ ChunkLimits Tuning::chunk_limits(const Kernel& kernel, std::uint32_t group) cons
   const bool cpu = device_.kind == DeviceKind::cpu;
   const bool tiles = kernel.unit == Unit::tile;
   const std::uint64_t units = std::max(device_.compute_units, 1U);
-  // So many groups for each compute unit that they have `work_items`.
+  // The items or tiles, in whole work-groups, that give each compute unit `work_items` work-items.
   const auto holding = [&](std::uint64_t work_items) {
     return units * divide_up(work_items, group) * (tiles ? 1 : group);
   };
-  // A GPU's unit holds about 2,048 work-items, and needs an eighth of them to hide any latency.
-  // Its steps grow faster, since each ends with most of the device idle.
+  // A GPU's compute unit holds about 2,048 work-items, and needs an eighth of them to hide any
+  // latency. Steps grow faster on a GPU, since each ends with most of the device idle.
   ChunkLimits limits{.budget = budget_,
                      .aim = cpu ? 0.25 : 0.5,
                      .least = holding(cpu ? 1 : 256),
@@ -131,7 +132,8 @@ ChunkLimits Tuning::chunk_limits(const Kernel& kernel, std::uint32_t group) cons
   if (kernel.work == Work::uneven) {
     limits.start = limits.least;
     limits.probe = holding(cpu ? 1 : 1024);
-    // A GPU's group is through with one search sooner than its work-items with one each.
+    // On a GPU, a work-group finishes one cooperative traversal sooner than one for each of its
+    // work-items, so more tiles are safe.
     limits.restart = limits.fill * (tiles && !cpu ? 8 : 1);
   } else {
     // A tile's work-items have several items each.

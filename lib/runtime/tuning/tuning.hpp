@@ -12,12 +12,12 @@ namespace kerf::detail {
 /// How a kernel is launched. None of it changes an answer.
 struct LaunchShape {
   std::uint32_t group = 0;      ///< Work-items in a group.
-  std::uint32_t items = 1;      ///< The most for each work-item, once the device is full. 0: any.
+  std::uint32_t items = 1;      ///< Most items per work-item on a full device. 0: no limit.
   std::uint64_t chunk = 0;      ///< The most items or tiles in one enqueue.
-  std::uint32_t registers = 0;  ///< A cap for each work-item, where the compiler takes one.
+  std::uint32_t registers = 0;  ///< A register cap per work-item, if the compiler supports one.
 };
 
-/// The launch shapes for one device. Each is the user's choice, or else that of the most alike
+/// The launch shapes for one device. Each is the user's choice, or else that of the most similar
 /// device that has been tuned, or else follows from the device's limits.
 class Tuning {
  public:

@@ -59,7 +59,7 @@ std::uint32_t whole_number(const Json& object, const char* name, std::uint32_t l
   return number.get<std::uint32_t>();
 }
 
-// Throws at anything amiss.
+// Throws if the text is not a valid tuning file of this version.
 std::vector<Entry> parse_entries(const std::string& text) {
   const Json file = Json::parse(text);
   if (file.at("version") != file_version) {
@@ -131,7 +131,7 @@ bool TuningFile::save(const Profile& profile) const {
     try {
       entries = parse_entries(*text);
     } catch (const std::exception&) {
-      // It may be a later version's, or hold someone's edits.
+      // Keep the unreadable file: it may be from a later version, or hold a user's edits.
       std::error_code ignored;
       std::filesystem::rename(path_, std::filesystem::path(path_) += ".old", ignored);
     }
@@ -141,7 +141,7 @@ bool TuningFile::save(const Profile& profile) const {
     return entry.source == source && entry.profile.key == profile.key;
   });
   if (own == entries.end()) own = entries.insert(own, {source, {profile.key}});
-  // The latest measurement comes last, where later versions prefer it.
+  // Move the entry to the end, since later entries override earlier ones on loading.
   own = std::rotate(own, own + 1, entries.end());
   for (const auto& [name, setting] : profile.settings) own->profile.settings[name] = setting;
   if (profile.few_rays) own->profile.few_rays = profile.few_rays;

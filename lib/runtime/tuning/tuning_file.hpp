@@ -39,10 +39,10 @@ struct Profile {
   std::optional<std::uint64_t> few_rays{};
 };
 
-/// The profiles of all devices, as JSON. Nothing that happens to it costs more than a warning.
+/// The tuning profiles of all devices, as JSON. A damaged or unwritable file costs only a warning.
 class TuningFile {
  public:
-  /// An empty `folder` has no file.
+  /// With an empty `folder`, nothing is loaded or saved.
   TuningFile(const std::filesystem::path& folder, const Log& log)
       : path_(folder.empty() ? folder : folder / "tuning.json"), log_(log) {}
 

@@ -1,4 +1,4 @@
-// Embree's point query. It walks the tree, and leaves the distance to a triangle to its user.
+// Embree's point query. It traverses the BVH, and leaves the distance to a triangle to its user.
 
 #include <algorithm>
 #include <cmath>

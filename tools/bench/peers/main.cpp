@@ -8,7 +8,7 @@
 namespace kerf::bench {
 namespace {
 
-// Each of kerf's workloads is followed by its peers, so that they meet the machine in one state.
+// Each of kerf's workloads is followed by its peers, so that they run under the same conditions.
 std::vector<Workload> workloads_with_peers() {
   std::vector<Workload> all;
   for (const Workload& own : kerf_workloads()) {

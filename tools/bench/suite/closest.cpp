@@ -14,7 +14,8 @@ namespace {
 
 constexpr DistanceFields triangle_and_distance{.point = false};
 
-// By the sides of the hits of a ray from each point, which owes nothing to Mesh::inside().
+// Decides inside from the sides of the hits of a ray from each point, independently of
+// Mesh::inside().
 std::vector<std::uint8_t> inside_by_rays(const Mesh& mesh, const std::vector<Float3>& points) {
   std::vector<Ray> rays;
   rays.reserve(points.size());

@@ -22,7 +22,7 @@ std::vector<std::string> option_words(const CompiledProgram& program) {
   return {std::istream_iterator<std::string>(text), {}};
 }
 
-/// Its file, and those of its options that some program lacks: "primitives-scan.TOTAL=uint".
+/// Its file, and those of its options that some program lacks: "primitives-scan.WIDE_TOTALS=1".
 std::string program_name(const CompiledProgram& program, const std::vector<CompiledProgram>& all) {
   std::string name = program.file.substr(0, program.file.rfind('.'));
   for (const std::string& word : option_words(program)) {
