@@ -161,5 +161,7 @@ stage_abi() {
 
   step "The released programs"
   build_checked
+  diff <(tools/exports build-abi) <(tools/exports build-test) ||
+    die "the optimised libraries (>) should export what was compared with the release (<)"
   run_released_programs "$released"
 }

@@ -194,8 +194,8 @@ INLINE real weight_bound(const Point a, const Point b, const Point c, const real
 
 // Decides a hit or a miss from sheared vertices. Returns false if rounding leaves that uncertain,
 // or after any NaN.
-INLINE bool weigh(const Point a, const Point b, const Point c, const real drift_x,
-                  const real drift_y, const real dz, Crossing* crossing) {
+INLINE bool decide_crossing(const Point a, const Point b, const Point c, const real drift_x,
+                            const real drift_y, const real dz, Crossing* crossing) {
   const real wa = edge_function(b, c);
   const real wb = edge_function(c, a);
   const real wc = edge_function(a, b);
@@ -248,9 +248,9 @@ OUT_OF_LINE Crossing cross_finely(const Point o, const Point d, const Point a, c
   const real underflow = BY_PRECISION(0x1p-60f, 0x1p-560);
   if (fabs(d.z) > BY_PRECISION(0x1p-40f, 0x1p-400) && !lined_up(o, d, a, b) &&
       !lined_up(o, d, b, c) && !lined_up(o, d, c, a) &&
-      weigh(shear_point_finely(o, d, a), shear_point_finely(o, d, b), shear_point_finely(o, d, c),
-            fma(fabs(d.x / d.z), 128 * ROUNDOFF, underflow),
-            fma(fabs(d.y / d.z), 128 * ROUNDOFF, underflow), d.z, &crossing)) {
+      decide_crossing(shear_point_finely(o, d, a), shear_point_finely(o, d, b),
+                      shear_point_finely(o, d, c), fma(fabs(d.x / d.z), 128 * ROUNDOFF, underflow),
+                      fma(fabs(d.y / d.z), 128 * ROUNDOFF, underflow), d.z, &crossing)) {
     return crossing;
   }
   return cross_exactly(o, d, a, b, c);
@@ -263,9 +263,10 @@ OUT_OF_LINE Crossing cross_finely(const Point o, const Point d, const Point a, c
 // The first stage of the test: the plain shear. Returns false if it cannot decide.
 INLINE bool cross_quickly(const Line* line, const Point a, const Point b, const Point c,
                           Crossing* crossing) {
-  return weigh(shear(line, rotate_axes(a, line->axis)), shear(line, rotate_axes(b, line->axis)),
-               shear(line, rotate_axes(c, line->axis)), DRIFT(line->slope_x), DRIFT(line->slope_y),
-               line->direction.z, crossing);
+  return decide_crossing(shear(line, rotate_axes(a, line->axis)),
+                         shear(line, rotate_axes(b, line->axis)),
+                         shear(line, rotate_axes(c, line->axis)), DRIFT(line->slope_x),
+                         DRIFT(line->slope_y), line->direction.z, crossing);
 }
 
 // The second and third stages of the test: the finer shear, and then exact arithmetic.

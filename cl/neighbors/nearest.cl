@@ -2,7 +2,7 @@
 #include "neighbors/traversal.h"
 
 // How many points on each side of a query, in Z-order, are read to get its first distance bound.
-#define WINDOW (SLOTS * (2 * DIMENSIONS - 1) / 2)
+#define EACH_SIDE (SLOTS * (2 * DIMENSIONS - 1) / 2)
 
 #define EACH_SLOT(j) _Pragma("unroll") for (uint j = 0; j < SLOTS; ++j)
 
@@ -77,8 +77,8 @@ kernel void find_nearest(RANGE, SEARCH_PARAMETERS, const uint point_count, const
     const bool own = query.position != MISS;
     const uint centre = own ? query.position : position_near(nodes, query.at);
     Stretch seen;
-    seen.size = min(2u * WINDOW + own, point_count);
-    seen.first = min(sub_sat(centre, (uint)WINDOW), point_count - seen.size);
+    seen.size = min(2u * EACH_SIDE + own, point_count);
+    seen.first = min(sub_sat(centre, (uint)EACH_SIDE), point_count - seen.size);
     for (uint j = 0; j + own < seen.size; ++j) {
       const uint position = seen.first + j + (seen.first + j >= query.position);
       insert(best, upsample(square_to_point(query.at, points[position]), numbers[position]));

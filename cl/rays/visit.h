@@ -19,7 +19,7 @@ typedef struct {
 #define ON_BORDER 0x80000000u
 
 #if COOPERATIVE && DOUBLES && PURPOSE == CLOSEST
-#error "A shared shares its best t through a 32-bit atomic."
+#error "A work-group shares its best t through a 32-bit atomic."
 #endif
 
 #if COOPERATIVE

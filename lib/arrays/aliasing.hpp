@@ -20,7 +20,10 @@ bool aliases(const View& input, const Fields& results,
 /// Keeps copies of the inputs that alias a query's results. Use it outside of any Call.
 class SafeInputs {
  public:
-  explicit SafeInputs(Fields results) : results_(std::move(results)) {}
+  /// Waits for asynchronous calls, which may still be filling the same results.
+  SafeInputs(Runtime& runtime, Fields results) : results_(std::move(results)) {
+    wait_for_earlier_calls(runtime, "a query");
+  }
 
   /// `input` itself, or a copy on the host that lives as long as this object.
   [[nodiscard]] View operator()(const View& input);

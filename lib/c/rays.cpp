@@ -42,19 +42,6 @@ Pending cast_in_mode(const Surface& target, std::int32_t mode, const View& rays,
   return {};
 }
 
-// Empties the KERF_HIT fields that only other modes fill. Their storage stays.
-void empty_other_modes(kerf_results& results, std::int32_t mode) {
-  const auto is_filled = [mode](std::int32_t field) {
-    if (mode == KERF_ANY_HITS || field == KERF_HIT_ANY) {
-      return mode == KERF_ANY_HITS && field == KERF_HIT_ANY;
-    }
-    return mode != KERF_CLOSEST_HITS || field != KERF_HIT_OFFSETS;
-  };
-  for (std::int32_t field = KERF_HIT_OFFSETS; field <= KERF_HIT_ANY; ++field) {
-    if (!is_filled(field)) results.fields[field].items->resize(0);
-  }
-}
-
 }  // namespace
 }  // namespace kerf::c
 
@@ -70,17 +57,18 @@ kerf_status kerf_cast_rays(const kerf_surface* surface, int32_t mode, kerf_view 
     kerf_results& to = c::required(results, "results");
     kerf::Pending cast = c::cast_in_mode(target, mode, items, chosen, to, later);
 
-    // The other fields are emptied afterwards: a refused call must leave them, and one of them may
-    // be the triangles to ignore. Earlier asynchronous calls may still be filling them, too.
+    if (mode != KERF_CLOSEST_HITS) return cast;
+
+    // Closest hits replace the hits of any lists, so their offsets must go. That comes last: a
+    // refused call must leave them, and an earlier asynchronous call may still be filling them.
     if (!later) {
-      c::empty_other_modes(to, mode);
+      to.lists.offsets.resize(0);
       return cast;
     }
     const auto queued = std::make_shared<kerf::Pending>(std::move(cast));
-    return kerf::detail::run_later(*kerf::detail::Access::runtime(surface->context),
-                                   [queued, &to, mode] {
-                                     queued->wait();
-                                     c::empty_other_modes(to, mode);
-                                   });
+    return kerf::detail::run_later(*kerf::detail::Access::runtime(surface->context), [queued, &to] {
+      queued->wait();
+      to.lists.offsets.resize(0);
+    });
   });
 }

@@ -76,7 +76,7 @@ void ask_points(MeshState& mesh, View points, PointQuery query) {
   if (query.closest != nullptr && !(options.max_distance >= 0)) {
     refuse("the largest distance must be zero or more, not {}", options.max_distance);
   }
-  SafeInputs safe(query.results());
+  SafeInputs safe(*mesh.runtime, query.results());
   points = safe(points);
   mesh.run_query(query.closest != nullptr ? "closest_points" : "inside", [&](Call& call) {
     check_context(call, points);

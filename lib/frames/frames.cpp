@@ -144,7 +144,7 @@ void gather_frames(Call& call, const CheckedInput& input, const std::vector<Colu
 }
 
 void frames_of_triangles(const Context& context, FrameInput given, const FrameTarget& target) {
-  SafeInputs safe(target.arrays());
+  SafeInputs safe(*Access::runtime(context), target.arrays());
   given.positions = safe(given.positions);
   given.uvs = safe(given.uvs);
   if (given.triangles) given.triangles = safe(*given.triangles);

@@ -119,7 +119,7 @@ class CornerFrames {
 
 void smooth_frames(const TopologyState& mesh, FramesPer per, View positions,
                    const FrameTarget& target, SmoothOptions options) {
-  SafeInputs safe(target.arrays());
+  SafeInputs safe(*mesh.runtime, target.arrays());
   for (View* input : {&positions, &options.vertex_normals, &options.corner_normals}) {
     *input = safe(*input);
   }

@@ -1,6 +1,7 @@
 #include "mesh/mesh_state.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "arrays/local_origin.hpp"
 #include "arrays/views.hpp"
@@ -131,15 +132,37 @@ std::size_t MeshState::non_finite() const {
   return out_of_core_ ? out_of_core_->non_finite() : tree_.non_finite();
 }
 
-void MeshState::prepare(Call& call) {
-  if (out_of_core_ && fits(call, out_of_core_->vertex_count(), out_of_core_->triangle_count())) {
-    const ProgressScope scope(call.advance(), 0.5);
-    tree_ = out_of_core_->whole(call, options_.purpose);
-    out_of_core_.reset();
-    call.log(LogLevel::info,
-             fmt::format("a mesh of {} triangles has moved to the device", tree_.triangle_count()));
+void MeshState::run_query(std::string_view operation, const std::function<void(Call&)>& work) {
+  bool first_try = true;
+  run_call(*runtime, operation, [&](Call& call) {
+    if (std::exchange(first_try, false) && out_of_core_ &&
+        fits(call, out_of_core_->vertex_count(), out_of_core_->triangle_count())) {
+      return move_to_device_for(call, work);
+    }
+    tree_.repair(call);
+    work(call);
+  });
+}
+
+// The whole mesh may leave the query too little memory. It then goes out of core again, where the
+// query's next try can succeed.
+void MeshState::move_to_device_for(Call& call, const std::function<void(Call&)>& work) {
+  std::optional<HostMesh> on_host = std::exchange(out_of_core_, std::nullopt);
+  try {
+    {
+      const ProgressScope scope(call.advance(), 0.5);
+      tree_ = on_host->whole(call, options_.purpose);
+    }
+    work(call);
+    call.finish();
+  } catch (...) {
+    forget_derived();
+    tree_ = {};
+    out_of_core_ = std::move(on_host);
+    throw;
   }
-  tree_.repair(call);
+  call.log(LogLevel::info,
+           fmt::format("a mesh of {} triangles has moved to the device", tree_.triangle_count()));
 }
 
 MeshView MeshState::whole_view(std::uint32_t mask) {

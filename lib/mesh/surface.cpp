@@ -3,17 +3,9 @@
 #include "arrays/async.hpp"
 #include "mesh/surface_state.hpp"
 #include "runtime/fail.hpp"
-#include "runtime/retry.hpp"
 
 namespace kerf {
 namespace detail {
-
-void SurfaceState::run_query(std::string_view operation, const std::function<void(Call&)>& work) {
-  run_call(*runtime, operation, [&](Call& call) {
-    prepare(call);
-    work(call);
-  });
-}
 
 SurfaceFacts SurfaceState::facts() const {
   const std::lock_guard lock(facts_mutex_);

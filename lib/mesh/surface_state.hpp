@@ -29,8 +29,8 @@ class SurfaceState {
   SurfaceState& operator=(const SurfaceState&) = delete;
   virtual ~SurfaceState() = default;
 
-  /// run_call() for a query of this surface.
-  void run_query(std::string_view operation, const std::function<void(Call&)>& work);
+  /// run_call() for a query of this surface, which first completes what earlier calls could not.
+  virtual void run_query(std::string_view operation, const std::function<void(Call&)>& work) = 0;
 
   /// Defined in rays/.
   virtual void cast(Call& call, const RayQuery& query) = 0;
@@ -45,9 +45,6 @@ class SurfaceState {
   void set_facts(const SurfaceFacts& facts);
 
  private:
-  /// Completes what an earlier call could not, before a query looks at the surface.
-  virtual void prepare(Call& call) = 0;
-
   mutable std::mutex facts_mutex_;
   SurfaceFacts facts_;
 };

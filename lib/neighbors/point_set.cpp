@@ -61,17 +61,17 @@ NeighborRequest request_within(const Queries& queries, const Radius& radius,
 }
 
 // Points the queries and radii at copies, where they alias the results. The copies are returned.
-SafeInputs set_aside(Queries& queries, Radius& radius, Fields results) {
-  SafeInputs safe(std::move(results));
+SafeInputs set_aside(const PointSetState& set, Queries& queries, Radius& radius, Fields results) {
+  SafeInputs safe(*set.runtime, std::move(results));
   queries.points = safe(queries.points);
   if (radius.for_each) radius.for_each = safe(*radius.for_each);
   return safe;
 }
 
-SafeInputs set_aside(NeighborRequest& request, NeighborLists& lists) {
+SafeInputs set_aside(const PointSetState& set, NeighborRequest& request, NeighborLists& lists) {
   Fields results = neighbor_fields(lists.neighbors, request.fields);
   results.push_back({&lists.offsets});
-  return set_aside(request.queries, request.radius, std::move(results));
+  return set_aside(set, request.queries, request.radius, std::move(results));
 }
 
 NeighborSearch start_search(Call& call, const PointSetState& set, const NeighborRequest& request,
@@ -81,7 +81,7 @@ NeighborSearch start_search(Call& call, const PointSetState& set, const Neighbor
 }
 
 void search_at_once(const PointSetState& set, NeighborRequest request, NeighborLists& lists) {
-  const SafeInputs copies = set_aside(request, lists);
+  const SafeInputs copies = set_aside(set, request, lists);
   run_call(*set.runtime, request.operation, [&](Call& call) {
     NeighborSearch search = start_search(call, set, request, lists, std::nullopt);
     while (!search.done()) search.step(call);
@@ -92,7 +92,7 @@ void search_at_once(const PointSetState& set, NeighborRequest request, NeighborL
 void search_in_batches(const PointSetState& set, NeighborRequest request, NeighborLists& lists,
                        const NeighborBatch& take) {
   if (!take) refuse("there is no function to take the batches");
-  const SafeInputs copies = set_aside(request, lists);
+  const SafeInputs copies = set_aside(set, request, lists);
   const std::shared_ptr<Runtime> runtime = set.runtime;
   const std::uint64_t batch_size =
       request.batch_size != 0 ? request.batch_size : default_batch_size;
@@ -191,7 +191,8 @@ void PointSet::count_within(const Queries& queries, const Radius& radius,
                             Array<std::uint32_t>& counts) const {
   Queries safe_queries = queries;
   Radius safe_radius = radius;
-  const detail::SafeInputs copies = detail::set_aside(safe_queries, safe_radius, {{&counts}});
+  const detail::SafeInputs copies =
+      detail::set_aside(state(), safe_queries, safe_radius, {{&counts}});
   detail::run_call(*state().runtime, "count_within", [&](detail::Call& call) {
     detail::PointQueries checked(call, state_->tree, state_->origin, safe_queries, safe_radius);
     detail::count_neighbors(call, checked, counts);

@@ -112,7 +112,12 @@ struct HeightState final : SurfaceState {
     run_call(*runtime, "update_heights", [&](Call& call) { pyramid.store(call, region, heights); });
   }
 
-  void prepare(Call& call) override { pyramid.repair(call); }
+  void run_query(std::string_view operation, const std::function<void(Call&)>& work) override {
+    run_call(*runtime, operation, [&](Call& call) {
+      pyramid.repair(call);
+      work(call);
+    });
+  }
 
   void cast(Call& call, const RayQuery& query) override {
     cast_rays(call,

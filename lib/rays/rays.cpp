@@ -47,12 +47,14 @@ void refuse_own_results(const RayQuery& query) {
 }
 
 void ask(detail::SurfaceState& surface, const RayQuery& query) {
-  refuse_own_results(query);
   const char* operation = query.search == Search::closest ? "closest_hits"
                           : query.search == Search::any   ? "any_hits"
                           : query.merge                   ? "all_hits"
                                                           : "touched_hits";
-  surface.run_query(operation, [&](detail::Call& call) { surface.cast(call, query); });
+  surface.run_query(operation, [&](detail::Call& call) {
+    refuse_own_results(query);
+    surface.cast(call, query);
+  });
 }
 
 Pending ask_later(detail::SurfaceState& surface, const RayQuery& query) {

@@ -43,12 +43,16 @@ void order(Call& call, Queue earlier, Queue later) {
   check(call.queue_set().use(later).enqueueBarrierWithWaitList(&events), "ordering two queues");
 }
 
-Call::Call(Runtime& runtime, std::string_view operation)
-    : runtime_(runtime), queue_set_(runtime.main_queues), operation_(operation) {
+void wait_for_earlier_calls(Runtime& runtime, std::string_view operation) {
   if (runtime.reporting == std::this_thread::get_id()) {
     refuse("a progress callback cannot use its context, as {} would", operation);
   }
   runtime.caller.drain();
+}
+
+Call::Call(Runtime& runtime, std::string_view operation)
+    : runtime_(runtime), queue_set_(runtime.main_queues), operation_(operation) {
+  wait_for_earlier_calls(runtime, operation);
   turn_ = std::unique_lock(queue_set_.turn);
   ++runtime.calls;
   runtime.memory.settle(queue_set_, true);

@@ -146,4 +146,8 @@ class Call {
   Untimed untimed_;
 };
 
+/// Waits for the asynchronous calls made so far, as a Call does first. Refuses a progress callback,
+/// which would wait for ever.
+void wait_for_earlier_calls(Runtime& runtime, std::string_view operation);
+
 }  // namespace kerf::detail

@@ -44,7 +44,7 @@ Offsets hit_field_sizes(kerf_results* results) {
   return sizes;
 }
 
-TEST_F(CApi, NoModeOfRaysLeavesTheFieldsOfAnother) {
+TEST_F(CApi, NoModeOfRaysLeavesPartOfAnEarlierAnswer) {
   const std::map<std::int32_t, Offsets> sizes{{KERF_CLOSEST_HITS, {0, 3, 3, 3, 3, 3, 3, 0, 0}},
                                               {KERF_ANY_HITS, {0, 0, 0, 0, 0, 0, 0, 0, 3}},
                                               {KERF_ALL_HITS, {4, 4, 4, 4, 4, 4, 4, 0, 0}},
@@ -57,16 +57,20 @@ TEST_F(CApi, NoModeOfRaysLeavesTheFieldsOfAnother) {
   for (const auto& [first, first_sizes] : sizes) {
     for (const auto& [second, second_sizes] : sizes) {
       SCOPED_TRACE(testing::Message() << "mode " << second << " after mode " << first);
+      // Any hits have the last field to themselves, and the other modes share the rest.
+      Offsets wanted = second == KERF_ANY_HITS ? first_sizes : second_sizes;
+      wanted.back() = 3;
+      if (first == KERF_ANY_HITS && second == KERF_ANY_HITS) continue;
+      cast(box, KERF_ANY_HITS);
       cast(box, first);
-      EXPECT_EQ(hit_field_sizes(results), first_sizes);
       cast(box, second);
-      EXPECT_EQ(hit_field_sizes(results), second_sizes);
+      EXPECT_EQ(hit_field_sizes(results), wanted);
 
       // The order of the calls counts, and not that of the waits.
       kerf_pending* const earlier = start(first);
       ok(kerf_pending_wait(start(second), &error));
       ok(kerf_pending_wait(earlier, &error));
-      EXPECT_EQ(hit_field_sizes(results), second_sizes);
+      EXPECT_EQ(hit_field_sizes(results), wanted);
     }
   }
 }
@@ -78,7 +82,8 @@ TEST_F(CApi, RaysLeaveOtherKindsOfResultsAndARefusedCallLeavesAll) {
 
   const Offsets before = hit_field_sizes(results);
   const auto run = [&](kerf_pending** pending) {
-    return kerf_cast_rays(box, KERF_ANY_HITS, view(box_rays, 3), nullptr, results, pending, &error);
+    return kerf_cast_rays(box, KERF_CLOSEST_HITS, view(box_rays, 3), nullptr, results, pending,
+                          &error);
   };
   EXPECT_TRUE(refuses("6 or 8 numbers", run(nullptr)));
   kerf_pending* pending = nullptr;

@@ -102,6 +102,12 @@ TEST_F(Conform, CatchesContraction) {
   expect_caught(outcome, "the answers agree with the reference, but their digest is");
 }
 
+TEST_F(Conform, ItsHelpListsEachFamily) {
+  const Outcome outcome = with_shim("", "--help");
+  EXPECT_TRUE(holds(outcome.out, "\n  thickness: axis doubles cone\n")) << outcome.out;
+  EXPECT_TRUE(holds(outcome.out, "\n  operations: build_mesh closest_hits "));
+}
+
 TEST_F(Conform, CatchesAWrongTieBreak) {
   expect_caught(planted("distances/closest_points.cl", "t.number < query->number",
                         "t.number > query->number", "distances/closest"),

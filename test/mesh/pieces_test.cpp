@@ -124,6 +124,26 @@ TEST(Pieces, AMeshWarnsWhileMemoryIsShortAndThenMovesToTheDevice) {
   }
 }
 
+TEST(Pieces, AMeshStaysOutOfCoreIfItsQueryNeedsTheMemory) {
+  const Soup soup = sheets(3000);
+  const Context small = context_with_room_for(1 << 20);
+  std::optional<Array<float>> ballast(std::in_place, small, Memory::device, 150'000);
+  const Mesh mesh(small, soup);
+  ballast.reset();
+  // The results take more than the whole mesh would leave.
+  Rays rays(78'000, ray_down(5, 5));
+  rays.back() = ray_down(0.7F, 0.1F, 9999);
+  const RayOptions only_t{.fields = {.uv = false, .side = false, .point = false}};
+  Hits hits(small, Memory::device);
+  mesh.closest_hits(rays, hits, only_t);
+  EXPECT_EQ(hits.t.to_vector().back(), 9999 - 2999);
+  EXPECT_EQ(mesh.device_bytes(), 0);
+
+  hits = Hits();
+  EXPECT_EQ(mesh.closest_hits(rays, only_t)[rays.size() - 1].t, 9999 - 2999);
+  EXPECT_NE(mesh.device_bytes(), 0);
+}
+
 TEST(Pieces, BatchesGrowAgainAfterRaysWithManyHits) {
   const Context small = context_with_room_for(1 << 20);
   const Mesh mesh(small, sheets(2000));

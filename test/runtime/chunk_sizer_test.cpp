@@ -14,12 +14,12 @@
 namespace kerf::test {
 namespace {
 
-constexpr double pace_budget = 0.1;
+constexpr double step_budget = 0.1;
 constexpr std::uint64_t many_rays = 1U << 24;
 
 /// A search on a made-up GPU, which takes as long for fewer items as for those that fill it.
 struct MadeUpGpu {
-  static constexpr detail::ChunkLimits limits{.budget = pace_budget,
+  static constexpr detail::ChunkLimits limits{.budget = step_budget,
                                               .aim = 0.5,
                                               .least = 1U << 15,
                                               .fill = 1U << 18,
@@ -79,8 +79,8 @@ TEST(ChunkSizer, HeavyWorkAfterLightStaysUnderTwiceTheBudget) {
     MadeUpGpu gpu;
     gpu.run(many_rays, gpu.light / 30);
     const std::vector<double> times = gpu.run(many_rays, factor * gpu.light);
-    EXPECT_LT(times.at(0), 2 * pace_budget) << factor;
-    EXPECT_LT(*std::max_element(times.begin() + 1, times.end()), pace_budget) << factor;
+    EXPECT_LT(times.at(0), 2 * step_budget) << factor;
+    EXPECT_LT(*std::max_element(times.begin() + 1, times.end()), step_budget) << factor;
     EXPECT_LT(total_of(times), 1.01 * many_rays * factor * gpu.light) << factor;
   }
 }

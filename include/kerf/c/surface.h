@@ -118,7 +118,7 @@ typedef struct kerf_ray_options {
 KERF_API kerf_status kerf_ray_options_init(kerf_ray_options* options, size_t size,
                                            kerf_error* error);
 
-/// Fills the KERF_HIT fields of `mode`, and empties the other KERF_HIT fields. Rays are floats or
+/// Fills the KERF_HIT fields of `mode`. Closest hits empty KERF_HIT_OFFSETS. Rays are floats or
 /// doubles, of width 6 (origin, direction) or 8 (then t_min, t_max).
 KERF_API kerf_status kerf_cast_rays(const kerf_surface* surface, int32_t mode, kerf_view rays,
                                     const kerf_ray_options* options, kerf_results* results,

@@ -165,7 +165,7 @@ void run_conform(const ConformArguments& arguments) {
 
 std::string conform_details() {
   std::string text = "Families and their checks:";
-  std::string_view family;
+  std::string family;
   for (const conform::Check& check : conform::all_checks()) {
     const std::size_t slash = check.name.find('/');
     if (family != check.name.substr(0, slash)) {
