@@ -128,7 +128,7 @@ check_growth() {
 }
 
 stage_abi() {
-  install_packages abigail-tools clang libeigen3-dev
+  install_packages abigail-tools
   local released=${scratch:?}/released today=$scratch/today name
 
   # Unoptimised, where every inline function is emitted, and in one batch, which parses the heavy

@@ -70,7 +70,7 @@ expect_no_spills() {
 }
 
 stage_amd() {
-  install_packages clang-15 lld-15 llvm-15 rocm-device-libs
+  install_packages llvm-15 rocm-device-libs
   build_checked
   local folder=${scratch:?}/amd table=build-test/amd-kernels.txt target source narrow
   (cd build-test/test/shims && amd_programs ../../kerf 32 "$folder/32") &

@@ -2,7 +2,7 @@
 # Stages that run the tests on limited devices, and under checkers of memory and races.
 
 stage_sanitizers() {
-  local flags=(-O1 -g1 -fno-omit-frame-pointer -fsanitize=address -fsanitize=undefined
+  local flags=(-Og -g1 -fno-omit-frame-pointer -fsanitize=address -fsanitize=undefined
     -fsanitize=float-cast-overflow -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   # Warnings are left to the ordinary build: with sanitizers, GCC gives false ones.
   build_in build-sanitize -DKERF_BUILD_TESTS=ON -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS="${flags[*]}"

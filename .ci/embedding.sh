@@ -13,7 +13,6 @@ stage_threads() {
 
 # Builds kerf.dll, and links the C program against it. Nothing is run.
 stage_windows() {
-  install_packages g++-mingw-w64-x86-64-posix clang-15 lld-15
   local tool=x86_64-w64-mingw32 sdk=${root:?}/build-windows/sdk folder objects
   # Only these headers of the build machine may be seen. spdlog and fmt are used header-only.
   mkdir -p "$sdk/include" "$sdk/lib"

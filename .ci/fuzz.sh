@@ -3,7 +3,6 @@
 
 stage_fuzz() {
   local seeds format log=${scratch:?}/fuzz.log
-  install_packages clang libclang-rt-dev
   quietly cmake -S test/fuzz -B build-fuzz -G Ninja -DCMAKE_CXX_COMPILER=clang++
   cmake --build build-fuzz --parallel "$(job_count)"
   for seeds in test/fuzz/seeds/*; do

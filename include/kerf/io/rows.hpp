@@ -55,6 +55,8 @@ class Rows {
 }  // namespace kerf::io
 
 namespace kerf::detail {
+/// @cond
 template <>
 inline constexpr bool owns_items<io::Rows> = true;
+/// @endcond
 }
