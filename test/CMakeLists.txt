@@ -36,12 +36,20 @@ target_include_directories(kerf_core_tests PRIVATE ../cl)
 target_compile_definitions(kerf_core_tests PRIVATE KERF_EMBREE_MAJOR=${embree_VERSION_MAJOR})
 target_link_libraries(kerf_core_tests PRIVATE kerf::io embree ${KERF_GMP_LIBRARY})
 
+# For tests that only drive other code, and would take longer to optimise than to run.
+function(kerf_light_test_defaults target)
+  kerf_target_defaults(${target})
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    target_compile_options(${target} PRIVATE -O0 -U_FORTIFY_SOURCE)
+  endif()
+endfunction()
+
 # The tests of the calling folder, which see only the shared library and OpenCL.
 function(kerf_public_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   find_package(OpenCL REQUIRED)
   add_executable(kerf_${name}_tests ${sources})
-  kerf_target_defaults(kerf_${name}_tests)
+  kerf_light_test_defaults(kerf_${name}_tests)
   target_include_directories(kerf_${name}_tests PRIVATE ..)
   target_link_libraries(kerf_${name}_tests PRIVATE kerf::kerf OpenCL::OpenCL GTest::gtest_main)
   add_test(NAME ${name} COMMAND kerf_${name}_tests)

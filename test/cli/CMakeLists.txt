@@ -4,7 +4,7 @@ find_package(PNG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(kerf_cli_tests ${sources})
-kerf_target_defaults(kerf_cli_tests)
+kerf_light_test_defaults(kerf_cli_tests)
 set_target_properties(kerf_cli_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(kerf_cli_tests PRIVATE ..)
 target_compile_definitions(kerf_cli_tests PRIVATE

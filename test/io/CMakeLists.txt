@@ -2,7 +2,7 @@ find_package(ZLIB REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(kerf_io_tests ${sources})
-kerf_target_defaults(kerf_io_tests)
+kerf_light_test_defaults(kerf_io_tests)
 set_target_properties(kerf_io_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(kerf_io_tests PRIVATE KERF_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 target_link_libraries(kerf_io_tests PRIVATE kerf::io GTest::gtest_main ZLIB::ZLIB)

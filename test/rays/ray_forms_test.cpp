@@ -76,8 +76,8 @@ struct Interleaved {
   Array<std::array<Number, Width + 2>> array;
 };
 
-void cooperate(const Context& context, bool teams) {
-  call_on(context).choices().few_rays = teams ? std::numeric_limits<std::uint64_t>::max() : 0;
+void cooperate(const Context& context, bool wanted) {
+  call_on(context).choices().few_rays = wanted ? std::numeric_limits<std::uint64_t>::max() : 0;
 }
 
 void expect_same_on_ground(const Context& context, const Ground& ground, std::size_t ray_count) {

@@ -118,8 +118,8 @@ RayAnswers expect_plain_loop(const Soup& soup, const Rays& rays) {
   const Mesh mesh(context(), soup);
   EXPECT_TRUE(same_bits(answers_of(mesh, rays), wanted));
   {
-    const OnFastPath haste;
-    EXPECT_TRUE(same_bits(answers_of(mesh, rays), wanted)) << "in haste";
+    const OnFastPath fast;
+    EXPECT_TRUE(same_bits(answers_of(mesh, rays), wanted)) << "on the fast path";
   }
   EXPECT_TRUE(same_bits(answers_of(Mesh(other_variants(), soup), rays), wanted));
   return wanted;
