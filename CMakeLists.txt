@@ -19,6 +19,12 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
+# Sources are compiled in batches, which parse the heavy headers once.
+if(PROJECT_IS_TOP_LEVEL)
+  option(CMAKE_UNITY_BUILD "Compile sources in batches" ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 24 CACHE STRING "The sources in a batch, or 0 for all")
+endif()
+
 include(GNUInstallDirs)
 include(tools/cmake/target_defaults.cmake)
 include(tools/cmake/embed_kernels.cmake)

@@ -9,7 +9,8 @@ stage_sanitizers() {
   # The exit status is one that no test expects of the kerf command.
   local -x ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99
   local -x LSAN_OPTIONS="suppressions='${root:?}/.ci/driver-leaks.supp':print_suppressions=0"
-  GTEST_FILTER='-*Large.*' run_tests_in build-sanitize
+  # The tests of the command run `kerf conform`, so its checks need not run here once more.
+  GTEST_FILTER='-*Large.*:Each/Conformance.*' run_tests_in build-sanitize
 
   # The suppressions also hide an OpenCL object that kerf fails to release. The driver leaks only
   # when it compiles, so a second run, from the caches, needs none of them.

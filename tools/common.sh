@@ -32,11 +32,10 @@ job_count() {
   echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((fit < 1 ? 1 : fit < cores ? fit : cores))}"
 }
 
-# Configures the project in the folder $1 with the options $2... Sources are compiled in batches,
-# which parse the heavy headers once. A folder that exists keeps its generator.
+# Configures the project in the folder $1 with the options $2... A folder that exists keeps its
+# generator.
 configure_in() {
-  quietly env CMAKE_GENERATOR=Ninja cmake -S "${root:?}" -DCMAKE_UNITY_BUILD=ON \
-    -DCMAKE_UNITY_BUILD_BATCH_SIZE=24 -B "$@"
+  quietly env CMAKE_GENERATOR=Ninja cmake -S "${root:?}" -B "$@"
 }
 
 # The same, and builds it.
