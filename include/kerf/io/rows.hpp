@@ -59,4 +59,4 @@ namespace kerf::detail {
 template <>
 inline constexpr bool owns_items<io::Rows> = true;
 /// @endcond
-}
+}  // namespace kerf::detail
