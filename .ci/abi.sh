@@ -128,6 +128,7 @@ check_growth() {
 }
 
 stage_abi() {
+  git cat-file -e "$released_commit" || die "this stage needs the history: git fetch --unshallow"
   install_packages abigail-tools
   local released=${scratch:?}/released today=$scratch/today name
 

@@ -36,6 +36,8 @@ stage_docs() {
   local pages broken
   install_packages cmark-gfm
   tools/reference
+  grep -qE 'id="projectnumber">.*[0-9]+\.[0-9]+\.[0-9]+' build-reference/index.html ||
+    die "the reference should name kerf's version"
   mapfile -t pages < <(find README.md docs -name '*.md')
   broken=$(broken_links_in "${pages[@]}")
   [[ -z $broken ]] || die "the manual has broken links:"$'\n'"$broken"
