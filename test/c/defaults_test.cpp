@@ -30,27 +30,29 @@ void expect_init(kerf_status (*init)(T*, std::size_t, kerf_error*), const T& mac
 }
 
 #define EXPECT_INIT(type, macro)            \
-  {                                         \
+  do {                                      \
     SCOPED_TRACE(#type);                    \
     static constexpr type defaults = macro; \
     expect_init(type##_init, defaults);     \
-  }
+  } while (false)
 
-TEST(CDefaults, InitGivesTheMacrosDefaultsAndWritesNoMoreThanItsSize){
-    EXPECT_INIT(kerf_context_options, KERF_CONTEXT_OPTIONS)
-        EXPECT_INIT(kerf_mesh_options, KERF_MESH_OPTIONS) EXPECT_INIT(kerf_height_field_options,
-                                                                      KERF_HEIGHT_FIELD_OPTIONS)
-            EXPECT_INIT(kerf_ray_options, KERF_RAY_OPTIONS) EXPECT_INIT(kerf_distance_options,
-                                                                        KERF_DISTANCE_OPTIONS)
-                EXPECT_INIT(kerf_thickness_options, KERF_THICKNESS_OPTIONS)
-                    EXPECT_INIT(kerf_point_set_options, KERF_POINT_SET_OPTIONS)
-                        EXPECT_INIT(kerf_neighbor_options, KERF_NEIGHBOR_OPTIONS)
-                            EXPECT_INIT(kerf_frame_input, KERF_FRAME_INPUT)
-                                EXPECT_INIT(kerf_frame_views, KERF_FRAME_VIEWS)
-                                    EXPECT_INIT(kerf_frame_options, KERF_FRAME_OPTIONS)
-                                        EXPECT_INIT(kerf_topology_options, KERF_TOPOLOGY_OPTIONS)
-                                            EXPECT_INIT(kerf_tune_options, KERF_TUNE_OPTIONS)
-                                                EXPECT_INIT(kerf_kernel_choice, KERF_KERNEL_CHOICE)}
+TEST(CDefaults, InitGivesTheMacrosDefaultsAndWritesNoMoreThanItsSize) {
+  EXPECT_INIT(kerf_context_options, KERF_CONTEXT_OPTIONS);
+  EXPECT_INIT(kerf_mesh_options, KERF_MESH_OPTIONS);
+  EXPECT_INIT(kerf_height_field_options, KERF_HEIGHT_FIELD_OPTIONS);
+  EXPECT_INIT(kerf_ray_options, KERF_RAY_OPTIONS);
+  EXPECT_INIT(kerf_distance_options, KERF_DISTANCE_OPTIONS);
+  EXPECT_INIT(kerf_thickness_options, KERF_THICKNESS_OPTIONS);
+  EXPECT_INIT(kerf_point_set_options, KERF_POINT_SET_OPTIONS);
+  EXPECT_INIT(kerf_neighbor_options, KERF_NEIGHBOR_OPTIONS);
+  EXPECT_INIT(kerf_frame_input, KERF_FRAME_INPUT);
+  EXPECT_INIT(kerf_frame_views, KERF_FRAME_VIEWS);
+  EXPECT_INIT(kerf_frame_options, KERF_FRAME_OPTIONS);
+  EXPECT_INIT(kerf_topology_options, KERF_TOPOLOGY_OPTIONS);
+  EXPECT_INIT(kerf_tune_options, KERF_TUNE_OPTIONS);
+  EXPECT_INIT(kerf_kernel_choice, KERF_KERNEL_CHOICE);
+}
+
 #undef EXPECT_INIT
 
 #if !KERF_VERSION_AT_LEAST(0, 1, 0)
