@@ -8,7 +8,8 @@ stage_threads() {
   quietly cmake -B build-threads "${one_batch[@]}" -DKERF_BUILD_TESTS=ON \
     -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS='-g1 -fsanitize=thread'
   cmake --build build-threads --target kerf_host_tests --parallel "$(job_count)"
-  TSAN_OPTIONS=halt_on_error=1 build-threads/test/host/kerf_host_tests
+  TSAN_OPTIONS="halt_on_error=1 suppressions='${root:?}/.ci/unseen-ordering.supp'" \
+    build-threads/test/host/kerf_host_tests
 }
 
 # Builds kerf.dll, and links the C program against it. Nothing is run.
