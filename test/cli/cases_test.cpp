@@ -1,4 +1,5 @@
-// Runs the cases in ../shared/cases: each folder's case.json has kerf's arguments and the answer.
+// Runs the cases in ../shared/cases and ../shared/more-cases: each folder's case.json has kerf's
+// arguments and the answer.
 
 #include <algorithm>
 #include <cmath>
@@ -58,8 +59,20 @@ void compare_bound(const json& info, const std::string& key, const json& expecte
   }
 }
 
-void compare(const std::string& out, const std::string& key, const json& expected) {
+void compare_columns(const Columns& table, const json& expected, double tolerance) {
+  for (const auto& column : expected.items()) {
+    const Numbers& found = table.at(column.key());
+    ASSERT_EQ(found.size(), column.value().size()) << column.key();
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      EXPECT_NEAR(found[i], column.value()[i].get<double>(), tolerance)
+          << column.key() << ", row " << i;
+    }
+  }
+}
+
+void compare(const Outcome& outcome, const std::string& key, const json& expected) {
   SCOPED_TRACE(key);
+  const std::string& out = outcome.out;
   const json& value = expected[key];
   if (key == "t") {
     compare_t(columns_of(out), value.get<std::vector<Numbers>>());
@@ -74,7 +87,11 @@ void compare(const std::string& out, const std::string& key, const json& expecte
               value.get<std::vector<Numbers>>());
   } else if (key == "inside") {
     EXPECT_EQ(columns_of(out).at(key), value.get<Numbers>());
-  } else {
+  } else if (key == "columns") {
+    compare_columns(columns_of(out), value, expected.at("tolerance"));
+  } else if (key == "stderr_holds") {
+    EXPECT_NE(outcome.err.find(value.get<std::string>()), std::string::npos) << outcome.err;
+  } else if (key != "tolerance") {
     ADD_FAILURE() << "unknown expectation";
   }
 }
@@ -93,11 +110,10 @@ void run_case(const std::filesystem::path& folder) {
     return;
   }
   ASSERT_EQ(outcome.status, 0) << outcome.err;
-  for (const auto& item : expected.items()) compare(outcome.out, item.key(), expected);
+  for (const auto& item : expected.items()) compare(outcome, item.key(), expected);
 }
 
-TEST(SharedCases, GiveTheRightAnswer) {
-  const std::filesystem::path cases = KERF_SHARED_DIR "/cases";
+void run_cases(const std::filesystem::path& cases) {
   if (!exists(cases)) GTEST_SKIP() << cases << " is absent";
   int count = 0;
   for (const auto& entry : std::filesystem::directory_iterator(cases)) {
@@ -107,6 +123,10 @@ TEST(SharedCases, GiveTheRightAnswer) {
   }
   EXPECT_GT(count, 0);
 }
+
+TEST(SharedCases, GiveTheRightAnswer) { run_cases(KERF_SHARED_DIR "/cases"); }
+
+TEST(SharedCases, OfImperfectInputGiveTheRightAnswer) { run_cases(KERF_SHARED_DIR "/more-cases"); }
 
 }  // namespace
 }  // namespace kerf::test
