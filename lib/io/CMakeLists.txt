@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(gltf|gltf_model|gltf_uri|png_map|three_mf)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(gltf|png_|three_mf|tiff_)[^/]*\\.cpp$")
 add_library(kerf_io SHARED ${sources})
 add_library(kerf::io ALIAS kerf_io)
 kerf_target_defaults(kerf_io)
@@ -34,6 +34,11 @@ kerf_optional_format(GLTF TinyGLTF::TinyGLTF gltf.cpp gltf_model.cpp gltf_uri.cp
 option(KERF_WITH_PNG "Read PNG height maps, if libpng is found" ON)
 find_package(PNG QUIET)
 kerf_optional_format(PNG PNG::PNG png_map.cpp)
+
+option(KERF_WITH_TIFF "Read GeoTIFF height maps, if libtiff is found" ON)
+find_package(TIFF QUIET)
+file(GLOB tiff_sources CONFIGURE_DEPENDS tiff_*.cpp)
+kerf_optional_format(TIFF TIFF::TIFF ${tiff_sources})
 
 # The pkg-config file of lib3mf 1.8 asks for libraries that a program does not need.
 option(KERF_WITH_3MF "Read 3MF, if lib3mf 1.8 is found" ON)

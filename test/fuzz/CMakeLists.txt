@@ -10,10 +10,14 @@ add_compile_options(-O1 -gline-tables-only ${checks} -D_GLIBCXX_ASSERTIONS)
 add_link_options(${checks} -fsanitize=fuzzer)
 include_directories("${root}/include" "${root}/lib")
 
-set(sources edges esri_grid faces height_map input_file npy obj ply ply_file ply_table polygon
-  read_mesh stl summary table_cells table_reader table_schema text text_table weld)
-list(TRANSFORM sources REPLACE ".+" "${root}/lib/io/\\0.cpp")
+find_package(PNG REQUIRED)
+find_package(TIFF REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS "${root}/lib/io/*.cpp")
+list(FILTER sources EXCLUDE REGEX "/(gltf|three_mf|scene|output_file|table_writer)[^/]*[.]cpp$")
 add_library(parsers OBJECT ${sources} read_anything.cpp)
+target_compile_definitions(parsers PRIVATE KERF_HAS_PNG KERF_HAS_TIFF)
+target_link_libraries(parsers PUBLIC PNG::PNG TIFF::TIFF)
 target_compile_options(parsers PRIVATE -fsanitize=fuzzer-no-link)
 set_target_properties(parsers PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

@@ -1,3 +1,4 @@
+find_package(TIFF REQUIRED)
 find_package(ZLIB REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -5,7 +6,7 @@ add_executable(kerf_io_tests ${sources})
 kerf_light_test_defaults(kerf_io_tests)
 set_target_properties(kerf_io_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(kerf_io_tests PRIVATE KERF_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
-target_link_libraries(kerf_io_tests PRIVATE kerf::io GTest::gtest_main ZLIB::ZLIB)
+target_link_libraries(kerf_io_tests PRIVATE kerf::io GTest::gtest_main TIFF::TIFF ZLIB::ZLIB)
 add_test(NAME io COMMAND kerf_io_tests)
 
 # A locale with decimal commas, where the system has its source.
