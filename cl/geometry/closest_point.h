@@ -1,9 +1,11 @@
 // The closest point on a triangle to a query point. This file also compiles as C++.
 //
 // The angles at a triangle's longest edge are acute, so two signs select the only edge that can be
-// nearest, and a third says whether the face is nearer. If rounding flips a sign, the answer moves
-// only by a rounding error, except past the tip of a sliver, where clamping to the triangle's box
-// limits it. Clamping also keeps the rounded distance no less than that to any enclosing box.
+// nearest, and a third says whether the face is nearer. The edges of a needle are so nearly
+// parallel, or so short, that rounding can flip those signs far from it. So the face is taken only
+// within the rectangle on the longest edge that holds the triangle, and a flipped sign then moves
+// the answer only by a rounding error. Clamping to the triangle's box keeps the rounded distance no
+// less than that to any enclosing box.
 //
 // The closest point on an edge is computed from that edge alone, with its ends in a fixed order, so
 // all triangles that share an edge or a vertex tie there.
@@ -63,14 +65,19 @@ INLINE Closest closest_on_triangle(const Point p, const Point first, const Point
   const Point ab = times(scale, minus(b, a));
   const Point normal = fine_cross_product(ab, times(scale, minus(c, a)));
   const real area = dot_product(normal, normal);
+  // The point's height over ab, in the triangle's plane. That of c is `area`.
+  const real height = dot_product(normal, cross_product(to_a, ab));
   // A triangle with less area lies within a rounding error of ab, and is treated as that edge.
-  const bool over_ab = area > ROUNDOFF * ROUNDOFF * ROUNDOFF * ROUNDOFF * ROUNDOFF &&
-                       dot_product(normal, cross_product(to_a, ab)) > 0;
+  const bool over_ab = area > ROUNDOFF * ROUNDOFF * ROUNDOFF * ROUNDOFF * ROUNDOFF && height > 0;
   const bool beside_a = dot_product(to_c, ab) > 0;
   const Point side = times(scale, either(beside_a, minus(a, c), minus(c, b)));
 
+  const real along = -dot_product(to_a, ab);
+  const bool in_rectangle =
+      height <= area && along >= 0 && along <= fmax(fmax(span_0, span_1), span_2);
+
   Closest closest;
-  if (over_ab && dot_product(normal, cross_product(to_c, side)) > 0) {
+  if (over_ab && in_rectangle && dot_product(normal, cross_product(to_c, side)) > 0) {
     const Point offset = times(unit, times(dot_product(normal, to_a) / area, normal));
     closest.point = into_box(plus_times(p, 1, offset), a, b, c);
     closest.offset = into_box(offset, minus(a, p), minus(b, p), minus(c, p));
