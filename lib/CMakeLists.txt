@@ -14,6 +14,7 @@ kerf_target_defaults(kerf_objects)
 set_source_files_properties(runtime/shared_library.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 kerf_embed_kernels(kerf_objects "${PROJECT_SOURCE_DIR}/cl")
 target_include_directories(kerf_objects PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
+target_include_directories(kerf_objects PRIVATE "${PROJECT_SOURCE_DIR}/cl")
 target_include_directories(kerf_objects SYSTEM PRIVATE
   "${KERF_CLHPP_INCLUDE_DIR}" "${KERF_XXHASH_INCLUDE_DIR}")
 target_compile_definitions(kerf_objects PRIVATE KERF_BUILDING KERF_VERSION="${PROJECT_VERSION}")

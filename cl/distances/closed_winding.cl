@@ -1,8 +1,9 @@
-// The exact winding number of a closed mesh: the signed crossings of the ray up from a point.
+// The exact winding number of a solid: the signed crossings of the ray up from a point.
 #include "geometry/orientation.h"
+#include "mesh/turns.h"
 
-#define QUERY_PARAMETERS WINDING_PARAMETERS
-#define QUERY_ARGUMENTS WINDING_ARGUMENTS
+#define QUERY_PARAMETERS WINDING_PARAMETERS, TURN_PARAMETER
+#define QUERY_ARGUMENTS WINDING_ARGUMENTS, turns
 typedef int Winding;
 #include "distances/winding.h"
 
@@ -18,7 +19,7 @@ INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
   const Triangle t = triangle_at(MESH_ARGUMENTS, slot);
   if (!is_visible(MASK_ARGUMENTS, t)) return true;
   const int crossing = crossing_above(query->at, t.a, t.b, t.c);
-  query->winding += crossing;
+  if (crossing != 0) query->winding += crossing * facing_of(turns, t.number);
   query->on_surface = crossing == ON_TRIANGLE;
   return !query->on_surface;
 }

@@ -1,5 +1,6 @@
 // The generalised winding number of any mesh: the sum of its triangles' solid angles, in which a
 // far node stands for all below it by two terms of a Taylor series (Barill et al. 2018).
+#include "geometry/normal.h"
 #include "geometry/orientation.h"
 #include "mesh/view.h"
 
@@ -151,6 +152,20 @@ INLINE float angle_of(const real x, const real y) {
   return x < 0 ? M_PI_F - acute : acute;
 }
 
+INLINE float angle_between(const Point m, const Point n) {
+  return angle_of(dot_product(m, n), length_of(cross_product(m, n)));
+}
+
+// Half the size of a triangle's solid angle, for a point off its plane. That angle is the excess of
+// the angles between the three planes through the point and an edge (Girard's theorem). Their
+// normals can be had to any accuracy, however near the point is to a long edge.
+OUT_OF_LINE float half_angle_by_planes(const Point p, const Point a, const Point b, const Point c) {
+  const Point ab = sure_normal(p, a, b);
+  const Point bc = sure_normal(p, b, c);
+  const Point ca = sure_normal(p, c, a);
+  return M_PI_F - 0.5f * (angle_between(ab, bc) + angle_between(bc, ca) + angle_between(ca, ab));
+}
+
 // Adds a triangle's solid angle (Van Oosterom and Strackee 1983). The angle is discontinuous at the
 // triangle, so its sign is computed exactly. Returns whether the point is on the triangle.
 INLINE bool add_triangle(const Point p, const Triangle t, Winding* winding) {
@@ -161,7 +176,11 @@ INLINE bool add_triangle(const Point p, const Triangle t, Winding* winding) {
   const real c = sqrt(dot_product(s.c, s.c));
   const real x = fma(fma(a, b, dot_product(s.a, s.b)), c,
                      fma(dot_product(s.b, s.c), a, dot_product(s.c, s.a) * b));
-  *winding += s.side * angle_of(x, fabs(s.volume)) * (0.5f * M_1_PI_F);
+  // Both numbers are wrong by some roundings of a b c, and both vanish beside an edge.
+  const bool sure = fabs(x) + fabs(s.volume) > fma(a * b * c, 0x1p16f * ROUNDOFF, (real)0x1p-40f);
+  const float half_angle =
+      sure ? angle_of(x, fabs(s.volume)) : half_angle_by_planes(p, t.a, t.b, t.c);
+  *winding += s.side * half_angle * (0.5f * M_1_PI_F);
   return false;
 }
 

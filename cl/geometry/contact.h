@@ -6,7 +6,7 @@
 #pragma once
 
 #include "common.h"
-#include "geometry/vector.h"
+#include "geometry/normal.h"
 
 // A bound on the rounding error of one coordinate of a triangle. If all corners share it, it is
 // rounded once; otherwise computing the centre and starts_on() round it further.
@@ -24,19 +24,22 @@ INLINE real plane_doubt(const Point normal, const Point a, const Point b, const 
                coordinate_doubt(a.z, b.z, c.z, least)));
 }
 
-// Scales `p` by a power of two to a size near 1, so that products stay in range.
-INLINE Point near_one(const Point p) {
-  return times(inverse_power(power_below(sum_of_sizes(p))), p);
-}
-
-// The normal of a triangle that is within a rounding of this one, also for a sliver. Its size is
-// about the sine of the angle at a.
-INLINE Point rough_normal(const Point a, const Point b, const Point c) {
-  return fine_cross_product(near_one(minus(b, a)), near_one(minus(c, a)));
+// How far two faces in contact may lie apart along the unit `normal`, if their coordinates were
+// rounded to about a float's digits before `origin` was taken from them. A coordinate that all
+// corners share was rounded alike in both.
+INLINE real earlier_doubt(const Point normal, const Point a, const Point b, const Point c,
+                          const Point origin) {
+  const Point low = lowest_of(a, b, c);
+  const Point high = highest_of(a, b, c);
+  const Point sizes =
+      point_of(low.x == high.x ? 0 : fmax(fabs(low.x + origin.x), fabs(high.x + origin.x)),
+               low.y == high.y ? 0 : fmax(fabs(low.y + origin.y), fabs(high.y + origin.y)),
+               low.z == high.z ? 0 : fmax(fabs(low.z + origin.z), fabs(high.z + origin.z)));
+  return dot_product(point_of(fabs(normal.x), fabs(normal.y), fabs(normal.z)), sizes) * 0x1p-19f;
 }
 
 INLINE bool starts_on(const Point origin, const Point a, const Point b, const Point c) {
-  const Point normal = near_one(rough_normal(a, b, c));
+  const Point normal = near_one(fine_normal(a, b, c));
   return sum_of_sizes(normal) > 0 &&
          fabs(dot_product(normal, minus(origin, a))) <= plane_doubt(normal, a, b, c);
 }

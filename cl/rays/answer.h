@@ -9,7 +9,7 @@
 #include "rays/hit_fields.h"
 #include "rays/hit_list.h"
 
-#define RAYS SPAN(const real, rays), const uint width FILTER_PARAMETERS
+#define RAYS SPAN(const real, rays), const uint width FILTER_PARAMETERS BEHIND_PARAMETER
 
 // The fast path writes here a count, and then the rays that it defers to the exact test. The other
 // kernels cast the rays of that list, or every ray if it is null.
@@ -18,12 +18,19 @@
 
 #define SEARCH_PARAMETERS RANGE, SURFACE_PARAMETERS, RAYS, DEFERRED, ANSWER_PARAMETERS
 
-// load_ray() for ray i of RAYS, with its filter.
 #if FILTERED
-#define START_RAY(i, ray) ((ray)->filter = FILTER_OF(i), load_ray(ITEM(rays, i), width, ray))
+#define SET_FILTER(i, ray) (ray)->filter = FILTER_OF(i),
 #else
-#define START_RAY(i, ray) load_ray(ITEM(rays, i), width, ray)
+#define SET_FILTER(i, ray)
 #endif
+#if FROM_BEHIND
+#define SET_TURNS(ray) (ray)->turns = turns,
+#else
+#define SET_TURNS(ray)
+#endif
+
+// load_ray() for ray i of RAYS, with its filters.
+#define START_RAY(i, ray) (SET_FILTER(i, ray) SET_TURNS(ray) load_ray(ITEM(rays, i), width, ray))
 
 #if PURPOSE != LIST
 #define RECORDS 0

@@ -25,6 +25,9 @@ typedef struct {
 #if FILTERED
   Filter filter;
 #endif
+#if FROM_BEHIND
+  global const uchar* turns;
+#endif
 } Ray;
 
 // The relative padding of a slab. In units of 2^-24 of the slab's depths, the box test errs by at
@@ -69,8 +72,7 @@ INLINE bool load_ray(global const real* numbers, const uint width, Ray* ray) {
 }
 
 INLINE bool in_range(const Ray* ray, const Crossing crossing) {
-  return (FROM_BEHIND ? crossing.side < 0 : crossing.side != 0) && crossing.t >= ray->t_min &&
-         crossing.t <= ray->t_max;
+  return crossing.side != 0 && crossing.t >= ray->t_min && crossing.t <= ray->t_max;
 }
 
 // The padding of a slab whose planes are at depths that sum to `size`, where those of the ray's

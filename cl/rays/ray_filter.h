@@ -6,12 +6,19 @@
 #pragma once
 
 #include "mesh/mask.h"
+#include "mesh/turns.h"
 
 #ifndef FILTERED
 #define FILTERED 0
 #endif
 #ifndef FROM_BEHIND
 #define FROM_BEHIND 0
+#endif
+
+#if FROM_BEHIND
+#define BEHIND_PARAMETER , TURN_PARAMETER
+#else
+#define BEHIND_PARAMETER
 #endif
 
 #if FILTERED

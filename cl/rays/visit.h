@@ -71,6 +71,7 @@ INLINE bool visit_triangle(SURFACE_PARAMETERS, Ray* ray, const uint slot, Found*
   }
   if (!in_range(ray, crossing)) return true;
 #if FROM_BEHIND
+  if (crossing.side == facing_of(ray->turns, triangle.number)) return true;
   if (starts_on(to_point(ray->origin), triangle.a, triangle.b, triangle.c)) return true;
 #endif
 #if PURPOSE == CLOSEST

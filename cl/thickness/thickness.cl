@@ -1,19 +1,11 @@
 // The steps before and after the cast that measures walls. See lib/thickness/thickness.cpp.
 #include "geometry/contact.h"
+#include "mesh/turns.h"
 #include "mesh/view.h"
 
 // For each of the caller's triangles, its place in the tree's order.
 kernel void find_triangle_slots(RANGE, MESH_PARAMETERS, global uint* restrict slots) {
   FOR_EACH_ITEM (i) slots[triangles[i].w] = i;
-}
-
-// A normal from exact arithmetic, so zero only if the triangle has no area. The corners are finite.
-OUT_OF_LINE Point exact_normal(const Point a, const Point b, const Point c) {
-  const Wide x = exact_determinant(point_of(1, 0, 0), b, a, c, a);
-  const Wide y = exact_determinant(point_of(0, 1, 0), b, a, c, a);
-  const Wide z = exact_determinant(point_of(0, 0, 1), b, a, c, a);
-  const int top = larger_exponent(larger_exponent(larger_exponent(0, x), y), z);
-  return point_of(narrow(x, top), narrow(y, top), narrow(z, top));
 }
 
 // Normalises `p`. The zero vector gives NaN.
@@ -27,11 +19,15 @@ INLINE Point unit_vector(const Point p) {
 //
 // They all meet their own triangle and its copies from the front, which does not count. A triangle
 // that is hidden or has no area gets rays with a NaN, which miss.
+//
+// If the w of `earlier` is not zero, the rest is the `origin` of earlier_doubt().
 kernel void aim_into_walls(RANGE, MESH_PARAMETERS, SPAN(const uint, slots), SPAN(const float, cone),
-                           const uint cone_rays, SPAN(real, rays)) {
+                           const uint cone_rays, TURN_PARAMETER,
+                           const BY_PRECISION(float4, double4) earlier, SPAN(real, rays)) {
   FOR_EACH_ITEM (i) {
     const Triangle t = triangle_at(MESH_ARGUMENTS, *ITEM(slots, i));
-    const Point a = t.a, b = t.b, c = t.c;
+    const bool reversed = turns && (turns[t.number] & REVERSED) != 0;
+    const Point a = t.a, b = either(reversed, t.c, t.b), c = either(reversed, t.b, t.c);
     Point normal = point_of(0, 0, 0);
     if (is_visible(MASK_ARGUMENTS, t)) {
       normal = rough_normal(a, b, c);
@@ -46,7 +42,11 @@ kernel void aim_into_walls(RANGE, MESH_PARAMETERS, SPAN(const uint, slots), SPAN
         plus_times(a, BY_PRECISION(1.0f, 1.0) / 3, minus(minus(b, a), minus(a, c)));
     // Rays start this far in, since a nearer surface is touching the triangle and is no wall. The
     // cast allows for the rounding of the triangle that is hit.
-    const real doubt = plane_doubt(normal, a, b, c);
+    real doubt = plane_doubt(normal, a, b, c);
+    if (earlier.w != 0) {
+      doubt =
+          fmax(doubt, earlier_doubt(normal, a, b, c, point_of(earlier.x, earlier.y, earlier.z)));
+    }
     for (uint k = 0; k < cone_rays; ++k) {
       const float3 parts = vload3(0, ITEM(cone, k));
       const Point d =
@@ -58,9 +58,11 @@ kernel void aim_into_walls(RANGE, MESH_PARAMETERS, SPAN(const uint, slots), SPAN
   }
 }
 
-// The nearest hit of each triangle's rays. Ties go to the lowest number.
+// The nearest hit of each triangle's rays. Ties go to the lowest number. If `rays` is given,
+// `escaped` is set once the first ray of a triangle with an area has met nothing.
 kernel void pick_thinnest(RANGE, SPAN(const float, ts), SPAN(const uint, numbers),
-                          const uint cone_rays, SPAN(float, thickness), SPAN(uint, opposite)) {
+                          const uint cone_rays, SPAN(float, thickness), SPAN(uint, opposite),
+                          SPAN(const real, rays), global uint* escaped) {
   FOR_EACH_ITEM (i) {
     float least = INFINITY;
     uint met = MISS;
@@ -74,5 +76,6 @@ kernel void pick_thinnest(RANGE, SPAN(const float, ts), SPAN(const uint, numbers
     }
     *ITEM(thickness, i) = least;
     *ITEM(opposite, i) = met;
+    if (rays && *ITEM(numbers, i) == MISS && !isnan(ITEM(rays, i)[3])) atomic_or(escaped, 1);
   }
 }

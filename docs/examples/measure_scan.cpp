@@ -11,7 +11,7 @@ int main() try {
 
   const kerf::Context context;
   const kerf::Mesh part(context, vertices, triangles);
-  if (!part.is_closed()) std::puts("the part is not closed, so signs are approximate");
+  if (!part.is_solid()) std::puts("the part is no solid, so signs are approximate");
 
   kerf::DistanceOptions options;
   options.max_distance = 1;

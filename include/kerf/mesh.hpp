@@ -26,7 +26,8 @@ enum class Precision {
 struct MeshOptions {
   Purpose purpose = Purpose::query;
 
-  /// Unset: zero, unless the vertices are doubles that lie far from zero for the mesh's size.
+  /// Unset: zero, unless the vertices are doubles, most of which lie far from zero for their
+  /// spread.
   std::optional<Double3> local_origin{};
 
   Precision precision = Precision::float32;
@@ -66,8 +67,8 @@ class KERF_API Mesh : public Surface {
 
   /// For each triangle, the distance from its centre, against its normal, to the first triangle met
   /// from behind; or the least over a cone of such rays. A triangle that touches the centre, as the
-  /// face of a body in contact does, is skipped. It has the same three forms as the queries of
-  /// Surface.
+  /// face of a body in contact does, is skipped. The normals of a solid are taken to point out of
+  /// it, however it is wound. It has the same three forms as the queries of Surface.
   [[nodiscard]] Walls thickness(const ThicknessOptions& options = {}) const;
   void thickness(Walls& walls, const ThicknessOptions& options = {}) const;
   Pending thickness_async(Walls& walls, const ThicknessOptions& options = {}) const;
@@ -82,7 +83,7 @@ class KERF_API Mesh : public Surface {
                                const DistanceOptions& options = {}) const;
 
   /// For each point, 1 if it is on a triangle or the mesh winds around it, and otherwise 0. That is
-  /// exact if is_closed(). If not, an approximate winding number must exceed 0.5 in size.
+  /// exact if is_solid(). If not, an approximate winding number must exceed 0.5 in size.
   [[nodiscard]] Array<std::uint8_t> inside(View points, const DistanceOptions& options = {}) const;
   void inside(View points, Array<std::uint8_t>& inside, const DistanceOptions& options = {}) const;
   Pending inside_async(BorrowedView points, Array<std::uint8_t>& inside,
@@ -92,6 +93,14 @@ class KERF_API Mesh : public Surface {
   /// consistently wound: they use every edge equally often in both directions. Edges are matched by
   /// their ends' positions, so a soup can be closed too.
   [[nodiscard]] bool is_closed(std::uint32_t mask = 0xFFFFFFFF) const;
+
+  /// Whether those triangles bound a solid: they are closed, or they are watertight and kerf can
+  /// orient them. Inside, signs and walls are then those of the solid, however it is wound.
+  [[nodiscard]] bool is_solid(std::uint32_t mask = 0xFFFFFFFF) const;
+
+  /// Along each axis, how far rounding may have moved the surface near `point`: in the numbers that
+  /// the mesh was given, or in holding and measuring them. Lengths that differ by less are equal.
+  [[nodiscard]] Double3 rounding_at(const Double3& point) const;
 
   [[nodiscard]] std::size_t vertex_count() const;
   [[nodiscard]] Precision precision() const;

@@ -61,6 +61,8 @@ template <class From, class To, class Change>
 void convert_each(const View& from, const MutableView& to, const Change& change) {
   if (from.width() == 3) return convert_rows<From, To, 3>(from, to, change);
   if (from.width() == 2) return convert_rows<From, To, 2>(from, to, change);
+  if (from.width() == 6) return convert_rows<From, To, 6>(from, to, change);
+  if (from.width() == 8) return convert_rows<From, To, 8>(from, to, change);
   convert_rows<From, To, 0>(from, to, change);
 }
 

@@ -170,7 +170,7 @@ class Stream {
   }
 
   void convert_pending() {
-    convert(call_.runtime().copiers, pending_);
+    convert(call_.copiers(), pending_);
     pending_.clear();
   }
 

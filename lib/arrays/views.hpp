@@ -19,6 +19,12 @@ inline bool is_packed(const View& view) {
   return view.size() <= 1 || view.stride() == item_size(view);
 }
 
+/// The `width` numbers from number `first` on of each item of a host view.
+inline View column_of(const View& view, std::size_t first, std::size_t width) {
+  return {static_cast<const std::byte*>(view.data()) + first * scalar_size(view.scalar()),
+          view.scalar(), view.size(), width, view.stride()};
+}
+
 bool on_device(const View& view);
 
 /// `view` as items of `width` floats or doubles; a flat array is regrouped. Anything else is

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "c/handles.hpp"
 
 namespace kerf::c {
@@ -45,6 +47,20 @@ kerf_status kerf_inside(const kerf_surface* mesh, kerf_view points,
 kerf_status kerf_mesh_is_closed(const kerf_surface* mesh, uint32_t mask, int32_t* closed,
                                 kerf_error* error) {
   return c::guard(error, [&] { c::required(closed, "closed") = c::mesh_of(mesh).is_closed(mask); });
+}
+
+kerf_status kerf_mesh_is_solid(const kerf_surface* mesh, uint32_t mask, int32_t* solid,
+                               kerf_error* error) {
+  return c::guard(error, [&] { c::required(solid, "solid") = c::mesh_of(mesh).is_solid(mask); });
+}
+
+kerf_status kerf_mesh_rounding_at(const kerf_surface* mesh, const double* point, double* rounding,
+                                  kerf_error* error) {
+  return c::guard(error, [&] {
+    kerf::Double3 at{};
+    std::copy_n(&c::required(point, "point"), at.size(), at.begin());
+    std::ranges::copy(c::mesh_of(mesh).rounding_at(at), &c::required(rounding, "rounding"));
+  });
 }
 
 kerf_status kerf_thickness(const kerf_surface* mesh, const kerf_thickness_options* options,

@@ -8,6 +8,7 @@
 #include "distances/point_search.hpp"
 #include "mesh/mesh_state.hpp"
 #include "runtime/fail.hpp"
+#include "solids/solid.hpp"
 
 namespace kerf {
 namespace detail {
@@ -81,7 +82,11 @@ void ask_points(MeshState& mesh, View points, PointQuery query) {
   mesh.run_query(query.closest != nullptr ? "closest_points" : "inside", [&](Call& call) {
     check_context(call, points);
     query.points = mesh.coordinates(points);
-    query.closed = points.empty() || !query.wants_winding() || mesh.is_closed(call, options.mask);
+    if (!points.empty() && query.wants_winding()) {
+      const Solidity& found = examine_solid(call, mesh, options.mask);
+      query.closed = found.solid;
+      query.turned = found.needs_turns;
+    }
     mesh.answer<PointMerger>(
         call, options.mask, points.size(), query,
         [&](const MeshView& view, const PointQuery& part) { search_points(call, view, part); });

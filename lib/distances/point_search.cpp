@@ -42,8 +42,10 @@ void search_batch(Call& call, const MeshView& view, const Buffer& moments, const
       view.traverse(call, "distances/open_winding.cl", "sum_solid_angles", batch.count,
                     {points, schedule, inside, to[to_windings], moments});
     } else {
-      view.traverse(call, "distances/closed_winding.cl", "count_crossings", batch.count,
-                    {points, schedule, inside, to[to_windings]});
+      const Buffer as_written;
+      view.traverse(
+          call, "distances/closed_winding.cl", "count_crossings", batch.count,
+          {points, schedule, inside, to[to_windings], query.turned ? *view.turns : as_written});
     }
   }
   if (query.closest == nullptr) return;

@@ -15,7 +15,8 @@ struct PointQuery {
   ClosestPoints* closest = nullptr;
   Array<std::uint8_t>* inside = nullptr;  ///< Never set together with `closest`.
   Array<float>* windings = nullptr;       ///< Of one piece. See cl/distances/winding.h.
-  bool closed = true;                     ///< Whether the whole mesh is closed.
+  bool closed = true;                     ///< Whether the whole mesh is a solid.
+  bool turned = false;                    ///< Whether it is so only with its views' turns.
 
   [[nodiscard]] Fields results() const;
 

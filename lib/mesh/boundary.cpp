@@ -1,7 +1,6 @@
 #include "mesh/boundary.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "runtime/arithmetic.hpp"
 
@@ -10,19 +9,22 @@ namespace kerf::detail {
 void Boundary::add(Call& call, const MeshView& view) {
   const std::uint32_t count = view.triangle_count();
   if (count == 0) return;
-  // The host adds up the work-items' sums, so there are few of them.
-  const auto each =
-      static_cast<std::uint32_t>(std::max<std::uint64_t>(divide_up(count, 16384), 32));
-  std::vector<std::array<std::uint64_t, 3>> sums(divide_up(count, each));
-  const std::uint64_t bytes = sums.size() * sizeof(sums[0]);
+  // Atomics are slow on a CPU, and a GPU needs many items to be busy.
+  const std::uint32_t each = call.device().kind == DeviceKind::cpu ? 256 : 8;
+  const std::uint64_t items = divide_up(count, each);
+  std::vector<std::array<Words, 3>> bins(std::min<std::uint64_t>(items, 512));
+  const std::uint64_t bytes = bins.size() * sizeof(bins[0]);
   const Buffer on_device = call.allocate(bytes);
-  view.launch(call, {"mesh/boundary.cl", "hash_boundary", Unit::item, {}, 64, Work::uneven},
-              sums.size(), {count, each, on_device});
-  call.read(on_device, 0, sums.data(), bytes);
-  for (const auto& [low, high, triangles] : sums) {
-    low_ += low;
-    high_ += high;
-    triangles_ += triangles;
+  call.fill(on_device, bytes / 4, 0);
+  view.launch(call, {"mesh/boundary.cl", "hash_boundary", Unit::item, {}, 64, Work::uneven}, items,
+              {count, each, static_cast<std::uint32_t>(bins.size()), on_device});
+  call.read(on_device, 0, bins.data(), bytes);
+  for (const auto& [sum, parity, triangles] : bins) {
+    for (std::size_t k = 0; k < sum.size(); ++k) {
+      sum_[k] += sum[k];
+      parity_[k] ^= parity[k];
+    }
+    triangles_ += triangles[0];
   }
 }
 

@@ -1,22 +1,29 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "mesh/mesh_view.hpp"
 
 namespace kerf::detail {
 
-/// A fingerprint of the edges that have no opposite. See cl/mesh/boundary.cl.
+/// Fingerprints of the edges that have no partner. See cl/mesh/boundary.cl.
 class Boundary {
  public:
   /// Adds the edges of a mesh, or of one more piece of it.
   void add(Call& call, const MeshView& view);
 
-  [[nodiscard]] bool closed() const { return triangles_ != 0 && low_ == 0 && high_ == 0; }
+  /// There are triangles, and every edge has an even number of them.
+  [[nodiscard]] bool watertight() const { return triangles_ != 0 && parity_ == Words{}; }
+
+  /// Watertight, and consistently wound.
+  [[nodiscard]] bool closed() const { return triangles_ != 0 && sum_ == Words{}; }
 
  private:
-  std::uint64_t low_ = 0;
-  std::uint64_t high_ = 0;
+  using Words = std::array<std::uint32_t, 4>;
+
+  Words sum_{};
+  Words parity_{};
   std::uint64_t triangles_ = 0;
 };
 

@@ -76,14 +76,29 @@ TriangleTree HostMesh::whole(Call& call, Purpose purpose) const {
   return tree;
 }
 
+bool HostMesh::is_finite(std::size_t triangle) const {
+  bool finite = true;
+  for (std::size_t k = 0; k < 9; ++k)
+    finite = finite && std::isfinite(corner(triangle, k / 3)[k % 3]);
+  return finite;
+}
+
 std::size_t HostMesh::non_finite() const {
   std::size_t count = 0;
-  for (std::size_t i = 0; i < triangle_count(); ++i) {
-    bool finite = true;
-    for (std::size_t k = 0; k < 9; ++k) finite = finite && std::isfinite(corner(i, k / 3)[k % 3]);
-    count += finite ? 0 : 1;
-  }
+  for (std::size_t i = 0; i < triangle_count(); ++i) count += is_finite(i) ? 0 : 1;
   return count;
+}
+
+Bounds HostMesh::bounds() const {
+  Bounds all;
+  for (std::size_t i = 0; i < triangle_count(); ++i) {
+    if (!is_finite(i)) continue;
+    for (std::size_t k = 0; k < 3; ++k) {
+      const auto [x, y, z] = corner(i, k);
+      all.add({{x, y, z}, {x, y, z}});
+    }
+  }
+  return all;
 }
 
 }  // namespace kerf::detail

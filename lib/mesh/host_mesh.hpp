@@ -37,7 +37,12 @@ class HostMesh {
   }
   [[nodiscard]] std::size_t non_finite() const;
 
+  /// As TriangleTree::bounds().
+  [[nodiscard]] Bounds bounds() const;
+
  private:
+  [[nodiscard]] bool is_finite(std::size_t triangle) const;
+
   [[nodiscard]] std::size_t vertex_of(std::size_t triangle, std::size_t k) const {
     return soup_ ? 3 * triangle + k : triangles_[triangle][k];
   }

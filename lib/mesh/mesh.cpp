@@ -1,8 +1,11 @@
 #include "kerf/mesh.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "arrays/async.hpp"
+#include "arrays/rounding.hpp"
 #include "arrays/views.hpp"
 #include "mesh/mesh_state.hpp"
 #include "runtime/fail.hpp"
@@ -56,8 +59,21 @@ void Mesh::set_masks(View masks) {
 bool Mesh::is_closed(std::uint32_t mask) const {
   detail::MeshState& mesh = detail::mesh_of(state());
   bool closed = false;
-  mesh.run_query("is_closed", [&](detail::Call& call) { closed = mesh.is_closed(call, mask); });
+  mesh.run_query("is_closed",
+                 [&](detail::Call& call) { closed = mesh.boundary(call, mask).closed(); });
   return closed;
+}
+
+Double3 Mesh::rounding_at(const Double3& point) const {
+  const detail::SurfaceFacts facts = state()->facts();
+  Double3 rounding{};
+  for (std::size_t k = 0; k < 3; ++k) {
+    const double held = precision() == Precision::float64
+                            ? std::abs(point[k]) * detail::double_roundoff
+                            : std::abs(point[k] - facts.origin[k]) * detail::float_roundoff;
+    rounding[k] = std::max(std::abs(point[k]) * facts.earlier_rounding, 4 * held);
+  }
+  return rounding;
 }
 
 std::size_t Mesh::vertex_count() const { return state()->facts().vertex_count; }

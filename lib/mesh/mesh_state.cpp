@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "arrays/local_origin.hpp"
+#include "arrays/rounding.hpp"
 #include "arrays/views.hpp"
-#include "mesh/boundary.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/retry.hpp"
 
@@ -38,6 +38,24 @@ std::size_t piece_size(const Call& call, Precision precision) {
   return count;
 }
 
+// Everything that the host learns from the caller's coordinates, before they are rounded.
+SurfaceFacts study_vertices(Call& call, const View& given, const std::optional<View>& triangles,
+                            const MeshOptions& options) {
+  SurfaceFacts facts{checked_triangle_count(given, triangles), given.size(), {}, float_roundoff};
+  const bool doubles = given.scalar() == Scalar::float64;
+  const OnHost on_host(call, doubles ? given : View());
+  const View& vertices = doubles ? on_host.view() : given;
+  const std::vector<Double3> sample =
+      doubles ? sample_points(call, vertices, triangles.value_or(View())) : std::vector<Double3>();
+  facts.origin = local_origin(call, options.local_origin, vertices, sample);
+  if (doubles) facts.earlier_rounding = earlier_rounding(sample);
+  if (options.precision == Precision::float32) {
+    warn_of_merged_points(call, vertices, facts.origin, "vertices",
+                          "double precision, or another origin, keeps them apart");
+  }
+  return facts;
+}
+
 }  // namespace
 
 MeshState::MeshState(const Context& context, const View& vertices,
@@ -59,8 +77,10 @@ bool MeshState::fits(const Call& call, std::uint64_t vertices, std::uint64_t tri
 }
 
 void MeshState::forget_derived() {
-  closed_.reset();
+  solidity_ = {};
   moments_ = {};
+  turns_ = {};
+  reach_.reset();
 }
 
 void MeshState::build(Call& call, const View& given, std::optional<View> triangles) {
@@ -71,8 +91,7 @@ void MeshState::build(Call& call, const View& given, std::optional<View> triangl
   Column vertices{real_items(given, 3, "vertices"), real_scalar()};
   if (triangles) triangles = integer_items(*triangles, 3, "triangles");
   const View* indices = triangles ? &*triangles : nullptr;
-  const SurfaceFacts next{checked_triangle_count(vertices.view, triangles), vertices.view.size(),
-                          local_origin(call, options_.local_origin, vertices.view)};
+  const SurfaceFacts next = study_vertices(call, vertices.view, triangles, options_);
   if (precision() == Precision::float32) vertices.origin = next.origin;
   if (!fits(call, next.vertex_count, next.triangle_count)) {
     out_of_core_ = HostMesh(call, vertices, indices, next.origin);
@@ -165,8 +184,18 @@ void MeshState::move_to_device_for(Call& call, const std::function<void(Call&)>&
            fmt::format("a mesh of {} triangles has moved to the device", tree_.triangle_count()));
 }
 
-MeshView MeshState::whole_view(std::uint32_t mask) {
-  return {tree_, mask, 0, mask == derived_mask_ ? &moments_ : nullptr};
+Buffer MeshState::upload_turns(Call& call, std::uint32_t mask, std::size_t first,
+                               std::size_t count) const {
+  if (mask != derived_mask_ || solidity_.turns.empty()) return {};
+  Buffer turns = call.allocate(count);
+  call.write(turns, 0, solidity_.turns.data() + first, count);
+  return turns;
+}
+
+MeshView MeshState::whole_view(Call& call, std::uint32_t mask) {
+  if (mask != derived_mask_) return {tree_, mask};
+  if (!turns_) turns_ = upload_turns(call, mask, 0, tree_.triangle_count());
+  return {tree_, mask, 0, &moments_, &turns_};
 }
 
 void MeshState::for_each_view(Call& call, std::uint32_t mask, const ViewWork& work) {
@@ -175,7 +204,7 @@ void MeshState::for_each_view(Call& call, std::uint32_t mask, const ViewWork& wo
 
 void MeshState::for_each_view(Call& call, std::uint32_t mask, std::size_t first, std::size_t count,
                               const ViewWork& work) {
-  if (!out_of_core_) return work(whole_view(mask));
+  if (!out_of_core_) return work(whole_view(call, mask));
   const std::size_t size = piece_size(call, precision());
   const std::size_t end = first + count;
   // A mesh with no triangles is one empty piece.
@@ -184,7 +213,9 @@ void MeshState::for_each_view(Call& call, std::uint32_t mask, std::size_t first,
     const ProgressScope scope(
         call.advance(),
         taken == 0 ? 1 : static_cast<double>(taken) / static_cast<double>(end - first));
-    work({out_of_core_->piece(call, first, taken), mask, static_cast<std::uint32_t>(first)});
+    const Buffer turns = upload_turns(call, mask, first, taken);
+    work({out_of_core_->piece(call, first, taken), mask, static_cast<std::uint32_t>(first), nullptr,
+          &turns});
     first += taken;
   } while (first < end);
 }
@@ -199,13 +230,24 @@ std::uint64_t MeshState::scratch_items(const Call& call, std::uint64_t item_byte
   return std::min(plenty, room / item_bytes);
 }
 
-bool MeshState::is_closed(Call& call, std::uint32_t mask) {
+double MeshState::reach(Call& call) {
+  if (precision() == Precision::float64) return 0;
+  if (!reach_) reach_ = (out_of_core_ ? out_of_core_->bounds() : tree_.bounds(call)).reach();
+  return *reach_;
+}
+
+Solidity& MeshState::solidity(std::uint32_t mask) {
   if (std::exchange(derived_mask_, mask) != mask) forget_derived();
-  if (closed_) return *closed_;
+  return solidity_;
+}
+
+const Boundary& MeshState::boundary(Call& call, std::uint32_t mask) {
+  std::optional<Boundary>& kept = solidity(mask).boundary;
+  if (kept) return *kept;
   const ProgressScope scope(call.advance(), out_of_core_ ? 0.3 : 0.05);
-  Boundary boundary;
-  for_each_view(call, mask, [&](const MeshView& view) { boundary.add(call, view); });
-  return closed_.emplace(boundary.closed());
+  Boundary found;
+  for_each_view(call, mask, [&](const MeshView& view) { found.add(call, view); });
+  return kept.emplace(found);
 }
 
 }  // namespace kerf::detail

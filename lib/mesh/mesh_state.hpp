@@ -4,14 +4,26 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "arrays/results.hpp"
 #include "kerf/mesh.hpp"
+#include "mesh/boundary.hpp"
 #include "mesh/host_mesh.hpp"
 #include "mesh/mesh_view.hpp"
 #include "mesh/surface_state.hpp"
 
 namespace kerf::detail {
+
+/// What is known so far of a mesh as a solid, for one mask. See solids/solid.hpp.
+struct Solidity {
+  std::optional<Boundary> boundary{};
+  bool examined = false;     ///< Whether the next two are known.
+  bool solid = false;        ///< As Mesh::is_solid().
+  bool needs_turns = false;  ///< Without `turns`, winding numbers would be wrong.
+  bool faces_out = false;    ///< With `turns` the triangles face outwards, or cannot be made to.
+  std::vector<std::uint8_t> turns{};  ///< See cl/mesh/turns.h. Empty if all are as written.
+};
 
 /// What a Mesh is behind its handle. Its triangles are on the device or, while they do not fit, out
 /// of core: on the host, and built piece by piece for each query. Queries see only MeshViews, and
@@ -42,7 +54,10 @@ class MeshState final : public SurfaceState {
   // The functions below are for use within a Call; those that take one, within run_query().
 
   [[nodiscard]] std::size_t non_finite() const;
-  [[nodiscard]] std::uint64_t bytes() const override { return tree_.bytes() + moments_.size(); }
+  [[nodiscard]] std::uint64_t bytes() const override {
+    return tree_.bytes() + moments_.size() + turns_.size();
+  }
+  [[nodiscard]] double reach(Call& call) override;
 
   using ViewWork = std::function<void(const MeshView&)>;
 
@@ -61,7 +76,7 @@ class MeshState final : public SurfaceState {
   template <class Merger, class Query, class Search>
   void answer(Call& call, std::uint32_t mask, std::size_t count, const Query& query,
               const Search& search) {
-    if (!out_of_core_ || count == 0) return search(whole_view(mask), query);
+    if (!out_of_core_ || count == 0) return search(whole_view(call, mask), query);
     Merger merger(*out_of_core_, query);
     for_each_view(call, mask, [&](const MeshView& view) {
       search(view, merger.partial());
@@ -76,8 +91,9 @@ class MeshState final : public SurfaceState {
   [[nodiscard]] Memory scratch_memory() const;
   [[nodiscard]] std::uint64_t scratch_items(const Call& call, std::uint64_t item_bytes) const;
 
-  /// As Mesh::is_closed().
-  [[nodiscard]] bool is_closed(Call& call, std::uint32_t mask);
+  /// What was found for another mask is forgotten, and so is all when the mesh changes.
+  [[nodiscard]] Solidity& solidity(std::uint32_t mask);
+  [[nodiscard]] const Boundary& boundary(Call& call, std::uint32_t mask);
 
   void cast(Call& call, const RayQuery& query) override;
 
@@ -85,7 +101,9 @@ class MeshState final : public SurfaceState {
   void move_to_device_for(Call& call, const std::function<void(Call&)>& work);
   void build(Call& call, const View& given, std::optional<View> triangles);
   [[nodiscard]] bool fits(const Call& call, std::uint64_t vertices, std::uint64_t triangles) const;
-  [[nodiscard]] MeshView whole_view(std::uint32_t mask);
+  [[nodiscard]] MeshView whole_view(Call& call, std::uint32_t mask);
+  [[nodiscard]] Buffer upload_turns(Call& call, std::uint32_t mask, std::size_t first,
+                                    std::size_t count) const;
   void forget_derived();
 
   const MeshOptions options_;
@@ -94,8 +112,11 @@ class MeshState final : public SurfaceState {
 
   // Worked out on demand, for the last mask that needed them.
   std::uint32_t derived_mask_ = 0;
-  std::optional<bool> closed_;
+  Solidity solidity_;
   Buffer moments_;
+  Buffer turns_;
+
+  std::optional<double> reach_;
 };
 
 inline MeshState& mesh_of(const std::shared_ptr<SurfaceState>& state) {

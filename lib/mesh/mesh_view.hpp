@@ -22,6 +22,9 @@ struct MeshView {
   /// mesh empties it whenever it goes out of date.
   Buffer* moments = nullptr;
 
+  /// The turns of cl/mesh/turns.h, which are null or empty unless the mesh has been oriented.
+  const Buffer* turns = nullptr;
+
   [[nodiscard]] std::uint32_t triangle_count() const { return tree.triangle_count(); }
 
   /// The type of the kernels' `real`, and an argument of that type.

@@ -19,6 +19,7 @@ struct SurfaceFacts {
   std::size_t triangle_count = 0;
   std::size_t vertex_count = 0;
   Double3 origin{};
+  double earlier_rounding = 0;  ///< For a mesh. See arrays/rounding.hpp.
 };
 
 /// What a Surface is behind its handle. Only a Call changes it.
@@ -34,6 +35,10 @@ class SurfaceState {
 
   /// Defined in rays/.
   virtual void cast(Call& call, const RayQuery& query) = 0;
+
+  /// The largest size of a coordinate of a finite triangle, from the local origin. It is 0 for a
+  /// surface whose rays are not rounded.
+  [[nodiscard]] virtual double reach(Call& call) = 0;
 
   [[nodiscard]] virtual std::uint64_t bytes() const = 0;
   [[nodiscard]] SurfaceFacts facts() const;

@@ -6,6 +6,7 @@
 
 #include "arrays/aliasing.hpp"
 #include "arrays/local_origin.hpp"
+#include "arrays/rounding.hpp"
 #include "arrays/views.hpp"
 #include "neighbors/neighbor_search.hpp"
 #include "runtime/access.hpp"
@@ -123,6 +124,8 @@ PointSet::PointSet(const Context& context, View points, const PointSetOptions& o
   state_->runtime = detail::Access::runtime(context);
   detail::run_call(*state_->runtime, "build_point_set", [&](detail::Call& call) {
     state_->origin = detail::local_origin(call, options.local_origin, points);
+    detail::warn_of_merged_points(call, points, state_->origin, "points",
+                                  "an origin near them keeps them apart");
     state_->build(call, points);
   });
 }

@@ -35,6 +35,9 @@ void inside_variants(const Context& context) {
   for (const Mesh& open : Tetrahedron().meshes(context, 3)) {
     (void)open.inside(std::vector<Double3>(1));
   }
+  Tetrahedron clashing;
+  std::swap(clashing.triangles[0][0], clashing.triangles[0][1]);
+  for (const Mesh& mesh : clashing.meshes(context)) (void)mesh.is_solid();
   for (const Mesh& closed : Tetrahedron().meshes(context)) {
     // A large batch of doubles is rounded to floats for sorting, which takes another program.
     const std::size_t count = closed.precision() == Precision::float64 ? 1 << 14 : 1;

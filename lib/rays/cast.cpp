@@ -10,14 +10,6 @@ namespace {
 // The kernels number the rays of a batch in 32 bits.
 constexpr std::uint64_t most_cast_rays = 1U << 31;
 
-View checked_rays(const View& rays) {
-  if (rays.empty()) return rays;
-  if (rays.width() != 6 && rays.width() != 8) {
-    refuse("rays need 6 or 8 numbers each, not {}", rays.width());
-  }
-  return real_items(rays, rays.width(), "rays");
-}
-
 View checked_ignore(const View& ignore, std::size_t rays) {
   const View numbers = integer_items(ignore, 1, "the triangles to ignore");
   if (!numbers.empty() && numbers.size() != rays) {
@@ -27,6 +19,14 @@ View checked_ignore(const View& ignore, std::size_t rays) {
 }
 
 }  // namespace
+
+View checked_rays(const View& rays) {
+  if (rays.empty()) return rays;
+  if (rays.width() != 6 && rays.width() != 8) {
+    refuse("rays need 6 or 8 numbers each, not {}", rays.width());
+  }
+  return real_items(rays, rays.width(), "rays");
+}
 
 Fields RayQuery::results(bool doubles, const Double3& origin) const {
   if (search == Search::any) return {{flags}};
@@ -48,7 +48,8 @@ RayTarget mesh_target(const MeshView& view, const Double3& origin, std::uint64_t
           spill_hint,
           &view.tree.masks(),
           view.first_triangle,
-          view.real_scalar() == Scalar::float64};
+          view.real_scalar() == Scalar::float64,
+          view.turns};
 }
 
 Cast::Cast(Call& call, const RayTarget& target, const RayQuery& query)
@@ -76,11 +77,13 @@ void Cast::launch(const Kernel& kernel, const RaySpans& rays, std::uint64_t coun
                   std::span<const Argument> more, const std::vector<Span>& fields) const {
   std::vector<Argument> arguments = target_.arguments;
   arguments.insert(arguments.end(), {rays.rays, static_cast<std::uint32_t>(rays_.view.width())});
-  const Buffer no_masks;
+  const Buffer none;
   if (variant_.filtered) {
-    const Buffer& masks = target_.masks != nullptr ? *target_.masks : no_masks;
+    const Buffer& masks = target_.masks != nullptr ? *target_.masks : none;
     arguments.insert(arguments.end(), {rays.ignore, target_.first_number, masks, query_.mask});
   }
+  if (variant_.from_behind)
+    arguments.emplace_back(target_.turns != nullptr ? *target_.turns : none);
   arguments.insert(arguments.end(), more.begin(), more.end());
   // Only a program with DOUBLES has a parameter for t_double, the last of the hits' fields.
   const bool spare_field = fields.size() > 1 && !variant_.doubles;

@@ -28,7 +28,7 @@ struct RayQuery {
   View ignore{};  ///< These two as in RayOptions.
   std::uint32_t mask = 0xFFFFFFFF;
 
-  /// Only hits whose side is -1 count, and not those of a triangle that the ray starts on.
+  /// Only hits from within the material count, and not those of a triangle that the ray starts on.
   bool from_behind = false;
 
   /// The rays are in the kernels' coordinates already, so no origin is taken from them.
@@ -37,6 +37,9 @@ struct RayQuery {
   /// The one field of `any`, or else those of FIELD_PARAMETERS for a surface of floats or doubles.
   [[nodiscard]] Fields results(bool doubles = false, const Double3& origin = {}) const;
 };
+
+/// Refuses rays unless they are 6 or 8 floats or doubles each.
+View checked_rays(const View& rays);
 
 /// A surface as the kernels see it.
 struct RayTarget {
@@ -52,6 +55,8 @@ struct RayTarget {
 
   /// DOUBLES in the kernels. Rays and hits are then not moved by `origin`.
   bool doubles = false;
+
+  const Buffer* turns = nullptr;  ///< As in MeshView. Only a query `from_behind` uses them.
 };
 
 RayTarget mesh_target(const MeshView& view, const Double3& origin, std::uint64_t& spill_hint);
@@ -71,8 +76,7 @@ void cast_rays(Call& call, const RayTarget& target, const RayQuery& query);
 /// The launches of one query.
 class Cast {
  public:
-  /// Refuses the rays unless they are 6 or 8 floats or doubles each, and an `ignore` that does not
-  /// match them.
+  /// Refuses what checked_rays() does, and an `ignore` that does not match the rays.
   Cast(Call& call, const RayTarget& target, const RayQuery& query);
 
   [[nodiscard]] std::vector<Column> inputs() const { return {rays_, ignore_}; }

@@ -84,21 +84,43 @@ struct HeightState final : SurfaceState {
       bounds.low[k] = std::min(grid.origin[k], last);
       bounds.high[k] = std::max(grid.origin[k], last);
     }
-    if (samples.scalar() == Scalar::float64) {
-      const Bounds heights = bounds_of_doubles(call, samples, 1);
-      bounds.low[2] = heights.low[0];
-      bounds.high[2] = heights.high[0];
+    // Heights that are floats are used as they are.
+    const bool doubles = samples.scalar() == Scalar::float64;
+    const OnHost on_host(call, doubles ? samples : View());
+    const View& heights = on_host.view();
+    std::vector<Double3> sample;
+    if (doubles) {
+      const Bounds range = bounds_of_doubles(call, heights, 1);
+      bounds.low[2] = range.low[0];
+      bounds.high[2] = range.high[0];
+      for (const std::size_t i : sample_numbers(grid.columns * grid.rows)) {
+        const double z =
+            point_at(column_of(heights, i % heights.width(), 1), i / heights.width())[0];
+        if (std::isfinite(z))
+          sample.push_back({place(0, i % grid.columns), place(1, i / grid.columns), z});
+      }
     }
-    return origin_for(bounds);
+    return origin_for(bounds, sample);
   }
 
   void store_places(Call& call) {
     std::vector<float> numbers;
+    bool merged = false;
+    places_reach = 0;
     for (std::size_t k = 0; k < 2; ++k) {
       for (std::size_t i = 0; i < (k == 0 ? grid.columns : grid.rows); ++i) {
         numbers.push_back(static_cast<float>(place(k, i) - origin[k]));
         if (!std::isfinite(numbers.back())) refuse("the grid reaches beyond the range of a float");
+        merged = merged || (i != 0 && numbers.back() == numbers[numbers.size() - 2]);
+        places_reach = std::max(places_reach, std::abs(numbers.back()));
       }
+    }
+    if (merged) {
+      call.log(LogLevel::warning,
+               fmt::format(
+                   "rounding to floats about the local origin {},{},{} merges lines of the grid; "
+                   "an origin near them keeps them apart",
+                   origin[0], origin[1], origin[2]));
     }
     places = call.allocate(numbers.size() * 4);
     upload(call, {numbers}, places);
@@ -129,6 +151,11 @@ struct HeightState final : SurfaceState {
               query);
   }
 
+  [[nodiscard]] double reach(Call& call) override {
+    const auto [low, high] = pyramid.height_range(call);
+    return std::fmax(places_reach, std::fmax(-low, high));
+  }
+
   [[nodiscard]] std::uint64_t bytes() const override {
     return places.size() + pyramid.level_starts().size() + pyramid.heights().size() +
            pyramid.ranges().size();
@@ -137,6 +164,7 @@ struct HeightState final : SurfaceState {
   const Grid grid;
   Double3 origin{};
   Buffer places;
+  float places_reach = 0;
   Pyramid pyramid;
 };
 

@@ -4,7 +4,7 @@
 #include "arrays/async.hpp"
 #include "kerf/surface.hpp"
 #include "mesh/surface_state.hpp"
-#include "rays/cast.hpp"
+#include "rays/far_rays.hpp"
 #include "runtime/fail.hpp"
 
 namespace kerf {
@@ -53,7 +53,7 @@ void ask(detail::SurfaceState& surface, const RayQuery& query) {
                                                           : "touched_hits";
   surface.run_query(operation, [&](detail::Call& call) {
     refuse_own_results(query);
-    surface.cast(call, query);
+    detail::cast_from_anywhere(call, surface, query);
   });
 }
 

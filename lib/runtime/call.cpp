@@ -113,6 +113,8 @@ void Call::log(LogLevel level, std::string_view message) const {
   runtime_.log.write(level, message);
 }
 
+Workers& Call::copiers() const { return runtime_.copiers; }
+
 Buffer Call::allocate(std::uint64_t bytes) {
   return runtime_.memory.take(queue_set_, BlockKind::device, bytes, true);
 }

@@ -14,6 +14,7 @@
 #include "runtime/buffer.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/progress_scope.hpp"
+#include "runtime/threads.hpp"
 
 namespace kerf::detail {
 
@@ -59,6 +60,9 @@ class Call {
   [[nodiscard]] const DeviceInfo& device() const;
   [[nodiscard]] DeviceChoices& choices() const;
   void log(LogLevel level, std::string_view message) const;
+
+  /// Threads for passes over the caller's arrays.
+  [[nodiscard]] Workers& copiers() const;
 
   /// Device memory with unset contents.
   [[nodiscard]] Buffer allocate(std::uint64_t bytes);

@@ -10,9 +10,11 @@
 #include <optional>
 
 #include "arrays/async.hpp"
+#include "arrays/rounding.hpp"
 #include "mesh/mesh_state.hpp"
 #include "rays/cast.hpp"
 #include "runtime/fail.hpp"
+#include "solids/solid.hpp"
 
 namespace kerf {
 namespace detail {
@@ -64,7 +66,10 @@ class WallGauge {
         rays_(Access::context(mesh.runtime), mesh.scratch_memory(), mesh.real_scalar(), 8),
         hits_(Access::context(mesh.runtime), mesh.scratch_memory()) {}
 
-  void measure(Walls& walls) {
+  // With `watch`, returns whether the ray against some triangle's normal has met nothing.
+  bool measure(Walls& walls, bool watch) {
+    escaped_ = watch ? call_.allocate(4) : Buffer();
+    if (watch) call_.fill(escaped_, 1, 0);
     const std::size_t total = walls.size();
     const std::uint64_t rays = mesh_.scratch_items(call_, 8 * scalar_size(mesh_.real_scalar()));
     const std::size_t batch = std::max<std::size_t>(rays / cone_rays_, 1);
@@ -78,9 +83,22 @@ class WallGauge {
       pick(View(walls.thickness).slice(first, count), View(walls.opposite).slice(first, count));
     }
     call_.finish();
+    return watch && call_.read<std::uint32_t>(escaped_) != 0;
   }
 
  private:
+  // `earlier` of aim_into_walls. Floats that were neither moved nor widened need no more doubt than
+  // the kernels have of them anyway.
+  [[nodiscard]] Argument earlier_argument() const {
+    const SurfaceFacts facts = mesh_.facts();
+    const bool coarse = facts.earlier_rounding >= float_roundoff;
+    if (mesh_.precision() == Precision::float64)
+      return std::array<double, 4>{0, 0, 0, coarse ? 1.0 : 0};
+    const auto [x, y, z] = facts.origin;
+    return std::array{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z),
+                      coarse && facts.origin != Double3{} ? 1.0F : 0};
+  }
+
   // The place of each of a view's triangles in its tree. Batches of the same view share them.
   const Buffer& slots_of(const MeshView& view) {
     if (slots_view_ != view.first_triangle) {
@@ -93,19 +111,22 @@ class WallGauge {
     return slots_;
   }
 
+  // The rays, with those of a triangle as one item.
+  [[nodiscard]] View cones() const { return Access::regroup(rays_, std::size_t{8} * cone_rays_); }
+
   void aim(std::size_t first, std::size_t count) {
     const ProgressScope scope(call_.advance(), 0.02);
     size_fields(call_, {{&rays_}}, count * cone_rays_);
-    const View cones = Access::regroup(rays_, std::size_t{8} * cone_rays_);
     mesh_.for_each_view(call_, mask_, first, count, [&](const MeshView& view) {
       const std::size_t begin = std::max<std::size_t>(first, view.first_triangle);
       const std::size_t end =
           std::min(first + count, std::size_t{view.first_triangle} + view.triangle_count());
       const Span slots{&slots_of(view), begin - view.first_triangle, 1};
-      const Column own{cones.slice(begin - first, end - begin), cones.scalar()};
+      const Column own{cones().slice(begin - first, end - begin), mesh_.real_scalar()};
       stream(call_, {.count = end - begin, .outputs = {own}}, [&](const Batch& batch) {
         view.launch(call_, {thickness_program, "aim_into_walls"}, batch.count,
-                    {slots.from(batch.first), cone_.span(), cone_rays_, batch.outputs[0]});
+                    {slots.from(batch.first), cone_.span(), cone_rays_, *view.turns,
+                     earlier_argument(), batch.outputs[0]});
       });
     });
   }
@@ -127,12 +148,13 @@ class WallGauge {
     stream(call_,
            {.count = thickness.size(),
             .inputs = {{Access::regroup(hits_.t, cone_rays_)},
-                       {Access::regroup(hits_.triangle, cone_rays_), Scalar::uint32}},
+                       {Access::regroup(hits_.triangle, cone_rays_), Scalar::uint32},
+                       {escaped_ ? cones() : View(), mesh_.real_scalar()}},
             .outputs = {{thickness}, {opposite, Scalar::uint32}}},
            [&](const Batch& batch) {
              call_.launch({thickness_program, "pick_thinnest", Unit::item, variant}, batch.count,
                           {batch.inputs[0], batch.inputs[1], cone_rays_, batch.outputs[0],
-                           batch.outputs[1]});
+                           batch.outputs[1], batch.inputs[2], escaped_});
            });
   }
 
@@ -143,6 +165,7 @@ class WallGauge {
   Resident cone_;
   ScratchArray rays_;
   Hits hits_;
+  Buffer escaped_;
   Buffer slots_;
   std::optional<std::uint32_t> slots_view_;  // MeshView::first_triangle of the slots' view.
 };
@@ -152,7 +175,16 @@ void measure_walls(MeshState& mesh, Walls& walls, const ThicknessOptions& option
   mesh.run_query("thickness", [&](Call& call) {
     const std::size_t count = mesh.facts().triangle_count;
     size_fields(call, {{&walls.thickness}, {&walls.opposite}}, count);
-    if (count != 0) WallGauge(call, mesh, cone, options.mask).measure(walls);
+    if (count == 0) return;
+    // No ray gets out of a solid whose triangles face outwards. So the first measurement shows, at
+    // no cost, whether a closed mesh must be oriented.
+    const bool unsure = !examine_solid(call, mesh, options.mask).faces_out;
+    const auto measure = [&](bool watch) {
+      const ProgressScope scope(call.advance(), watch ? 0.9 : 1);
+      return WallGauge(call, mesh, cone, options.mask).measure(walls, watch);
+    };
+    if (measure(unsure) && !orient_solid(call, mesh, options.mask).turns.empty()) measure(false);
+    mesh.solidity(options.mask).faces_out = true;
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "runtime/arithmetic.hpp"
 
@@ -29,6 +30,7 @@ Pyramid::Pyramid(Call& call, std::uint32_t columns, std::uint32_t rows)
   for (std::uint32_t level = 1; level <= top_level_; ++level) {
     starts.push_back(starts.back() + (((columns - 2) >> level) + 1) * (((rows - 2) >> level) + 1));
   }
+  top_block_ = starts.back() - 1;
   ranges_ = call.allocate(std::uint64_t{starts.back()} * 8);
   level_starts_ = call.allocate(starts.size() * 4);
   call.write(level_starts_, 0, starts.data(), starts.size() * 4);
@@ -68,6 +70,7 @@ void Pyramid::store(Call& call, const GridRegion& region, const Column& heights)
   check_context(call, heights.view);
   repair(call);
   stale_ = true;
+  height_range_.reset();
   const auto narrow = [](std::uint64_t number) { return static_cast<std::uint32_t>(number); };
   const std::array corner = {narrow(region.first_column), narrow(region.first_row)};
   const std::uint64_t width = heights.view.width();
@@ -100,6 +103,12 @@ void Pyramid::repair(Call& call) {
   fit_from(call, 1, {0, 0, columns_, rows_});
   call.finish();
   stale_ = false;
+}
+
+std::array<float, 2> Pyramid::height_range(Call& call) {
+  if (top_level_ == 0) return {NAN, NAN};
+  if (!height_range_) height_range_ = call.read<std::array<float, 2>>(ranges_, 8 * top_block_);
+  return *height_range_;
 }
 
 std::uint32_t Pyramid::count_holes(Call& call) const {

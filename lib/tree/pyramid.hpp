@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "arrays/stream.hpp"
@@ -23,6 +24,9 @@ class Pyramid {
 
   /// Completes a store() that an error cut short, so that ranges and heights agree.
   void repair(Call& call);
+
+  /// The lowest and the highest height. They are NaN if there is none, or no cell.
+  [[nodiscard]] std::array<float, 2> height_range(Call& call);
 
   [[nodiscard]] std::uint32_t count_holes(Call& call) const;
 
@@ -51,6 +55,8 @@ class Pyramid {
   Buffer level_starts_;
   Buffer heights_;
   Buffer ranges_;
+  std::uint64_t top_block_ = 0;
+  std::optional<std::array<float, 2>> height_range_;
   bool stale_ = false;
 };
 

@@ -163,6 +163,12 @@ void TriangleTree::add_vertices(std::vector<Argument>& arguments) const {
   if (keeps_doubles_) arguments.emplace_back(tree_origin_);
 }
 
+Bounds TriangleTree::bounds(Call& call) const {
+  if (triangle_count_ == 0) return {};
+  const auto root = call.read<std::array<float, 8>>(nodes());
+  return {{root[0], root[1], root[2]}, {root[4], root[5], root[6]}};
+}
+
 std::uint64_t TriangleTree::bytes() const {
   return vertices_.size() + triangles_.size() + masks_.size() + doubles_.size() + status_.size() +
          tree_.bytes();

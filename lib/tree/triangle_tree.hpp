@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "arrays/bounds.hpp"
 #include "arrays/stream.hpp"
 #include "kerf/mesh.hpp"
 #include "tree/tree.hpp"
@@ -37,6 +38,9 @@ class TriangleTree {
 
   /// Appends VERTEX_ARGUMENTS, for a program whose DOUBLES is keeps_doubles().
   void add_vertices(std::vector<Argument>& arguments) const;
+
+  /// Of the finite triangles, in the tree's coordinates.
+  [[nodiscard]] Bounds bounds(Call& call) const;
 
   [[nodiscard]] bool keeps_doubles() const { return keeps_doubles_; }
   [[nodiscard]] const Buffer& masks() const { return masks_; }

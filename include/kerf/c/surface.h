@@ -154,6 +154,15 @@ KERF_API kerf_status kerf_inside(const kerf_surface* mesh, kerf_view points,
 KERF_API kerf_status kerf_mesh_is_closed(const kerf_surface* mesh, uint32_t mask, int32_t* closed,
                                          kerf_error* error);
 
+/// Whether the mesh is closed, or watertight and can be oriented. kerf_inside() is then exact.
+KERF_API kerf_status kerf_mesh_is_solid(const kerf_surface* mesh, uint32_t mask, int32_t* solid,
+                                        kerf_error* error);
+
+/// Writes three numbers: how far rounding may have moved the surface along each axis, near the
+/// three of `point`.
+KERF_API kerf_status kerf_mesh_rounding_at(const kerf_surface* mesh, const double* point,
+                                           double* rounding, kerf_error* error);
+
 typedef struct kerf_thickness_options {
   size_t size;
   double cone_angle;  ///< Degrees from the axis to the rim. 0: one ray.

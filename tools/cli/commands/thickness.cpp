@@ -20,11 +20,30 @@ struct ThicknessFlags {
   QueryFlags query;
 };
 
-void report_walls(const io::MeshData& mesh, const Walls& walls, std::optional<double> least) {
+// Whether the wall behind triangle `i` is thinner than `least` by more than the rounding of its two
+// faces' coordinates.
+bool is_thinner(const io::MeshData& data, const Mesh& mesh, const Walls& walls, std::size_t i,
+                double least) {
+  if (!(walls.thickness[i] < static_cast<float>(least))) return false;
+  double slack = 0;
+  for (const std::size_t triangle : {i, std::size_t{walls.opposite[i]}}) {
+    const Corners corners = corners_of(data, triangle);
+    const Double3 normal = corners.normal();
+    const auto along_normal = [&](const Double3& corner) {
+      return dot({std::abs(normal[0]), std::abs(normal[1]), std::abs(normal[2])},
+                 mesh.rounding_at(corner));
+    };
+    slack += std::max({along_normal(corners.a), along_normal(corners.b), along_normal(corners.c)});
+  }
+  return walls.thickness[i] + slack < least;
+}
+
+void report_walls(const io::MeshData& data, const Mesh& mesh, const Walls& walls,
+                  std::optional<double> least) {
   const float* const thinnest = std::min_element(walls.thickness.begin(), walls.thickness.end());
   if (thinnest != walls.thickness.end() && std::isfinite(*thinnest)) {
     const auto triangle = static_cast<std::size_t>(thinnest - walls.thickness.begin());
-    const Double3 centre = corners_of(mesh, triangle).centre();
+    const Double3 centre = corners_of(data, triangle).centre();
     report("thinnest: " + short_text(*thinnest) + " at " + short_text(centre[0], 10) + "," +
            short_text(centre[1], 10) + "," + short_text(centre[2], 10) + ", from triangle " +
            std::to_string(triangle) + " to " + std::to_string(walls.opposite[triangle]));
@@ -35,12 +54,11 @@ void report_walls(const io::MeshData& mesh, const Walls& walls, std::optional<do
   std::uint64_t thin = 0;
   std::uint64_t open = 0;
   for (std::size_t i = 0; i < walls.size(); ++i) {
-    const Corners corners = corners_of(mesh, i);
+    const Corners corners = corners_of(data, i);
     const double own = corners.finite() ? corners.area() : 0;
     area += own;
     open += own > 0 && walls.opposite[i] == miss ? 1 : 0;
-    // Compared as floats, so that a wall of exactly that thickness is not below it.
-    if (least && walls.thickness[i] < static_cast<float>(*least)) {
+    if (least && is_thinner(data, mesh, walls, i, *least)) {
       thin_area += own;
       ++thin;
     }
@@ -52,7 +70,7 @@ void report_walls(const io::MeshData& mesh, const Walls& walls, std::optional<do
   }
   if (open != 0) {
     report("nothing lies behind " + counted(open, "triangle") +
-           ": the mesh may have holes or be inside out (see 'kerf info')");
+           ": the mesh may have holes, or be an open sheet (see 'kerf info')");
   }
 }
 
@@ -74,7 +92,8 @@ void run_thickness(const ThicknessFlags& flags) {
                                     {"triangle", integer}, {"thickness"}, {"opposite", integer}});
   }
   Query query(flags.query);
-  const Walls walls = load_mesh(query.context(), flags.mesh, data).thickness(options);
+  const Mesh mesh = load_mesh(query.context(), flags.mesh, data);
+  const Walls walls = mesh.thickness(options);
   if (colored) {
     write_colored_mesh(geometry->file(), data, "thickness", walls.thickness,
                        flags.scale ? *flags.scale : scale_for_walls(data, walls));
@@ -82,7 +101,7 @@ void run_thickness(const ThicknessFlags& flags) {
     table->append({numbered(0, walls.size()), walls.thickness, walls.opposite});
     table->finish();
   }
-  report_walls(data, walls, flags.least);
+  report_walls(data, mesh, walls, flags.least);
   query.finish("the walls behind " + counted(walls.size(), "triangle"));
 }
 
@@ -97,7 +116,7 @@ Command thickness_command() {
       "Examples:\n"
       "  kerf thickness part.stl --min 1.5 -o walls.csv\n"
       "  kerf thickness part.stl --cone 20 -o walls.ply",
-      {{"--min", "T", "Report the area whose walls are thinner than this",
+      {{"--min", "T", "Report the area whose walls are thinner than this by more than a rounding",
         [flags](const std::string& text) {
           parse_numbers(text, {&flags->least.emplace(), 1});
           if (*flags->least < 0) throw UsageError("a thickness cannot be negative");

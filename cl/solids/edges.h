@@ -1,0 +1,195 @@
+// Joins triangles into shells across their edges, and finds which of them are wound against each
+// other. Each function is one item of a kernel of shells.cl. This file also compiles as C++, for a
+// mesh whose tables do not fit on the device.
+//
+// A corner is known by its key, a hash of its position. Half-edge 3 t + k runs from corner k of
+// triangle t to the next. A triangle with two equal keys takes no part.
+#pragma once
+
+// What a triangle's edges show of its shell.
+#define CONFLICTING 1u  // No winding suits all of its edges.
+#define LOOSE 2u        // It ends on an edge that others close: it is a face that bodies share.
+#define DOUBLED 4u      // Its faces are written more than once.
+#define UNRESOLVED 8u   // It has an edge across which no triangles were joined.
+
+// More triangles than this at one edge are not joined.
+#define MOST_AT_EDGE 16
+
+INLINE bool takes_part(global const ulong* keys) {
+  return keys[0] != keys[1] && keys[1] != keys[2] && keys[2] != keys[0];
+}
+
+INLINE uint following(const uint half_edge) {
+  return half_edge % 3 == 2 ? half_edge - 2 : half_edge + 1;
+}
+
+INLINE bool runs_forward(global const ulong* keys, const uint half_edge) {
+  return keys[half_edge] < keys[following(half_edge)];
+}
+
+// The same for both directions.
+INLINE ulong edge_key(const ulong from, const ulong to) {
+  const ulong bits = (min(from, to) ^ max(from, to) >> 32) * 0xBF58476D1CE4E5B9ul + max(from, to);
+  return (bits ^ bits >> 29) * 0x94D049BB133111EBul;
+}
+
+INLINE uint slot_for(const ulong key, const uint slots) {
+  return (uint)((key >> 32) * slots >> 32);
+}
+
+INLINE uint slot_after(const uint slot, const uint slots) {
+  return slot + 1 == slots ? 0 : slot + 1;
+}
+
+// Notes a triangle's forward edges in a hash set, which starts as all MISS and has 3 slots for each
+// triangle. Returns whether one may have been there. In a closed mesh, that edge has more than two
+// triangles.
+INLINE bool repeats_an_edge(const ulong a, const ulong b, const ulong c, global uint* set,
+                            const uint slots) {
+  if (a == b || b == c || c == a) return false;
+  const ulong keys[4] = {a, b, c, a};
+  for (uint k = 0; k < 3; ++k) {
+    if (keys[k] > keys[k + 1]) continue;
+    const ulong key = edge_key(keys[k], keys[k + 1]);
+    const uint mark = (uint)key & 0xFFFFFFFEu;
+    for (uint slot = slot_for(key, slots);; slot = slot_after(slot, slots)) {
+      const uint met = atomic_cmpxchg(set + slot, MISS, mark);
+      if (met == MISS) break;
+      if (met == mark) return true;
+    }
+  }
+  return false;
+}
+
+// Puts a half-edge on the list of its edge. `table` starts as all MISS, has more slots than there
+// are half-edges, and holds the lists' heads.
+INLINE void list_half_edge(const uint own, global const ulong* keys, global uint* table,
+                           const uint slots, global uint* next) {
+  if (!takes_part(keys + (own - own % 3))) return;
+  const ulong from = keys[own];
+  const ulong to = keys[following(own)];
+  for (uint slot = slot_for(edge_key(from, to), slots);; slot = slot_after(slot, slots)) {
+    const uint met = atomic_cmpxchg(table + slot, MISS, own);
+    if (met == MISS) {
+      next[own] = MISS;
+      return;
+    }
+    const ulong other = keys[following(met)];
+    if ((keys[met] == from && other == to) || (keys[met] == to && other == from)) {
+      next[own] = atomic_xchg(table + slot, own);
+      return;
+    }
+  }
+}
+
+// The shells are a forest with parities, built without locks (after Anderson and Woll 1991). A
+// parent is MISS for a root. Otherwise it is twice a lower triangle, plus 1 if the two are wound
+// against each other. This returns the root in that form, and shortens the path to it.
+INLINE uint root_of(global uint* parents, uint triangle) {
+  uint parity = 0;
+  for (uint up = atomic_or(parents + triangle, 0); up != MISS;) {
+    const uint above = atomic_or(parents + up / 2, 0);
+    if (above != MISS) atomic_min(parents + triangle, above ^ (up & 1));
+    parity ^= up & 1;
+    triangle = up / 2;
+    up = above;
+  }
+  return 2 * triangle + parity;
+}
+
+// Joins the triangles of two half-edges, which must then run opposite ways.
+INLINE void join_across(const uint one, const uint other, global const ulong* keys,
+                        global uint* parents, global uint* flags) {
+  const uint against = runs_forward(keys, one) == runs_forward(keys, other) ? 1 : 0;
+  for (;;) {
+    const uint a = root_of(parents, one / 3);
+    const uint b = root_of(parents, other / 3);
+    const uint parity = (a ^ b ^ against) & 1;
+    if (a / 2 == b / 2) {
+      if (parity != 0) atomic_or(flags + one / 3, CONFLICTING);
+      return;
+    }
+    if (atomic_cmpxchg(parents + max(a, b) / 2, MISS, min(a, b) / 2 * 2 + parity) == MISS) return;
+  }
+}
+
+// Whether two triangles leave their edge in one direction, to within the angle of `cosine`. Those
+// with no area, whose unit normals are zero, count as doing so with each other.
+INLINE bool coincide(const uint one, const uint other, global const ulong* keys,
+                     global const float* normals, const float cosine) {
+  global const float* m = normals + (one - one % 3);
+  global const float* n = normals + (other - other % 3);
+  const float product = fma(m[2], n[2], fma(m[1], n[1], m[0] * n[0]));
+  const bool flat = m[0] == 0 && m[1] == 0 && m[2] == 0 && n[0] == 0 && n[1] == 0 && n[2] == 0;
+  return flat ||
+         (runs_forward(keys, one) == runs_forward(keys, other) ? product : -product) > cosine;
+}
+
+INLINE uint lowest_bit(const uint bits) { return bits & (0 - bits); }
+
+// Groups the triangles at an edge into sheets that coincide, and looks for the two sheets between
+// which the surface goes on. Two bodies that share a face have sheets of 1, 2 and 1 triangles, and
+// faces written twice have 2 and 2, or 2, 4 and 2: the two have the same size, with fewer factors
+// of 2 than any other. Returns a bit for each member of the one, and 16 places higher of the other;
+// or 0.
+INLINE uint find_two_sheets(const uint* members, const uint count, global const ulong* keys,
+                            global const float* normals, const float cosine) {
+  uint sheets[MOST_AT_EDGE];
+  for (uint i = 0; i < count; ++i) {
+    uint sheet = 1u << i;
+    for (uint j = 0; j < i; ++j) {
+      if (coincide(members[i], members[j], keys, normals, cosine)) sheet |= sheets[j];
+    }
+    for (uint j = 0; j <= i; ++j) {
+      if ((sheet >> j & 1) != 0) sheets[j] = sheet;
+    }
+  }
+  uint fewest = MISS;
+  for (uint i = 0; i < count; ++i) fewest = min(fewest, lowest_bit(popcount(sheets[i])));
+  uint one = 0;
+  uint other = 0;
+  for (uint i = 0; i < count; ++i) {
+    if (lowest_bit(popcount(sheets[i])) != fewest || sheets[i] == one || sheets[i] == other)
+      continue;
+    if (other != 0) return 0;
+    other = one;
+    one = sheets[i];
+  }
+  return popcount(one) == popcount(other) ? one | other << MOST_AT_EDGE : 0;
+}
+
+// Joins the triangles on one edge's list. `closed` says that the mesh is consistently wound.
+INLINE void join_at_edge(const uint head, global const ulong* keys, global const float* normals,
+                         global const uint* next, const bool closed, global uint* parents,
+                         global uint* flags) {
+  uint members[MOST_AT_EDGE];
+  uint count = 0;
+  for (uint at = head; at != MISS; at = next[at]) members[count++ % MOST_AT_EDGE] = at;
+  if (count == 2) join_across(members[0], members[1], keys, parents, flags);
+  if (count <= 2) return;
+
+  // The two sides of a twisted quad may be split along different diagonals, so sheets are first
+  // taken to be 30 degrees thick. A sharper edge needs the second try.
+  uint found = 0;
+  for (uint fine = 0; fine < 2 && found == 0 && count <= MOST_AT_EDGE; ++fine) {
+    found = find_two_sheets(members, count, keys, normals, fine != 0 ? 0.999998f : 0.866f);
+  }
+  const uint one = found & 0xFFFFu;
+  const uint other = found >> MOST_AT_EDGE;
+  const uint first = found != 0 ? members[popcount(lowest_bit(one) - 1)] : head;
+  const uint second = found != 0 ? members[popcount(lowest_bit(other) - 1)] : head;
+  const bool single = popcount(one) == 1;
+  // In a closed mesh, two that run the same way belong to bodies that overlap.
+  if (found == 0 || (closed && single && runs_forward(keys, first) == runs_forward(keys, second))) {
+    for (uint at = head; at != MISS; at = next[at]) atomic_or(flags + at / 3, UNRESOLVED);
+    return;
+  }
+  for (uint i = 0; i < count; ++i) {
+    if (((one | other) >> i & 1) == 0) {
+      atomic_or(flags + members[i] / 3, LOOSE);
+      continue;
+    }
+    join_across(members[i], (one >> i & 1) != 0 ? second : first, keys, parents, flags);
+    if (!single) atomic_or(flags + members[i] / 3, DOUBLED);
+  }
+}

@@ -1,0 +1,51 @@
+// The kernels that find a mesh's shells. Triangles are numbered by slot. See edges.h.
+#include "geometry/normal.h"
+#include "mesh/hashes.h"
+#include "mesh/view.h"
+#include "solids/edges.h"
+
+// Each span that is given gets its part of the triangles from slot `first` on. A triangle that is
+// hidden or not finite has equal keys.
+kernel void describe_triangles(RANGE, MESH_PARAMETERS, const uint first, SPAN(ulong, keys),
+                               SPAN(float, normals), SPAN(real, corners), SPAN(uint, numbers)) {
+  FOR_EACH_ITEM (i) {
+    const Triangle t = triangle_at(MESH_ARGUMENTS, first + i);
+    const bool visible = is_visible(MASK_ARGUMENTS, t);
+    if (keys) {
+      const ulong3 own = (ulong3)(hash_point(t.a).x, hash_point(t.b).x, hash_point(t.c).x);
+      vstore3(visible ? own : (ulong3)0, 0, ITEM(keys, i));
+    }
+    if (normals) {
+      const Point normal = visible ? near_one(fine_normal(t.a, t.b, t.c)) : point_of(0, 0, 0);
+      const real size = fmax(length_of(normal), REAL_MIN);
+      vstore3(convert_float3((real3)(normal.x, normal.y, normal.z) / size), 0, ITEM(normals, i));
+    }
+    if (corners) {
+      vstore3((real3)(t.a.x, t.a.y, t.a.z), 0, ITEM(corners, i));
+      vstore3((real3)(t.b.x, t.b.y, t.b.z), 1, ITEM(corners, i));
+      vstore3((real3)(t.c.x, t.c.y, t.c.z), 2, ITEM(corners, i));
+    }
+    if (numbers) *ITEM(numbers, i) = t.number;
+  }
+}
+
+kernel void list_half_edges(RANGE, SPAN(const ulong, keys), global uint* table, const uint slots,
+                            global uint* restrict next) {
+  FOR_EACH_ITEM (i) list_half_edge(i, ITEM(keys, 0), table, slots, next);
+}
+
+kernel void join_triangles(RANGE, SPAN(const ulong, keys), SPAN(const float, normals),
+                           global const uint* restrict table, global const uint* restrict next,
+                           const uint closed, global uint* parents, global uint* flags) {
+  FOR_EACH_ITEM (i) {
+    join_at_edge(table[i], ITEM(keys, 0), ITEM(normals, 0), next, closed != 0, parents, flags);
+  }
+}
+
+// For each triangle from number `first` on, its root_of() and its flags.
+kernel void label_shells(RANGE, const uint first, global uint* parents,
+                         global const uint* restrict flags, SPAN(uint, labels)) {
+  FOR_EACH_ITEM (i) {
+    vstore2((uint2)(root_of(parents, first + i), flags[first + i]), 0, ITEM(labels, i));
+  }
+}

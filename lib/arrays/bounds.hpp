@@ -1,0 +1,42 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <limits>
+
+#include "kerf/types.hpp"
+
+namespace kerf::detail {
+
+/// A box. As constructed, it is empty.
+struct Bounds {
+  static constexpr double infinity = std::numeric_limits<double>::infinity();
+  Double3 low{infinity, infinity, infinity};
+  Double3 high{-infinity, -infinity, -infinity};
+
+  void add(const Bounds& other) {
+    for (std::size_t k = 0; k < 3; ++k) {
+      low[k] = std::min(low[k], other.low[k]);
+      high[k] = std::max(high[k], other.high[k]);
+    }
+  }
+
+  /// The longest side, or 0.
+  [[nodiscard]] double size() const {
+    return std::max({0.0, high[0] - low[0], high[1] - low[1], high[2] - low[2]});
+  }
+
+  /// The largest size of a coordinate, or 0.
+  [[nodiscard]] double reach() const {
+    return std::max({0.0, high[0], high[1], high[2], -low[0], -low[1], -low[2]});
+  }
+
+  [[nodiscard]] bool holds(const Bounds& other, double slack) const {
+    for (std::size_t k = 0; k < 3; ++k) {
+      if (other.low[k] < low[k] - slack || other.high[k] > high[k] + slack) return false;
+    }
+    return true;
+  }
+};
+
+}  // namespace kerf::detail

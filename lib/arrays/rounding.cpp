@@ -1,0 +1,124 @@
+#include "arrays/rounding.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+#include "arrays/bounds.hpp"
+#include "arrays/host_points.hpp"
+#include "arrays/stream.hpp"
+#include "runtime/fail.hpp"
+
+namespace kerf::detail {
+namespace {
+
+// The shortest decimal form of a number: its significant digits, and the exponent of the first.
+struct Decimal {
+  explicit Decimal(double number) {
+    std::array<char, 32> text{};
+    char* const end = std::to_chars(text.data(), text.data() + text.size(), std::abs(number),
+                                    std::chars_format::scientific)
+                          .ptr;
+    char* const mark = std::find(text.data(), end, 'e');
+    digits = std::max(static_cast<int>(mark - text.data()) - 1, 1);
+    std::from_chars(mark + (mark[1] == '+' ? 2 : 1), end, exponent);
+  }
+
+  int digits = 0;
+  int exponent = 0;
+};
+
+Float3 rounded_about(const Double3& point, const Double3& origin) {
+  // Adding zero makes the two zeros equal.
+  return {static_cast<float>(point[0] - origin[0]) + 0.0F,
+          static_cast<float>(point[1] - origin[1]) + 0.0F,
+          static_cast<float>(point[2] - origin[2]) + 0.0F};
+}
+
+std::uint32_t hash_of_position(const Float3& point) {
+  std::uint64_t hash = 0;
+  for (const float number : point) {
+    hash = (hash ^ hash >> 29U ^ std::bit_cast<std::uint32_t>(number)) * 0x9E3779B97F4A7C15U;
+  }
+  return static_cast<std::uint32_t>(hash >> 32U);
+}
+
+// Doubles that differ only in their last few bits were meant to be one position.
+bool clearly_differ(const Double3& p, const Double3& q) {
+  Bounds both{p, p};
+  both.add({q, q});
+  return both.size() > 0x1p-44 * both.reach();
+}
+
+// Two of fewer than 2^31 points that merge, in the two halves of the result; or 0.
+std::uint64_t find_merged_pair(Call& call, const View& points, const Double3& origin) {
+  const std::size_t slots = 2 * points.size();
+  std::vector<std::atomic<std::uint32_t>> table(slots);  // A point's number plus 1, or 0.
+  std::atomic<std::uint64_t> pair = 0;
+  call.copiers().share(points.size(), 1U << 14, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end && pair.load(std::memory_order_relaxed) == 0; ++i) {
+      const Double3 point = point_at(points, i);
+      const Float3 rounded = rounded_about(point, origin);
+      if (!all_finite({rounded[0], rounded[1], rounded[2]})) continue;
+      for (std::size_t slot = hash_of_position(rounded) * slots >> 32U;;
+           slot = (slot + 1) % slots) {
+        std::uint32_t met = 0;
+        if (table[slot].compare_exchange_strong(met, static_cast<std::uint32_t>(i + 1))) break;
+        const std::uint64_t other = met - 1;
+        if (rounded_about(point_at(points, other), origin) != rounded) continue;
+        if (clearly_differ(point, point_at(points, other))) {
+          pair = std::min<std::uint64_t>(i, other) << 32U | std::max<std::uint64_t>(i, other);
+        }
+        break;
+      }
+    }
+  });
+  return pair;
+}
+
+}  // namespace
+
+double earlier_rounding(const std::vector<Double3>& sample) {
+  Bounds bounds;
+  int most_digits = 0;
+  bool floats = true;
+  bool whole = true;
+  for (const Double3& point : sample) {
+    bounds.add({point, point});
+    for (const double number : point) {
+      if (std::abs(number) > std::numeric_limits<float>::max()) return double_roundoff;
+      const Decimal decimal(number);
+      const double from_float = std::abs(number - static_cast<float>(number));
+      const double last_place = std::pow(10.0, decimal.exponent + 1 - decimal.digits);
+      if (from_float > 0.501 * last_place) return double_roundoff;
+      most_digits = std::max(most_digits, decimal.digits);
+      floats = floats && from_float == 0;
+      whole = whole && number == std::round(number);
+    }
+  }
+  // Round numbers fit a float too, and so do those of a part that floats are too coarse to draw.
+  if (whole || most_digits < 7 || bounds.size() < 0x1p-13 * bounds.reach()) return double_roundoff;
+  return float_roundoff + (floats ? 0 : 5 * std::pow(10.0, -most_digits));
+}
+
+void warn_of_merged_points(Call& call, const View& points, const Double3& origin,
+                           std::string_view what, std::string_view remedy) {
+  if (points.scalar() != Scalar::float64 && origin == Double3{}) return;
+  const OnHost on_host(call, points);
+  constexpr std::size_t at_once = std::size_t{1} << 30;
+  for (std::size_t first = 0; first < points.size(); first += at_once) {
+    const View part = on_host.view().slice(first, std::min(at_once, points.size() - first));
+    const std::uint64_t pair = find_merged_pair(call, part, origin);
+    if (pair == 0) continue;
+    return call.log(LogLevel::warning,
+                    fmt::format("rounding to floats about the local origin {},{},{} merges {} that "
+                                "differ, such as {} and {}; {}",
+                                origin[0], origin[1], origin[2], what, first + (pair >> 32U),
+                                first + (pair & 0xFFFFFFFFU), remedy));
+  }
+}
+
+}  // namespace kerf::detail

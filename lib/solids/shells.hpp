@@ -1,0 +1,53 @@
+#pragma once
+
+// Finds the shells of a watertight mesh. See cl/solids/edges.h.
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "mesh/mesh_state.hpp"
+
+namespace kerf::detail {
+
+/// The most triangles whose half-edges and table can be numbered in 32 bits.
+inline constexpr std::uint64_t most_shell_triangles = (1U << 30) - 1;
+
+/// What the edges of a triangle show of its shell.
+struct ShellFlags {
+  bool conflicting = false;  ///< No winding suits all of its edges.
+  bool loose = false;        ///< It ends on an edge that other triangles close.
+  bool doubled = false;      ///< Its faces are written more than once.
+  bool unresolved = false;   ///< It has an edge across which nothing was joined.
+};
+
+struct Shells {
+  struct Member {
+    std::uint32_t shell = 0;
+    bool against = false;  ///< Whether it is wound against its shell's root triangle.
+  };
+  std::vector<Member> members;    ///< For each triangle.
+  std::vector<ShellFlags> flags;  ///< For each shell.
+};
+
+struct ShellTriangles {
+  std::vector<std::array<std::uint64_t, 3>> keys;
+  std::vector<std::array<double, 9>> corners;  ///< In the kernels' coordinates.
+
+  /// False for a triangle that is hidden, is not finite or has two corners at one position.
+  [[nodiscard]] bool takes_part(std::size_t i) const;
+
+  /// A hash of the triangle's edges that changes sign with its winding. It sums to zero over a
+  /// surface that is closed.
+  [[nodiscard]] std::uint64_t boundary(std::size_t i) const;
+};
+
+/// For a closed mesh: false only if no edge has more than two triangles.
+bool has_crowded_edges(Call& call, MeshState& mesh, std::uint32_t mask);
+
+/// `closed` says that the mesh is consistently wound. It runs on the device if that has room.
+Shells find_shells(Call& call, MeshState& mesh, std::uint32_t mask, bool closed);
+
+ShellTriangles fetch_triangles(Call& call, MeshState& mesh, std::uint32_t mask);
+
+}  // namespace kerf::detail

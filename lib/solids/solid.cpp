@@ -1,0 +1,166 @@
+#include "solids/solid.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/fail.hpp"
+#include "solids/nesting.hpp"
+
+namespace kerf::detail {
+namespace {
+
+// As in cl/mesh/turns.h.
+constexpr std::uint8_t reversed_turn = 1;
+constexpr std::uint8_t partition_turn = 2;
+
+// Whether some shell may be a whole body whose faces are written in both windings.
+bool has_two_sided_shell(const Shells& shells) {
+  return std::ranges::any_of(shells.members, [&](const Shells::Member& member) {
+    const ShellFlags& flags = shells.flags[member.shell];
+    return member.against && flags.doubled && !flags.loose && !flags.conflicting;
+  });
+}
+
+// Gives each triangle its body: its shell, if that can be wound so as to close. A face that bodies
+// share gets none. The rest make one more body as they are written, and this returns false unless
+// they close it.
+bool assign_bodies(const Shells& shells, const ShellTriangles& triangles, Bodies& bodies) {
+  const std::size_t count = shells.members.size();
+  std::vector<std::uint64_t> written(shells.flags.size());
+  std::vector<std::uint64_t> agreeing(shells.flags.size());
+  for (std::size_t i = 0; i < count; ++i) {
+    if (!triangles.takes_part(i)) continue;
+    const auto [shell, against] = shells.members[i];
+    const std::uint64_t boundary = triangles.boundary(i);
+    written[shell] += boundary;
+    agreeing[shell] += against ? 0 - boundary : boundary;
+  }
+
+  enum class Role { aligned, as_written, shared, rest };
+  std::vector<Role> roles(shells.flags.size(), Role::rest);
+  std::uint64_t of_shared = 0;
+  std::uint64_t of_rest = 0;
+  for (std::size_t shell = 0; shell < roles.size(); ++shell) {
+    const ShellFlags& flags = shells.flags[shell];
+    if (!flags.conflicting && agreeing[shell] == 0) {
+      roles[shell] = Role::aligned;
+    } else if (flags.loose && !flags.unresolved && !flags.conflicting) {
+      roles[shell] = Role::shared;
+      of_shared += written[shell];
+    } else if (written[shell] == 0) {
+      roles[shell] = Role::as_written;
+    } else {
+      of_rest += written[shell];
+    }
+  }
+  if (of_rest != 0 && of_rest + of_shared != 0) return false;
+
+  const auto rest = static_cast<std::uint32_t>(roles.size());
+  bodies.members.assign(count, {miss, false});
+  bodies.doubled.assign(roles.size() + 1, false);
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto [shell, against] = shells.members[i];
+    const Role role = roles[shell];
+    if (!triangles.takes_part(i) || (role == Role::shared && of_rest == 0)) continue;
+    const bool own = role == Role::aligned || role == Role::as_written;
+    bodies.members[i] = {own ? shell : rest, role == Role::aligned && against};
+    bodies.doubled[shell] = role == Role::aligned && shells.flags[shell].doubled;
+  }
+  return true;
+}
+
+void report_turns(const Call& call, const Solidity& found, std::size_t reversed) {
+  const char* fault = !found.boundary->closed() ? "is watertight, but not consistently wound"
+                      : found.needs_turns       ? "has faces that are written in both windings"
+                                                : "has a body that faces inwards";
+  call.log(LogLevel::warning,
+           fmt::format("the mesh {}; it is taken as a solid, with {} of its {} triangles reversed",
+                       fault, reversed, found.turns.size()));
+}
+
+// Changes nothing unless it runs to its end.
+void turn_shells(Call& call, MeshState& mesh, std::uint32_t mask, const Shells& shells) {
+  Solidity& kept = mesh.solidity(mask);
+  const ShellTriangles triangles = fetch_triangles(call, mesh, mask);
+  Bodies bodies;
+  if (!assign_bodies(shells, triangles, bodies)) {
+    kept.faces_out = true;
+    return;
+  }
+  const std::vector<Facing> facings = face_bodies(call, mesh, mask, triangles, bodies);
+
+  std::vector<std::uint8_t> turns(bodies.members.size());
+  std::vector<std::size_t> partitions;
+  std::size_t in_bodies = 0;
+  std::size_t reversed = 0;
+  bool two_sided = false;
+  for (std::size_t i = 0; i < turns.size(); ++i) {
+    if (!triangles.takes_part(i)) continue;
+    const auto [body, against] = bodies.members[i];
+    if (body == miss || facings[body] == Facing::partition) {
+      partitions.push_back(i);
+      continue;
+    }
+    ++in_bodies;
+    two_sided = two_sided || (against && bodies.doubled[body]);
+    if (against == (facings[body] == Facing::reversed)) continue;
+    turns[i] = reversed_turn;
+    ++reversed;
+  }
+  // Nothing says which of two bodies a shared face belongs to, so it goes with the majority.
+  for (const std::size_t number : partitions) {
+    turns[number] = partition_turn | (2 * reversed > in_bodies ? reversed_turn : 0);
+  }
+
+  kept.faces_out = kept.solid = true;
+  kept.needs_turns = !kept.boundary->closed() || two_sided;
+  if (reversed == 0 && !kept.needs_turns) return;
+  kept.turns = std::move(turns);
+  report_turns(call, kept, reversed);
+}
+
+bool can_orient(const MeshState& mesh, const Boundary& boundary) {
+  return boundary.watertight() && mesh.facts().triangle_count <= most_shell_triangles;
+}
+
+}  // namespace
+
+const Solidity& examine_solid(Call& call, MeshState& mesh, std::uint32_t mask) {
+  Solidity& kept = mesh.solidity(mask);
+  if (kept.examined) return kept;
+  const Boundary boundary = mesh.boundary(call, mask);
+  const bool closed = boundary.closed();
+  const ProgressScope scope(call.advance(), mesh.scratch_memory() == Memory::host ? 0.4 : 0.05);
+  kept.solid = closed;
+  kept.faces_out = !can_orient(mesh, boundary);
+  if (!kept.faces_out && (!closed || has_crowded_edges(call, mesh, mask))) {
+    const Shells shells = find_shells(call, mesh, mask, closed);
+    if (!closed || has_two_sided_shell(shells)) turn_shells(call, mesh, mask, shells);
+  }
+  kept.examined = true;
+  return kept;
+}
+
+const Solidity& orient_solid(Call& call, MeshState& mesh, std::uint32_t mask) {
+  const Solidity& kept = examine_solid(call, mesh, mask);
+  if (!kept.faces_out) {
+    const ProgressScope scope(call.advance(), 0.3);
+    turn_shells(call, mesh, mask, find_shells(call, mesh, mask, kept.boundary->closed()));
+  }
+  return kept;
+}
+
+}  // namespace kerf::detail
+
+namespace kerf {
+
+bool Mesh::is_solid(std::uint32_t mask) const {
+  detail::MeshState& mesh = detail::mesh_of(state());
+  bool solid = false;
+  mesh.run_query("is_solid", [&](detail::Call& call) {
+    solid = detail::examine_solid(call, mesh, mask).solid;
+  });
+  return solid;
+}
+
+}  // namespace kerf

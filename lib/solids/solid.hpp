@@ -1,0 +1,19 @@
+#pragma once
+
+// A watertight mesh is a solid, however it is wound. These functions find out how each triangle
+// must be taken, and keep that in the mesh's Solidity. Its views then carry the turns of
+// cl/mesh/turns.h.
+
+#include "mesh/mesh_state.hpp"
+
+namespace kerf::detail {
+
+/// Orients the mesh if its winding numbers would be wrong: where neighbours clash, or faces are
+/// written in both windings. A body that only faces inwards has the right inside as it is.
+const Solidity& examine_solid(Call& call, MeshState& mesh, std::uint32_t mask);
+
+/// Orients a watertight mesh in full, unless that is done. It is for a query that needs to know
+/// which way is out, and has cause for doubt.
+const Solidity& orient_solid(Call& call, MeshState& mesh, std::uint32_t mask);
+
+}  // namespace kerf::detail
