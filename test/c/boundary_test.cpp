@@ -66,7 +66,7 @@ TEST_F(CApi, EveryFunctionRefusesNulls) {
              kerf_mesh_create, kerf_mesh_assign, kerf_mesh_update, kerf_mesh_update_part,
              kerf_mesh_set_masks, kerf_height_field_create, kerf_height_field_update,
              kerf_height_field_update_part, kerf_height_field_holes, kerf_surface_describe,
-             kerf_cast_rays, kerf_closest_points, kerf_inside, kerf_mesh_is_closed, kerf_thickness,
+             kerf_cast_rays, kerf_closest_points, kerf_inside, kerf_mesh_is_closed, kerf_mesh_is_solid, kerf_mesh_rounding_at, kerf_thickness,
              kerf_point_set_create, kerf_point_set_update, kerf_point_set_z_order,
              kerf_point_set_describe, kerf_nearest, kerf_within, kerf_count_within,
              kerf_triangle_frames, kerf_topology_create, kerf_corner_frames, kerf_vertex_frames,

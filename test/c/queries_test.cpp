@@ -202,6 +202,12 @@ TEST_F(CApi, MeasuresDistances) {
   std::int32_t closed = 0;
   ok(kerf_mesh_is_closed(box, 1, &closed, &error));
   EXPECT_EQ(closed, 1);
+  std::int32_t solid = 0;
+  ok(kerf_mesh_is_solid(box, 1, &solid, &error));
+  EXPECT_EQ(solid, 1);
+  Doubles rounding(3);
+  ok(kerf_mesh_rounding_at(box, Doubles{0, -1, 4}.data(), rounding.data(), &error));
+  EXPECT_EQ(rounding, (Doubles{0, 0x1p-22, 0x1p-20}));
 }
 
 TEST_F(CApi, MeasuresWalls) {

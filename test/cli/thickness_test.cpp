@@ -46,6 +46,22 @@ TEST_F(Cli, ThicknessGivesATableAndTheThinPlaces) {
   EXPECT_LT(table("kerf thickness plates.obj --cone 45 --cone-rays 50").at("thickness").at(0), 0.6);
 }
 
+TEST_F(Cli, ThicknessPassesAWallAtTheMinimumAndNoThinnerOne) {
+  Shell plates;
+  for (int k = 0; k < 20; ++k) {
+    Shell plate;
+    add_block(plate, {0, 0, 12.1}, {30, 20, 12.9});
+    plate = posed(plate, {k % 2 * 0.3 * k, k % 2 * 1.7 * k, 0.9 * k}, {70.0 * (k % 5), 70.0 * (k % 4), 3.3 * k});
+    plates.insert(plates.end(), plate.begin(), plate.end());
+  }
+  folder.write("near.obj", shell_obj(plates));
+  folder.write("survey.obj", shell_obj(posed(plates, {}, {500000, 4000000, 0})));
+  for (const std::string mesh : {"near.obj", "survey.obj", "survey.obj --precision double"}) {
+    EXPECT_TRUE(holds(run("kerf thickness " + mesh + " --min 0.8").err, "below 0.8: 0 triangles"));
+    EXPECT_TRUE(holds(run("kerf thickness " + mesh + " --min 0.801").err, ": 80 triangles"));
+  }
+}
+
 TEST_F(Cli, ThicknessSaysWhereNothingLiesBehind) {
   folder.write("sheet.obj", shell_obj({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}));
   const Outcome outcome = run("kerf thickness sheet.obj");

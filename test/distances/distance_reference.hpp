@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "conform/plain_distances.hpp"
+#include "conform/scenes.hpp"
 #include "kerf/kerf.hpp"
 #include "support/context.hpp"
 #include "support/ray_scenes.hpp"
@@ -32,11 +33,6 @@ std::vector<std::array<Real, 3>> box_between(const std::array<Real, 3>& low,
       soup.push_back(p);
     }
   }
-  return soup;
-}
-
-inline Soup inside_out(Soup soup) {
-  for (std::size_t i = 0; i < soup.size(); i += 3) std::swap(soup[i], soup[i + 1]);
   return soup;
 }
 

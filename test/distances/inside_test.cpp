@@ -106,13 +106,18 @@ TEST(Inside, HoldsForPointsOnTrianglesWithNoArea) {
             }));
 }
 
-// The largest error of the winding numbers behind inside(), which must agree with them.
-double winding_error(const Soup& soup, const Soup& points) {
+std::vector<float> windings_of(const Soup& soup, const Soup& points) {
   Array<float> windings;
   detail::run_call(*detail::Access::runtime(context()), "test", [&](detail::Call& call) {
     const detail::TriangleTree tree(call, {soup}, nullptr, Purpose::query);
     search_points(call, {tree}, {.points = {points}, .windings = &windings, .closed = false});
   });
+  return windings.to_vector();
+}
+
+// The largest error of the winding numbers behind inside(), which must agree with them.
+double winding_error(const Soup& soup, const Soup& points) {
+  const std::vector<float> windings = windings_of(soup, points);
   const Mesh mesh(context(), soup);
   EXPECT_FALSE(mesh.is_closed());
   const Flags inside = mesh.inside(points).to_vector();
@@ -134,6 +139,32 @@ TEST(Inside, OfAnOpenMeshFollowsTheSumOfSolidAngles) {
   for (const float factor : {0x1p-80F, 0x1p80F}) {
     EXPECT_EQ(Mesh(context(), placed(soup, factor)).inside(placed(points, factor)).to_vector(),
               Mesh(context(), inside_out(soup)).inside(points).to_vector());
+  }
+}
+
+// The points are down to one float from a wall, whose triangles are 60,000 times as long as wide.
+TEST(Inside, OfAnOpenMeshHoldsBesideLongTriangles) {
+  for (const float length : {100.0F, 12'000.0F}) {
+    Soup soup = long_rod(8, length);
+    const Mesh closed(context(), soup);
+    Dice dice(8);
+    Soup points;
+    for (int i = 0; i < 600; ++i) {
+      const Float3* side = &soup[12 * dice.below(soup.size() / 12)];
+      const Float3 wall = on_triangle(side, i % 2 == 0 ? 0 : 0.1F, dice.real(0.2F, 0.8F));
+      points.push_back(stepped(wall, 1 << i % 9, dice));
+    }
+    soup.resize(soup.size() - 3);
+    // From so far away, the hole adds less than 1e-4 to the closed rod's exact winding number.
+    const Flags wanted = closed.inside(points).to_vector();
+    const std::vector<float> windings = windings_of(soup, points);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      if (std::isinf(windings[i])) continue;
+      ASSERT_NEAR(windings[i], wanted[i], 0.01) << i;
+    }
+    for (const Precision precision : {Precision::float32, Precision::float64}) {
+      EXPECT_EQ(Mesh(context(), soup, {.precision = precision}).inside(points).to_vector(), wanted);
+    }
   }
 }
 
@@ -219,7 +250,7 @@ TEST(InsideSmall, SortsDoublesInTheCoordinatesOfTheTree) {
   });
 }
 
-// Counting crossings would call all below the flipped triangle inside.
+// Counting crossings as they are written would call all below the flipped triangle inside.
 TEST(InsideSmall, DoesNotTakeClashingWindingsForClosed) {
   Soup soup = cube_between(0, 4);
   std::swap(soup[33], soup[34]);

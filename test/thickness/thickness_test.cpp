@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <iomanip>
+#include <sstream>
 
 #include "conform/plain_distances.hpp"
 #include "kerf/io/mesh_data.hpp"
@@ -144,6 +146,42 @@ TEST(Thickness, BodiesInContactKeepTheirOwnWalls) {
       EXPECT_LT(wall_error(walls, 4 * face, 2 * face, 2), 1e-3) << round;
       EXPECT_LT(wall_error(walls, 6 * face + 128, 64, 1), 1e-3) << round;
     }
+  }
+}
+
+// As in a file whose numbers were floats before they were written in full, or to 7 or 9 digits.
+TEST(Thickness, ContactsFarFromZeroHoldHoweverTheNumbersWereWritten) {
+  Dice dice(72);
+  for (int round = 0; round < 36; ++round) {
+    Shell bodies;
+    add_block(bodies, {0, 0, 0}, {30, 40, 10}, 2);
+    add_block(bodies, {3, 5, 10}, {23, 35, 14}, 2);
+    const Float3 angles = dice.point(3);
+    const double far = round % 2 == 0 ? 20'000 : -900;
+    bodies = posed(bodies, {angles[0], angles[1], angles[2]}, {far, far / 2, far});
+    for (Double3& point : bodies) {
+      for (double& x : point) {
+        std::stringstream text;
+        text << std::setprecision(std::array{17, 9, 7}.at(round % 3)) << static_cast<float>(x);
+        text >> x;
+      }
+    }
+    const Precision precision = round % 4 < 2 ? Precision::float32 : Precision::float64;
+    const Lengths walls =
+        Mesh(context(), bodies, {.precision = precision}).thickness().thickness.to_vector();
+    EXPECT_LT(wall_error(walls, 32, 16, 10), 0.03) << round;
+    EXPECT_LT(wall_error(walls, 80, 16, 4), 0.03) << round;
+  }
+}
+
+// Floats hold these numbers too, but they were drawn so and not rounded.
+TEST(Thickness, RoundNumbersFarFromZeroKeepTheirThinWalls) {
+  for (const double length : {50.5, 3000.0}) {
+    Shell wall;
+    add_block(wall, {0, 0, 0}, {length, 1, 3});
+    for (Double3& p : wall) p = {500'000 + p[0] - p[1], 5'400'000 + p[0] + p[1], p[2]};
+    const Lengths walls = Mesh(context(), wall).thickness().thickness.to_vector();
+    EXPECT_LT(wall_error(walls, 4, 4, std::numbers::sqrt2), 1e-3);
   }
 }
 

@@ -50,6 +50,13 @@ std::string_view expected_digest(const Check& check, Size size) {
       {"thickness/axis", "9f0d55ef23bfafaa", "f3ccae0c36435bfd"},
       {"thickness/cone", "b901939cddbe9285", "e9634f0f2273e19d"},
       {"thickness/doubles", "b12d2287aa050b0b", "2071d21488bc1628"},
+      {"distances/needles", "3aef5c3c56696d33", "dd5eefa564e9b302"},
+      {"distances/long-open", "798aa805a9bbbc2e", "dfa4c93f00c0014b"},
+      {"distances/winding", "60af65abe0584f8f", "4a4f35f8e7b05462"},
+      {"distances/winding-doubles", "309c0b85407a160d", "4a4f35f8e7b05462"},
+      {"distances/strays", "3aa4b96fc4890442", "052211b43fd1507a"},
+      {"thickness/winding", "60d25fe87a45f19b", "27a87c7854dba847"},
+      {"neighbors/strays", "10df5146d5f9c48f", "7457e9bce00e8e21"},
   };
   for (const Digests& row : table) {
     if (row.check == check.name) return size == Size::small ? row.small : row.standard;

@@ -99,21 +99,55 @@ void distances_large_mesh(Trial& trial) {
                  hard_queries(soup, trial.sized(67, 3)));
 }
 
+// Each is asked alone, from where its faces and edges are hardest to tell apart: level with a
+// corner.
+void distances_needles(Trial& trial) {
+  Dice dice(3);
+  Mesh mesh(trial.context(), Soup());
+  for (int round = 0; round < trial.sized(42, 2); ++round) {
+    const Soup soup = thin_triangle<float>(1 << round % 7, dice);
+    Soup points(trial.sized(60, 3));
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const Float3 along = step(soup[(i + 1) % 3], -1, soup[i % 3]);
+      const Float3 any = dice.point(1);
+      const Float3 across{along[1] * any[2] - along[2] * any[1],
+                          along[2] * any[0] - along[0] * any[2],
+                          along[0] * any[1] - along[1] * any[0]};
+      points[i] = step(soup[i % 3], 1, i % 2 == 0 ? across : dice.point(90));
+    }
+    mesh.assign(soup);
+    const ClosestPoints found = mesh.closest_points(points);
+    trial.expect("a needle", {column_table("closest_points", "point", found.distance)}, [&] {
+      Table table = column_table("closest_points", "point", found.distance);
+      for (std::size_t i = 0; i < points.size(); ++i) {
+        const CornersFrom corners(points[i], soup, 0);
+        table.rows[i] = {corners.distance()};
+        table.slack.push_back({0x1p-21 * corners.farthest()});
+      }
+      return Answer{table};
+    });
+  }
+}
+
 // The points have so few bits that each is on a triangle or well off it.
 bool is_inside(const Soup& soup, const Float3& point) {
   return reference_distance(point, soup) < 1e-14 || std::abs(reference_winding(point, soup)) > 0.5;
 }
 
+// `soup` has the same inside as the mesh.
+void expect_inside_of(Trial& trial, const std::string& label, const Mesh& mesh, const Soup& soup,
+                      const Soup& points) {
+  trial.expect(label, {column_table("inside", "point", mesh.inside(points))}, [&] {
+    std::vector<int> inside;
+    for (const Float3& point : points) inside.push_back(is_inside(soup, point) ? 1 : 0);
+    return Answer{column_table("inside", "point", inside)};
+  });
+}
+
 void expect_inside(Trial& trial, const Mesh& mesh, const Soup& soup, const Soup& points,
                    bool closed) {
   trial.expect_count("is_closed", mesh.is_closed() ? 1 : 0, closed ? 1 : 0);
-  trial.expect(closed ? "closed" : "open", {column_table("inside", "point", mesh.inside(points))},
-               [&] {
-                 std::vector<int> inside;
-                 for (const Float3& point : points)
-                   inside.push_back(is_inside(soup, point) ? 1 : 0);
-                 return Answer{column_table("inside", "point", inside)};
-               });
+  expect_inside_of(trial, closed ? "closed" : "open", mesh, soup, points);
 }
 
 void expect_signed(Trial& trial, const Mesh& mesh, const Soup& soup, const Soup& points,
@@ -164,6 +198,56 @@ void distances_open(Trial& trial) {
   expect_inside(trial, Mesh(trial.context(), soup), soup, points, false);
 }
 
+// The points are a thousandth of the rod's radius to either side of its wall.
+void distances_long_open(Trial& trial) {
+  Soup soup = long_rod(trial.sized(6, 1), 1000);
+  Dice dice(4);
+  Soup points(trial.sized(400, 6));
+  for (Float3& point : points) {
+    const Float3 wall =
+        on_triangle(&soup[12 * dice.below(soup.size() / 12)], 0.3F, dice.real(0.1F, 0.7F));
+    point = step(wall, 0x1p-10F, dice.point(1));
+  }
+  soup.resize(soup.size() - 3);
+  std::erase_if(points,
+                [&](const Float3& point) { return reference_distance(point, soup) < 1e-5; });
+  expect_inside(trial, Mesh(trial.context(), soup), soup, points, false);
+}
+
+// The answers are those of the same solid with a sound winding.
+template <Precision Kept>
+void distances_winding(Trial& trial) {
+  Soup sound = hollow_ball(trial.sized(Kept == Precision::float32 ? 17 : 3, 1));
+  append(sound, placed(workloads::soup(lumpy_ball(1)), 0.125F));
+  const Soup points = hard_queries(sound, trial.sized(151, 7));
+  for (const Soup& soup : {muddled(sound), two_sided(sound)}) {
+    const Mesh mesh(trial.context(), soup, {.precision = Kept});
+    trial.expect_count("is_solid", mesh.is_solid() ? 1 : 0, 1);
+    expect_inside_of(trial, "a solid", mesh, sound, points);
+  }
+}
+
+// In survey coordinates, with an unused vertex at zero and a triangle that has a no-data height.
+void distances_strays(Trial& trial) {
+  workloads::IndexedMesh ball = lumpy_ball(trial.sized(3, 1));
+  const Soup soup = workloads::soup(ball);
+  const Soup points = hard_queries(soup, trial.sized(101, 5));
+  std::vector<Double3> vertices = moved_far_away(ball.vertices);
+  const auto stray = static_cast<std::uint32_t>(vertices.size());
+  append(vertices, {{far_away[0], far_away[1], -3e38}, {0, 0, 0}});
+  ball.triangles.push_back({stray, stray, stray});
+  const ClosestPoints found =
+      Mesh(trial.context(), vertices, ball.triangles).closest_points(moved_far_away(points));
+  trial.expect("a ball", {column_table("closest_points", "point", found.distance)}, [&] {
+    Table table = column_table("closest_points", "point", found.distance);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      table.rows[i] = {reference_distance(points[i], soup)};
+      table.slack.push_back({0x1p-19 * (2 + table.rows[i][0])});
+    }
+    return Answer{table};
+  });
+}
+
 void distances_doubles(Trial& trial) {
   const Soup soup = hollow_ball(trial.sized(3, 1));
   const Soup points = hard_queries(soup, trial.sized(301, 7));
@@ -179,7 +263,12 @@ std::vector<Check> distance_checks() {
           {"distances/large-mesh", distances_large_mesh, little_memory},
           {"distances/inside", distances_inside, little_memory},
           {"distances/open", distances_open},
-          {"distances/doubles", distances_doubles, 0, true}};
+          {"distances/doubles", distances_doubles, 0, true},
+          {"distances/needles", distances_needles},
+          {"distances/long-open", distances_long_open},
+          {"distances/winding", distances_winding<Precision::float32>, little_memory},
+          {"distances/winding-doubles", distances_winding<Precision::float64>, 0, true},
+          {"distances/strays", distances_strays}};
 }
 
 }  // namespace kerf::conform

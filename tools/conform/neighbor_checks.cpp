@@ -151,6 +151,21 @@ void neighbors_updates(Trial& trial) {
   expect_nearest<Float3>(trial, "moved, far away", set, points, nullptr, 7);
 }
 
+// A survey with a row of zeros, and a point that has a no-data height. Neither is asked about.
+void neighbors_strays(Trial& trial) {
+  Dice dice(11);
+  std::vector<Float3> points(trial.sized(503, 13));
+  for (Float3& point : points) point = dice.point(1);
+  points = snapped(points, 20);
+  const std::vector<Double3> survey = moved_far_away(points);
+  std::vector<Double3> all = survey;
+  append(all, {{0, 0, 0}, {far_away[0], far_away[1], -9999}});
+  const PointSet set(trial.context(), all);
+  expect_neighbors(trial, "a survey",
+                   neighbor_rows(set.nearest(survey, 7, {.fields = both_distances})),
+                   [&] { return plain_neighbors<Float3>(points, &points, 7); });
+}
+
 // On a full square lattice, the Z-order interleaves the bits of x and y.
 void neighbors_z_order(Trial& trial) {
   std::vector<std::uint32_t> order(trial.sized(1024, 16));
@@ -183,6 +198,7 @@ std::vector<Check> neighbor_checks() {
           {"neighbors/large", neighbors_large, other_groups},
           {"neighbors/batches", neighbors_batches, little_memory},
           {"neighbors/updates", neighbors_updates},
+          {"neighbors/strays", neighbors_strays},
           {"neighbors/z-order", neighbors_z_order}};
 }
 

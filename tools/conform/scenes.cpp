@@ -40,6 +40,44 @@ Soup hollow_ball(int n) {
   return soup;
 }
 
+Soup inside_out(Soup soup) {
+  for (std::size_t i = 0; i < soup.size(); i += 3) std::swap(soup[i + 1], soup[i + 2]);
+  return soup;
+}
+
+Soup muddled(Soup soup, std::uint64_t seed) {
+  Dice dice(seed);
+  for (std::size_t i = 0; i < soup.size(); i += 3) {
+    if (dice.below(2) == 0) std::swap(soup[i + 1], soup[i + 2]);
+  }
+  return soup;
+}
+
+Soup two_sided(Soup soup) {
+  append(soup, inside_out(soup));
+  return soup;
+}
+
+Float3 beside_rod(float along, float x, float y) {
+  return step(step(step({}, x / 7, {3, -6, 2}), y / 7, {6, 2, -3}), along / 7, {2, 3, 6});
+}
+
+Soup long_rod(int n, float length) {
+  const auto rim = [&](int side, float along) {
+    const float t = static_cast<float>(side % n) / static_cast<float>(n);
+    Float2 p{(1 - t * t) / (1 + t * t), 2 * t / (1 + t * t)};
+    for (int quarter = 0; quarter < side / n % 4; ++quarter) p = {-p[1], p[0]};
+    return beside_rod(along, p[0], p[1]);
+  };
+  Soup soup;
+  for (int i = 0; i < 4 * n; ++i) {
+    append(soup, {rim(i, 0), rim(i + 1, 0), rim(i + 1, length), rim(i, 0), rim(i + 1, length),
+                  rim(i, length), beside_rod(length, 0, 0), rim(i, length), rim(i + 1, length),
+                  Float3{}, rim(i + 1, 0), rim(i, 0)});
+  }
+  return soup;
+}
+
 Masked::Masked(Soup soup) : masks(soup.size() / 3), seen(std::move(soup)) {
   Dice dice(6);
   for (std::size_t i = 0; i < masks.size(); ++i) {

@@ -47,12 +47,22 @@ void thickness_cone(Trial& trial) {
   trial.expect("a cone", wall_answer(walls), [&] { return Answer{plain_wall_table(soup, cone)}; });
 }
 
+// The walls are those of the same solid with a sound winding.
+void thickness_winding(Trial& trial) {
+  const Soup sound = hollow_ball(trial.sized(4, 1));
+  for (const Soup& soup : {inside_out(sound), muddled(sound)}) {
+    trial.expect("a hollow ball", wall_answer(Mesh(trial.context(), soup).thickness()),
+                 [&] { return Answer{plain_wall_table(sound)}; });
+  }
+}
+
 }  // namespace
 
 std::vector<Check> thickness_checks() {
   return {{"thickness/axis", thickness_axis<Precision::float32>, not_cooperative | little_memory},
           {"thickness/doubles", thickness_axis<Precision::float64>, not_cooperative, true},
-          {"thickness/cone", thickness_cone, not_cooperative}};
+          {"thickness/cone", thickness_cone, not_cooperative},
+          {"thickness/winding", thickness_winding, not_cooperative | little_memory}};
 }
 
 }  // namespace kerf::conform
