@@ -60,7 +60,8 @@ std::string InputFile::read_all() {
   return bytes;
 }
 
-LineReader::LineReader(InputFile file) : file_(std::move(file)) {}
+LineReader::LineReader(InputFile file, std::size_t longest)
+    : file_(std::move(file)), longest_(longest) {}
 
 void LineReader::fail_at(std::uint64_t line, const std::string& cause) const {
   file_.fail("line " + std::to_string(line) + ": " + cause);
@@ -117,16 +118,24 @@ bool LineReader::refill() {
   return added != 0;
 }
 
+void LineReader::check_length(std::size_t length) const {
+  if (length <= longest_) return;
+  fail_at(number_ + 1,
+          "the line is longer than the limit of " + std::to_string(longest_) + " bytes");
+}
+
 bool LineReader::next(std::string_view& line) {
   std::size_t end = buffer_.find('\n', position_);
   while (end == std::string::npos) {
     const std::size_t searched = buffer_.size() - position_;
+    check_length(searched);
     if (!refill()) {
       if (buffer_.empty()) return false;
       buffer_ += '\n';
     }
     end = buffer_.find('\n', searched);
   }
+  check_length(end - position_);
   line = {buffer_.data() + position_, end - position_};
   position_ = end + 1;
   ++number_;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -46,7 +47,9 @@ class InputFile {
 /// UTF-16 needs its mark, and becomes UTF-8.
 class LineReader {
  public:
-  explicit LineReader(InputFile file);
+  /// A line of more than `longest` bytes is refused.
+  explicit LineReader(InputFile file,
+                      std::size_t longest = std::numeric_limits<std::size_t>::max());
 
   /// Sets `line`, which is valid until the next call. Returns false at the end of the file.
   bool next(std::string_view& line);
@@ -66,9 +69,11 @@ class LineReader {
 
  private:
   bool refill();
+  void check_length(std::size_t length) const;
   void decode_utf16(std::size_t first);
 
   InputFile file_;
+  std::size_t longest_;
   std::string buffer_;
   std::size_t position_ = 0;  // In buffer_, of the next line.
   std::uint64_t offset_ = 0;  // In the file, of the end of buffer_.

@@ -89,6 +89,8 @@ std::optional<double> CellNumbers::parse(std::string_view cell, std::uint64_t li
     point_.note(cell, '.', line);
     return number;
   }
+  constexpr std::size_t longest_number = 1024;
+  if (cell.size() > longest_number) return std::nullopt;
   std::string text = in_ascii(cell);
   const std::size_t last = text.find_last_of(".,");
   const bool has_decimal = last != none && text.find(text[last]) == last;
