@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "io/ply_file.hpp"
+#include "io/table_columns.hpp"
+#include "io/text.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -40,23 +42,22 @@ class PlyTable : public RowSource {
   }
 
  private:
-  [[nodiscard]] TableHeader match_properties(const TableSchema& schema) const {
+  TableHeader match_properties(const TableSchema& schema) {
     std::vector<std::string_view> names;
     for (const PlyProperty& property : vertices_.properties) {
       names.push_back(property.length_type ? std::string_view() : property.name);
     }
-    TableHeader header = match_names(names, schema);
-    if (header.cells.empty()) {
-      for (std::string_view& name : names) {
+    if (schema.chosen.empty() && match_names(names, schema).cells.empty()) {
+      std::vector<std::string_view> along_normals = names;
+      for (std::string_view& name : along_normals) {
         name = name == "nx" ? "dx" : name == "ny" ? "dy" : name == "nz" ? "dz" : name;
       }
-      header = match_names(names, schema);
+      if (!match_names(along_normals, schema).cells.empty()) names = along_normals;
     }
-    if (header.cells.empty()) {
-      ply_.file().fail("element 'vertex' lacks a property; " + std::string(schema.description));
-    }
-    if (!header.twice.empty()) {
-      ply_.file().fail("two properties name column " + std::string(header.twice));
+    TableHeader header = find_named_columns(names, schema, ply_.file(), remarks);
+    for (const std::size_t cell : header.cells) {
+      if (cell == no_cell || !vertices_.properties[cell].length_type) continue;
+      ply_.file().fail("property " + excerpt(vertices_.properties[cell].name) + " is a list");
     }
     return header;
   }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
+#include <vector>
 
 #include "kerf/io/rows.hpp"
 
@@ -16,6 +18,9 @@ class RowSource {
 
   /// Fewer than `most` rows come only at the end.
   virtual io::Rows read(std::size_t most) = 0;
+
+  /// What the user should know about the reading, without the file's name.
+  std::vector<std::string> remarks;
 };
 
 }  // namespace kerf::detail

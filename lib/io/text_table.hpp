@@ -12,7 +12,7 @@ namespace kerf::detail {
 /// row; after that, every line is a row, a comment, empty, the count of further rows, or an error,
 /// so that no row is dropped unnoticed.
 ///
-/// With `xyz`, as scanners write points: without a header, columns after the schema's are ignored.
+/// With `xyz`, the format says that x, y and z come first, so it takes more to doubt that.
 std::unique_ptr<RowSource> open_text_table(InputFile file, const TableSchema& schema, bool xyz);
 
 }  // namespace kerf::detail

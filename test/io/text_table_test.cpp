@@ -105,7 +105,7 @@ TEST(TextTable, RefusesWhatItCouldMisread) {
       {"1,b\n2,c\n4,5,6\n", "line 1"},
       {"a,b,c\n1,2,3\n", "line 1: 'a,b,c' does not name the columns"},
       {"x,y,X\n1,2,3\n", "names column x twice"},
-      {"1,2,3,4\n", "line 1: 4 columns and no header"},
+      {"1,2,3,4\n", "it may be x or number the rows"},
       {"3\n1,2\n3,4\n", "announces 3 rows, but has 2"},
       {"x,y\n1,2e308\n", "found '2e308'"},
       {"hello\n", "line 1: 'hello' is no row of numbers"},
