@@ -59,8 +59,8 @@ TEST(Npy, OtherHeaders) {
 
 TEST(Npy, ErrorsNameTheCause) {
   const std::string data = bytes_of(one_to_six);
-  EXPECT_TRUE(holds(npy_refusal(npy_file("<f8", "(1, 6)", data)),
-                    "a.npy: the array's shape is (1, 6); points have the 2 or 3 columns"));
+  EXPECT_TRUE(holds(npy_refusal(npy_file("<f8", "(6, 1)", data)),
+                    "a.npy: the array's shape is (6, 1); points have the 2 or 3 columns"));
   EXPECT_TRUE(holds(npy_refusal(npy_file("<f8", "(6,)", data)), "shape is (6)"));
   EXPECT_TRUE(holds(npy_refusal(npy_file("<f8", "(1, 2, 3)", data)), "shape is (1, 2, 3)"));
   EXPECT_TRUE(holds(npy_refusal(npy_file("<f8", "(-2, 3)", data)), "for a size"));
