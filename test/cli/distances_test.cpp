@@ -44,6 +44,24 @@ TEST_F(DistanceCommands, AFlippedFaceLeavesAMeshWatertightButInsideApproximate) 
   EXPECT_TRUE(holds(run("kerf inside flipped.obj --points points.csv").err, "consistently wound"));
 }
 
+TEST_F(DistanceCommands, ReadTheirOwnOutputAndSayWhatTheyIgnore) {
+  for (const std::string name : {"near.csv", "near.npy"}) {
+    ASSERT_EQ(run("kerf closest cube.obj --points points.csv -o " + name).status, 0);
+    const Outcome again = run("kerf closest cube.obj --points " + name);
+    EXPECT_EQ(columns_of(again.out)["distance"], (Numbers{0, 0}));
+    EXPECT_EQ(columns_of(again.out)["z"], (Numbers{0, 1}));
+    EXPECT_TRUE(holds(again.err, name + ": ignoring columns point, triangle, distance\n"));
+  }
+}
+
+TEST_F(DistanceCommands, TakeAChoiceOfColumns) {
+  folder.write("deep.csv", "x,y,depth\n0.5,0.5,0.5\n0.5,0.5,2\n");
+  const std::string line = "kerf inside cube.obj --points deep.csv";
+  EXPECT_TRUE(refused(run(line), 1, "with --columns"));
+  EXPECT_EQ(table(line + " --columns x,y,depth")["inside"], (Numbers{1, 0}));
+  EXPECT_TRUE(refused(run(line + " --columns 0,1,2"), 2, "--columns: columns are numbered from 1"));
+}
+
 TEST_F(DistanceCommands, RefuseBadInput) {
   folder.write("flat.csv", "1,2\n");
   EXPECT_TRUE(

@@ -38,6 +38,17 @@ TEST_F(CliNeighbors, SaysWhenItSearchesIn2D) {
   EXPECT_FALSE(holds(level.err, "2D"));
 }
 
+TEST_F(CliNeighbors, EachTableHasItsOwnChoiceOfColumns) {
+  folder.write("a.txt", "7 0 0 0\n3 0 0 9\n");
+  folder.write("b.txt", "a b c\n8 0 0\n");
+  const std::string line = "kerf neighbors a.txt --queries b.txt";
+  EXPECT_TRUE(refused(run(line), 1, "with --columns"));
+  EXPECT_TRUE(refused(run(line + " --columns 2,3,4"), 1, "with --query-columns"));
+  EXPECT_EQ(run(line + " --columns id,x,y,z --query-columns c,b,a").out,
+            "query,point,distance\n0,1,1\n");
+  EXPECT_TRUE(refused(run("kerf neighbors points.csv --query-columns 1,2"), 2, "needs --queries"));
+}
+
 TEST_F(CliNeighbors, MistakesAreNamed) {
   folder.write("space.csv", "1,2,3\n");
   EXPECT_TRUE(refused(run("kerf neighbors points.csv --radius -1"), 2, "zero or more"));

@@ -24,6 +24,16 @@ TEST_F(Cli, RaycastClosest) {
   EXPECT_EQ(folder.read("hits.csv"), outcome.out);
 }
 
+TEST_F(Cli, RaycastTakesAChoiceOfColumns) {
+  folder.write("normals.csv", "x,y,z,nx,ny,nz\n0.75,0.25,3,0,0,-2\n");
+  const std::string line = "kerf raycast cube.obj --rays normals.csv";
+  EXPECT_TRUE(refused(run(line), 1, "with --columns"));
+  EXPECT_EQ(table(line + " --columns x,y,z,nx,ny,nz")["t"], Numbers{1});
+  EXPECT_TRUE(refused(run(line + " --columns 1,2,3"), 2, "rays have the 6 or 8 columns"));
+  EXPECT_TRUE(refused(run("kerf raycast cube.obj --from 0,0,0 --count 1 --columns 1,2"), 2,
+                      "needs --rays"));
+}
+
 TEST_F(Cli, RaycastOtherModes) {
   folder.write("rays.csv", four_rays);
   const std::string line = "kerf raycast cube.obj --rays rays.csv --hits ";

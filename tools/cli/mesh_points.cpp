@@ -3,29 +3,28 @@
 #include <optional>
 #include <stdexcept>
 
-#include "kerf/io/table_reader.hpp"
-
 namespace kerf::cli {
 
 void add_mesh_points_options(Command& command, MeshPointsFlags& flags,
                              const std::vector<Option>& own) {
-  command.options.push_back(
-      {"--points", "FILE", "Rows of x,y,z, as text, .ply or .npy", set_text(flags.points), true});
+  command.options.push_back({"--points", "FILE", "Rows of x,y,z, as text, .las, .ply or .npy",
+                             set_text(flags.points.path), true});
+  command.options.push_back(columns_option(flags.points, "x,y,z"));
   command.options.insert(command.options.end(), own.begin(), own.end());
   add_mesh_options(command, flags.mesh);
   add_query_options(command, flags.query);
 }
 
 void run_mesh_points(const MeshPointsFlags& flags, const MeshPointsWork& work) {
-  refuse_overwrite(flags.output, {flags.mesh.path, flags.points});
-  refuse_overwrite(flags.query.trace, {flags.mesh.path, flags.points, flags.output});
+  refuse_overwrite(flags.output, {flags.mesh.path, flags.points.path});
+  refuse_overwrite(flags.query.trace, {flags.mesh.path, flags.points.path, flags.output});
 
   constexpr std::size_t points_at_once = std::size_t{1} << 21;
-  io::TableReader file(flags.points, io::TableKind::points);
+  TableInput file(flags.points, io::TableKind::points);
   io::Rows points = file.read(points_at_once);
   if (!points.empty() && points.width() != 3) {
-    throw std::runtime_error(flags.points + " has " + counted(points.width(), "coordinate") +
-                             " to a point, but a mesh needs 3");
+    throw std::runtime_error(flags.points.path + " has " + counted(points.width(), "coordinate") +
+                             " to a point, but a mesh needs 3; choose the columns with --columns");
   }
 
   std::optional<ColoredPoints> cloud;

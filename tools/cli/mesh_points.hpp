@@ -10,17 +10,18 @@
 #include "ply_output.hpp"
 #include "query.hpp"
 #include "surface_file.hpp"
+#include "table_input.hpp"
 
 namespace kerf::cli {
 
 struct MeshPointsFlags {
   MeshFlags mesh;
-  std::string points;
+  TableFlags points;
   std::string output;
   QueryFlags query;
 };
 
-/// Adds MESH, --points, `own`, and the flags of a query.
+/// Adds MESH, --points, --columns, `own`, and the flags of a query.
 void add_mesh_points_options(Command& command, MeshPointsFlags& flags,
                              const std::vector<Option>& own);
 

@@ -3,10 +3,10 @@
 #include <optional>
 
 #include "command.hpp"
-#include "kerf/io/table_reader.hpp"
 #include "kerf/point_set.hpp"
 #include "output.hpp"
 #include "query.hpp"
+#include "table_input.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -15,8 +15,8 @@ namespace {
 constexpr std::size_t rows_at_once = std::size_t{1} << 21;
 
 struct NeighborsFlags {
-  std::string points;
-  std::string queries;
+  TableFlags points;
+  TableFlags queries{.columns_flag = "--query-columns"};
   std::optional<std::uint64_t> k;
   std::optional<double> radius;
   std::string output;
@@ -55,24 +55,26 @@ void write_neighbors(const PointSet& set, const Queries& queries, std::uint64_t 
 }
 
 void run_neighbors(const NeighborsFlags& flags) {
-  refuse_overwrite(flags.output, {flags.points, flags.queries});
-  refuse_overwrite(flags.query.trace, {flags.points, flags.queries, flags.output});
+  check_columns_have_file(flags.queries, "--queries");
+  refuse_overwrite(flags.output, {flags.points.path, flags.queries.path});
+  refuse_overwrite(flags.query.trace, {flags.points.path, flags.queries.path, flags.output});
 
-  io::Rows points = io::read_points(flags.points);
-  std::optional<io::TableReader> file;
+  io::Rows points = TableInput(flags.points, io::TableKind::points).read();
+  std::optional<TableInput> file;
   io::Rows queries;
-  if (!flags.queries.empty()) {
+  if (!flags.queries.path.empty()) {
     queries = file.emplace(flags.queries, io::TableKind::points).read(rows_at_once);
     if (points.empty()) points = io::Rows(std::vector<float>(), queries.width());
     if (!queries.empty() && queries.width() != points.width()) {
-      throw std::runtime_error(flags.queries + " has " + counted(queries.width(), "coordinate") +
-                               " to a point, but " + flags.points + " has " +
-                               std::to_string(points.width()));
+      throw std::runtime_error(flags.queries.path + " has " +
+                               counted(queries.width(), "coordinate") + " to a point, but " +
+                               flags.points.path + " has " + std::to_string(points.width()) +
+                               "; choose the columns with --columns or --query-columns");
     }
   }
 
-  if (!points.empty() && points.width() == 2) {
-    report(flags.points + " has no z column, so the search is in 2D");
+  if (!points.empty() && points.width() == 2 && flags.points.options.columns.empty()) {
+    report(flags.points.path + " has no z column, so the search is in 2D");
   }
 
   constexpr auto integer = io::ColumnType::integer;
@@ -80,7 +82,7 @@ void run_neighbors(const NeighborsFlags& flags) {
   Query query(flags.query);
   const PointSet set(query.context(), points);
   if (const std::size_t lost = set.non_finite_points(); lost != 0) {
-    report(flags.points + ": ignoring " + counted(lost, "point") +
+    report(flags.points.path + ": ignoring " + counted(lost, "point") +
            " with a NaN or infinite coordinate");
   }
 
@@ -107,9 +109,12 @@ Command neighbors_command() {
       "  kerf neighbors scan.npy --k 8 -o near.npy\n"
       "  kerf neighbors points.csv --radius 0.5\n"
       "  kerf neighbors scan.npy --queries probes.csv --k 1 --radius 2",
-      {{"POINTS", "", "The points, as text, .ply or .npy", set_text(flags->points), true},
-       {"--queries", "FILE", "Points to find neighbours for, as text, .ply or .npy",
-        set_text(flags->queries)},
+      {{"POINTS", "", "The points, as text, .las, .ply or .npy", set_text(flags->points.path),
+        true},
+       columns_option(flags->points, "x,y[,z] in POINTS"),
+       {"--queries", "FILE", "Points to find neighbours for, in the same formats",
+        set_text(flags->queries.path)},
+       columns_option(flags->queries, "x,y[,z] in the queries"),
        {"--k", "K", "The most neighbours of a query",
         [flags](const std::string& text) { flags->k = parse_count(text, 1); }},
        {"--radius", "R", "The largest distance, which itself counts",

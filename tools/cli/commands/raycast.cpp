@@ -5,11 +5,11 @@
 #include <utility>
 
 #include "command.hpp"
-#include "kerf/io/table_reader.hpp"
 #include "output.hpp"
 #include "ply_output.hpp"
 #include "query.hpp"
 #include "surface_file.hpp"
+#include "table_input.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -19,7 +19,7 @@ constexpr std::size_t batch_size = std::size_t{1} << 19;
 
 struct RaycastFlags {
   SurfaceFlags surface;
-  std::string rays;
+  TableFlags rays;
   std::optional<Double3> from;
   std::optional<std::uint64_t> count;
   std::string hits = "closest";
@@ -161,15 +161,16 @@ class Caster {
 };
 
 void run_raycast(const RaycastFlags& flags) {
-  if (flags.rays.empty() ? !flags.from || !flags.count : flags.from || flags.count) {
+  if (flags.rays.path.empty() ? !flags.from || !flags.count : flags.from || flags.count) {
     throw UsageError("give either --rays FILE, or --from X,Y,Z and --count N");
   }
+  check_columns_have_file(flags.rays, "--rays");
   check_surface_flags(flags.surface);
-  refuse_overwrite(flags.output, {flags.surface.path, flags.rays});
-  refuse_overwrite(flags.query.trace, {flags.surface.path, flags.rays, flags.output});
+  refuse_overwrite(flags.output, {flags.surface.path, flags.rays.path});
+  refuse_overwrite(flags.query.trace, {flags.surface.path, flags.rays.path, flags.output});
 
-  std::optional<io::TableReader> file;
-  if (!flags.rays.empty()) file.emplace(flags.rays, io::TableKind::rays);
+  std::optional<TableInput> file;
+  if (!flags.rays.path.empty()) file.emplace(flags.rays, io::TableKind::rays);
   const auto rays_from = [&](std::uint64_t first) {
     return file ? file->read(batch_size) : fan_rays(*flags.from, first, *flags.count);
   };
@@ -199,7 +200,8 @@ Command raycast_command() {
       "  kerf raycast part.stl --from -2,-2,-2 --count 20000 -o hits.csv\n"
       "  kerf raycast part.obj --rays rays.csv --hits all\n"
       "  kerf raycast ground.npy --spacing 0.5,0.5 --rays rays.npy -o hits.npy",
-      {{"--rays", "FILE", "The rays, as text, .ply or .npy", set_text(flags->rays)},
+      {{"--rays", "FILE", "The rays, as text, .ply or .npy", set_text(flags->rays.path)},
+       columns_option(flags->rays, "the rays' 6 or 8 numbers"),
        {"--from", "X,Y,Z", "Cast an even fan over the whole sphere from this point",
         [flags](const std::string& text) { parse_numbers(text, flags->from.emplace()); }},
        {"--count", "N", "The number of rays in the fan",
