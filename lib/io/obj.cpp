@@ -19,7 +19,14 @@ class ObjReader {
       lines_.file().fail("this is no OBJ mesh: it has no vertex ('v') line");
     }
     check_reach(vertex_reach_, coordinates_.size() / 3);
-    check_reach(uv_reach_, mesh_.uvs.size());
+    if (mesh_.uvs.empty()) {
+      // Some exporters write v/vt/vn whether or not they have texture coordinates.
+      mesh_.uv_triangles = std::vector<Triangle>();
+    } else if (early_uv_line_ != 0) {
+      lines_.fail_at(early_uv_line_, "a texture coordinate is counted back, but none came before");
+    } else {
+      check_reach(uv_reach_, mesh_.uvs.size());
+    }
     mesh_.vertices = io::Rows(std::move(coordinates_), 3);
     faces_.finish();
     return std::move(mesh_);
@@ -92,15 +99,22 @@ class ObjReader {
     return static_cast<std::uint32_t>(number - 1);
   }
 
+  std::uint32_t uv_index(std::string_view text) {
+    // Some exporters write 0 for "none".
+    if (text.empty() || text == "0") return miss;
+    if (mesh_.uvs.empty() && text.starts_with('-') && parse_whole(text.substr(1))) {
+      if (early_uv_line_ == 0) early_uv_line_ = lines_.number();
+      return miss;
+    }
+    return take_index(text, mesh_.uvs.size(), uv_reach_);
+  }
+
   void read_face(std::string_view rest) {
     for (auto word = take_word(rest); !word.empty(); word = take_word(rest)) {
       // v, v/vt, v//vn or v/vt/vn. Normals are not used.
       const std::uint32_t vertex = take_index(word, coordinates_.size() / 3, vertex_reach_);
       if (!word.empty()) word.remove_prefix(1);
-      // Some exporters write 0 for "none".
-      const std::string_view uv = word.substr(0, word.find('/'));
-      faces_.add_corner(
-          vertex, uv.empty() || uv == "0" ? miss : take_index(word, mesh_.uvs.size(), uv_reach_));
+      faces_.add_corner(vertex, uv_index(word.substr(0, word.find('/'))));
     }
     if (const char* fault = faces_.end_face()) lines_.fail(fault);
   }
@@ -119,6 +133,7 @@ class ObjReader {
   Faces faces_{mesh_};
   Reach vertex_reach_{"vertex"};
   Reach uv_reach_{"texture coordinate"};
+  std::uint64_t early_uv_line_ = 0;  // The first with a negative UV number before any UV.
 };
 
 }  // namespace

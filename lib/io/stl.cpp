@@ -124,6 +124,13 @@ class AsciiStlReader {
     if (!is_keyword(found, keyword)) unexpected(excerpt(keyword), found);
   }
 
+  /// Some writers put a space into "endloop" and "endfacet".
+  void expect_end(std::string_view keyword) {
+    const std::string_view found = word();
+    if (is_keyword(found, "end")) return expect(keyword.substr(3));
+    if (!is_keyword(found, keyword)) unexpected(excerpt(keyword), found);
+  }
+
   void read_solid() {
     // The name, which is the rest of the line, may follow without a space.
     const std::string_view first = word();
@@ -132,7 +139,7 @@ class AsciiStlReader {
     }
     skip_name();
     for (auto found = word(); !is_keyword(found.substr(0, 8), "endsolid"); found = word()) {
-      if (is_keyword(found, "facet")) {
+      if (is_keyword(found, "facet") || is_keyword(found, "facetnormal")) {
         read_facet();
       } else if (is_keyword(found, "end")) {
         expect("solid");
@@ -155,9 +162,12 @@ class AsciiStlReader {
   void read_facet() {
     // The normal is not used, and exporters write all sorts of things for a NaN.
     std::string_view found = word();
-    for (int i = 0; i < 4 && !is_keyword(found, "outer"); ++i) found = word();
-    if (!is_keyword(found, "outer")) unexpected("'outer loop'", found);
-    expect("loop");
+    for (int i = 0; i < 4 && !is_keyword(found.substr(0, 5), "outer"); ++i) found = word();
+    if (is_keyword(found, "outer")) {
+      expect("loop");
+    } else if (!is_keyword(found, "outerloop")) {
+      unexpected("'outer loop'", found);
+    }
     for (int corner = 0; corner < 3; ++corner) {
       expect("vertex");
       for (int axis = 0; axis < 3; ++axis) {
@@ -167,8 +177,8 @@ class AsciiStlReader {
         coordinates_.push_back(*number);
       }
     }
-    expect("endloop");
-    expect("endfacet");
+    expect_end("endloop");
+    expect_end("endfacet");
     if (coordinates_.size() / 9 > most_soup_triangles) lines_.fail("there are too many triangles");
   }
 
