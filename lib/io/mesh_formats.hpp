@@ -7,6 +7,7 @@ namespace kerf::detail {
 
 io::MeshData read_stl(InputFile file);
 io::MeshData read_obj(InputFile file);
+io::MeshData read_off(InputFile file);
 io::MeshData read_ply(InputFile file);
 
 /// Only in a build with KERF_HAS_GLTF. Buffers are looked for in `folder`.

@@ -1,7 +1,9 @@
 #include <utility>
 
+#include "io/known_formats.hpp"
 #include "io/mesh_formats.hpp"
 #include "io/text.hpp"
+#include "kerf/io/height_map.hpp"
 
 namespace kerf::io {
 
@@ -14,6 +16,7 @@ MeshData read_mesh(const std::filesystem::path& path) {
   };
   if (extension == ".stl") return detail::read_stl(filled());
   if (extension == ".obj") return detail::read_obj(filled());
+  if (extension == ".off") return detail::read_off(filled());
   if (extension == ".ply") return detail::read_ply(filled());
   if (extension == ".gltf" || extension == ".glb") {
 #ifdef KERF_HAS_GLTF
@@ -29,7 +32,9 @@ MeshData read_mesh(const std::filesystem::path& path) {
     file.fail_left_out("3MF", "lib3mf");
 #endif
   }
-  file.fail("unknown mesh format: the name must end in .stl, .obj, .ply, .gltf, .glb or .3mf");
+  detail::refuse_known_format(file, extension);
+  file.fail(std::string(is_height_map(path) ? "a height map is no mesh" : "unknown mesh format") +
+            ": the name must end in .stl, .obj, .ply, .off, .gltf, .glb or .3mf");
 }
 
 }  // namespace kerf::io

@@ -64,7 +64,9 @@ TEST(Stl, AsciiAsExportersWriteIt) {
       ("SOLID A\r\nFacet Normal -1.#IND nan nan\r\nOUTER\tLOOP\r\nVERTEX +1.0E-001 0 0\r\n"
        "VERTEX 5412345,678 0 0\rVERTEX 0. 1 -2\rENDLOOP\r\nENDFACET\r\nENDSOLID\r\n"),
       ("solid a facet normal 0 0 1 outer loop vertex .1 0 0 vertex 5412345.678 0 0 vertex 0 1 -2 "
-       "endloop endfacet endsolid a")};
+       "endloop endfacet endsolid a"),
+      ("solid\nfacetnormal 0 0 1\nouterloop\nvertex .1 0 0\nvertex 5412345.678 0 0\nvertex 0 1 -2\n"
+       "end loop\nEND\tFACET\nend solid\n")};
   for (const std::string& file : files) {
     EXPECT_EQ(numbers_of(read_stl(file).vertices), one_facet_numbers) << file;
   }
@@ -78,6 +80,7 @@ TEST(Stl, AsciiErrorsNameTheLine) {
                     "part.stl: line 6: expected a number, but found 'x'"));
   EXPECT_TRUE(holds(stl_refusal(start + end), "line 6: expected 'vertex'"));
   EXPECT_TRUE(holds(stl_refusal(start + "vertex 0 1 0\nvertex 1 1 0\n" + end), "line 7"));
+  EXPECT_TRUE(holds(stl_refusal(start + "vertex 0 1 0\nend facet\n" + end), "expected 'loop'"));
   EXPECT_TRUE(holds(stl_refusal("solid\n" + one_facet), "no 'endsolid' after 1"));
   EXPECT_TRUE(holds(stl_refusal("<html>" + std::string(100, 'a')), "line 1: expected 'solid'"));
 }
@@ -97,8 +100,26 @@ TEST(MeshFiles, UnreadableFilesNameTheCause) {
   const auto message = [](const auto& path) { return refusal([&] { io::read_mesh(path); }); };
   EXPECT_TRUE(holds(message(folder.path() / "absent.stl"), "absent.stl: cannot read: No such"));
   EXPECT_TRUE(holds(message(folder.path()), "it is a folder"));
-  EXPECT_TRUE(holds(message(folder.write("part.step", "ISO")), "must end in .stl, .obj"));
+  EXPECT_TRUE(holds(message(folder.write("part.xyzzy", "ISO")), "must end in .stl, .obj"));
+  EXPECT_TRUE(holds(message(folder.write("ground.tif", "II")), "a height map is no mesh"));
   EXPECT_TRUE(holds(message(folder.write("none.obj", "")), "is empty"));
+}
+
+TEST(MeshFiles, KnownFormatsAreRefusedWithTheWayToConvertThem) {
+  const Folder folder;
+  const std::vector<std::array<std::string, 3>> cases = {
+      {"a.STP", "STEP", "CAD program"},         {"a.igs", "IGES", "CAD program"},
+      {"a.fbx", "FBX", "assimp export"},        {"a.dxf", "DXF", "assimp export"},
+      {"N39W106.hgt", "HGT", "gdal_translate"}, {"a.stl.gz", "compressed", "unpack"}};
+  for (const auto& [name, format, way] : cases) {
+    const auto path = folder.write(name, "data");
+    for (const std::string& message :
+         {refusal([&] { io::read_mesh(path); }), refusal([&] { io::read_height_map(path); })}) {
+      EXPECT_TRUE(holds(message, name + ": kerf does not read "));
+      EXPECT_TRUE(holds(message, format));
+      EXPECT_TRUE(holds(message, way));
+    }
+  }
 }
 
 }  // namespace
