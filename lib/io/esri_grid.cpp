@@ -1,12 +1,12 @@
-// ESRI ASCII grids: lines of a key and a number, and then a height for each cell.
+// ESRI ASCII grids: pairs of a key and a value, and then a height for each cell.
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <map>
 #include <utility>
 
 #include "io/height_formats.hpp"
+#include "io/known_formats.hpp"
 #include "io/text.hpp"
 
 namespace kerf::detail {
@@ -16,7 +16,7 @@ class EsriGridReader {
  public:
   explicit EsriGridReader(InputFile file) : size_(file.size()), lines_(std::move(file)) {}
 
-  io::HeightMap read() {
+  StoredMap read() {
     read_header();
     Grid grid{count("ncols"), count("nrows")};
     grid.spacing = {spacing("dx"), spacing("dy")};
@@ -24,34 +24,25 @@ class EsriGridReader {
     const std::string claim = "the header announces " + std::to_string(grid.rows) + " rows of " +
                               std::to_string(grid.columns) + " heights, but ";
     if (grid.rows > size_ / 2 / grid.columns) fail(claim + "the file is cut short");
+    check_map_size(lines_.file(), grid);
 
-    const double no_data = value("nodata_value").value_or(-9999);
     std::vector<double> heights(grid.rows * grid.columns);
     for (std::size_t row = grid.rows; row-- > 0;) {
       for (std::size_t column = 0; column < grid.columns; ++column) {
         if (!has_word()) lines_.fail(claim + "the file is cut short");
-        const double height = lines_.coordinate(take_word(rest_));
-        heights[row * grid.columns + column] =
-            is_no_data(height, no_data) ? std::numeric_limits<double>::quiet_NaN() : height;
+        const std::string_view word = take_word(rest_);
+        const std::optional<double> height = height_of(word);
+        if (!height) lines_.fail("expected a number, but found " + excerpt(word));
+        heights[row * grid.columns + column] = *height;
       }
     }
     if (has_word()) lines_.fail(claim + "more follow");
-    return {io::Rows(std::move(heights), grid.columns), grid};
+    return {.map = {io::Rows(std::move(heights), grid.columns), grid},
+            .no_data = value("nodata_value"),
+            .default_no_data = -9999};
   }
 
  private:
-  /// The header and the cells may each give the no-data value as a float or as a double. It is
-  /// often the lowest float or double, which they may also round to different digits.
-  static bool is_no_data(double height, double no_data) {
-    const auto as_float = [](double number) {
-      constexpr double largest = std::numeric_limits<float>::max();
-      return static_cast<float>(std::clamp(number, -largest, largest));
-    };
-    const float cell = as_float(height);
-    const float mark = as_float(no_data);
-    return cell == mark || (std::abs(mark) > 1e30F && std::abs(cell / mark - 1) < 1e-3F);
-  }
-
   [[noreturn]] void fail(const std::string& cause) const { lines_.file().fail(cause); }
 
   bool has_word() {
@@ -61,22 +52,55 @@ class EsriGridReader {
     return true;
   }
 
+  /// A number, also as Microsoft's C library prints those that are not finite, or NaN for a word
+  /// that marks a hole.
+  [[nodiscard]] std::optional<double> height_of(std::string_view word) const {
+    if (const auto number = parse_coordinate(word)) return number;
+    if (is_keyword(word, "null") || word == hole_word_) return hole_height;
+    if (word.starts_with('-') || word.starts_with('+')) word.remove_prefix(1);
+    if (word.starts_with("1,#") || word.starts_with("1.#")) {
+      const std::string_view name = word.substr(3, word.find('0') - 3);
+      for (const char* known : {"qnan", "snan", "ind", "inf"}) {
+        if (is_keyword(name, known)) return hole_height;
+      }
+    }
+    return std::nullopt;
+  }
+
   void read_header() {
-    constexpr std::string_view keys =
-        " ncols nrows xllcorner yllcorner xllcenter yllcenter cellsize dx dy nodata_value ";
+    std::uint64_t last_line = 0;
     while (has_word()) {
       std::string_view after = rest_;
       std::string key(take_word(after));
-      if (parse_coordinate(key)) break;
+      if (height_of(key)) break;
       std::transform(key.begin(), key.end(), key.begin(), lower);
-      if (keys.find(' ' + key + ' ') == std::string_view::npos) {
-        lines_.fail(excerpt(key) + " is no height, and no key of an ESRI ASCII grid");
+      read_key(key == "nodata" ? "nodata_value" : key, take_word(after));
+      rest_ = after;
+      // Heights may follow on the same line only where the keys share it too.
+      const bool alone = std::exchange(last_line, lines_.number()) != lines_.number();
+      if (alone && parse_coordinate(take_word(after))) {
+        lines_.fail("expected one number after " + excerpt(key));
       }
-      if (!header_.emplace(key, lines_.coordinate(take_word(after))).second) {
-        lines_.fail("the header has " + excerpt(key) + " twice");
-      }
-      if (!trim(after).empty()) lines_.fail("expected one number after " + excerpt(key));
-      rest_ = {};
+    }
+  }
+
+  void read_key(const std::string& key, std::string_view word) {
+    const auto is_among = [&key](std::string_view keys) {
+      return keys.find(' ' + key + ' ') != std::string_view::npos;
+    };
+    // These come from the header of a binary grid or from a projection file, and move no sample.
+    if (is_among(" byteorder nbits pixeltype projection units zunits ")) return;
+    if (is_among(" north: south: east: west: rows: cols: ")) {
+      fail(std::string("this is a GRASS grid, not an ESRI one; ") + convert_with_gdal);
+    }
+    if (!is_among(" ncols nrows xllcorner yllcorner xllcenter yllcenter cellsize dx dy "
+                  "nodata_value ")) {
+      lines_.fail(excerpt(key) + " is no height, and no key of an ESRI ASCII grid");
+    }
+    const bool is_word = key == "nodata_value" && !word.empty() && !parse_coordinate(word);
+    if (is_word) hole_word_ = word;
+    if (!header_.emplace(key, is_word ? hole_height : lines_.coordinate(word)).second) {
+      lines_.fail("the header has " + excerpt(key) + " twice");
     }
   }
 
@@ -103,7 +127,8 @@ class EsriGridReader {
   }
 
   [[nodiscard]] double spacing(const std::string& key) const {
-    const double size = either("cellsize", key);
+    const double size =
+        value("cellsize") == value(key) && value(key) ? *value(key) : either("cellsize", key);
     if (!(size > 0 && std::isfinite(size))) fail("the cell size must be above 0");
     return size;
   }
@@ -120,10 +145,11 @@ class EsriGridReader {
   LineReader lines_;
   std::string_view rest_;
   std::map<std::string, double> header_;
+  std::string hole_word_;  // NODATA_value, if that is no number.
 };
 
 }  // namespace
 
-io::HeightMap read_esri_grid(InputFile file) { return EsriGridReader(std::move(file)).read(); }
+StoredMap read_esri_grid(InputFile file) { return EsriGridReader(std::move(file)).read(); }
 
 }  // namespace kerf::detail

@@ -2,8 +2,9 @@
 
 #include <png.h>
 
+#include <algorithm>
 #include <csetjmp>
-#include <cstring>
+#include <exception>
 #include <limits>
 #include <new>
 
@@ -15,10 +16,11 @@ namespace {
 
 /// Deflate cannot compress by more than this ratio.
 constexpr std::uint64_t best_deflate_ratio = 1032;
+constexpr std::size_t longest_png_side = 1000000;
 
 class PngMapReader {
  public:
-  explicit PngMapReader(InputFile& file) : file_(file), bytes_(file.read_all()) {
+  explicit PngMapReader(InputFile& file) : file_(file), size_(file.size()) {
     png_ = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error, on_warning);
     info_ = png_create_info_struct(png_);
   }
@@ -30,16 +32,22 @@ class PngMapReader {
     if (info_ == nullptr) throw std::bad_alloc();
     guarded([&] {
       png_set_read_fn(png_, this, on_read);
+      png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
       png_read_info(png_, info_);
     });
     const Grid grid{png_get_image_width(png_, info_), png_get_image_height(png_, info_)};
     const std::string size = std::to_string(grid.columns) + " by " + std::to_string(grid.rows);
-    if (grid.columns < 2 || grid.rows < 2) {
-      file_.fail("the image is " + size + "; a height map is at least 2 by 2");
+    check_map_size(file_, grid);
+    if (std::max(grid.columns, grid.rows) > longest_png_side) {
+      file_.fail("the image is " + size + ", but the limit is 1,000,000 pixels along each side");
     }
-    if (png_get_rowbytes(png_, info_) > best_deflate_ratio * bytes_.size() / grid.rows) {
+    if (png_get_rowbytes(png_, info_) > best_deflate_ratio * size_ / grid.rows) {
       file_.fail("the header announces " + size + " pixels, but the file is cut short");
     }
+    // libpng stretches grey of 1, 2 or 4 bits to 255, which is undone below.
+    const int depth = png_get_bit_depth(png_, info_);
+    const bool stretched = depth < 8 && png_get_color_type(png_, info_) == PNG_COLOR_TYPE_GRAY;
+    const int stretch = stretched ? 255 / ((1 << depth) - 1) : 1;
     guarded([&] {
       // A palette becomes colours, a transparent colour alpha, and a small sample a byte.
       png_set_expand(png_);
@@ -54,7 +62,7 @@ class PngMapReader {
       png_read_image(png_, rows.data());
       png_read_end(png_, nullptr);
     });
-    return {io::Rows(heights_of(pixels), grid.columns), grid};
+    return {io::Rows(heights_of(pixels, static_cast<float>(stretch)), grid.columns), grid};
   }
 
  private:
@@ -77,12 +85,19 @@ class PngMapReader {
 
   static void on_read(png_structp png, png_bytep out, std::size_t count) {
     auto& self = *static_cast<PngMapReader*>(png_get_io_ptr(png));
-    if (count > self.bytes_.size() - self.offset_) png_error(png, "the file is cut short");
-    std::memcpy(out, self.bytes_.data() + self.offset_, count);
+    if (count > self.size_ - self.offset_) png_error(png, "the file is cut short");
+    bool failed = false;
+    try {
+      self.file_.read(reinterpret_cast<char*>(out), count);
+    } catch (const std::exception&) {
+      failed = true;
+    }
+    if (failed) png_error(png, "cannot read: the input failed");
     self.offset_ += count;
   }
 
-  [[nodiscard]] std::vector<float> heights_of(const std::vector<png_byte>& pixels) const {
+  [[nodiscard]] std::vector<float> heights_of(const std::vector<png_byte>& pixels,
+                                              float stretch) const {
     const std::size_t channels = png_get_channels(png_, info_);
     const NumberType type =
         png_get_bit_depth(png_, info_) == 16 ? NumberType::uint16 : NumberType::uint8;
@@ -92,7 +107,7 @@ class PngMapReader {
         const png_byte* bytes = &pixels[(i * channels + channel) * size_of(type)];
         return load_as<float>(reinterpret_cast<const char*>(bytes), type, std::endian::big);
       };
-      heights[i] = sample(0);
+      heights[i] = sample(0) / stretch;
       if (channels % 2 == 0 && sample(channels - 1) == 0) {
         heights[i] = std::numeric_limits<float>::quiet_NaN();
       } else if (channels >= 3 && (sample(1) != heights[i] || sample(2) != heights[i])) {
@@ -103,8 +118,8 @@ class PngMapReader {
   }
 
   InputFile& file_;
-  std::string bytes_;
-  std::size_t offset_ = 0;
+  std::uint64_t size_;
+  std::uint64_t offset_ = 0;
   std::array<char, 200> cause_{};
   png_structp png_ = nullptr;
   png_infop info_ = nullptr;

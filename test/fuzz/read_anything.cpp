@@ -1,5 +1,9 @@
 #include "read_anything.hpp"
 
+#include <tiffio.h>
+
+#include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
@@ -33,6 +37,31 @@ void check_map(const std::filesystem::path& path) {
   require(map.grid.rows >= 2 && map.grid.columns >= 2 && map.heights.size() == map.grid.rows &&
               map.heights.width() == map.grid.columns,
           "a height for each sample");
+  for (std::size_t k = 0; k < 2; ++k) {
+    require(std::isfinite(map.grid.spacing[k]) && map.grid.spacing[k] != 0 &&
+                std::isfinite(map.grid.origin[k]),
+            "a grid that has a place");
+  }
+}
+
+/// A sound TIFF of a few bytes can hold more samples than the fuzzer has memory for. Images past
+/// kerf's limit are not counted here, since they must be refused.
+bool is_large_tiff(const std::filesystem::path& path) {
+  TIFFSetErrorHandler(nullptr);
+  TIFFSetWarningHandler(nullptr);
+  TIFF* const tiff = TIFFOpen(path.c_str(), "rm");
+  if (tiff == nullptr) return false;
+  std::uint32_t columns = 0;
+  std::uint32_t rows = 0;
+  TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &columns);
+  TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &rows);
+  std::uint64_t tile = 0;
+  for (int image = 0; image < 8 && (image == 0 || TIFFReadDirectory(tiff) != 0); ++image) {
+    if (TIFFIsTiled(tiff) != 0) tile = std::max(tile, TIFFTileSize64(tiff));
+  }
+  TIFFClose(tiff);
+  const std::uint64_t samples = std::uint64_t{columns} * rows;
+  return samples <= 1U << 30 && (samples > 1U << 20 || tile > 1U << 24);
 }
 
 void check_table(const std::filesystem::path& path, io::TableKind kind) {
@@ -59,12 +88,20 @@ void read_anything(std::string_view format, std::string_view bytes) {
   static const std::string name = "kerf-fuzz-" + std::to_string(std::random_device()()) + ".";
   const auto path = std::filesystem::temp_directory_path() / (name + std::string(format));
   require(!(std::ofstream(path, std::ios::binary) << bytes).flush().fail(), "a temporary file");
-  if (format == "stl" || format == "obj" || format == "ply")
+  const auto is_among = [format](std::initializer_list<std::string_view> formats) {
+    return std::find(formats.begin(), formats.end(), format) != formats.end();
+  };
+  if (is_among({"stl", "obj", "ply", "off", "gltf", "glb", "3mf"})) {
     allow_refusal([&] { check_mesh(path); });
-  if (io::is_height_map(path)) allow_refusal([&] { check_map(path); });
-  if (format == "csv" || format == "xyz" || format == "npy" || format == "ply") {
+  }
+  if (io::is_height_map(path) && !(format == "tif" && is_large_tiff(path))) {
+    allow_refusal([&] { check_map(path); });
+  }
+  if (is_among({"csv", "txt", "npy", "ply", "xyz", "las"})) {
     allow_refusal([&] { check_table(path, io::TableKind::points); });
-    if (format != "xyz") allow_refusal([&] { check_table(path, io::TableKind::rays); });
+  }
+  if (is_among({"csv", "txt", "npy", "ply"})) {
+    allow_refusal([&] { check_table(path, io::TableKind::rays); });
   }
   std::filesystem::remove(path);
 }

@@ -1,5 +1,7 @@
 #include "surface_file.hpp"
 
+#include <limits>
+
 #include "output.hpp"
 #include "ply_output.hpp"
 
@@ -33,7 +35,8 @@ void add_build_options(Command& command, MeshFlags& flags) {
 }
 
 Option mesh_argument(MeshFlags& flags) {
-  return {"MESH", "", "A mesh: .stl, .obj, .ply, .gltf, .glb or .3mf", set_text(flags.path), true};
+  return {"MESH", "", "A mesh: .stl, .obj, .ply, .off, .gltf, .glb or .3mf", set_text(flags.path),
+          true};
 }
 
 }  // namespace
@@ -51,7 +54,8 @@ void add_mesh_options(Command& command, MeshFlags& flags) {
 void add_surface_options(Command& command, SurfaceFlags& flags) {
   const std::vector<Option> options = {
       {"SURFACE", "",
-       "A mesh (.stl, .obj, .ply, .gltf, .glb, .3mf) or a height map (.npy, .png, .asc)",
+       "A mesh (.stl, .obj, .ply, .off, .gltf, .glb, .3mf) or a height map (.npy, .png, .asc, "
+       ".tif)",
        set_text(flags.path), true},
       {"--spacing", "DX,DY",
        "The distance between a height map's samples (default: the file's, or 1,1)",
@@ -66,6 +70,11 @@ void add_surface_options(Command& command, SurfaceFlags& flags) {
        [&flags](const std::string& text) {
          parse_numbers(text, {&flags.height_scale.emplace(), 1});
        }},
+      {"--nodata", "V|none", "The value of a height map's holes (default: the usual marks)",
+       [&flags](const std::string& text) {
+         double& mark = flags.holes.no_data.emplace(std::numeric_limits<double>::quiet_NaN());
+         if (text != "none" && text != "nan") parse_numbers(text, {&mark, 1});
+       }},
   };
   command.options.insert(command.options.end(), options.begin(), options.end());
   add_build_options(command, flags);
@@ -77,9 +86,11 @@ void check_surface_flags(const SurfaceFlags& flags) {
     if (flags.options.precision == Precision::float64) {
       throw UsageError("--precision double is for a mesh, which " + flags.path + " is not");
     }
-  } else if (flags.spacing || flags.origin || flags.height_scale) {
-    throw UsageError("--spacing, --origin and --height-scale place a height map, which " +
-                     flags.path + " is not");
+  } else if (flags.spacing || flags.origin || flags.height_scale || flags.holes.no_data) {
+    throw UsageError(
+        "--spacing, --origin, --height-scale and --nodata place a height map (.npy, "
+        ".png, .asc or .tif), which " +
+        flags.path + " is not");
   }
 }
 
@@ -96,7 +107,8 @@ io::MeshData read_mesh_file(const MeshFlags& flags) {
 }
 
 io::HeightMap read_height_map_file(const SurfaceFlags& flags) {
-  io::HeightMap map = io::read_height_map(flags.path, {flags.height_scale.value_or(1)});
+  io::HeightMap map =
+      io::read_height_map(flags.path, {flags.height_scale.value_or(1)}, flags.holes);
   if (has_extension(flags.path, ".npy") && map.grid.columns <= 3 && map.grid.rows > 10) {
     report(flags.path + " looks like a list of points, but is read as a height map of " +
            counted(map.grid.rows, "row") + " and " + counted(map.grid.columns, "column"));

@@ -27,6 +27,7 @@ struct SurfaceFlags : MeshFlags {
   std::optional<Double2> spacing;
   std::optional<Double2> origin;
   std::optional<double> height_scale;
+  io::HoleOptions holes;
 };
 
 /// Adds MESH, --weld and --weld-tolerance, for a command that builds no kerf::Mesh.
