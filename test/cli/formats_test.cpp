@@ -62,6 +62,31 @@ TEST_F(Cli, AGridHasNorthUpAndFacesTheSky) {
       refused(run("kerf raycast cube.obj --rays rays.csv --height-scale 2"), 2, "height map"));
 }
 
+TEST_F(Cli, NodataNamesTheValueOfHoles) {
+  folder.write("a.npy", npy_file("<f4", "(2, 4)", bytes_of<float>({-9999, 1, 1, -5, 1, 1, 1, 1})));
+  folder.write("rays.csv", "0.5,0.25,9,0,0,-1\n2.5,0.25,9,0,0,-1\n");
+  const std::string cast = "kerf raycast a.npy --rays rays.csv --hits any";
+  EXPECT_EQ(table(cast).at("hit"), (Numbers{0, 1}));
+  EXPECT_TRUE(holds(run(cast).err, "a.npy: 1 hole"));
+  EXPECT_EQ(table(cast + " --nodata -5 --height-scale 2").at("hit"), (Numbers{1, 0}));
+  EXPECT_EQ(table(cast + " --nodata none").at("hit"), (Numbers{1, 1}));
+  EXPECT_TRUE(refused(run(cast + " --nodata low"), 2, "--nodata"));
+  EXPECT_TRUE(refused(run("kerf raycast cube.obj --rays rays.csv --nodata 0"), 2, "height map"));
+}
+
+TEST_F(Cli, AWritePastTheLimitOfAFilesSizeLeavesNothing) {
+  const std::string cast = "kerf raycast cube.obj --from 0.5,0.5,0.5 --count 200000 -o hits.csv";
+  // This run also compiles the kernels, which takes files of its own.
+  ASSERT_EQ(run(cast).status, 0);
+  folder.write("hits.csv", "old");
+  for (const char* blocks : {"200", "4000"}) {
+    const Outcome outcome = run(std::string("ulimit -f ") + blocks + "; " + cast);
+    EXPECT_TRUE(refused(outcome, 1, "hits.csv: cannot write: File too large"));
+    EXPECT_EQ(folder.read("hits.csv"), "old");
+    EXPECT_EQ(folder.entries(), 2);
+  }
+}
+
 TEST_F(Cli, PointsInPlaceOfASurfaceAreRemarkedOn) {
   folder.write("ray.csv", "0.5,0.25,2,0,0,-1\n");
   folder.write("cloud.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\n");

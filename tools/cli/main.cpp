@@ -32,6 +32,10 @@ int run_command(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
+#ifndef _WIN32
+  // A write past the limit of a file's size then fails like any other, with a message.
+  std::signal(SIGXFSZ, SIG_IGN);
+#endif
   try {
     return run_command(argc, argv);
   } catch (const std::bad_alloc&) {

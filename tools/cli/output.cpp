@@ -109,11 +109,15 @@ Output::Output(const std::string& path)
   swap_temporary(nullptr, temporary_.c_str());
   for (const int signal : {SIGINT, SIGTERM}) handle_unless_ignored(signal);
 #ifndef _WIN32
-  for (const int signal : {SIGHUP, SIGPIPE, SIGXFSZ}) handle_unless_ignored(signal);
+  for (const int signal : {SIGHUP, SIGPIPE}) handle_unless_ignored(signal);
 #endif
 }
 
-Output::~Output() { swap_temporary(temporary_.c_str(), nullptr); }
+Output::~Output() {
+  // The file goes first, since closing it takes time in which a signal may come.
+  if (!temporary_.empty()) std::remove(temporary_.c_str());
+  swap_temporary(temporary_.c_str(), nullptr);
+}
 
 Option table_option(std::string& path) {
   return {"-o,--output", "FILE", "Write FILE.csv or FILE.npy in place of standard output",
