@@ -29,7 +29,9 @@ void make_holes_where(io::Rows& heights, const Test& is_hole) {
 /// A mark and the samples may each be given as a float or as a double, so they are compared as
 /// floats. The samples must be no larger than largest_height, or not finite.
 void make_holes_at(io::Rows& heights, double mark) {
-  if (!(std::abs(mark) <= largest_height)) return;
+  if (std::abs(mark) > largest_height) {
+    return make_holes_where(heights, [](double height) { return std::isinf(height); });
+  }
   make_holes_where(heights, [mark](double height) {
     return static_cast<float>(height) == static_cast<float>(mark);
   });

@@ -1,8 +1,10 @@
 // Height maps in TIFF files: the images, and their strips or tiles.
 
 #include <algorithm>
+#include <cstdlib>
 #include <limits>
 #include <memory>
+#include <new>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -68,8 +70,10 @@ class TiffImage {
   /// that the file leaves out has the value `absent`.
   template <class Take>
   void read_band(std::size_t band, double absent, const Take& take) const {
-    // The memory stays untouched until libtiff has something to put there.
-    const std::unique_ptr<char[]> bytes(new char[block_rows_ * pitch_]);
+    // These zeros take no memory until libtiff has something to put there.
+    const std::unique_ptr<char[], void (*)(void*)> bytes(
+        static_cast<char*>(std::calloc(block_rows_, pitch_)), std::free);
+    if (!bytes) throw std::bad_alloc();
     const std::size_t step = interleaved_ ? bands_ : 1;
     for (std::size_t i = 0; i < blocks_; ++i) {
       const bool stored = decode(i + (interleaved_ ? 0 : band * blocks_), bytes.get());

@@ -24,6 +24,7 @@ TEST(EsriGrid, AsProgramsSaveIt) {
         with(clean, "-1\n1 2.1 -1", "-1.7976931348623157e+308\n1 2.1 -1,7977E308"),
         with(clean, "-1\n1 2.1 -1", "-1.79769313486232e+308\n1 2.1 -3.402823e+38"),
         with(clean, "-1\n1 2.1 -1", "null\n1 2.1 NULL"),
+        with(clean, "-1\n1 2.1 -1", "-inf\n1 2.1 -inf"),
         with(clean, "-1\n1 2.1 -1", "NA\n1 2.1 NA"),
         with(clean, "-1\n1 2.1 -1", "-1.#QNAN\n1 2.1 -1.#QNAN0"),
         with(clean, "2.1 -1", "2.1 -1.#IND00"),
