@@ -11,6 +11,9 @@
 // It has material on both sides, as where two bodies share a face.
 #define PARTITION 2
 
+// In place of a triangle's number: a wall's ray has met a surface from outside the material.
+#define BLOCKED 0xFFFFFFFEu
+
 // 1 or -1 to make a triangle face out of the material, or 0 for a partition.
 INLINE int facing_of(TURN_PARAMETER, const uint number) {
   const uint turn = turns ? turns[number] : 0;

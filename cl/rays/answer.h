@@ -24,7 +24,7 @@
 #define SET_FILTER(i, ray)
 #endif
 #if FROM_BEHIND
-#define SET_TURNS(ray) (ray)->turns = turns,
+#define SET_TURNS(ray) (ray)->turns = turns, (ray)->fronts_block = fronts_block != 0,
 #else
 #define SET_TURNS(ray)
 #endif

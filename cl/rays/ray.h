@@ -27,6 +27,7 @@ typedef struct {
 #endif
 #if FROM_BEHIND
   global const uchar* turns;
+  bool fronts_block;
 #endif
 } Ray;
 

@@ -16,7 +16,9 @@
 #endif
 
 #if FROM_BEHIND
-#define BEHIND_PARAMETER , TURN_PARAMETER
+// If `fronts_block` is set, a triangle that is met from the front ends the ray too, as number
+// BLOCKED. That loses every tie.
+#define BEHIND_PARAMETER , TURN_PARAMETER, const uint fronts_block
 #else
 #define BEHIND_PARAMETER
 #endif

@@ -62,7 +62,7 @@ INLINE bool visit_triangle(SURFACE_PARAMETERS, Ray* ray, const uint slot, Found*
 #if FILTERED
   if (!passes(&ray->filter, triangle_number(SURFACE_ARGUMENTS, slot))) return true;
 #endif
-  const Triangle triangle = load_triangle(SURFACE_ARGUMENTS, slot);
+  Triangle triangle = load_triangle(SURFACE_ARGUMENTS, slot);
   Crossing crossing = {0, 0, 0, 0, 0};
   if (!cross_quickly(&ray->line, triangle.a, triangle.b, triangle.c, &crossing) &&
       !cross_border(&ray->line, triangle.a, triangle.b, triangle.c, &crossing)) {
@@ -71,7 +71,10 @@ INLINE bool visit_triangle(SURFACE_PARAMETERS, Ray* ray, const uint slot, Found*
   }
   if (!in_range(ray, crossing)) return true;
 #if FROM_BEHIND
-  if (crossing.side == facing_of(ray->turns, triangle.number)) return true;
+  if (crossing.side == facing_of(ray->turns, triangle.number)) {
+    if (!ray->fronts_block) return true;
+    triangle.number = BLOCKED;
+  }
   if (starts_on(to_point(ray->origin), triangle.a, triangle.b, triangle.c)) return true;
 #endif
 #if PURPOSE == CLOSEST

@@ -59,16 +59,18 @@ kernel void aim_into_walls(RANGE, MESH_PARAMETERS, SPAN(const uint, slots), SPAN
 }
 
 // The nearest hit of each triangle's rays. Ties go to the lowest number. If `rays` is given,
-// `escaped` is set once the first ray of a triangle with an area has met nothing.
+// `strayed` is set once a ray of a triangle with an area is BLOCKED or has met nothing.
 kernel void pick_thinnest(RANGE, SPAN(const float, ts), SPAN(const uint, numbers),
                           const uint cone_rays, SPAN(float, thickness), SPAN(uint, opposite),
-                          SPAN(const real, rays), global uint* escaped) {
+                          SPAN(const real, rays), global uint* strayed) {
   FOR_EACH_ITEM (i) {
     float least = INFINITY;
     uint met = MISS;
+    uint highest = 0;
     for (uint k = 0; k < cone_rays; ++k) {
       const float t = ITEM(ts, i)[k];
       const uint number = ITEM(numbers, i)[k];
+      highest = max(highest, number);
       if (t < least || (t == least && number < met)) {
         least = t;
         met = number;
@@ -76,6 +78,6 @@ kernel void pick_thinnest(RANGE, SPAN(const float, ts), SPAN(const uint, numbers
     }
     *ITEM(thickness, i) = least;
     *ITEM(opposite, i) = met;
-    if (rays && *ITEM(numbers, i) == MISS && !isnan(ITEM(rays, i)[3])) atomic_or(escaped, 1);
+    if (rays && highest >= BLOCKED && !isnan(ITEM(rays, i)[3])) atomic_or(strayed, 1);
   }
 }

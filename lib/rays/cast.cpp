@@ -82,8 +82,10 @@ void Cast::launch(const Kernel& kernel, const RaySpans& rays, std::uint64_t coun
     const Buffer& masks = target_.masks != nullptr ? *target_.masks : none;
     arguments.insert(arguments.end(), {rays.ignore, target_.first_number, masks, query_.mask});
   }
-  if (variant_.from_behind)
-    arguments.emplace_back(target_.turns != nullptr ? *target_.turns : none);
+  if (variant_.from_behind) {
+    arguments.insert(arguments.end(), {target_.turns != nullptr ? *target_.turns : none,
+                                       query_.fronts_block ? 1U : 0U});
+  }
   arguments.insert(arguments.end(), more.begin(), more.end());
   // Only a program with DOUBLES has a parameter for t_double, the last of the hits' fields.
   const bool spare_field = fields.size() > 1 && !variant_.doubles;

@@ -31,6 +31,10 @@ struct RayQuery {
   /// Only hits from within the material count, and not those of a triangle that the ray starts on.
   bool from_behind = false;
 
+  /// With `from_behind`: a hit from outside the material counts too, as the triangle `blocked`.
+  bool fronts_block = false;
+  static constexpr std::uint32_t blocked = miss - 1;
+
   /// The rays are in the kernels' coordinates already, so no origin is taken from them.
   bool local = false;
 

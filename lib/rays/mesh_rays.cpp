@@ -25,7 +25,9 @@ struct PieceAnswer {
 
   [[nodiscard]] PieceHit hit(std::uint64_t ray, std::size_t i, std::size_t first_triangle) const {
     PieceHit found{ray, lists.hits[i], flags.empty() ? interior : flags[i]};
-    if (found.hit) found.hit.triangle += static_cast<std::uint32_t>(first_triangle);
+    if (found.hit.triangle < RayQuery::blocked) {
+      found.hit.triangle += static_cast<std::uint32_t>(first_triangle);
+    }
     return found;
   }
 };

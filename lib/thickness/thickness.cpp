@@ -66,10 +66,11 @@ class WallGauge {
         rays_(Access::context(mesh.runtime), mesh.scratch_memory(), mesh.real_scalar(), 8),
         hits_(Access::context(mesh.runtime), mesh.scratch_memory()) {}
 
-  // With `watch`, returns whether the ray against some triangle's normal has met nothing.
+  // With `watch`, returns whether a ray has met nothing, or a triangle from the front. The walls
+  // are then wrong.
   bool measure(Walls& walls, bool watch) {
-    escaped_ = watch ? call_.allocate(4) : Buffer();
-    if (watch) call_.fill(escaped_, 1, 0);
+    strayed_ = watch ? call_.allocate(4) : Buffer();
+    if (watch) call_.fill(strayed_, 1, 0);
     const std::size_t total = walls.size();
     const std::uint64_t rays = mesh_.scratch_items(call_, 8 * scalar_size(mesh_.real_scalar()));
     const std::size_t batch = std::max<std::size_t>(rays / cone_rays_, 1);
@@ -83,7 +84,7 @@ class WallGauge {
       pick(View(walls.thickness).slice(first, count), View(walls.opposite).slice(first, count));
     }
     call_.finish();
-    return watch && call_.read<std::uint32_t>(escaped_) != 0;
+    return watch && call_.read<std::uint32_t>(strayed_) != 0;
   }
 
  private:
@@ -139,6 +140,7 @@ class WallGauge {
                        .hits = &hits_,
                        .mask = mask_,
                        .from_behind = true,
+                       .fronts_block = static_cast<bool>(strayed_),
                        .local = true});
   }
 
@@ -149,12 +151,12 @@ class WallGauge {
            {.count = thickness.size(),
             .inputs = {{Access::regroup(hits_.t, cone_rays_)},
                        {Access::regroup(hits_.triangle, cone_rays_), Scalar::uint32},
-                       {escaped_ ? cones() : View(), mesh_.real_scalar()}},
+                       {strayed_ ? cones() : View(), mesh_.real_scalar()}},
             .outputs = {{thickness}, {opposite, Scalar::uint32}}},
            [&](const Batch& batch) {
              call_.launch({thickness_program, "pick_thinnest", Unit::item, variant}, batch.count,
                           {batch.inputs[0], batch.inputs[1], cone_rays_, batch.outputs[0],
-                           batch.outputs[1], batch.inputs[2], escaped_});
+                           batch.outputs[1], batch.inputs[2], strayed_});
            });
   }
 
@@ -165,7 +167,7 @@ class WallGauge {
   Resident cone_;
   ScratchArray rays_;
   Hits hits_;
-  Buffer escaped_;
+  Buffer strayed_;
   Buffer slots_;
   std::optional<std::uint32_t> slots_view_;  // MeshView::first_triangle of the slots' view.
 };
@@ -176,14 +178,17 @@ void measure_walls(MeshState& mesh, Walls& walls, const ThicknessOptions& option
     const std::size_t count = mesh.facts().triangle_count;
     size_fields(call, {{&walls.thickness}, {&walls.opposite}}, count);
     if (count == 0) return;
-    // No ray gets out of a solid whose triangles face outwards. So the first measurement shows, at
-    // no cost, whether a closed mesh must be oriented.
+    // Where triangles face outwards and bodies are apart, each ray first meets one from behind. So
+    // measuring such a mesh shows, at no cost, that it need not be oriented.
     const bool unsure = !examine_solid(call, mesh, options.mask).faces_out;
     const auto measure = [&](bool watch) {
       const ProgressScope scope(call.advance(), watch ? 0.9 : 1);
       return WallGauge(call, mesh, cone, options.mask).measure(walls, watch);
     };
-    if (measure(unsure) && !orient_solid(call, mesh, options.mask).turns.empty()) measure(false);
+    if (measure(unsure)) {
+      orient_solid(call, mesh, options.mask);
+      measure(false);
+    }
     mesh.solidity(options.mask).faces_out = true;
   });
 }

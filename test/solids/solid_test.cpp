@@ -125,6 +125,18 @@ TEST(Solids, OneFaultyBodyLeavesTheOthersAsTheyAre) {
   }
 }
 
+TEST(Solids, AMirroredPartIsFoundInsideASoundHousing) {
+  Soup sound = soup_of({{0, 12, 0}, {1, 11, 1, true}});
+  Soup soup = sound;
+  const Soup part = placed(workloads::soup(lumpy_ball(16)), 2, {6, 6, 6});
+  append(sound, part);
+  append(soup, inside_out(part));
+  const Walls wanted = Mesh(context(), sound).thickness();
+  for (const Context& own : {context(), other_variants(), piecewise_context()}) {
+    EXPECT_EQ(Mesh(own, soup).thickness().opposite.to_vector(), wanted.opposite.to_vector());
+  }
+}
+
 // A fan from the first corner splits a quad and its reverse along different diagonals.
 TEST(Solids, MayHaveTwoSidesThatAreSplitDifferently) {
   for (const float twist : {0.0F, 0.25F}) {
@@ -161,7 +173,8 @@ TEST(Solids, AreTheSameInPiecesAndInDoubles) {
   for (const Soup& soup : {muddled(sound), two_sided(sound), inside_out(sound)}) {
     const Mesh pieces(small, soup);
     ASSERT_EQ(pieces.device_bytes(), 0);
-    EXPECT_EQ(pieces.thickness().thickness.to_vector(), Mesh(context(), soup).thickness().thickness.to_vector());
+    EXPECT_EQ(pieces.thickness().thickness.to_vector(),
+              Mesh(context(), soup).thickness().thickness.to_vector());
     EXPECT_EQ(pieces.inside(points).to_vector(), inside);
     EXPECT_EQ(pieces.device_bytes(), 0);
     const Mesh doubles(context(), soup, {.precision = Precision::float64});

@@ -37,9 +37,9 @@ void run_mesh_points(const MeshPointsFlags& flags, const MeshPointsWork& work) {
   }
   Query query(flags.query);
   const Mesh mesh = load_mesh(query.context(), flags.mesh);
-  if (work.asks_inside && !mesh.is_closed()) {
+  if (work.asks_inside && !mesh.is_solid()) {
     report(flags.mesh.path +
-           " is not watertight, or not consistently wound, so inside is approximate; see "
+           " is not watertight, or cannot be oriented, so inside is approximate; see "
            "'kerf info' and --weld");
   }
   std::uint64_t done = 0;

@@ -27,7 +27,7 @@ void add_mesh_points_options(Command& command, MeshPointsFlags& flags,
 
 struct MeshPointsWork {
   std::vector<io::Column> columns;
-  bool asks_inside = false;  ///< If so, a mesh that fails is_closed() is reported.
+  bool asks_inside = false;  ///< If so, a mesh that fails is_solid() is reported.
   std::string tally;         ///< What `answer` counts, for the summary.
 
   /// Appends the rows of some points, which have these numbers, and returns its count of them.

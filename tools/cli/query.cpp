@@ -29,6 +29,12 @@ void add_query_options(Command& command, QueryFlags& flags) {
   command.options.insert(command.options.end(), options.begin(), options.end());
 }
 
+Option local_origin_option(std::optional<Double3>& origin) {
+  return {"--local-origin", "X,Y,Z",
+          "The point near which floats are finest (default: near most of the data)",
+          [&origin](const std::string& text) { parse_numbers(text, origin.emplace()); }};
+}
+
 const char* kind_name(DeviceKind kind) {
   if (kind == DeviceKind::gpu) return "GPU";
   return kind == DeviceKind::cpu ? "CPU" : "other";

@@ -5,6 +5,7 @@
 
 #include "command.hpp"
 #include "kerf/context.hpp"
+#include "kerf/types.hpp"
 #include "output.hpp"
 #include "progress_bar.hpp"
 
@@ -19,6 +20,9 @@ struct QueryFlags {
 
 /// Adds --device, --chunk, --group-size, --memory-limit, --trace, --profile and -v.
 void add_query_options(Command& command, QueryFlags& flags);
+
+/// `--local-origin X,Y,Z`.
+Option local_origin_option(std::optional<Double3>& origin);
 
 /// "GPU", "CPU" or "other".
 const char* kind_name(DeviceKind kind);

@@ -4,6 +4,7 @@
 
 #include "output.hpp"
 #include "ply_output.hpp"
+#include "query.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -25,6 +26,7 @@ void add_weld_options(Command& command, MeshFlags& flags) {
 /// The flags of every command that builds a kerf::Mesh.
 void add_build_options(Command& command, MeshFlags& flags) {
   add_weld_options(command, flags);
+  command.options.push_back(local_origin_option(flags.options.local_origin));
   command.options.push_back(
       {"--precision", "TYPE", "What to hold the mesh and compute in: float (default) or double",
        [&flags](const std::string& text) {
@@ -134,7 +136,8 @@ Mesh load_mesh(const Context& context, const MeshFlags& flags, const io::MeshDat
 std::unique_ptr<Surface> load_surface(const Context& context, const SurfaceFlags& flags) {
   if (!io::is_height_map(flags.path)) return std::make_unique<Mesh>(load_mesh(context, flags));
   const io::HeightMap map = read_height_map_file(flags);
-  auto field = std::make_unique<HeightField>(context, map.heights, map.grid);
+  auto field = std::make_unique<HeightField>(context, map.heights, map.grid,
+                                             HeightFieldOptions{flags.options.local_origin});
   if (const std::size_t count = field->holes(); count != 0) {
     report(flags.path + ": " + counted(count, "hole") + " (samples without a height)");
   }

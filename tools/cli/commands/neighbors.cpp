@@ -19,6 +19,7 @@ struct NeighborsFlags {
   TableFlags queries{.columns_flag = "--query-columns"};
   std::optional<std::uint64_t> k;
   std::optional<double> radius;
+  PointSetOptions options;
   std::string output;
   QueryFlags query;
 };
@@ -80,7 +81,7 @@ void run_neighbors(const NeighborsFlags& flags) {
   constexpr auto integer = io::ColumnType::integer;
   TableOutput table(flags.output, {{"query", integer}, {"point", integer}, {"distance"}});
   Query query(flags.query);
-  const PointSet set(query.context(), points);
+  const PointSet set(query.context(), points, flags.options);
   if (const std::size_t lost = set.non_finite_points(); lost != 0) {
     report(flags.points.path + ": ignoring " + counted(lost, "point") +
            " with a NaN or infinite coordinate");
@@ -115,6 +116,7 @@ Command neighbors_command() {
        {"--queries", "FILE", "Points to find neighbours for, in the same formats",
         set_text(flags->queries.path)},
        columns_option(flags->queries, "x,y[,z] in the queries"),
+       local_origin_option(flags->options.local_origin),
        {"--k", "K", "The most neighbours of a query",
         [flags](const std::string& text) { flags->k = parse_count(text, 1); }},
        {"--radius", "R", "The largest distance, which itself counts",

@@ -174,7 +174,8 @@ void run_render(const RenderFlags& flags) {
   std::unique_ptr<Surface> surface;
   Walls walls;
   if (terrain) {
-    surface = std::make_unique<HeightField>(query.context(), map.heights, map.grid);
+    surface = std::make_unique<HeightField>(query.context(), map.heights, map.grid,
+                                            HeightFieldOptions{flags.surface.options.local_origin});
   } else {
     auto mesh = std::make_unique<Mesh>(load_mesh(query.context(), flags.surface, data));
     if (flags.color == "thickness") mesh->thickness(walls, cone);
