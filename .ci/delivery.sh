@@ -44,8 +44,8 @@ stage_install() {
   check_prefix "$scratch/archive"
 
   step "From the Debian package"
-  dpkg-deb --field "$scratch"/packages/*.deb Depends | grep opencl | grep tinygltf | grep lib3mf |
-    grep libpng
+  dpkg-deb --field "$scratch"/packages/*.deb Depends | grep opencl | grep libzip | grep uriparser |
+    grep libsodium | grep libpng | grep libtiff
   dpkg-deb --extract "$scratch"/packages/*.deb "$scratch/deb"
   check_prefix "$scratch/deb/usr"
 }

@@ -3,9 +3,11 @@
 
 build_packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-clhpp-headers libspdlog-dev
   nlohmann-json3-dev libcli11-dev libbenchmark-dev libpng-dev libpugixml-dev libuv1-dev
-  libxxhash-dev pkg-config libtinygltf-dev lib3mf-dev libtiff-dev libstb-dev fonts-dejavu-core)
+  libxxhash-dev pkg-config libzip-dev liburiparser-dev libsodium-dev libtiff-dev libstb-dev
+  fonts-dejavu-core)
 test_packages=(pocl-opencl-icd libgtest-dev libgmock-dev libgmp-dev libembree-dev libtbb-dev
-  libnanoflann-dev libeigen3-dev occt-misc assimp-testmodels locales clang-tidy shellcheck)
+  libnanoflann-dev libeigen3-dev libtinygltf-dev occt-misc assimp-testmodels locales clang-tidy
+  shellcheck)
 
 is_installed() {
   dpkg-query --show --showformat '${db:Status-Status}\n' "$1" 2>/dev/null |

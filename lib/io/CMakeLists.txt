@@ -14,12 +14,18 @@ set_target_properties(kerf_io PROPERTIES
   SOVERSION ${PROJECT_VERSION_MAJOR})
 kerf_export_api_alone(kerf_io)
 
-# Formats that are read through another library, each if its option is on and the library is found.
-function(kerf_optional_format name library)
-  if(KERF_WITH_${name} AND TARGET ${library})
+# Formats that are read through other libraries, each if its option is on and those are found.
+function(kerf_optional_format name libraries)
+  set(wanted ${KERF_WITH_${name}})
+  foreach(library IN LISTS libraries)
+    if(NOT TARGET ${library})
+      set(wanted OFF)
+    endif()
+  endforeach()
+  if(wanted)
     target_sources(kerf_io PRIVATE ${ARGN})
     target_compile_definitions(kerf_io PRIVATE KERF_HAS_${name})
-    target_link_libraries(kerf_io PRIVATE ${library})
+    target_link_libraries(kerf_io PRIVATE ${libraries})
   elseif(KERF_BUILD_TESTS)
     message(WARNING "kerf will not read ${name}, and the tests of that format will fail")
   else()
@@ -27,9 +33,23 @@ function(kerf_optional_format name library)
   endif()
 endfunction()
 
-option(KERF_WITH_GLTF "Read glTF and GLB, if tinygltf is found" ON)
-find_package(TinyGLTF QUIET)
-kerf_optional_format(GLTF TinyGLTF::TinyGLTF gltf.cpp gltf_model.cpp gltf_uri.cpp)
+# Makes the target kerf_NAME of a library for which Debian has no CMake package that works alone.
+function(kerf_find_c_library name header)
+  find_path(KERF_${name}_INCLUDE_DIR ${header})
+  find_library(KERF_${name}_LIBRARY NAMES ${name} lib${name})
+  if(KERF_${name}_INCLUDE_DIR AND KERF_${name}_LIBRARY)
+    add_library(kerf_${name} UNKNOWN IMPORTED)
+    set_target_properties(kerf_${name} PROPERTIES
+      IMPORTED_LOCATION "${KERF_${name}_LIBRARY}"
+      INTERFACE_INCLUDE_DIRECTORIES "${KERF_${name}_INCLUDE_DIR}")
+  endif()
+endfunction()
+
+option(KERF_WITH_GLTF "Read glTF and GLB, if uriparser and libsodium (for base64) are found" ON)
+kerf_find_c_library(uriparser uriparser/Uri.h)
+kerf_find_c_library(sodium sodium.h)
+file(GLOB gltf_sources CONFIGURE_DEPENDS gltf*.cpp)
+kerf_optional_format(GLTF "kerf_uriparser;kerf_sodium" ${gltf_sources})
 
 option(KERF_WITH_PNG "Read PNG height maps, if libpng is found" ON)
 find_package(PNG QUIET)
@@ -40,14 +60,8 @@ find_package(TIFF QUIET)
 file(GLOB tiff_sources CONFIGURE_DEPENDS tiff_*.cpp)
 kerf_optional_format(TIFF TIFF::TIFF ${tiff_sources})
 
-# The pkg-config file of lib3mf 1.8 asks for libraries that a program does not need.
-option(KERF_WITH_3MF "Read 3MF, if lib3mf 1.8 is found" ON)
-find_path(KERF_3MF_INCLUDE_DIR Model/COM/NMR_DLLInterfaces.h PATH_SUFFIXES lib3mf)
-find_library(KERF_3MF_LIBRARY 3MF)
-if(KERF_3MF_INCLUDE_DIR AND KERF_3MF_LIBRARY)
-  add_library(kerf_lib3mf UNKNOWN IMPORTED)
-  set_target_properties(kerf_lib3mf PROPERTIES
-    IMPORTED_LOCATION "${KERF_3MF_LIBRARY}"
-    INTERFACE_INCLUDE_DIRECTORIES "${KERF_3MF_INCLUDE_DIR}")
-endif()
-kerf_optional_format(3MF kerf_lib3mf three_mf.cpp)
+option(KERF_WITH_3MF "Read 3MF, if libzip, pugixml and uriparser are found" ON)
+kerf_find_c_library(zip zip.h)
+find_package(pugixml QUIET)
+file(GLOB three_mf_sources CONFIGURE_DEPENDS three_mf*.cpp)
+kerf_optional_format(3MF "kerf_zip;pugixml::pugixml;kerf_uriparser" ${three_mf_sources})

@@ -1,145 +1,139 @@
-// The triangles of a glTF scene, in its rest pose.
+// The scene of a glTF file, as it stands when no animation plays.
 
-#include <algorithm>
-#include <numeric>
+#include <map>
+#include <memory>
 #include <utility>
 
-#include "io/faces.hpp"
-#include "io/gltf_model.hpp"
+#include "io/gltf_mesh.hpp"
+#include "io/gltf_pose.hpp"
 #include "io/mesh_formats.hpp"
 #include "io/scene.hpp"
 
 namespace kerf::detail {
 namespace {
 
-/// A node has a matrix, column after column, or else is scaled, rotated and moved in that order.
-Placement gltf_placement(const GltfModel& model, const tinygltf::Node& node) {
-  const auto given = [&](const std::vector<double>& numbers, std::vector<double> otherwise) {
-    if (numbers.empty()) return otherwise;
-    if (numbers.size() != otherwise.size()) model.file().fail("a node's transform is incomplete");
-    return numbers;
-  };
-  Placement placement{};
-  if (!node.matrix.empty()) {
-    const std::vector<double> matrix = given(node.matrix, std::vector<double>(16));
-    for (std::size_t i = 0; i < 12; ++i) placement[i % 3][i / 3] = matrix[i / 3 * 4 + i % 3];
-    return placement;
-  }
-  const std::vector<double> scale = given(node.scale, {1, 1, 1});
-  const std::vector<double> move = given(node.translation, {0, 0, 0});
-  const std::vector<double> q = given(node.rotation, {0, 0, 0, 1});
-  // Files round their quaternions, so the length is not quite 1.
-  const double squared = std::inner_product(q.begin(), q.end(), q.begin(), 0.0);
-  const double twice = squared == 0 ? 0 : 2 / squared;
-  for (std::size_t i = 0; i < 3; ++i) {
-    const std::size_t j = (i + 1) % 3;
-    const std::size_t k = (i + 2) % 3;
-    placement[i][i] = (1 - twice * (q[j] * q[j] + q[k] * q[k])) * scale[i];
-    placement[i][j] = twice * (q[i] * q[j] - q[k] * q[3]) * scale[j];
-    placement[i][k] = twice * (q[i] * q[k] + q[j] * q[3]) * scale[k];
-    placement[i][3] = move[i];
-  }
-  return placement;
-}
+/// What the parts of a scene are loaded from. They keep it alive.
+struct GltfSource {
+  GltfSource(InputFile& file, const std::filesystem::path& folder) : model(file, folder) {}
 
-ScenePart load_primitive(const GltfModel& model, const tinygltf::Primitive& primitive,
-                         std::size_t triangles) {
-  ScenePart part{model.numbers(primitive.attributes.at("POSITION"), 3)};
-  if (const auto uvs = primitive.attributes.find("TEXCOORD_0"); uvs != primitive.attributes.end()) {
-    part.uvs = model.numbers(uvs->second, 2);
-    if (part.uvs.size() / 2 != part.positions.size() / 3) {
-      model.file().fail("a primitive has more or fewer UVs than positions");
+  GltfModel model;
+  GltfPose pose{model};
+  std::map<std::size_t, GltfMesh> meshes;
+};
+
+/// Takes the nodes that the scene reaches, and the meshes of those.
+class GltfSceneBuilder {
+ public:
+  explicit GltfSceneBuilder(std::shared_ptr<GltfSource> source)
+      : source_(std::move(source)), model_(source_->model) {}
+
+  Scene build() {
+    scene_.unit = "meter";
+    // The default scene, or the first, or else every node without a parent.
+    if (model_["scenes"]) {
+      const GltfValue json =
+          model_.item("scenes", model_["scene"].reference().value_or(0), "scene");
+      scene_.nodes[Scene::root].name = json["name"].label();
+      adopt_all(Scene::root, json["nodes"]);
+    } else {
+      for (const std::size_t node : source_->pose.roots()) adopt(Scene::root, node);
     }
-    // In glTF, v runs downwards.
-    for (std::size_t i = 1; i < part.uvs.size(); i += 2) part.uvs[i] = 1 - part.uvs[i];
-  }
-  const bool indexed = primitive.indices >= 0;
-  const std::vector<double> indices =
-      indexed ? model.numbers(primitive.indices, 1) : std::vector<double>();
-  part.triangles.resize(triangles);
-  for (std::size_t i = 0; i < triangles; ++i) {
-    std::array<std::size_t, 3> corners = {3 * i, 3 * i + 1, 3 * i + 2};
-    if (primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP) corners = strip_triangle(i);
-    if (primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN) corners = {i + 1, i + 2, 0};
-    for (std::size_t k = 0; k < 3; ++k) {
-      const double index = indexed ? indices[corners[k]] : static_cast<double>(corners[k]);
-      part.triangles[i][k] = index >= 0 && index < miss ? static_cast<std::uint32_t>(index) : miss;
+    while (!undescribed_.empty()) {
+      const std::size_t node = undescribed_.back();
+      undescribed_.pop_back();
+      describe(node);
     }
+    return std::move(scene_);
   }
-  return part;
-}
 
-/// Points and lines have no triangles.
-SceneNode primitive_node(const GltfModel& model, const tinygltf::Primitive& primitive) {
-  const auto positions = primitive.attributes.find("POSITION");
-  if (primitive.mode < 0 || primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN) {
-    model.file().fail("unknown primitive mode " + std::to_string(primitive.mode));
+ private:
+  void adopt(std::size_t parent, std::size_t node) {
+    const Placement placement = gltf_placement(model_.item("nodes", node, "node"));
+    const auto [found, is_new] = place_of_node_.try_emplace(node, scene_.nodes.size());
+    if (is_new) {
+      scene_.nodes.emplace_back();
+      undescribed_.push_back(node);
+    }
+    scene_.nodes[parent].children.push_back({found->second, placement});
   }
-  if (primitive.mode < TINYGLTF_MODE_TRIANGLES || positions == primitive.attributes.end())
-    return {};
-  const std::size_t vertices = model.count(positions->second);
-  const std::size_t corners = primitive.indices >= 0 ? model.count(primitive.indices) : vertices;
-  const bool list = primitive.mode == TINYGLTF_MODE_TRIANGLES;
-  if (list && corners % 3 != 0) {
-    model.file().fail("a list of triangles has " + std::to_string(corners) + " corners");
-  }
-  const std::size_t triangles = list ? corners / 3 : std::max<std::size_t>(corners, 2) - 2;
-  return {{}, vertices, triangles, [&model, &primitive, triangles] {
-            return load_primitive(model, primitive, triangles);
-          }};
-}
 
-/// Those of the default scene, or of the first, or else every node without a parent.
-std::vector<int> gltf_roots(const GltfModel& model) {
-  if (!model->scenes.empty()) {
-    return model.item(model->scenes, std::max(model->defaultScene, 0), "scene").nodes;
+  void adopt_all(std::size_t parent, const GltfValue& nodes) {
+    for (std::size_t i = 0; i < nodes.size(); ++i) adopt(parent, nodes.at(i).whole());
   }
-  std::vector<int> roots(model->nodes.size());
-  std::iota(roots.begin(), roots.end(), 0);
-  for (const tinygltf::Node& node : model->nodes) {
-    for (const int child : node.children) roots[child] = -1;
+
+  void describe(std::size_t node) {
+    const GltfValue json = model_["nodes"].at(node);
+    const std::size_t place = place_of_node_.at(node);
+    scene_.nodes[place].name = json["name"].label();
+    if (json["extensions"]["EXT_mesh_gpu_instancing"]) {
+      json.fail("uses the extension 'EXT_mesh_gpu_instancing'; export it without");
+    }
+    if (const auto mesh = json["mesh"].reference()) {
+      // A skin's joints put the vertices in the world, whatever moves the node.
+      const auto skin = json["skin"].reference();
+      const std::size_t part =
+          skin || json["weights"] ? posed_part(*mesh, node, json) : shared_part(*mesh);
+      scene_.nodes[place].children.push_back({part, unmoved, "", skin.has_value()});
+    }
+    adopt_all(place, json["children"]);
   }
-  std::erase(roots, -1);
-  return roots;
-}
+
+  const GltfMesh& mesh_at(std::size_t index) {
+    const GltfValue json = model_.item("meshes", index, "mesh");
+    return source_->meshes.try_emplace(index, model_, json).first->second;
+  }
+
+  /// The part of all the nodes that take the mesh as it is.
+  std::size_t shared_part(std::size_t index) {
+    const auto [found, is_new] = place_of_mesh_.try_emplace(index, scene_.nodes.size());
+    if (is_new) {
+      const GltfMesh& mesh = mesh_at(index);
+      add_part(mesh, std::nullopt, std::nullopt).name = model_["meshes"].at(index)["name"].label();
+    }
+    return found->second;
+  }
+
+  /// The part of one node that has weights or a skin of its own. It goes by the node's name.
+  std::size_t posed_part(std::size_t index, std::size_t node, const GltfValue& json) {
+    std::optional<std::vector<GltfMorph>> morphs;
+    if (const GltfValue weights = json["weights"]) morphs = gltf_morphs(weights);
+    std::optional<GltfSkin> skin;
+    if (const auto number = json["skin"].reference()) {
+      skin.emplace(GltfSkin{source_->pose.joints(*number), source_->pose.world(node)});
+    }
+    add_part(mesh_at(index), morphs, skin).name = json["name"].label();
+    return scene_.nodes.size() - 1;
+  }
+
+  SceneNode& add_part(const GltfMesh& mesh, const std::optional<std::vector<GltfMorph>>& morphs,
+                      const std::optional<GltfSkin>& skin) {
+    SceneNode& part = scene_.nodes.emplace_back();
+    part.vertices = mesh.vertices();
+    part.triangles = mesh.triangles();
+    part.load = [kept = std::shared_ptr<const GltfMesh>(source_, &mesh), morphs, skin] {
+      return std::make_shared<io::MeshData>(
+          kept->load(morphs ? *morphs : kept->default_morphs(), skin));
+    };
+    return part;
+  }
+
+  std::shared_ptr<GltfSource> source_;
+  const GltfModel& model_;
+  Scene scene_;
+  // From the file's numbers to those in the scene.
+  std::map<std::size_t, std::size_t> place_of_node_;
+  std::map<std::size_t, std::size_t> place_of_mesh_;
+  std::vector<std::size_t> undescribed_;
+};
 
 }  // namespace
 
+Scene read_gltf_scene(InputFile& file, const std::filesystem::path& folder) {
+  return GltfSceneBuilder(std::make_shared<GltfSource>(file, folder)).build();
+}
+
 io::MeshData read_gltf(InputFile file, const std::filesystem::path& folder) {
-  const GltfModel model(std::move(file), folder);
-  // The file's nodes, its meshes, the scene, and then the primitives.
-  const std::size_t first_mesh = model->nodes.size();
-  const std::size_t root = first_mesh + model->meshes.size();
-  std::vector<SceneNode> nodes(root + 1);
-  const auto adopt = [&](std::size_t parent, const std::vector<int>& children) {
-    for (const int child : children) {
-      const Placement placement = gltf_placement(model, model.item(model->nodes, child, "node"));
-      nodes[parent].children.push_back({static_cast<std::size_t>(child), placement});
-    }
-  };
-  for (std::size_t i = 0; i < first_mesh; ++i) {
-    const tinygltf::Node& node = model->nodes[i];
-    if (node.extensions.contains("EXT_mesh_gpu_instancing")) {
-      model.file().fail("it uses the extension 'EXT_mesh_gpu_instancing'; export it without");
-    }
-    if (node.mesh != -1) {
-      if (model.item(model->meshes, node.mesh, "mesh").primitives.empty()) {
-        model.file().fail("mesh " + std::to_string(node.mesh) + " has no primitives");
-      }
-      nodes[i].children.push_back({first_mesh + node.mesh});
-    }
-    adopt(i, node.children);
-  }
-  adopt(root, gltf_roots(model));
-  for (std::size_t i = 0; i < model->meshes.size(); ++i) {
-    for (const tinygltf::Primitive& primitive : model->meshes[i].primitives) {
-      nodes[first_mesh + i].children.push_back({nodes.size()});
-      nodes.push_back(primitive_node(model, primitive));
-    }
-  }
-  io::MeshData mesh = flatten_scene(nodes, root, model.file());
-  mesh.unit = "meter";
-  return mesh;
+  return flatten_scene(read_gltf_scene(file, folder), file);
 }
 
 }  // namespace kerf::detail

@@ -1,63 +1,54 @@
 #pragma once
 
-#include <tiny_gltf.h>
-
+#include <deque>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "io/input_file.hpp"
+#include "io/gltf_json.hpp"
 
 namespace kerf::detail {
 
-/// A glTF 2 file as tinygltf parses it, and the checks of numbers and ranges that tinygltf leaves
-/// to its user.
+/// The JSON and the buffers of a glTF 2 file, in text or as GLB.
 class GltfModel {
  public:
-  /// Reads no image, and buffers only from `folder` and below.
-  GltfModel(InputFile file, std::filesystem::path folder);
+  /// Reads no image, and buffers only from `folder` and below. `file` outlives this object.
+  GltfModel(InputFile& file, const std::filesystem::path& folder);
+  GltfModel(const GltfModel&) = delete;
+  GltfModel& operator=(const GltfModel&) = delete;
 
-  [[nodiscard]] const tinygltf::Model* operator->() const { return &model_; }
   [[nodiscard]] const InputFile& file() const { return file_; }
 
-  template <class Item>
-  [[nodiscard]] const Item& item(const std::vector<Item>& list, int index, const char* name) const {
-    if (index < 0 || static_cast<std::size_t>(index) >= list.size()) {
-      file_.fail(std::string("there is no ") + name + " " + std::to_string(index));
-    }
-    return list[index];
+  /// A member of the outermost object.
+  [[nodiscard]] GltfValue operator[](const std::string& key) const {
+    return GltfValue(*json_, file_)[key];
   }
 
-  /// The items of an accessor, which the buffers are large enough for.
-  [[nodiscard]] std::size_t count(int accessor) const;
+  /// An item of such a member, which must exist. A refusal calls it `noun`.
+  [[nodiscard]] GltfValue item(const char* list, std::uint64_t index, const char* noun) const;
 
-  /// `width` numbers for each item.
-  [[nodiscard]] std::vector<double> numbers(int accessor, std::size_t width) const;
+  [[nodiscard]] std::string_view buffer(std::uint64_t index) const;
+
+  /// Bytes that several buffers share count once.
+  [[nodiscard]] std::uint64_t buffer_bytes() const { return buffer_bytes_; }
 
  private:
-  struct Run {
-    int view;
-    std::size_t offset;
-    int component_type;
-    std::size_t count;
-    std::size_t width;
-    bool normalized;
-  };
+  std::string_view split_glb();
+  void check_version() const;
+  void check_extensions() const;
+  std::string_view fetch(const GltfValue& buffer, const std::filesystem::path& folder);
 
-  void load();
-  void check_version_and_extensions() const;
-  std::string locate(const std::string& decoded);
-  [[nodiscard]] std::vector<double> read(const Run& run) const;
-
-  InputFile file_;
-  std::filesystem::path folder_;
-  tinygltf::Model model_;
-  std::string_view json_;  // During load().
-  std::optional<std::vector<std::string>> buffer_uris_;
-  std::string refused_uri_;
-  std::size_t buffer_bytes_ = 0;
+  const InputFile& file_;
+  std::string bytes_;
+  std::optional<std::string_view> binary_chunk_;
+  std::shared_ptr<const nlohmann::json> json_;
+  std::deque<std::string> embedded_;
+  std::map<std::filesystem::path, std::string> files_;  // Each once, however many buffers name it.
+  std::vector<std::string_view> buffers_;
+  std::uint64_t buffer_bytes_ = 0;
 };
 
 }  // namespace kerf::detail

@@ -48,6 +48,7 @@ TEST(Gltf, StripsFansAndLines) {
   EXPECT_EQ(square_with(R"("indices": 2)", R"("mode": 6)").triangles,
             (Triangles{{1, 2, 0}, {2, 3, 0}}));
   EXPECT_EQ(square_with(R"("indices": 2)", R"("mode": 1)").triangles, Triangles());
+  EXPECT_EQ(square_with(R"("POSITION": 0, "TEXCOORD_0": 1)", "").triangles, Triangles());
 }
 
 TEST(Gltf, NestedAndMirroredInstances) {
@@ -76,6 +77,98 @@ TEST(Gltf, SparseAndStridedAccessors) {
             (std::vector<double>{0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0}));
 }
 
+TEST(Gltf, WholeNumbersMayBeWrittenAsReals) {
+  std::string json = gltf_square;
+  for (const char* whole : {"\"mesh\": 0", "[0", "\"POSITION\": 0", "\"indices\": 2", "5123",
+                            "\"count\": 6", "\"byteOffset\": 16", "\"bufferView\": 1", "76"}) {
+    json = with(json, whole, whole + std::string(".0"));
+  }
+  const io::MeshData mesh =
+      mesh_in("a.glb", glb_of(with(json, R"("byteOffset": 48)", R"("byteOffset": 4.8e1)")));
+  EXPECT_EQ(mesh.triangles, (Triangles{{0, 1, 2}, {2, 1, 3}}));
+  EXPECT_EQ(mesh.uvs, (std::vector<Double2>{{0, 0}, {1, 0}, {0, 1}, {1, 1}}));
+}
+
+TEST(Gltf, AnAccessorWithoutAViewStartsFromZeros) {
+  const std::string no_positions = with(gltf_square, R"("bufferView": 0,)", "");
+  EXPECT_EQ(numbers_of(mesh_in("a.glb", glb_of(no_positions)).vertices), std::vector<double>(12));
+  const std::string indices = R"("bufferView": 1, "byteOffset": 16,)";
+  EXPECT_EQ(square_with(indices, "").triangles, Triangles(2));
+  EXPECT_EQ(square_with(indices, R"("sparse": {"count": 2,
+                "indices": {"bufferView": 1, "byteOffset": 18, "componentType": 5123},
+                "values": {"bufferView": 1, "byteOffset": 24}},)")
+                .triangles,
+            (Triangles{{0, 1, 3}, {0, 0, 0}}));
+
+  // Compressed positions have no view either, and they are not zeros.
+  const std::string draco =
+      with(no_positions, R"("indices")",
+           R"("extensions": {"KHR_draco_mesh_compression": {"bufferView": 0}}, "indices")");
+  EXPECT_TRUE(holds(mesh_refusal("a.glb", glb_of(draco)), "draco"));
+  const std::string huge = with(no_positions, R"("count": 4)", R"("count": 65537)");
+  EXPECT_TRUE(holds(mesh_refusal("a.glb", glb_of(huge)), "announces 65537"));
+}
+
+TEST(Gltf, OnlySomePrimitivesHaveUvs) {
+  const std::string bare = R"({"attributes": {"POSITION": 0}, "indices": 2})";
+  const io::MeshData mesh =
+      mesh_in("a.glb", glb_of(with(with(gltf_square, "2}]}]", "2}, " + bare + "]}]"),
+                                   R"([{"attributes")", '[' + bare + R"(, {"attributes")")));
+  const Triangle none = {miss, miss, miss};
+  EXPECT_EQ(mesh.triangles,
+            (Triangles{{0, 1, 2}, {2, 1, 3}, {4, 5, 6}, {6, 5, 7}, {8, 9, 10}, {10, 9, 11}}));
+  EXPECT_EQ(mesh.uv_triangles, (Triangles{none, none, {0, 1, 2}, {2, 1, 3}, none, none}));
+}
+
+TEST(Gltf, UnknownChunksAndLaterVersionsAreRead) {
+  const std::string plain = glb_of(gltf_square);
+  const std::size_t binary = plain.size() - gltf_buffer.size() - 8;
+  for (const std::size_t place : {binary, plain.size()}) {
+    std::string file = plain;
+    file.insert(place, bytes_of<std::uint32_t>({4}) + "NOTEtext");
+    file.replace(8, 4, bytes_of<std::uint32_t>({static_cast<std::uint32_t>(file.size())}));
+    EXPECT_EQ(mesh_in("a.glb", file).vertices(1, 0), 1) << place;
+  }
+  EXPECT_EQ(square_with(R"("2.0")", R"("2.1")").triangle_count(), 2U);
+  EXPECT_EQ(square_with(R"("2.0")", R"("2.1", "minVersion": "2.0")").triangle_count(), 2U);
+}
+
+TEST(Gltf, EmbeddedBuffers) {
+  // The floats 0 0 0, 1 0 0 and 0 1 0, and a byte to spare.
+  const std::string digits = "AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA/w";
+  for (const char* padding : {"==", ""}) {
+    const std::string json = R"({"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"byteLength": 37, "uri": "data:application/gltf-buffer;base64,)" +
+                             digits + padding + "\"}]}";
+    EXPECT_EQ(numbers_of(mesh_in("a.gltf", json).vertices),
+              (std::vector<double>{0, 0, 0, 1, 0, 0, 0, 1, 0}));
+  }
+}
+
+TEST(Gltf, DepthIsLimited) {
+  const auto with_extras = [](int depth, const char* open, char close) {
+    std::string extras = R"("extras": )";
+    for (int i = 0; i < depth; ++i) extras += open;
+    return glb_of(with(gltf_square, R"("scenes")",
+                       extras + '0' + std::string(depth, close) + R"(, "scenes")"));
+  };
+  EXPECT_EQ(mesh_in("a.glb", with_extras(999, "[", ']')).triangle_count(), 2U);
+  for (const int depth : {1000, 100'000}) {
+    EXPECT_TRUE(holds(mesh_refusal("a.glb", with_extras(depth, "[", ']')), "limit of 1000"));
+    EXPECT_TRUE(holds(mesh_refusal("a.glb", with_extras(depth, R"({"a":)", '}')), "limit of 1000"));
+  }
+  const auto with_parents = [](int count) {
+    std::string nodes = "[";
+    for (int i = 1; i <= count; ++i) nodes += R"({"children": [)" + std::to_string(i) + "]},";
+    return glb_of(with(gltf_square, R"([{"mesh")", nodes + R"({"mesh")"));
+  };
+  EXPECT_EQ(mesh_in("a.glb", with_parents(998)).triangle_count(), 2U);
+  EXPECT_TRUE(holds(mesh_refusal("a.glb", with_parents(30'000)), "nested more than 1000 deep"));
+}
+
 TEST(Gltf, BuffersComeOnlyFromItsFolder) {
   const Folder folder;
   create_directories(folder.path() / "model/data");
@@ -86,9 +179,9 @@ TEST(Gltf, BuffersComeOnlyFromItsFolder) {
   };
   EXPECT_EQ(read("data/a%20b.bin").triangle_count(), 2U);
   EXPECT_TRUE(holds(refusal([&] { read("absent.bin"); }), "absent.bin"));
-  for (const std::string& uri :
-       std::vector<std::string>{outside, "../outside.bin", "data/../../outside.bin",
-                                "%2E%2E/outside.bin", "file://" + outside}) {
+  for (const std::string& uri : std::vector<std::string>{
+           outside, "../outside.bin", "data/../../outside.bin", "%2E%2E/outside.bin",
+           "data/a%20b.bin%00.png", "file://" + outside}) {
     EXPECT_TRUE(holds(refusal([&] { read(uri); }), "is not in the file's folder")) << uri;
   }
 }
@@ -129,6 +222,21 @@ TEST(Gltf, RefusalsNameTheCause) {
   }
   const std::vector<std::array<std::string, 3>> cases = {
       {"2.0", "1.0", "glTF 1"},
+      {"2.0", "3.0", "this is glTF '3.0'"},
+      {R"("2.0")", R"("2.1", "minVersion": "2.1")", "minVersion is '2.1'"},
+      {"asset", "other", "asset.version is missing"},
+      {R"("scenes")", "scenes", "line 2, column 3"},
+      {R"("byteOffset": 16)", R"("byteOffset": 16.5)", "accessors[2].byteOffset must be a whole"},
+      {R"("byteOffset": 16)", R"("byteOffset": "16")", "accessors[2].byteOffset must be a whole"},
+      {R"("byteOffset": 16)", R"("byteOffset": 1e30)", "accessors[2].byteOffset must be a whole"},
+      {R"("mesh": 0)", R"("mesh": 0, "scale": [1, "2", 3])", "nodes[0].scale[1] must be a number"},
+      {R"("mesh": 0)", R"("extensions": {"EXT_mesh_gpu_instancing": {"a": 1}})", "gpu_instancing"},
+      {R"("indices": 2)", R"("mode": 7)", "unknown mode 7"},
+      {"attributes", "other", "attributes is missing"},
+      {"5126", "5130", "unknown component type 5130"},
+      {R"(true, "count": 4)", R"(true, "count": 3)", "TEXCOORD_0 has 3 items for 4 positions"},
+      {"76}", "80}", "buffer is cut short at 76 bytes"},
+      {"76}", R"(76, "uri": "data:;base64,AA*A"})", "not valid base64"},
       {R"("scenes")", R"("extensionsRequired": ["KHR_draco_mesh_compression"], "scenes")", "draco"},
       {R"("mesh": 0)", R"("mesh": 1)", "there is no mesh 1"},
       {R"("mesh": 0)", R"("children": [0])", "contains itself"},
@@ -137,7 +245,7 @@ TEST(Gltf, RefusalsNameTheCause) {
       {"VEC3", "VEC2", "must have 3 numbers"},
       {R"("count": 4)", R"("count": 5)", "too short for its 5 items"},
       {R"("byteLength": 28)", R"("byteLength": 32)", "too short"},
-      {R"("count": 6)", R"("count": 5)", "has 5 corners"},
+      {R"("count": 6)", R"("count": 5)", "with 5 corners"},
       {R"("byteOffset": 16)", R"("byteOffset": 0)", "there is no vertex 65535"},
       {R"("count": 6)", R"("count": 12000000000)", "announces 12000000000"},
       {R"([{"mesh")", doubling + R"({"mesh")", "than the limit"}};
