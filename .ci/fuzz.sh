@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The stage that fuzzes kerf's own parsers, for $KERF_FUZZ_SECONDS each.
+# The stage that fuzzes the file readers, for $KERF_FUZZ_SECONDS each.
 
 stage_fuzz() {
   local seeds format log=${scratch:?}/fuzz.log

@@ -1,4 +1,4 @@
-# A libFuzzer program for each of kerf's own parsers. It is a project of its own, since it needs
+# A libFuzzer program for each of kerf's file readers. It is a project of its own, since it needs
 # Clang and sanitizers but no OpenCL: see docs/contributing/development.md.
 cmake_minimum_required(VERSION 3.21)
 project(kerf_fuzz LANGUAGES CXX)
@@ -12,12 +12,17 @@ include_directories("${root}/include" "${root}/lib")
 
 find_package(PNG REQUIRED)
 find_package(TIFF REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS "${root}/lib/io/*.cpp")
-list(FILTER sources EXCLUDE REGEX "/(gltf|three_mf|scene|output_file|table_writer)[^/]*[.]cpp$")
+list(FILTER sources EXCLUDE REGEX "/(output_file|table_writer)[^/]*[.]cpp$")
 add_library(parsers OBJECT ${sources} read_anything.cpp)
-target_compile_definitions(parsers PRIVATE KERF_HAS_PNG KERF_HAS_TIFF)
-target_link_libraries(parsers PUBLIC PNG::PNG TIFF::TIFF)
+target_compile_definitions(parsers PRIVATE KERF_HAS_3MF KERF_HAS_GLTF KERF_HAS_PNG KERF_HAS_TIFF
+  FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+target_link_libraries(parsers PUBLIC PNG::PNG TIFF::TIFF ZLIB::ZLIB nlohmann_json::nlohmann_json
+  pugixml::pugixml sodium uriparser zip)
 target_compile_options(parsers PRIVATE -fsanitize=fuzzer-no-link)
 set_target_properties(parsers PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
