@@ -55,8 +55,8 @@ option(KERF_WITH_PNG "Read PNG height maps, if libpng is found" ON)
 find_package(PNG QUIET)
 kerf_optional_format(PNG PNG::PNG png_map.cpp)
 
-option(KERF_WITH_TIFF "Read GeoTIFF height maps, if libtiff is found" ON)
-find_package(TIFF QUIET)
+option(KERF_WITH_TIFF "Read GeoTIFF height maps, if libtiff 4.5 is found" ON)
+find_package(TIFF 4.5 QUIET)
 file(GLOB tiff_sources CONFIGURE_DEPENDS tiff_*.cpp)
 kerf_optional_format(TIFF TIFF::TIFF ${tiff_sources})
 

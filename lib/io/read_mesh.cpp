@@ -22,14 +22,14 @@ MeshData read_mesh(const std::filesystem::path& path) {
 #ifdef KERF_HAS_GLTF
     return detail::read_gltf(filled(), path.parent_path());
 #else
-    file.fail_left_out("glTF", "tinygltf");
+    file.fail_left_out("glTF", "uriparser and libsodium");
 #endif
   }
   if (extension == ".3mf") {
 #ifdef KERF_HAS_3MF
     return detail::read_3mf(filled());
 #else
-    file.fail_left_out("3MF", "lib3mf");
+    file.fail_left_out("3MF", "libzip, pugixml and uriparser");
 #endif
   }
   detail::refuse_known_format(file, extension);
