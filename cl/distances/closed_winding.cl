@@ -19,7 +19,7 @@ INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
   const Triangle t = triangle_at(MESH_ARGUMENTS, slot);
   if (!is_visible(MASK_ARGUMENTS, t)) return true;
   const int crossing = crossing_above(query->at, t.a, t.b, t.c);
-  if (crossing != 0) query->winding += crossing * facing_of(turns, t.number);
+  if (crossing != 0) query->winding += crossing * weight_of(turns, t.number);
   query->on_surface = crossing == ON_TRIANGLE;
   return !query->on_surface;
 }

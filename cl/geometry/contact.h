@@ -24,18 +24,25 @@ INLINE real plane_doubt(const Point normal, const Point a, const Point b, const 
                coordinate_doubt(a.z, b.z, c.z, least)));
 }
 
-// How far two faces in contact may lie apart along the unit `normal`, if their coordinates were
-// rounded to about a float's digits before `origin` was taken from them. A coordinate that all
-// corners share was rounded alike in both.
-INLINE real earlier_doubt(const Point normal, const Point a, const Point b, const Point c,
-                          const Point origin) {
-  const Point low = lowest_of(a, b, c);
-  const Point high = highest_of(a, b, c);
-  const Point sizes =
-      point_of(low.x == high.x ? 0 : fmax(fabs(low.x + origin.x), fabs(high.x + origin.x)),
-               low.y == high.y ? 0 : fmax(fabs(low.y + origin.y), fabs(high.y + origin.y)),
-               low.z == high.z ? 0 : fmax(fabs(low.z + origin.z), fabs(high.z + origin.z)));
-  return dot_product(point_of(fabs(normal.x), fabs(normal.y), fabs(normal.z)), sizes) * 0x1p-19f;
+// The members of EarlierRounding in lib/arrays/rounding.hpp.
+typedef BY_PRECISION(float4, double4) Earlier;
+
+// How far one coordinate of a triangle was rounded before kerf took `origin` from it. If all
+// corners share it, it was rounded alike in a face that touches this one.
+INLINE real earlier_rounding(const Earlier earlier, const real a, const real b, const real c,
+                             const real origin) {
+  const real size = largest_size(a + origin, b + origin, c + origin);
+  return a == b && a == c ? 0
+                          : size * earlier.x + fmin(fmax(size * earlier.z, earlier.y), earlier.w);
+}
+
+// How far that may have parted two faces in contact along the unit `normal`, with half to spare.
+INLINE real earlier_doubt(const Earlier earlier, const Point normal, const Point a, const Point b,
+                          const Point c, const Point origin) {
+  return 3 * dot_product(point_of(fabs(normal.x), fabs(normal.y), fabs(normal.z)),
+                         point_of(earlier_rounding(earlier, a.x, b.x, c.x, origin.x),
+                                  earlier_rounding(earlier, a.y, b.y, c.y, origin.y),
+                                  earlier_rounding(earlier, a.z, b.z, c.z, origin.z)));
 }
 
 INLINE bool starts_on(const Point origin, const Point a, const Point b, const Point c) {

@@ -8,9 +8,12 @@
 
 // What a triangle's edges show of its shell.
 #define CONFLICTING 1u  // No winding suits all of its edges.
-#define LOOSE 2u        // It ends on an edge that others close: it is a face that bodies share.
-#define DOUBLED 4u      // Its faces are written more than once.
-#define UNRESOLVED 8u   // It has an edge across which no triangles were joined.
+#define LOOSE 2u  // It ends on an edge where it lies on others: it may be a face that bodies share.
+#define DOUBLED 4u     // Its faces are written more than once.
+#define UNRESOLVED 8u  // It has an edge across which no triangles were joined.
+
+// Above those bits, each triangle sums a hash of its half-edges that are joined to none.
+#define FLAG_BITS 4
 
 // More triangles than this at one edge are not joined.
 #define MOST_AT_EDGE 16
@@ -131,9 +134,9 @@ INLINE uint lowest_bit(const uint bits) { return bits & (0 - bits); }
 // which the surface goes on. Two bodies that share a face have sheets of 1, 2 and 1 triangles, and
 // faces written twice have 2 and 2, or 2, 4 and 2: the two have the same size, with fewer factors
 // of 2 than any other. Returns a bit for each member of the one, and 16 places higher of the other;
-// or 0.
+// or 0. Sets `paired` if every sheet has an even size.
 INLINE uint find_two_sheets(const uint* members, const uint count, global const ulong* keys,
-                            global const float* normals, const float cosine) {
+                            global const float* normals, const float cosine, bool* paired) {
   uint sheets[MOST_AT_EDGE];
   for (uint i = 0; i < count; ++i) {
     uint sheet = 1u << i;
@@ -146,6 +149,7 @@ INLINE uint find_two_sheets(const uint* members, const uint count, global const 
   }
   uint fewest = MISS;
   for (uint i = 0; i < count; ++i) fewest = min(fewest, lowest_bit(popcount(sheets[i])));
+  *paired = *paired || fewest > 1;
   uint one = 0;
   uint other = 0;
   for (uint i = 0; i < count; ++i) {
@@ -156,6 +160,14 @@ INLINE uint find_two_sheets(const uint* members, const uint count, global const 
     one = sheets[i];
   }
   return popcount(one) == popcount(other) ? one | other << MOST_AT_EDGE : 0;
+}
+
+INLINE void leave_unjoined(const uint half_edge, const uint flag, global const ulong* keys,
+                           global uint* flags) {
+  const uint hash = (uint)(edge_key(keys[half_edge], keys[following(half_edge)]) >> 32)
+                    << FLAG_BITS;
+  atomic_add(flags + half_edge / 3, runs_forward(keys, half_edge) ? hash : 0 - hash);
+  atomic_or(flags + half_edge / 3, flag);
 }
 
 // Joins the triangles on one edge's list. `closed` says that the mesh is consistently wound.
@@ -171,8 +183,9 @@ INLINE void join_at_edge(const uint head, global const ulong* keys, global const
   // The two sides of a twisted quad may be split along different diagonals, so sheets are first
   // taken to be 30 degrees thick. A sharper edge needs the second try.
   uint found = 0;
+  bool paired = false;
   for (uint fine = 0; fine < 2 && found == 0 && count <= MOST_AT_EDGE; ++fine) {
-    found = find_two_sheets(members, count, keys, normals, fine != 0 ? 0.999998f : 0.866f);
+    found = find_two_sheets(members, count, keys, normals, fine != 0 ? 0.999998f : 0.866f, &paired);
   }
   const uint one = found & 0xFFFFu;
   const uint other = found >> MOST_AT_EDGE;
@@ -181,12 +194,13 @@ INLINE void join_at_edge(const uint head, global const ulong* keys, global const
   const bool single = popcount(one) == 1;
   // In a closed mesh, two that run the same way belong to bodies that overlap.
   if (found == 0 || (closed && single && runs_forward(keys, first) == runs_forward(keys, second))) {
-    for (uint at = head; at != MISS; at = next[at]) atomic_or(flags + at / 3, UNRESOLVED);
+    const uint flag = found == 0 && paired ? LOOSE : UNRESOLVED;
+    for (uint at = head; at != MISS; at = next[at]) leave_unjoined(at, flag, keys, flags);
     return;
   }
   for (uint i = 0; i < count; ++i) {
     if (((one | other) >> i & 1) == 0) {
-      atomic_or(flags + members[i] / 3, LOOSE);
+      leave_unjoined(members[i], LOOSE, keys, flags);
       continue;
     }
     join_across(members[i], (one >> i & 1) != 0 ? second : first, keys, parents, flags);

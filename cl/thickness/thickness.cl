@@ -19,11 +19,9 @@ INLINE Point unit_vector(const Point p) {
 //
 // They all meet their own triangle and its copies from the front, which does not count. A triangle
 // that is hidden or has no area gets rays with a NaN, which miss.
-//
-// If the w of `earlier` is not zero, the rest is the `origin` of earlier_doubt().
 kernel void aim_into_walls(RANGE, MESH_PARAMETERS, SPAN(const uint, slots), SPAN(const float, cone),
-                           const uint cone_rays, TURN_PARAMETER,
-                           const BY_PRECISION(float4, double4) earlier, SPAN(real, rays)) {
+                           const uint cone_rays, TURN_PARAMETER, const Earlier earlier,
+                           const real3 origin, SPAN(real, rays)) {
   FOR_EACH_ITEM (i) {
     const Triangle t = triangle_at(MESH_ARGUMENTS, *ITEM(slots, i));
     const bool reversed = turns && (turns[t.number] & REVERSED) != 0;
@@ -42,11 +40,9 @@ kernel void aim_into_walls(RANGE, MESH_PARAMETERS, SPAN(const uint, slots), SPAN
         plus_times(a, BY_PRECISION(1.0f, 1.0) / 3, minus(minus(b, a), minus(a, c)));
     // Rays start this far in, since a nearer surface is touching the triangle and is no wall. The
     // cast allows for the rounding of the triangle that is hit.
-    real doubt = plane_doubt(normal, a, b, c);
-    if (earlier.w != 0) {
-      doubt =
-          fmax(doubt, earlier_doubt(normal, a, b, c, point_of(earlier.x, earlier.y, earlier.z)));
-    }
+    const real doubt =
+        fmax(plane_doubt(normal, a, b, c),
+             earlier_doubt(earlier, normal, a, b, c, point_of(origin.x, origin.y, origin.z)));
     for (uint k = 0; k < cone_rays; ++k) {
       const float3 parts = vload3(0, ITEM(cone, k));
       const Point d =

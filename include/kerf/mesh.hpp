@@ -98,9 +98,9 @@ class KERF_API Mesh : public Surface {
   /// orient them. Inside, signs and walls are then those of the solid, however it is wound.
   [[nodiscard]] bool is_solid(std::uint32_t mask = 0xFFFFFFFF) const;
 
-  /// Along each axis, how far rounding may have moved the surface near `point`: in the numbers that
-  /// the mesh was given, or in holding and measuring them. Lengths that differ by less are equal.
-  [[nodiscard]] Double3 rounding_at(const Double3& point) const;
+  /// How far rounding may have moved a triangle with these corners along its normal: in the numbers
+  /// that the mesh was given, or in holding and measuring them. It is 0 if there is no area.
+  [[nodiscard]] double face_rounding(const Double3& a, const Double3& b, const Double3& c) const;
 
   [[nodiscard]] std::size_t vertex_count() const;
   [[nodiscard]] Precision precision() const;

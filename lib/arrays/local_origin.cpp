@@ -111,20 +111,21 @@ std::vector<Double3> sample_points(Call& call, const View& points, const View& t
   return sample;
 }
 
-Double3 origin_for(const Bounds& bounds, const std::vector<Double3>& sample) {
+LocalOrigin origin_for(const Bounds& bounds, const std::vector<Double3>& sample) {
   const Double3 plain = rounded_centre(bounds);
-  if (sample.size() < 2) return plain;
+  if (sample.size() < 2) return {plain};
   // The plain origin stays unless it would cost most of the data more than four bits.
   const Bounds most = bounds_without_strays(sample);
-  const bool spoilt = !most.holds({plain, plain}, 16 * most.size());
-  return spoilt ? rounded_centre(most) : plain;
+  if (most.holds({plain, plain}, 16 * most.size())) return {plain};
+  // No coordinate of the rest is further from its own origin than this.
+  return {rounded_centre(most), 4 * most.size()};
 }
 
-Double3 local_origin(Call& call, const std::optional<Double3>& chosen, const View& points,
-                     const std::vector<Double3>& sample) {
+LocalOrigin local_origin(Call& call, const std::optional<Double3>& chosen, const View& points,
+                         const std::vector<Double3>& sample) {
   if (chosen) {
     if (!all_finite(*chosen)) refuse("the local origin must be finite");
-    return *chosen;
+    return {*chosen};
   }
   if (points.scalar() != Scalar::float64) return {};
   const OnHost on_host(call, points);

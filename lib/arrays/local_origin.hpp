@@ -23,15 +23,22 @@ std::vector<std::size_t> sample_numbers(std::size_t count);
 /// Distinct finite points of a host view, from among the corners of `triangles` if there are any.
 std::vector<Double3> sample_points(Call& call, const View& points, const View& triangles = {});
 
+struct LocalOrigin {
+  Double3 point{};
+
+  /// If strays were left out: how far the rest of the data reaches from `point`.
+  double most_reach = Bounds::infinity;
+};
+
 /// Zero along each axis where the data is near zero for its size; otherwise its centre, rounded to
 /// a power of two so coarse that subtracting it is exact for coordinates that fit a float.
 ///
 /// The data is what `bounds` holds, unless strays have stretched that far beyond the `sample`.
-Double3 origin_for(const Bounds& bounds, const std::vector<Double3>& sample);
+LocalOrigin origin_for(const Bounds& bounds, const std::vector<Double3>& sample);
 
 /// The `chosen` origin, which must be finite. If there is none: zero for floats, and for doubles
 /// origin_for() their bounds and the `sample`, or else a sample of them all.
-Double3 local_origin(Call& call, const std::optional<Double3>& chosen, const View& points,
-                     const std::vector<Double3>& sample = {});
+LocalOrigin local_origin(Call& call, const std::optional<Double3>& chosen, const View& points,
+                         const std::vector<Double3>& sample = {});
 
 }  // namespace kerf::detail

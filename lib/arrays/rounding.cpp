@@ -31,6 +31,13 @@ struct Decimal {
   int exponent = 0;
 };
 
+// Unlike std::pow, it has the same bits on every host.
+double ten_to(int exponent) {
+  double power = 1;
+  for (int i = 0; i < std::abs(exponent); ++i) power *= 10;
+  return exponent < 0 ? 1 / power : power;
+}
+
 Float3 rounded_about(const Double3& point, const Double3& origin) {
   // Adding zero makes the two zeros equal.
   return {static_cast<float>(point[0] - origin[0]) + 0.0F,
@@ -81,27 +88,33 @@ std::uint64_t find_merged_pair(Call& call, const View& points, const Double3& or
 
 }  // namespace
 
-double earlier_rounding(const std::vector<Double3>& sample) {
+EarlierRounding earlier_rounding(const std::vector<Double3>& sample) {
   Bounds bounds;
   int most_digits = 0;
+  int finest = 0;  // The exponent of a last place.
   bool floats = true;
-  bool whole = true;
   for (const Double3& point : sample) {
     bounds.add({point, point});
     for (const double number : point) {
-      if (std::abs(number) > std::numeric_limits<float>::max()) return double_roundoff;
+      if (std::abs(number) > std::numeric_limits<float>::max()) return {};
       const Decimal decimal(number);
-      const double from_float = std::abs(number - static_cast<float>(number));
-      const double last_place = std::pow(10.0, decimal.exponent + 1 - decimal.digits);
-      if (from_float > 0.501 * last_place) return double_roundoff;
+      const int place = decimal.exponent + 1 - decimal.digits;
+      floats = floats && std::abs(number - static_cast<float>(number)) <= 0.501 * ten_to(place);
       most_digits = std::max(most_digits, decimal.digits);
-      floats = floats && from_float == 0;
-      whole = whole && number == std::round(number);
+      finest = std::min(finest, place);
+      // Such digits are a double's own, and the kernels allow for those.
+      if (!floats && most_digits > 12) return {};
     }
   }
-  // Round numbers fit a float too, and so do those of a part that floats are too coarse to draw.
-  if (whole || most_digits < 7 || bounds.size() < 0x1p-13 * bounds.reach()) return double_roundoff;
-  return float_roundoff + (floats ? 0 : 5 * std::pow(10.0, -most_digits));
+  // Any number of seven digits matches a float.
+  const EarlierRounding found{
+      floats && most_digits > 7 ? rounding_of_floats.of_floats : 0, ten_to(finest) / 2,
+      5 * ten_to(-most_digits),
+      ten_to(std::max(Decimal(bounds.reach()).exponent + 1 - most_digits, finest)) / 2};
+  // Numbers that are whole, short, or coarse for the size of the part were drawn and not rounded.
+  const bool drawn =
+      finest == 0 || most_digits < 5 || found.of(bounds.reach(), false) > 0x1p-11 * bounds.size();
+  return drawn ? EarlierRounding() : found;
 }
 
 void warn_of_merged_points(Call& call, const View& points, const Double3& origin,

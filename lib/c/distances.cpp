@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "c/handles.hpp"
 
 namespace kerf::c {
@@ -54,12 +52,12 @@ kerf_status kerf_mesh_is_solid(const kerf_surface* mesh, uint32_t mask, int32_t*
   return c::guard(error, [&] { c::required(solid, "solid") = c::mesh_of(mesh).is_solid(mask); });
 }
 
-kerf_status kerf_mesh_rounding_at(const kerf_surface* mesh, const double* point, double* rounding,
-                                  kerf_error* error) {
+kerf_status kerf_mesh_face_rounding(const kerf_surface* mesh, const double* corners,
+                                    double* rounding, kerf_error* error) {
   return c::guard(error, [&] {
-    kerf::Double3 at{};
-    std::copy_n(&c::required(point, "point"), at.size(), at.begin());
-    std::ranges::copy(c::mesh_of(mesh).rounding_at(at), &c::required(rounding, "rounding"));
+    const double* p = &c::required(corners, "corners");
+    c::required(rounding, "rounding") =
+        c::mesh_of(mesh).face_rounding({p[0], p[1], p[2]}, {p[3], p[4], p[5]}, {p[6], p[7], p[8]});
   });
 }
 

@@ -32,7 +32,7 @@ Column field(const View& view, Scalar on_device, std::size_t count, std::string_
 
 Column coordinates(Call& call, const View& points) {
   check_context(call, points);
-  return {points, Scalar::float32, local_origin(call, std::nullopt, points)};
+  return {points, Scalar::float32, local_origin(call, std::nullopt, points).point};
 }
 
 CheckedInput::CheckedInput(Call& call, const FrameInput& input)

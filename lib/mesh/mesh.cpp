@@ -64,16 +64,23 @@ bool Mesh::is_closed(std::uint32_t mask) const {
   return closed;
 }
 
-Double3 Mesh::rounding_at(const Double3& point) const {
-  const detail::SurfaceFacts facts = state()->facts();
-  Double3 rounding{};
+double Mesh::face_rounding(const Double3& a, const Double3& b, const Double3& c) const {
+  const detail::EarlierRounding earlier = state()->facts().earlier_rounding;
+  const Double3 origin = detail::mesh_of(state()).coordinates({}).origin;
+  const bool doubles = precision() == Precision::float64;
+  Double3 normal{};
+  double sum = 0;
   for (std::size_t k = 0; k < 3; ++k) {
-    const double held = precision() == Precision::float64
-                            ? std::abs(point[k]) * detail::double_roundoff
-                            : std::abs(point[k] - facts.origin[k]) * detail::float_roundoff;
-    rounding[k] = std::max(std::abs(point[k]) * facts.earlier_rounding, 4 * held);
+    const std::size_t u = (k + 1) % 3;
+    const std::size_t v = (k + 2) % 3;
+    normal[k] = (b[u] - a[u]) * (c[v] - a[v]) - (b[v] - a[v]) * (c[u] - a[u]);
+    const auto [low, high] = std::minmax({a[k], b[k], c[k]});
+    // A coordinate that the corners share is rounded once. Measuring rounds any other further.
+    const double held = std::max(high - origin[k], origin[k] - low) * (low == high ? 2 : 4) *
+                        (doubles ? detail::double_roundoff : detail::float_roundoff);
+    sum += std::abs(normal[k]) * std::max(held, earlier.of(std::max(high, -low), low == high));
   }
-  return rounding;
+  return sum == 0 ? 0 : sum / std::hypot(normal[0], normal[1], normal[2]);
 }
 
 std::size_t Mesh::vertex_count() const { return state()->facts().vertex_count; }

@@ -3,29 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "arrays/local_origin.hpp"
-#include "arrays/rounding.hpp"
 #include "arrays/views.hpp"
+#include "mesh/mesh_facts.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/retry.hpp"
 
 namespace kerf::detail {
 namespace {
-
-// `triangles` is unset for a soup.
-std::uint64_t checked_triangle_count(const View& vertices, const std::optional<View>& triangles) {
-  const std::uint64_t count = triangles ? triangles->size() : vertices.size() / 3;
-  if (!triangles && vertices.size() % 3 != 0) {
-    refuse("a soup needs three vertices to a triangle, but has {}", vertices.size());
-  }
-  if (count > miss) refuse("a mesh can have {} triangles at most, not {}", miss, count);
-  // With this limit, an index that was negative or too wide for 32 bits is always out of range.
-  constexpr std::uint64_t most_vertices = std::uint64_t{1} << 31;
-  if (triangles && vertices.size() > most_vertices) {
-    refuse("an indexed mesh can have {} vertices at most, not {}", most_vertices, vertices.size());
-  }
-  return count;
-}
 
 // The most triangles in a piece. A quarter of the memory is left for staging, and for what the
 // estimate misses.
@@ -36,24 +20,6 @@ std::size_t piece_size(const Call& call, Precision precision) {
     count = count * 7 / 8;
   }
   return count;
-}
-
-// Everything that the host learns from the caller's coordinates, before they are rounded.
-SurfaceFacts study_vertices(Call& call, const View& given, const std::optional<View>& triangles,
-                            const MeshOptions& options) {
-  SurfaceFacts facts{checked_triangle_count(given, triangles), given.size(), {}, float_roundoff};
-  const bool doubles = given.scalar() == Scalar::float64;
-  const OnHost on_host(call, doubles ? given : View());
-  const View& vertices = doubles ? on_host.view() : given;
-  const std::vector<Double3> sample =
-      doubles ? sample_points(call, vertices, triangles.value_or(View())) : std::vector<Double3>();
-  facts.origin = local_origin(call, options.local_origin, vertices, sample);
-  if (doubles) facts.earlier_rounding = earlier_rounding(sample);
-  if (options.precision == Precision::float32) {
-    warn_of_merged_points(call, vertices, facts.origin, "vertices",
-                          "double precision, or another origin, keeps them apart");
-  }
-  return facts;
 }
 
 }  // namespace
@@ -91,7 +57,7 @@ void MeshState::build(Call& call, const View& given, std::optional<View> triangl
   Column vertices{real_items(given, 3, "vertices"), real_scalar()};
   if (triangles) triangles = integer_items(*triangles, 3, "triangles");
   const View* indices = triangles ? &*triangles : nullptr;
-  const SurfaceFacts next = study_vertices(call, vertices.view, triangles, options_);
+  const SurfaceFacts next = mesh_facts(call, vertices.view, triangles, options_);
   if (precision() == Precision::float32) vertices.origin = next.origin;
   if (!fits(call, next.vertex_count, next.triangle_count)) {
     out_of_core_ = HostMesh(call, vertices, indices, next.origin);

@@ -6,6 +6,8 @@
 #include <mutex>
 #include <string_view>
 
+#include "arrays/bounds.hpp"
+#include "arrays/rounding.hpp"
 #include "kerf/types.hpp"
 #include "runtime/call.hpp"
 
@@ -19,7 +21,8 @@ struct SurfaceFacts {
   std::size_t triangle_count = 0;
   std::size_t vertex_count = 0;
   Double3 origin{};
-  double earlier_rounding = 0;  ///< For a mesh. See arrays/rounding.hpp.
+  double most_reach = Bounds::infinity;  ///< As in LocalOrigin.
+  EarlierRounding earlier_rounding{};    ///< For a mesh.
 };
 
 /// What a Surface is behind its handle. Only a Call changes it.

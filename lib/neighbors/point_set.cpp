@@ -123,7 +123,7 @@ PointSet::PointSet(const Context& context, View points, const PointSetOptions& o
   points = detail::real_items(points, points.width() == 2 ? 2 : 3, "points");
   state_->runtime = detail::Access::runtime(context);
   detail::run_call(*state_->runtime, "build_point_set", [&](detail::Call& call) {
-    state_->origin = detail::local_origin(call, options.local_origin, points);
+    state_->origin = detail::local_origin(call, options.local_origin, points).point;
     detail::warn_of_merged_points(call, points, state_->origin, "points",
                                   "an origin near them keeps them apart");
     state_->build(call, points);

@@ -39,6 +39,19 @@ bool fits_floats(const WideRay& ray) {
                      [](double number) { return static_cast<float>(number) == number; });
 }
 
+// The last t of a ray moved by `move`, in the direction `way` (1 or -1), whose reported t is within
+// the `end` of the range. The range test goes by that rounded t.
+double moved_end(double end, double move, float way) {
+  constexpr double most = std::numeric_limits<float>::max();
+  const auto rounded = static_cast<float>(std::clamp(end, -most, most));
+  const float beyond = std::nextafter(rounded, way * INFINITY);
+  const double edge = std::isinf(beyond) ? rounded : (double{rounded} + beyond) / 2;
+  const auto last = static_cast<float>(edge - move);
+  return way * static_cast<float>(last + move) > way * rounded
+             ? std::nextafter(last, -way * INFINITY)
+             : last;
+}
+
 // Moves a far ray's origin to about where its line is nearest to the local origin, and returns the
 // t of that place. The ray stays if moving would round a line that floats hold exactly.
 double move_up(WideRay& ray, double reach) {
@@ -58,10 +71,8 @@ double move_up(WideRay& ray, double reach) {
   const double t = std::round(along / square / unit) * unit;
   WideRay moved = ray;
   for (std::size_t k = 0; k < 3; ++k) moved[k] = std::fma(t, ray[3 + k], ray[k]);
-  // A hit whose t is beyond a float's range could not be reported.
-  constexpr double most = std::numeric_limits<float>::max();
-  moved[6] = std::max(ray[6], -most) - t;
-  moved[7] = std::min(ray[7], most) - t;
+  moved[6] = moved_end(ray[6], t, -1);
+  moved[7] = moved_end(ray[7], t, 1);
   if (!std::isfinite(t) || (exact && !fits_floats(moved))) return 0;
   ray = moved;
   return t;
@@ -98,7 +109,8 @@ void restore_ts(Call& call, const RayQuery& query, const std::vector<double>& mo
 
 void cast_from_anywhere(Call& call, SurfaceState& surface, const RayQuery& query) {
   const View given = checked_rays(query.rays);
-  const double reach = given.empty() || given.scalar() != Scalar::float64 ? 0 : surface.reach(call);
+  const bool doubles = !given.empty() && given.scalar() == Scalar::float64;
+  const double reach = doubles ? std::min(surface.reach(call), surface.facts().most_reach) : 0;
   if (reach == 0) return surface.cast(call, query);
   check_context(call, given);
   const OnHost on_host(call, given);

@@ -60,13 +60,15 @@ struct HeightState final : SurfaceState {
       require_memory(call,
                      fmt::format("a height field of {} by {} samples", grid.columns, grid.rows),
                      7 * count + 7 * lines, 4 * std::max(count, lines));
-      origin = options.local_origin ? local_origin(call, options.local_origin, {})
-                                    : choose_origin(call, samples);
+      const LocalOrigin chosen = options.local_origin ? local_origin(call, options.local_origin, {})
+                                                      : choose_origin(call, samples);
+      origin = chosen.point;
       store_places(call);
       pyramid = Pyramid(call, static_cast<std::uint32_t>(grid.columns),
                         static_cast<std::uint32_t>(grid.rows));
       pyramid.store(call, whole(), column(samples, whole()));
-      set_facts({std::size_t{2} * pyramid.cells()[0] * pyramid.cells()[1], count, origin});
+      set_facts({std::size_t{2} * pyramid.cells()[0] * pyramid.cells()[1], count, origin,
+                 chosen.most_reach});
     });
   }
 
@@ -76,7 +78,7 @@ struct HeightState final : SurfaceState {
     return grid.origin.at(axis) + static_cast<double>(i) * grid.spacing.at(axis);
   }
 
-  [[nodiscard]] Double3 choose_origin(Call& call, const View& samples) const {
+  [[nodiscard]] LocalOrigin choose_origin(Call& call, const View& samples) const {
     if (samples.empty()) return {};
     Bounds bounds;
     for (std::size_t k = 0; k < 2; ++k) {

@@ -26,8 +26,14 @@ struct Body {
   std::size_t against = 0;
   std::array<Double3, probes_to_a_body> probes{};
   std::uint32_t parent = miss;
+  int winding = 0;  // Of the oriented mesh, just within the body.
 
-  [[nodiscard]] bool as_written() const { return against == 0; }
+  [[nodiscard]] bool mostly_against() const { return 2 * against > triangles; }
+
+  // Five of its six triangles agree, which is seldom chance even in a box.
+  [[nodiscard]] bool has_winding() const {
+    return 6 * std::min(against, triangles - against) <= triangles;
+  }
   [[nodiscard]] bool flat() const { return std::abs(volume) <= 0x1p-44 * volume_terms; }
 
   void add(const std::array<double, 9>& corners, bool reversed) {
@@ -83,8 +89,8 @@ class Nester {
                                 static_cast<double>(taken) / static_cast<double>(count - first));
       find_parents(std::span(largest_first_).subspan(first, taken));
     }
-    facings_.assign(bodies_.size(), Facing::kept);
-    for (const std::uint32_t i : largest_first_) facings_[i] = facing_of(i);
+    facings_.resize(bodies_.size());
+    for (const std::uint32_t i : largest_first_) decide(i);
     return facings_;
   }
 
@@ -164,36 +170,28 @@ class Nester {
         smallest = other;
       }
     }
-    return smallest == miss && body.as_written() && covered == every_probe ? largest : smallest;
+    return smallest == miss && body.has_winding() && covered == every_probe ? largest : smallest;
   }
 
-  [[nodiscard]] bool is_two_sided(std::uint32_t i) const {
-    return given_.doubled[i] && !bodies_[i].as_written();
-  }
-
-  // For a body whose facing is known: whether what it encloses is material.
-  [[nodiscard]] bool is_material(std::uint32_t i) const {
-    return facings_[i] == Facing::partition ||
-           (bodies_[i].volume > 0) == (facings_[i] == Facing::kept);
-  }
-
-  [[nodiscard]] Facing facing_of(std::uint32_t i) const {
-    const Body& body = bodies_[i];
-    const auto as = [&](bool material) {
-      return (body.volume > 0) == material ? Facing::kept : Facing::reversed;
-    };
-    if (body.parent == miss) return as(true);
+  // Whether a body in material, whose parent is decided, is a buried part and no cavity.
+  [[nodiscard]] bool is_buried(const Body& body) const {
     const Body& parent = bodies_[body.parent];
-    const bool in_material = is_material(body.parent);
-    if (is_two_sided(i) && in_material && !is_two_sided(body.parent)) return Facing::partition;
-    if (!body.as_written()) return as(!in_material);
-    if (parent.as_written()) return facings_[body.parent];
-    // Most of a parent's triangles may be reversed by chance, so that alone buries no part.
-    const std::size_t reversed = facings_[body.parent] == Facing::reversed
-                                     ? parent.triangles - parent.against
-                                     : parent.against;
-    const bool buried = in_material && body.volume > 0 && 2 * reversed <= parent.triangles;
-    return as(buried || !in_material);
+    const bool outwards = (body.volume > 0) != body.mostly_against();
+    const bool parent_turned = facings_[body.parent].reversed != parent.mostly_against();
+    if (!body.has_winding()) return false;
+    // Most of a muddled parent may be reversed by chance, so that alone buries no part.
+    return parent.has_winding() ? outwards != parent_turned : outwards && !parent_turned;
+  }
+
+  void decide(std::uint32_t i) {
+    Body& body = bodies_[i];
+    Facing& facing = facings_[i];
+    const int around = body.parent == miss ? 0 : bodies_[body.parent].winding;
+    const bool material = around == 0 || is_buried(body);
+    facing.two_sided = given_.doubled[i] && body.against != 0;
+    facing.partition = facing.two_sided && !material && !facings_[body.parent].two_sided;
+    facing.reversed = (body.volume > 0) != material;
+    body.winding = around + (facing.partition ? 0 : material ? 1 : -1);
   }
 
   Call& call_;

@@ -14,15 +14,14 @@ struct Bodies {
 };
 
 /// What to do with a whole body, so that it faces out of the material.
-enum class Facing : std::uint8_t {
-  kept,
-  reversed,
-  partition,  ///< It is a cavity and the insert that fills it, so there is material on both sides.
+struct Facing {
+  bool reversed = false;
+  bool two_sided = false;  ///< Its faces are written twice, and not all one way.
+  bool partition = false;  ///< It is a cavity and the insert that fills it: material on both sides.
 };
 
-/// A body that lies within no other is material. One that does, and is consistently wound as
-/// written, stays what it was to the body round it: a cavity, or a buried part. Any other is the
-/// opposite of the body round it.
+/// A body that lies in no material is material. Within material, one that has a winding of its own
+/// stays what it was to the body round it: a cavity, or a buried part. Any other is a cavity.
 std::vector<Facing> face_bodies(Call& call, MeshState& mesh, std::uint32_t mask,
                                 const ShellTriangles& triangles, const Bodies& bodies);
 

@@ -18,6 +18,7 @@ constexpr uint MISS = miss;  // NOLINT(readability-identifier-naming)
 
 inline uint popcount(uint bits) { return static_cast<uint>(std::popcount(bits)); }
 inline uint atomic_xchg(uint* at, uint value) { return std::exchange(*at, value); }
+inline uint atomic_add(uint* at, uint value) { return std::exchange(*at, *at + value); }
 inline uint atomic_or(uint* at, uint bits) { return std::exchange(*at, *at | bits); }
 inline uint atomic_min(uint* at, uint value) { return std::exchange(*at, min(*at, value)); }
 inline uint atomic_cmpxchg(uint* at, uint expected, uint value) {
@@ -212,6 +213,8 @@ Shells find_shells(Call& call, MeshState& mesh, std::uint32_t mask, bool closed)
     if (is_root) shells.flags.emplace_back();
     shells.members[numbers[i]] = {shell, label % 2 != 0};
     ShellFlags& flags = shells.flags[shell];
+    const std::uint32_t unjoined = bits >> FLAG_BITS << FLAG_BITS;
+    flags.border += label % 2 != 0 ? 0 - unjoined : unjoined;
     flags.conflicting |= (bits & CONFLICTING) != 0;
     flags.loose |= (bits & LOOSE) != 0;
     flags.doubled |= (bits & DOUBLED) != 0;

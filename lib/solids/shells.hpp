@@ -16,9 +16,10 @@ inline constexpr std::uint64_t most_shell_triangles = (1U << 30) - 1;
 /// What the edges of a triangle show of its shell.
 struct ShellFlags {
   bool conflicting = false;  ///< No winding suits all of its edges.
-  bool loose = false;        ///< It ends on an edge that other triangles close.
+  bool loose = false;        ///< It ends on an edge where it lies on other triangles.
   bool doubled = false;      ///< Its faces are written more than once.
   bool unresolved = false;   ///< It has an edge across which nothing was joined.
+  std::uint32_t border = 0;  ///< A short hash of such edges, which is 0 if it closes by itself.
 };
 
 struct Shells {

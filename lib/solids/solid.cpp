@@ -12,12 +12,13 @@ namespace {
 // As in cl/mesh/turns.h.
 constexpr std::uint8_t reversed_turn = 1;
 constexpr std::uint8_t partition_turn = 2;
+constexpr std::uint8_t two_sided_turn = 4;
 
 // Whether some shell may be a whole body whose faces are written in both windings.
 bool has_two_sided_shell(const Shells& shells) {
   return std::ranges::any_of(shells.members, [&](const Shells::Member& member) {
     const ShellFlags& flags = shells.flags[member.shell];
-    return member.against && flags.doubled && !flags.loose && !flags.conflicting;
+    return member.against && flags.doubled && flags.border == 0 && !flags.conflicting;
   });
 }
 
@@ -97,14 +98,15 @@ void turn_shells(Call& call, MeshState& mesh, std::uint32_t mask, const Shells& 
   for (std::size_t i = 0; i < turns.size(); ++i) {
     if (!triangles.takes_part(i)) continue;
     const auto [body, against] = bodies.members[i];
-    if (body == miss || facings[body] == Facing::partition) {
+    if (body == miss || facings[body].partition) {
       partitions.push_back(i);
       continue;
     }
     ++in_bodies;
-    two_sided = two_sided || (against && bodies.doubled[body]);
-    if (against == (facings[body] == Facing::reversed)) continue;
-    turns[i] = reversed_turn;
+    if (facings[body].two_sided) turns[i] = two_sided_turn;
+    two_sided = two_sided || facings[body].two_sided;
+    if (against == facings[body].reversed) continue;
+    turns[i] |= reversed_turn;
     ++reversed;
   }
   // Nothing says which of two bodies a shared face belongs to, so it goes with the majority.

@@ -10,7 +10,6 @@
 #include <optional>
 
 #include "arrays/async.hpp"
-#include "arrays/rounding.hpp"
 #include "mesh/mesh_state.hpp"
 #include "rays/cast.hpp"
 #include "runtime/fail.hpp"
@@ -88,16 +87,12 @@ class WallGauge {
   }
 
  private:
-  // `earlier` of aim_into_walls. Floats that were neither moved nor widened need no more doubt than
-  // the kernels have of them anyway.
-  [[nodiscard]] Argument earlier_argument() const {
-    const SurfaceFacts facts = mesh_.facts();
-    const bool coarse = facts.earlier_rounding >= float_roundoff;
-    if (mesh_.precision() == Precision::float64)
-      return std::array<double, 4>{0, 0, 0, coarse ? 1.0 : 0};
-    const auto [x, y, z] = facts.origin;
-    return std::array{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z),
-                      coarse && facts.origin != Double3{} ? 1.0F : 0};
+  // Four numbers in the kernels' precision.
+  [[nodiscard]] Argument reals(const std::array<double, 4>& numbers) const {
+    if (mesh_.precision() == Precision::float64) return numbers;
+    std::array<float, 4> floats{};
+    std::ranges::transform(numbers, floats.begin(), [](double x) { return static_cast<float>(x); });
+    return floats;
   }
 
   // The place of each of a view's triangles in its tree. Batches of the same view share them.
@@ -118,6 +113,10 @@ class WallGauge {
   void aim(std::size_t first, std::size_t count) {
     const ProgressScope scope(call_.advance(), 0.02);
     size_fields(call_, {{&rays_}}, count * cone_rays_);
+    const auto [of_floats, least, relative, most] = mesh_.facts().earlier_rounding;
+    const Argument earlier = reals({of_floats, least, relative, most});
+    const auto [x, y, z] = mesh_.coordinates({}).origin;
+    const Argument origin = reals({x, y, z, 0});
     mesh_.for_each_view(call_, mask_, first, count, [&](const MeshView& view) {
       const std::size_t begin = std::max<std::size_t>(first, view.first_triangle);
       const std::size_t end =
@@ -126,8 +125,8 @@ class WallGauge {
       const Column own{cones().slice(begin - first, end - begin), mesh_.real_scalar()};
       stream(call_, {.count = end - begin, .outputs = {own}}, [&](const Batch& batch) {
         view.launch(call_, {thickness_program, "aim_into_walls"}, batch.count,
-                    {slots.from(batch.first), cone_.span(), cone_rays_, *view.turns,
-                     earlier_argument(), batch.outputs[0]});
+                    {slots.from(batch.first), cone_.span(), cone_rays_, *view.turns, earlier,
+                     origin, batch.outputs[0]});
       });
     });
   }

@@ -50,6 +50,22 @@ TEST(LocalOrigin, IgnoresVerticesThatNoTriangleUses) {
   expect_near_survey(Mesh(context(), on_device, triangles).local_origin());
 }
 
+TEST(LocalOrigin, TellsASmallPartAtZeroFromAStrayTriangle) {
+  Survey soup = survey_of(3000);
+  append(soup, {soup[0], soup[1], {}, {}, {}, {}});
+  const Mesh strayed(context(), soup);
+  expect_near_survey(strayed.local_origin());
+  // The stray does not make a far ray count as near.
+  const Double3 x = soup[9];
+  const std::vector<DoubleRay> rays{{{x[0] - 3e6, x[1] + 1, x[2] + 4e6}, {0.6, 0, -0.8}}};
+  EXPECT_NEAR(
+      strayed.closest_hits(rays)[0].point[0] + 0.75 * strayed.closest_hits(rays)[0].point[2],
+      x[0] + 0.75 * x[2], 1e-4);
+
+  append(soup, box_between<double>({0, 0, 0}, {1, 1, 1e-5}));
+  EXPECT_EQ(Mesh(context(), soup).local_origin(), Double3{});
+}
+
 TEST(LocalOrigin, IgnoresNoDataHeights) {
   std::vector<double> heights(400, 812.3);
   heights[7] = -3.4e38;
@@ -77,8 +93,10 @@ TEST(LocalOrigin, WarnsWhereRoundingMergesPositions) {
   append(points,
          {points[5], points[6], {std::nextafter(points[7][0], 0), points[7][1], points[7][2]}});
   EXPECT_EQ(warning_of([&] { return PointSet(heard, points); }), "");
-  EXPECT_TRUE(
-      holds(warning_of([&] { return PointSet(heard, points, {Double3{0, 0, 1e9}}); }), "merges points"));
+  EXPECT_TRUE(holds(warning_of([&] {
+                      return PointSet(heard, points, {Double3{0, 0, 1e9}});
+                    }),
+                    "merges points"));
 
   append(points, {{0, 0, 0}, {1, 2, 3}, {1.001, 2, 3}});
   EXPECT_TRUE(holds(warning_of([&] { return Mesh(heard, points); }), "such as 30004 and 30005"));

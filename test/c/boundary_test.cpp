@@ -66,14 +66,14 @@ TEST_F(CApi, EveryFunctionRefusesNulls) {
              kerf_mesh_create, kerf_mesh_assign, kerf_mesh_update, kerf_mesh_update_part,
              kerf_mesh_set_masks, kerf_height_field_create, kerf_height_field_update,
              kerf_height_field_update_part, kerf_height_field_holes, kerf_surface_describe,
-             kerf_cast_rays, kerf_closest_points, kerf_inside, kerf_mesh_is_closed, kerf_mesh_is_solid, kerf_mesh_rounding_at, kerf_thickness,
-             kerf_point_set_create, kerf_point_set_update, kerf_point_set_z_order,
-             kerf_point_set_describe, kerf_nearest, kerf_within, kerf_count_within,
-             kerf_triangle_frames, kerf_topology_create, kerf_corner_frames, kerf_vertex_frames,
-             kerf_topology_describe, kerf_topology_welded_vertices,
-             kerf_topology_adjacent_triangles, kerf_opencl_adopt, kerf_opencl_get_handles,
-             kerf_opencl_attach, kerf_opencl_buffer, kerf_opencl_wait_for, kerf_opencl_signal_event,
-             kerf_context_choose_kernels);
+             kerf_cast_rays, kerf_closest_points, kerf_inside, kerf_mesh_is_closed,
+             kerf_mesh_is_solid, kerf_mesh_face_rounding, kerf_thickness, kerf_point_set_create,
+             kerf_point_set_update, kerf_point_set_z_order, kerf_point_set_describe, kerf_nearest,
+             kerf_within, kerf_count_within, kerf_triangle_frames, kerf_topology_create,
+             kerf_corner_frames, kerf_vertex_frames, kerf_topology_describe,
+             kerf_topology_welded_vertices, kerf_topology_adjacent_triangles, kerf_opencl_adopt,
+             kerf_opencl_get_handles, kerf_opencl_attach, kerf_opencl_buffer, kerf_opencl_wait_for,
+             kerf_opencl_signal_event, kerf_context_choose_kernels);
   EXPECT_TRUE(refuses("'results' is null", kerf_thickness(box, nullptr, nullptr, nullptr, &error)));
   EXPECT_TRUE(refuses("'info' is null", kerf_surface_describe(box, nullptr, &error)));
   kerf_surface* mesh = box;

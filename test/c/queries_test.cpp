@@ -205,9 +205,10 @@ TEST_F(CApi, MeasuresDistances) {
   std::int32_t solid = 0;
   ok(kerf_mesh_is_solid(box, 1, &solid, &error));
   EXPECT_EQ(solid, 1);
-  Doubles rounding(3);
-  ok(kerf_mesh_rounding_at(box, Doubles{0, -1, 4}.data(), rounding.data(), &error));
-  EXPECT_EQ(rounding, (Doubles{0, 0x1p-22, 0x1p-20}));
+  double rounding = 0;
+  const Doubles corners{0, 0, 4, 1, 0, 4, 0, 1, 4};
+  ok(kerf_mesh_face_rounding(box, corners.data(), &rounding, &error));
+  EXPECT_EQ(rounding, 4 * 0x1p-23);
 }
 
 TEST_F(CApi, MeasuresWalls) {

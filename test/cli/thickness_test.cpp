@@ -51,7 +51,8 @@ TEST_F(Cli, ThicknessPassesAWallAtTheMinimumAndNoThinnerOne) {
   for (int k = 0; k < 20; ++k) {
     Shell plate;
     add_block(plate, {0, 0, 12.1}, {30, 20, 12.9});
-    plate = posed(plate, {k % 2 * 0.3 * k, k % 2 * 1.7 * k, 0.9 * k}, {70.0 * (k % 5), 70.0 * (k % 4), 3.3 * k});
+    plate = posed(plate, {k % 2 * 0.3 * k, k % 2 * 1.7 * k, 0.9 * k},
+                  {70.0 * (k % 5), 70.0 * (k % 4), 3.3 * k});
     plates.insert(plates.end(), plate.begin(), plate.end());
   }
   folder.write("near.obj", shell_obj(plates));
@@ -60,6 +61,24 @@ TEST_F(Cli, ThicknessPassesAWallAtTheMinimumAndNoThinnerOne) {
     EXPECT_TRUE(holds(run("kerf thickness " + mesh + " --min 0.8").err, "below 0.8: 0 triangles"));
     EXPECT_TRUE(holds(run("kerf thickness " + mesh + " --min 0.801").err, ": 80 triangles"));
   }
+}
+
+TEST_F(Cli, ThicknessAllowsForTheDigitsOfTheFile) {
+  Shell plate;
+  add_block(plate, {0, 0, 0}, {30, 20, 0.8});
+  const auto check = [&](Shell shell, double unit, const std::string& least) {
+    for (Double3& point : shell) {
+      for (double& x : point) x = std::round(x * unit) / unit;
+    }
+    folder.write("plate.obj", shell_obj(shell));
+    return run("kerf thickness plate.obj --min " + least).err;
+  };
+  EXPECT_TRUE(holds(check(posed(plate, {1, 2, 3}), 1e4, "0.8"), "below 0.8: 0 triangles"));
+  EXPECT_TRUE(holds(check(posed(plate, {1, 2, 3}), 1e4, "0.801"), "below 0.801: 4 triangles"));
+  // Typed in tenths, and square to the axes.
+  const Shell survey = posed(plate, {}, {451200.1, 206300.2, 4500.3});
+  EXPECT_TRUE(holds(check(survey, 10, "0.801"), "below 0.801: 4 triangles"));
+  EXPECT_TRUE(holds(check(posed(plate, {1, 2, 3}, {900, 900, 900}), 100, "0.805"), "not counted"));
 }
 
 TEST_F(Cli, ThicknessSaysWhereNothingLiesBehind) {

@@ -41,7 +41,10 @@ void expect_exact_hits(const Surface& surface, const Soup& soup, double distance
     for (std::uint32_t k = 0; k < triangles.size(); ++k) {
       const std::optional<Meeting> met = meet(origin, direction, triangles[k], k);
       const double t = met ? met->t.get_d() : NAN;
-      if (t >= rays[i].t_min && t <= rays[i].t_max) wanted.emplace_back(t, k);
+      const auto rounded = [](double number) { return static_cast<float>(number); };
+      if (rounded(t) >= rounded(rays[i].t_min) && rounded(t) <= rounded(rays[i].t_max)) {
+        wanted.emplace_back(t, k);
+      }
     }
     std::sort(wanted.begin(), wanted.end());
     ASSERT_EQ(lists[i].size(), wanted.size()) << i;
@@ -66,6 +69,26 @@ TEST(FarRays, MeetWhatTheirLinesDo) {
   const std::vector<float> heights{0, 1, 0, 1, 1, 0, -1, 0, 0, 1, 0, 1, -1, 0, 0, 0};
   expect_exact_hits(HeightField(context(), heights, grid),
                     workloads::soup(triangulate(grid, heights)), 1.5e8);
+}
+
+TEST(FarRays, TestTheirRangeByTheReportedT) {
+  const Mesh mesh(context(), hollow_ball(2));
+  for (const double distance : {100.0, 1.5e8}) {
+    std::vector<DoubleRay> rays = rays_from(distance, 300);
+    const Hits first = mesh.closest_hits(rays);
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+      if (first[i]) rays[i].t_min = rays[i].t_max = first[i].t;
+    }
+    EXPECT_EQ(mesh.closest_hits(rays).t.to_vector(), first.t.to_vector());
+    for (DoubleRay& ray : rays) {
+      if (ray.t_min == ray.t_max)
+        ray.t_min = ray.t_max = std::nextafter(static_cast<float>(ray.t_max), 0.0F);
+    }
+    const Hits before = mesh.closest_hits(rays);
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+      EXPECT_TRUE(!before[i] || before[i].t == rays[i].t_max) << i;
+    }
+  }
 }
 
 TEST(FarRays, HaveTheSameBitsInPiecesAndInDeviceMemory) {

@@ -125,6 +125,42 @@ TEST(Solids, OneFaultyBodyLeavesTheOthersAsTheyAre) {
   }
 }
 
+TEST(Solids, OneFlippedFaceChangesNoBodysKind) {
+  // A buried part, a pin across a cavity, and a cavity across two bodies.
+  for (const Bricks& bricks : std::vector<Bricks>{{{0, 12, 0}, {2, 6, 2}},
+                                                  {{0, 12, 0}, {5, 7, 1, true}, {2, 10, 4}},
+                                                  {{0, 6, 0}, {6, 12, 1}, {2, 9, 3, true}}}) {
+    Soup soup = soup_of(bricks);
+    for (const std::size_t back : {1, 4})
+      std::swap(soup[soup.size() - back], soup[soup.size() - back - 1]);
+    expect_solid(bricks, soup);
+    expect_solid(bricks, inside_out(soup));
+  }
+}
+
+TEST(Solids, MayMixOneSidedAndTwoSidedShells) {
+  Soup hollow = two_sided(soup_of({apart[0], apart[2]}));
+  append(hollow, soup_of({apart[1]}));
+  expect_solid(apart, hollow);
+
+  Soup along_an_edge = box_between({0, 0, 0}, {2, 2, 2});
+  append(along_an_edge, two_sided(box_between({2, 2, 0}, {4, 4, 2})));
+  EXPECT_EQ(
+      Mesh(context(), along_an_edge).inside(Soup{{1, 1, 1}, {3, 3, 1}, {1, 3, 1}}).to_vector(),
+      (Flags{1, 1, 0}));
+}
+
+TEST(Solids, MayBeCubesThatEachHaveTheirOwnFaces) {
+  Soup cubes;
+  for (const Float3& p : lattice_between(0, 2)) {
+    if (p != Float3{1, 1, 1}) append(cubes, box_between(p, step(p, 1, {1, 1, 1})));
+  }
+  const Soup points = cell_centres();
+  const Flags wanted = Mesh(context(), cubes).inside(points).to_vector();
+  EXPECT_EQ(std::count(wanted.begin(), wanted.end(), 1), 26);
+  EXPECT_EQ(Mesh(context(), muddled(cubes)).inside(points).to_vector(), wanted);
+}
+
 TEST(Solids, AMirroredPartIsFoundInsideASoundHousing) {
   Soup sound = soup_of({{0, 12, 0}, {1, 11, 1, true}});
   Soup soup = sound;

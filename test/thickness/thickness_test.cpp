@@ -149,7 +149,7 @@ TEST(Thickness, BodiesInContactKeepTheirOwnWalls) {
   }
 }
 
-// As in a file whose numbers were floats before they were written in full, or to 7 or 9 digits.
+// As in a file whose numbers were floats before they were written in full, or to fewer digits.
 TEST(Thickness, ContactsFarFromZeroHoldHoweverTheNumbersWereWritten) {
   Dice dice(72);
   for (int round = 0; round < 36; ++round) {
@@ -162,7 +162,9 @@ TEST(Thickness, ContactsFarFromZeroHoldHoweverTheNumbersWereWritten) {
     for (Double3& point : bodies) {
       for (double& x : point) {
         std::stringstream text;
-        text << std::setprecision(std::array{17, 9, 7}.at(round % 3)) << static_cast<float>(x);
+        if (round % 9 == 8) text << std::fixed;
+        text << std::setprecision(std::array{17, 9, 7, 17, 8, 7, 10, 9, 3}.at(round % 9))
+             << static_cast<float>(x);
         text >> x;
       }
     }
@@ -174,14 +176,14 @@ TEST(Thickness, ContactsFarFromZeroHoldHoweverTheNumbersWereWritten) {
   }
 }
 
-// Floats hold these numbers too, but they were drawn so and not rounded.
+// Floats match these numbers too, but they were drawn so and not rounded.
 TEST(Thickness, RoundNumbersFarFromZeroKeepTheirThinWalls) {
-  for (const double length : {50.5, 3000.0}) {
+  for (const auto& [length, unit] : {Double2{50.5, 1}, {3000, 1}, {50.5, 0.25}, {300, 0.25}}) {
     Shell wall;
-    add_block(wall, {0, 0, 0}, {length, 1, 3});
-    for (Double3& p : wall) p = {500'000 + p[0] - p[1], 5'400'000 + p[0] + p[1], p[2]};
+    add_block(wall, {0, 0, 0}, {length, unit, 3});
+    for (Double3& p : wall) p = {451'200 + p[0] - p[1], 206'300 + p[0] + p[1], p[2]};
     const Lengths walls = Mesh(context(), wall).thickness().thickness.to_vector();
-    EXPECT_LT(wall_error(walls, 4, 4, std::numbers::sqrt2), 1e-3);
+    EXPECT_LT(wall_error(walls, 4, 4, unit * std::numbers::sqrt2), 1e-3) << length;
   }
 }
 

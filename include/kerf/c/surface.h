@@ -158,10 +158,9 @@ KERF_API kerf_status kerf_mesh_is_closed(const kerf_surface* mesh, uint32_t mask
 KERF_API kerf_status kerf_mesh_is_solid(const kerf_surface* mesh, uint32_t mask, int32_t* solid,
                                         kerf_error* error);
 
-/// Writes three numbers: how far rounding may have moved the surface along each axis, near the
-/// three of `point`.
-KERF_API kerf_status kerf_mesh_rounding_at(const kerf_surface* mesh, const double* point,
-                                           double* rounding, kerf_error* error);
+/// How far rounding may have moved a triangle along its normal. `corners` is nine numbers.
+KERF_API kerf_status kerf_mesh_face_rounding(const kerf_surface* mesh, const double* corners,
+                                             double* rounding, kerf_error* error);
 
 typedef struct kerf_thickness_options {
   size_t size;

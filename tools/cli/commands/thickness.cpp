@@ -20,22 +20,14 @@ struct ThicknessFlags {
   QueryFlags query;
 };
 
-// Whether the wall behind triangle `i` is thinner than `least` by more than the rounding of its two
-// faces' coordinates.
-bool is_thinner(const io::MeshData& data, const Mesh& mesh, const Walls& walls, std::size_t i,
-                double least) {
-  if (!(walls.thickness[i] < static_cast<float>(least))) return false;
-  double slack = 0;
-  for (const std::size_t triangle : {i, std::size_t{walls.opposite[i]}}) {
-    const Corners corners = corners_of(data, triangle);
-    const Double3 normal = corners.normal();
-    const auto along_normal = [&](const Double3& corner) {
-      return dot({std::abs(normal[0]), std::abs(normal[1]), std::abs(normal[2])},
-                 mesh.rounding_at(corner));
-    };
-    slack += std::max({along_normal(corners.a), along_normal(corners.b), along_normal(corners.c)});
-  }
-  return walls.thickness[i] + slack < least;
+// How far rounding may have moved the two faces of the wall behind triangle `i`.
+double wall_rounding(const io::MeshData& data, const Mesh& mesh, const Walls& walls,
+                     std::size_t i) {
+  const auto of_face = [&](std::size_t triangle) {
+    const auto [a, b, c] = corners_of(data, triangle);
+    return mesh.face_rounding(a, b, c);
+  };
+  return of_face(i) + of_face(walls.opposite[i]);
 }
 
 void report_walls(const io::MeshData& data, const Mesh& mesh, const Walls& walls,
@@ -52,15 +44,20 @@ void report_walls(const io::MeshData& data, const Mesh& mesh, const Walls& walls
   double area = 0;
   double thin_area = 0;
   std::uint64_t thin = 0;
+  std::uint64_t doubtful = 0;
   std::uint64_t open = 0;
   for (std::size_t i = 0; i < walls.size(); ++i) {
     const Corners corners = corners_of(data, i);
     const double own = corners.finite() ? corners.area() : 0;
     area += own;
     open += own > 0 && walls.opposite[i] == miss ? 1 : 0;
-    if (least && is_thinner(data, mesh, walls, i, *least)) {
+    // Compared as floats, so that a wall of exactly that thickness is not below it.
+    if (!least || !(walls.thickness[i] < static_cast<float>(*least))) continue;
+    if (walls.thickness[i] + wall_rounding(data, mesh, walls, i) < *least) {
       thin_area += own;
       ++thin;
+    } else if (walls.thickness[i] < 0.999 * *least) {
+      ++doubtful;
     }
   }
   if (least) {
@@ -68,9 +65,13 @@ void report_walls(const io::MeshData& data, const Mesh& mesh, const Walls& walls
     report("below " + real_text(*least) + ": " + counted(thin, "triangle") + " with an area of " +
            short_text(thin_area) + " (" + short_text(percent) + "% of " + short_text(area) + ")");
   }
+  if (doubtful != 0) {
+    report("not counted: " + counted(doubtful, "triangle") +
+           " that may be thinner only because the coordinates are coarsely rounded");
+  }
   if (open != 0) {
     report("nothing lies behind " + counted(open, "triangle") +
-           ": the mesh may have holes, or be an open sheet (see 'kerf info')");
+           ": the mesh may have holes, or a winding that kerf cannot mend (see 'kerf info')");
   }
 }
 
