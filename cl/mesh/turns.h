@@ -10,8 +10,8 @@
 #define REVERSED 1
 // It has material on both sides, as where two bodies share a face.
 #define PARTITION 2
-// Its body has every face twice.
-#define TWO_SIDED 4
+// Its face is written twice.
+#define WRITTEN_TWICE 4
 
 // In place of a triangle's number: a wall's ray has met a surface from outside the material.
 #define BLOCKED 0xFFFFFFFEu
@@ -24,5 +24,5 @@ INLINE int facing_of(TURN_PARAMETER, const uint number) {
 
 // The same, times what the triangle counts for in a winding number, so that all bodies count alike.
 INLINE int weight_of(TURN_PARAMETER, const uint number) {
-  return facing_of(turns, number) * (turns && (turns[number] & TWO_SIDED) == 0 ? 2 : 1);
+  return facing_of(turns, number) * (turns && (turns[number] & WRITTEN_TWICE) == 0 ? 2 : 1);
 }

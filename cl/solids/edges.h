@@ -9,11 +9,12 @@
 // What a triangle's edges show of its shell.
 #define CONFLICTING 1u  // No winding suits all of its edges.
 #define LOOSE 2u  // It ends on an edge where it lies on others: it may be a face that bodies share.
-#define DOUBLED 4u     // Its faces are written more than once.
+#define DOUBLED 4u     // It is written more than once.
 #define UNRESOLVED 8u  // It has an edge across which no triangles were joined.
+#define MIXED 16u      // It joins triangles that are written once to some that are written twice.
 
 // Above those bits, each triangle sums a hash of its half-edges that are joined to none.
-#define FLAG_BITS 4
+#define FLAG_BITS 5
 
 // More triangles than this at one edge are not joined.
 #define MOST_AT_EDGE 16
@@ -133,8 +134,10 @@ INLINE uint lowest_bit(const uint bits) { return bits & (0 - bits); }
 // Groups the triangles at an edge into sheets that coincide, and looks for the two sheets between
 // which the surface goes on. Two bodies that share a face have sheets of 1, 2 and 1 triangles, and
 // faces written twice have 2 and 2, or 2, 4 and 2: the two have the same size, with fewer factors
-// of 2 than any other. Returns a bit for each member of the one, and 16 places higher of the other;
-// or 0. Sets `paired` if every sheet has an even size.
+// of 2 than any other. If only one of the bodies is written twice, the sheets have 1, 3 and 2.
+//
+// Returns a bit for each member of the one, and 16 places higher of the other; or 0. Sets `paired`
+// if every sheet has an even size.
 INLINE uint find_two_sheets(const uint* members, const uint count, global const ulong* keys,
                             global const float* normals, const float cosine, bool* paired) {
   uint sheets[MOST_AT_EDGE];
@@ -146,6 +149,11 @@ INLINE uint find_two_sheets(const uint* members, const uint count, global const 
     for (uint j = 0; j <= i; ++j) {
       if ((sheet >> j & 1) != 0) sheets[j] = sheet;
     }
+  }
+  uint of_size[4] = {0, 0, 0, 0};
+  for (uint i = 0; i < count && count == 6; ++i) of_size[popcount(sheets[i]) % 4] = sheets[i];
+  if ((of_size[1] ^ of_size[2] ^ of_size[3]) == 0x3F && of_size[1] != 0 && of_size[3] != 0) {
+    return of_size[1] | of_size[2] << MOST_AT_EDGE;
   }
   uint fewest = MISS;
   for (uint i = 0; i < count; ++i) fewest = min(fewest, lowest_bit(popcount(sheets[i])));
@@ -191,7 +199,7 @@ INLINE void join_at_edge(const uint head, global const ulong* keys, global const
   const uint other = found >> MOST_AT_EDGE;
   const uint first = found != 0 ? members[popcount(lowest_bit(one) - 1)] : head;
   const uint second = found != 0 ? members[popcount(lowest_bit(other) - 1)] : head;
-  const bool single = popcount(one) == 1;
+  const bool single = popcount(found) == 2;
   // In a closed mesh, two that run the same way belong to bodies that overlap.
   if (found == 0 || (closed && single && runs_forward(keys, first) == runs_forward(keys, second))) {
     const uint flag = found == 0 && paired ? LOOSE : UNRESOLVED;
@@ -203,7 +211,9 @@ INLINE void join_at_edge(const uint head, global const ulong* keys, global const
       leave_unjoined(members[i], LOOSE, keys, flags);
       continue;
     }
-    join_across(members[i], (one >> i & 1) != 0 ? second : first, keys, parents, flags);
-    if (!single) atomic_or(flags + members[i] / 3, DOUBLED);
+    const bool in_one = (one >> i & 1) != 0;
+    join_across(members[i], in_one ? second : first, keys, parents, flags);
+    if (!single)
+      atomic_or(flags + members[i] / 3, popcount(in_one ? one : other) > 1 ? DOUBLED : MIXED);
   }
 }

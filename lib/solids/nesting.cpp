@@ -20,10 +20,11 @@ constexpr Double3 probe_direction = {0.3183098861837907, 0.4342944819032518, 0.8
 struct Body {
   Bounds bounds;
   Double3 anchor{};
-  double volume = 0;  // Six times the signed volume of the faces, counted once if they are doubled.
+  double volume = 0;  // Twelve times the signed volume.
   double volume_terms = 0;
   std::size_t triangles = 0;
   std::size_t against = 0;
+  bool doubled = false;
   std::array<Double3, probes_to_a_body> probes{};
   std::uint32_t parent = miss;
   int winding = 0;  // Of the oriented mesh, just within the body.
@@ -36,9 +37,10 @@ struct Body {
   }
   [[nodiscard]] bool flat() const { return std::abs(volume) <= 0x1p-44 * volume_terms; }
 
-  void add(const std::array<double, 9>& corners, bool reversed) {
+  void add(const std::array<double, 9>& corners, const Shells::Member& member) {
     if (triangles++ == 0) anchor = {corners[0], corners[1], corners[2]};
-    against += reversed ? 1 : 0;
+    against += member.against ? 1 : 0;
+    doubled = doubled || member.doubled;
     const auto at = [&](std::size_t corner, std::size_t k) {
       return corners[3 * corner + k % 3] - anchor[k % 3];
     };
@@ -46,7 +48,7 @@ struct Body {
     for (std::size_t k = 0; k < 3; ++k) {
       const double plus = at(0, k) * at(1, k + 1) * at(2, k + 2);
       const double minus = at(0, k) * at(1, k + 2) * at(2, k + 1);
-      volume += reversed ? minus - plus : plus - minus;
+      volume += member.weight() * (plus - minus);
       volume_terms += std::abs(plus) + std::abs(minus);
       const auto [low, high] = std::minmax({corners[k], corners[3 + k], corners[6 + k]});
       bounds.low[k] = std::min(bounds.low[k], low);
@@ -66,15 +68,13 @@ class Nester {
  public:
   Nester(Call& call, MeshState& mesh, std::uint32_t mask, const ShellTriangles& triangles,
          const Bodies& given)
-      : call_(call), mesh_(mesh), mask_(mask), given_(given), bodies_(given.doubled.size()) {
+      : call_(call), mesh_(mesh), mask_(mask), given_(given), bodies_(given.count) {
     for (std::size_t i = 0; i < given.members.size(); ++i) {
       const Shells::Member member = given.members[i];
-      if (member.shell != miss) bodies_[member.shell].add(triangles.corners[i], member.against);
+      if (member.shell != miss) bodies_[member.shell].add(triangles.corners[i], member);
     }
     for (std::uint32_t i = 0; i < bodies_.size(); ++i) {
-      if (bodies_[i].flat()) continue;
-      if (given.doubled[i]) bodies_[i].volume /= 2;
-      largest_first_.push_back(i);
+      if (!bodies_[i].flat()) largest_first_.push_back(i);
     }
     std::ranges::sort(largest_first_, std::greater(), [&](std::uint32_t i) { return size_of(i); });
   }
@@ -138,12 +138,12 @@ class Nester {
     for (std::size_t probe = 0; probe < probes_to_a_body; ++probe) {
       std::map<std::uint32_t, int> windings;
       for (const Hit& hit : lists[first_ray + probe]) {
-        const auto [other, against] = given_.members[hit.triangle];
+        const std::uint32_t other = given_.members[hit.triangle].shell;
         // Of two bodies that are the same size but for rounding, neither holds the other.
         if (other == miss || bodies_[other].flat() || size_of(other) <= size_of(own) * 1.000001)
           continue;
         if (hit.t_double <= touch) covers[other].on |= 1U << probe;
-        windings[other] += against ? -hit.side : hit.side;
+        windings[other] += given_.members[hit.triangle].weight() * hit.side;
       }
       for (const auto& [other, winding] : windings) {
         if (winding != 0) covers[other].inside |= 1U << probe;
@@ -188,7 +188,7 @@ class Nester {
     Facing& facing = facings_[i];
     const int around = body.parent == miss ? 0 : bodies_[body.parent].winding;
     const bool material = around == 0 || is_buried(body);
-    facing.two_sided = given_.doubled[i] && body.against != 0;
+    facing.two_sided = body.doubled && body.against != 0;
     facing.partition = facing.two_sided && !material && !facings_[body.parent].two_sided;
     facing.reversed = (body.volume > 0) != material;
     body.winding = around + (facing.partition ? 0 : material ? 1 : -1);

@@ -9,8 +9,8 @@ namespace kerf::detail {
 /// Closed surfaces, each consistently wound once its members that are `against` are reversed.
 struct Bodies {
   std::vector<Shells::Member>
-      members;                ///< For each triangle. The `shell` is the body, or kerf::miss.
-  std::vector<bool> doubled;  ///< For each body: its faces are written more than once.
+      members;  ///< For each triangle. The `shell` is the body, or kerf::miss.
+  std::size_t count = 0;
 };
 
 /// What to do with a whole body, so that it faces out of the material.

@@ -211,14 +211,20 @@ Shells find_shells(Call& call, MeshState& mesh, std::uint32_t mask, bool closed)
     const std::uint32_t shell = is_root ? static_cast<std::uint32_t>(shells.flags.size())
                                         : shells.members[numbers[label / 2]].shell;
     if (is_root) shells.flags.emplace_back();
-    shells.members[numbers[i]] = {shell, label % 2 != 0};
+    shells.members[numbers[i]] = {shell, label % 2 != 0, (bits & DOUBLED) != 0};
     ShellFlags& flags = shells.flags[shell];
     const std::uint32_t unjoined = bits >> FLAG_BITS << FLAG_BITS;
     flags.border += label % 2 != 0 ? 0 - unjoined : unjoined;
     flags.conflicting |= (bits & CONFLICTING) != 0;
     flags.loose |= (bits & LOOSE) != 0;
     flags.doubled |= (bits & DOUBLED) != 0;
+    flags.mixed |= (bits & MIXED) != 0;
     flags.unresolved |= (bits & UNRESOLVED) != 0;
+  }
+  // Within a face whose two sides are split differently, a triangle's own edges may not show it.
+  for (Shells::Member& member : shells.members) {
+    const ShellFlags& flags = shells.flags[member.shell];
+    if (!flags.mixed) member.doubled = flags.doubled;
   }
   return shells;
 }

@@ -17,7 +17,8 @@ inline constexpr std::uint64_t most_shell_triangles = (1U << 30) - 1;
 struct ShellFlags {
   bool conflicting = false;  ///< No winding suits all of its edges.
   bool loose = false;        ///< It ends on an edge where it lies on other triangles.
-  bool doubled = false;      ///< Its faces are written more than once.
+  bool doubled = false;      ///< It has faces that are written more than once.
+  bool mixed = false;        ///< It also has others.
   bool unresolved = false;   ///< It has an edge across which nothing was joined.
   std::uint32_t border = 0;  ///< A short hash of such edges, which is 0 if it closes by itself.
 };
@@ -26,6 +27,10 @@ struct Shells {
   struct Member {
     std::uint32_t shell = 0;
     bool against = false;  ///< Whether it is wound against its shell's root triangle.
+    bool doubled = false;  ///< Whether its face is written more than once.
+
+    /// What it counts for in a sum over its shell, once that is consistently wound.
+    [[nodiscard]] int weight() const { return (against ? -1 : 1) * (doubled ? 1 : 2); }
   };
   std::vector<Member> members;    ///< For each triangle.
   std::vector<ShellFlags> flags;  ///< For each shell.

@@ -12,7 +12,7 @@ namespace {
 // As in cl/mesh/turns.h.
 constexpr std::uint8_t reversed_turn = 1;
 constexpr std::uint8_t partition_turn = 2;
-constexpr std::uint8_t two_sided_turn = 4;
+constexpr std::uint8_t doubled_turn = 4;
 
 // Whether some shell may be a whole body whose faces are written in both windings.
 bool has_two_sided_shell(const Shells& shells) {
@@ -31,10 +31,10 @@ bool assign_bodies(const Shells& shells, const ShellTriangles& triangles, Bodies
   std::vector<std::uint64_t> agreeing(shells.flags.size());
   for (std::size_t i = 0; i < count; ++i) {
     if (!triangles.takes_part(i)) continue;
-    const auto [shell, against] = shells.members[i];
+    const Shells::Member& member = shells.members[i];
     const std::uint64_t boundary = triangles.boundary(i);
-    written[shell] += boundary;
-    agreeing[shell] += against ? 0 - boundary : boundary;
+    written[member.shell] += boundary;
+    agreeing[member.shell] += static_cast<std::uint64_t>(member.weight()) * boundary;
   }
 
   enum class Role { aligned, as_written, shared, rest };
@@ -57,15 +57,15 @@ bool assign_bodies(const Shells& shells, const ShellTriangles& triangles, Bodies
   if (of_rest != 0 && of_rest + of_shared != 0) return false;
 
   const auto rest = static_cast<std::uint32_t>(roles.size());
-  bodies.members.assign(count, {miss, false});
-  bodies.doubled.assign(roles.size() + 1, false);
+  bodies.count = roles.size() + 1;
+  bodies.members.assign(count, {miss});
   for (std::size_t i = 0; i < count; ++i) {
-    const auto [shell, against] = shells.members[i];
-    const Role role = roles[shell];
+    const Shells::Member& member = shells.members[i];
+    const Role role = roles[member.shell];
     if (!triangles.takes_part(i) || (role == Role::shared && of_rest == 0)) continue;
-    const bool own = role == Role::aligned || role == Role::as_written;
-    bodies.members[i] = {own ? shell : rest, role == Role::aligned && against};
-    bodies.doubled[shell] = role == Role::aligned && shells.flags[shell].doubled;
+    bodies.members[i] = role == Role::aligned
+                            ? member
+                            : Shells::Member{role == Role::as_written ? member.shell : rest};
   }
   return true;
 }
@@ -97,13 +97,13 @@ void turn_shells(Call& call, MeshState& mesh, std::uint32_t mask, const Shells& 
   bool two_sided = false;
   for (std::size_t i = 0; i < turns.size(); ++i) {
     if (!triangles.takes_part(i)) continue;
-    const auto [body, against] = bodies.members[i];
+    const auto [body, against, doubled] = bodies.members[i];
     if (body == miss || facings[body].partition) {
       partitions.push_back(i);
       continue;
     }
     ++in_bodies;
-    if (facings[body].two_sided) turns[i] = two_sided_turn;
+    if (doubled) turns[i] = doubled_turn;
     two_sided = two_sided || facings[body].two_sided;
     if (against == facings[body].reversed) continue;
     turns[i] |= reversed_turn;

@@ -43,14 +43,16 @@ TEST_F(DistanceCommands, AFlippedFaceLeavesAMeshWatertightAndASolid) {
   EXPECT_TRUE(holds(run("kerf info flipped.obj").out, "watertight yes\nfault      4 edges where"));
   const Outcome outcome = run("kerf inside flipped.obj --points points.csv");
   EXPECT_EQ(outcome.out, "point,inside\n0,1\n1,0\n");
-  EXPECT_TRUE(holds(outcome.err, "not consistently wound; it is taken as a solid, with 2 of its 12"));
+  EXPECT_TRUE(
+      holds(outcome.err, "not consistently wound; it is taken as a solid, with 2 of its 12"));
   EXPECT_FALSE(holds(outcome.err, "approximate"));
 }
 
 TEST_F(DistanceCommands, TakeALocalOriginAndSayWhereItMergesPositions) {
   folder.write("ground.asc", "ncols 2 nrows 2 xllcenter 0 yllcenter 0 cellsize 1\n1 2\n3 4\n");
-  for (const std::string line : {"kerf inside cube.obj --points points.csv", "kerf neighbors points.csv",
-                                 "kerf raycast ground.asc --from 0,0,9 --count 1"}) {
+  for (const std::string line :
+       {"kerf inside cube.obj --points points.csv", "kerf neighbors points.csv",
+        "kerf raycast ground.asc --from 0,0,9 --count 1"}) {
     EXPECT_FALSE(holds(run(line + " --local-origin 1,2,3").err, "merges"));
     EXPECT_TRUE(holds(run(line + " --local-origin 1e12,1e12,1e12").err, "merges"));
     EXPECT_TRUE(refused(run(line + " --local-origin 1,2"), 2, "--local-origin"));

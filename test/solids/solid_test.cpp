@@ -143,6 +143,13 @@ TEST(Solids, MayMixOneSidedAndTwoSidedShells) {
   append(hollow, soup_of({apart[1]}));
   expect_solid(apart, hollow);
 
+  for (std::size_t doubled = 0; doubled < touching.size(); ++doubled) {
+    Soup soup = soup_of(touching);
+    append(soup, inside_out(soup_of({touching[doubled]})));
+    expect_solid(touching, soup);
+    expect_solid(touching, muddled(soup));
+  }
+
   Soup along_an_edge = box_between({0, 0, 0}, {2, 2, 2});
   append(along_an_edge, two_sided(box_between({2, 2, 0}, {4, 4, 2})));
   EXPECT_EQ(
