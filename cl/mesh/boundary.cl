@@ -6,11 +6,13 @@
 #include "mesh/hashes.h"
 #include "mesh/view.h"
 
+#include "mesh/edge_set.h"
+
 // As in lib/mesh/boundary.hpp.
 typedef struct {
   uint4 sum;
   uint4 parity;
-  uint4 triangles;  // The visible ones, in x.
+  uint4 triangles;  // The visible ones in x, and in y those for which repeats_an_edge().
 } Fingerprints;
 
 INLINE void add_edge(Fingerprints* prints, const ulong2 from, const ulong2 to) {
@@ -22,9 +24,9 @@ INLINE void add_edge(Fingerprints* prints, const ulong2 from, const ulong2 to) {
 }
 
 // Item i adds `each` triangles to one of `bin_count` Fingerprints, which start as zeros. There are
-// many so that atomics seldom wait for each other.
+// many so that atomics seldom wait for each other. `set` is that of mesh/edge_set.h, or null.
 kernel void hash_boundary(RANGE, MESH_PARAMETERS, const uint count, const uint each,
-                          const uint bin_count, global uint* bins) {
+                          const uint bin_count, global uint* bins, global uint* set) {
   FOR_EACH_ITEM (i) {
     Fingerprints prints = {(uint4)0, (uint4)0, (uint4)0};
     for (uint slot = i * each; slot < min((uint)(i + 1) * each, count); ++slot) {
@@ -37,6 +39,7 @@ kernel void hash_boundary(RANGE, MESH_PARAMETERS, const uint count, const uint e
       add_edge(&prints, b, c);
       add_edge(&prints, c, a);
       ++prints.triangles.x;
+      if (set && repeats_an_edge(first_edge(a.x, b.x, c.x), set, 2 * count)) ++prints.triangles.y;
     }
     global uint* bin = bins + (uint)i % bin_count * 12;
     for (uint k = 0; k < 4; ++k) {
@@ -46,5 +49,6 @@ kernel void hash_boundary(RANGE, MESH_PARAMETERS, const uint count, const uint e
       prints.parity = prints.parity.yzwx;
     }
     atomic_add(bin + 8, prints.triangles.x);
+    if (prints.triangles.y != 0) atomic_or(bin + 9, 1);
   }
 }

@@ -11,11 +11,14 @@ INLINE ulong2 mix_bits(ulong2 bits) {
 }
 
 // Adding zero makes the two zeros equal.
-INLINE ulong2 hash_number(const ulong2 hash, const real number) {
-  return mix_bits(hash + AS_REAL_BITS(number + 0));
-}
+INLINE ulong bits_of_number(const real number) { return AS_REAL_BITS(number + 0); }
 
 INLINE ulong2 hash_point(const Point p) {
   const ulong2 seeds = (ulong2)(0x9E3779B97F4A7C15ul, 0x3C6EF372FE94F82Aul);
-  return hash_number(hash_number(hash_number(seeds, p.x), p.y), p.z);
+#if DOUBLES
+  const ulong2 flat = mix_bits(mix_bits(seeds + bits_of_number(p.x)) + bits_of_number(p.y));
+#else
+  const ulong2 flat = mix_bits(seeds + (bits_of_number(p.x) << 32 | bits_of_number(p.y)));
+#endif
+  return mix_bits(flat + bits_of_number(p.z));
 }

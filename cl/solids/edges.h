@@ -6,6 +6,8 @@
 // triangle t to the next. A triangle with two equal keys takes no part.
 #pragma once
 
+#include "mesh/edge_set.h"
+
 // What a triangle's edges show of its shell.
 #define CONFLICTING 1u  // No winding suits all of its edges.
 #define LOOSE 2u  // It ends on an edge where it lies on others: it may be a face that bodies share.
@@ -29,40 +31,6 @@ INLINE uint following(const uint half_edge) {
 
 INLINE bool runs_forward(global const ulong* keys, const uint half_edge) {
   return keys[half_edge] < keys[following(half_edge)];
-}
-
-// The same for both directions.
-INLINE ulong edge_key(const ulong from, const ulong to) {
-  const ulong bits = (min(from, to) ^ max(from, to) >> 32) * 0xBF58476D1CE4E5B9ul + max(from, to);
-  return (bits ^ bits >> 29) * 0x94D049BB133111EBul;
-}
-
-INLINE uint slot_for(const ulong key, const uint slots) {
-  return (uint)((key >> 32) * slots >> 32);
-}
-
-INLINE uint slot_after(const uint slot, const uint slots) {
-  return slot + 1 == slots ? 0 : slot + 1;
-}
-
-// Notes a triangle's forward edges in a hash set, which starts as all MISS and has 3 slots for each
-// triangle. Returns whether one may have been there. In a closed mesh, that edge has more than two
-// triangles.
-INLINE bool repeats_an_edge(const ulong a, const ulong b, const ulong c, global uint* set,
-                            const uint slots) {
-  if (a == b || b == c || c == a) return false;
-  const ulong keys[4] = {a, b, c, a};
-  for (uint k = 0; k < 3; ++k) {
-    if (keys[k] > keys[k + 1]) continue;
-    const ulong key = edge_key(keys[k], keys[k + 1]);
-    const uint mark = (uint)key & 0xFFFFFFFEu;
-    for (uint slot = slot_for(key, slots);; slot = slot_after(slot, slots)) {
-      const uint met = atomic_cmpxchg(set + slot, MISS, mark);
-      if (met == MISS) break;
-      if (met == mark) return true;
-    }
-  }
-  return false;
 }
 
 // Puts a half-edge on the list of its edge. `table` starts as all MISS, has more slots than there

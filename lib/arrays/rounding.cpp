@@ -45,12 +45,10 @@ Float3 rounded_about(const Double3& point, const Double3& origin) {
           static_cast<float>(point[2] - origin[2]) + 0.0F};
 }
 
-std::uint32_t hash_of_position(const Float3& point) {
-  std::uint64_t hash = 0;
-  for (const float number : point) {
-    hash = (hash ^ hash >> 29U ^ std::bit_cast<std::uint32_t>(number)) * 0x9E3779B97F4A7C15U;
-  }
-  return static_cast<std::uint32_t>(hash >> 32U);
+std::uint64_t hash_of_position(const Float3& point) {
+  const auto [x, y, z] = std::bit_cast<std::array<std::uint32_t, 3>>(point);
+  const std::uint64_t hash = (std::uint64_t{x} << 32U | y) * 0x9E3779B97F4A7C15U;
+  return (hash ^ hash >> 29U ^ z) * 0xBF58476D1CE4E5B9U;
 }
 
 // Doubles that differ only in their last few bits were meant to be one position.
@@ -60,28 +58,72 @@ bool clearly_differ(const Double3& p, const Double3& q) {
   return both.size() > 0x1p-44 * both.reach();
 }
 
-// Two of fewer than 2^31 points that merge, in the two halves of the result; or 0.
-std::uint64_t find_merged_pair(Call& call, const View& points, const Double3& origin) {
-  const std::size_t slots = 2 * points.size();
-  std::vector<std::atomic<std::uint32_t>> table(slots);  // A point's number plus 1, or 0.
-  std::atomic<std::uint64_t> pair = 0;
-  call.copiers().share(points.size(), 1U << 14, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end && pair.load(std::memory_order_relaxed) == 0; ++i) {
-      const Double3 point = point_at(points, i);
-      const Float3 rounded = rounded_about(point, origin);
-      if (!all_finite({rounded[0], rounded[1], rounded[2]})) continue;
-      for (std::size_t slot = hash_of_position(rounded) * slots >> 32U;;
-           slot = (slot + 1) % slots) {
-        std::uint32_t met = 0;
-        if (table[slot].compare_exchange_strong(met, static_cast<std::uint32_t>(i + 1))) break;
-        const std::uint64_t other = met - 1;
-        if (rounded_about(point_at(points, other), origin) != rounded) continue;
-        if (clearly_differ(point, point_at(points, other))) {
-          pair = std::min<std::uint64_t>(i, other) << 32U | std::max<std::uint64_t>(i, other);
+// The positions that points are rounded to, as a hash set that threads share. An entry is 0, or a
+// point's number plus 1 under some bits of its hash, which spare most looks at other points.
+class RoundedPositions {
+ public:
+  RoundedPositions(const View& points, const Double3& origin)
+      : points_(points),
+        origin_(origin),
+        numbers_(static_cast<std::uint32_t>(std::bit_ceil(points.size() + 1) - 1)),
+        table_(2 * points.size()) {}
+
+  // Returns two points that merge, in the two halves of the result; or 0.
+  std::uint64_t add(std::size_t begin, std::size_t end) {
+    // The slots of a block are all asked for before any is used, so that the waits overlap.
+    std::array<std::uint64_t, 64> hashes{};
+    for (std::size_t first = begin; first < end; first += hashes.size()) {
+      const std::size_t count = std::min(hashes.size(), end - first);
+      for (std::size_t k = 0; k < count; ++k) hashes[k] = hash_of_position(rounded(first + k));
+      for (std::size_t k = 0; k < count; ++k) {
+        static_cast<void>(table_[slot_for(hashes[k])].load(std::memory_order_relaxed));
+      }
+      for (std::size_t k = 0; k < count; ++k) {
+        const std::uint64_t own = first + k;
+        const std::uint64_t other = first_at_position(own, hashes[k]);
+        if (other != own && clearly_differ(point_at(points_, own), point_at(points_, other))) {
+          return std::min(own, other) << 32U | std::max(own, other);
         }
-        break;
       }
     }
+    return 0;
+  }
+
+ private:
+  [[nodiscard]] Float3 rounded(std::size_t i) const {
+    return rounded_about(point_at(points_, i), origin_);
+  }
+
+  [[nodiscard]] std::size_t slot_for(std::uint64_t hash) const {
+    return (hash >> 32U) * table_.size() >> 32U;
+  }
+
+  // Adds a point unless another is at its position, and returns the one that is there.
+  std::size_t first_at_position(std::size_t own, std::uint64_t hash) {
+    const std::uint32_t mark = static_cast<std::uint32_t>(hash) & ~numbers_;
+    for (std::size_t slot = slot_for(hash);; slot = slot + 1 == table_.size() ? 0 : slot + 1) {
+      std::uint32_t met = table_[slot].load(std::memory_order_relaxed);
+      const auto entry = static_cast<std::uint32_t>(mark | (own + 1));
+      if (met == 0 && table_[slot].compare_exchange_strong(met, entry)) return own;
+      if ((met & ~numbers_) != mark) continue;
+      const Float3 position = rounded(own);
+      if (!all_finite({position[0], position[1], position[2]})) return own;
+      if (rounded((met & numbers_) - 1) == position) return (met & numbers_) - 1;
+    }
+  }
+
+  View points_;
+  Double3 origin_;
+  std::uint32_t numbers_;  // The bits of an entry that hold the number.
+  std::vector<std::atomic<std::uint32_t>> table_;
+};
+
+// As RoundedPositions::add(), for fewer than 2^31 points.
+std::uint64_t find_merged_pair(Call& call, const View& points, const Double3& origin) {
+  RoundedPositions positions(points, origin);
+  std::atomic<std::uint64_t> pair = 0;
+  call.copiers().share(points.size(), 1U << 14, [&](std::size_t begin, std::size_t end) {
+    if (const std::uint64_t found = positions.add(begin, end)) pair = found;
   });
   return pair;
 }

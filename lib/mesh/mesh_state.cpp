@@ -212,7 +212,7 @@ const Boundary& MeshState::boundary(Call& call, std::uint32_t mask) {
   if (kept) return *kept;
   const ProgressScope scope(call.advance(), out_of_core_ ? 0.3 : 0.05);
   Boundary found;
-  for_each_view(call, mask, [&](const MeshView& view) { found.add(call, view); });
+  for_each_view(call, mask, [&](const MeshView& view) { found.add(call, view, !out_of_core_); });
   return kept.emplace(found);
 }
 

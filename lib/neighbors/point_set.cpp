@@ -7,6 +7,7 @@
 #include "arrays/aliasing.hpp"
 #include "arrays/local_origin.hpp"
 #include "arrays/rounding.hpp"
+#include "arrays/stream.hpp"
 #include "arrays/views.hpp"
 #include "neighbors/neighbor_search.hpp"
 #include "runtime/access.hpp"
@@ -123,8 +124,11 @@ PointSet::PointSet(const Context& context, View points, const PointSetOptions& o
   points = detail::real_items(points, points.width() == 2 ? 2 : 3, "points");
   state_->runtime = detail::Access::runtime(context);
   detail::run_call(*state_->runtime, "build_point_set", [&](detail::Call& call) {
-    state_->origin = detail::local_origin(call, options.local_origin, points).point;
-    detail::warn_of_merged_points(call, points, state_->origin, "points",
+    const bool doubles = points.scalar() == Scalar::float64;
+    const detail::OnHost on_host(call, doubles ? points : View());
+    const View& given = doubles ? on_host.view() : points;
+    state_->origin = detail::local_origin(call, options.local_origin, given).point;
+    detail::warn_of_merged_points(call, given, state_->origin, "points",
                                   "an origin near them keeps them apart");
     state_->build(call, points);
   });

@@ -166,29 +166,20 @@ std::uint64_t ShellTriangles::boundary(std::size_t i) const {
   return sum;
 }
 
-bool has_crowded_edges(Call& call, MeshState& mesh, std::uint32_t mask) {
-  const auto slots = static_cast<std::uint32_t>(3 * mesh.facts().triangle_count);
-  const bool on_the_device = has_room(call, mesh, 12, 12);
-  std::vector<std::uint32_t> host_set(on_the_device ? 0 : slots, miss);
-  bool crowded = false;
+bool may_be_two_sided(Call& call, MeshState& mesh, std::uint32_t mask) {
+  if (const std::optional<bool> known = mesh.boundary(call, mask).repeats_edges()) return *known;
+  const auto slots = static_cast<std::uint32_t>(2 * mesh.facts().triangle_count);
+  std::vector<std::uint32_t> set(slots, miss);
+  bool repeats = false;
   mesh.for_each_view(call, mask, [&](const MeshView& view) {
-    if (on_the_device) {
-      const Buffer set = call.allocate(std::uint64_t{slots} * 4);
-      const Buffer found = call.allocate(4);
-      call.fill(set, slots, miss);
-      call.fill(found, 1, 0);
-      view.launch(call, {"solids/crowded_edges.cl", "find_crowded_edges"}, view.triangle_count(),
-                  {set, slots, found});
-      crowded = call.read<std::uint32_t>(found) != 0;
-      return;
-    }
     std::vector<CornerKeys> keys(view.triangle_count());
     describe_view(call, view, {.keys = keys}, 0);
-    crowded = crowded || std::any_of(keys.begin(), keys.end(), [&](const CornerKeys& own) {
-                return host_edges::repeats_an_edge(own[0], own[1], own[2], host_set.data(), slots);
+    repeats = repeats || std::any_of(keys.begin(), keys.end(), [&](const CornerKeys& own) {
+                const std::uint64_t edge = host_edges::first_edge(own[0], own[1], own[2]);
+                return host_edges::repeats_an_edge(edge, set.data(), slots);
               });
   });
-  return crowded;
+  return repeats;
 }
 
 Shells find_shells(Call& call, MeshState& mesh, std::uint32_t mask, bool closed) {

@@ -48,8 +48,8 @@ struct ShellTriangles {
   [[nodiscard]] std::uint64_t boundary(std::size_t i) const;
 };
 
-/// For a closed mesh: false only if no edge has more than two triangles.
-bool has_crowded_edges(Call& call, MeshState& mesh, std::uint32_t mask);
+/// For a closed mesh: false only if no body is written in both windings.
+bool may_be_two_sided(Call& call, MeshState& mesh, std::uint32_t mask);
 
 /// `closed` says that the mesh is consistently wound. It runs on the device if that has room.
 Shells find_shells(Call& call, MeshState& mesh, std::uint32_t mask, bool closed);

@@ -135,7 +135,7 @@ const Solidity& examine_solid(Call& call, MeshState& mesh, std::uint32_t mask) {
   const ProgressScope scope(call.advance(), mesh.scratch_memory() == Memory::host ? 0.4 : 0.05);
   kept.solid = closed;
   kept.faces_out = !can_orient(mesh, boundary);
-  if (!kept.faces_out && (!closed || has_crowded_edges(call, mesh, mask))) {
+  if (!kept.faces_out && (!closed || may_be_two_sided(call, mesh, mask))) {
     const Shells shells = find_shells(call, mesh, mask, closed);
     if (!closed || has_two_sided_shell(shells)) turn_shells(call, mesh, mask, shells);
   }

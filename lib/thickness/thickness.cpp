@@ -178,7 +178,8 @@ void measure_walls(MeshState& mesh, Walls& walls, const ThicknessOptions& option
     size_fields(call, {{&walls.thickness}, {&walls.opposite}}, count);
     if (count == 0) return;
     // Where triangles face outwards and bodies are apart, each ray first meets one from behind. So
-    // measuring such a mesh shows, at no cost, that it need not be oriented.
+    // measuring such a mesh shows that it need not be oriented. The first call on any other
+    // mesh measures twice.
     const bool unsure = !examine_solid(call, mesh, options.mask).faces_out;
     const auto measure = [&](bool watch) {
       const ProgressScope scope(call.advance(), watch ? 0.9 : 1);
