@@ -5,7 +5,7 @@
 # that are hot or need many registers, in their plain form.
 amd_targets=(gfx906:64 gfx90a:64 gfx1030:32)
 amd_hot='/(rays-mesh_rays|distances-|neighbors-nearest|primitives-sort|tree-triangle_tree|frames-frames)'
-amd_plain_lacks='DOUBLES|FILTERED|FROM_BEHIND|DIMENSIONS=2'
+amd_plain_lacks='DOUBLES|FILTERED|FROM_BEHIND|ORIENTED|DIMENSIONS=2'
 
 # Kernel files that only a CPU gets.
 amd_never_gets=(primitives/serial_sort.cl)

@@ -19,12 +19,23 @@
 // The number that stands for no triangle or point.
 #define MISS 0xFFFFFFFFu
 
-// The first parameters of every kernel: the part of the range that this launch covers.
-#define RANGE const ulong range_first, const ulong range_end
+// The first parameters of every kernel: the part of the range that this launch covers, and the
+// order of its items for shuffled().
+#define RANGE const ulong range_first, const ulong range_end, const uint4 range_order
+#define PASS_RANGE range_first, range_end, range_order
 
 // A kernel over items. It may be started with more or fewer work-items than it has items.
 #define FOR_EACH_ITEM(i) \
   for (ulong i = range_first + get_global_id(0); i < range_end; i += get_global_size(0))
+
+// The item at a place in the range, for a kernel whose items differ much in their work. Each launch
+// then has a fair sample of them, and its time foretells the next one's. See
+// lib/runtime/tuning/shuffle.hpp. The product is reduced by Shoup's method (Harvey 2014).
+INLINE uint shuffled(const uint4 order, const uint place) {
+  const uint block = place >> order.x;
+  const uint product = block * order.z - mul_hi(block, order.w) * order.y;
+  return block < order.y ? place + ((min(product, product - order.y) - block) << order.x) : place;
+}
 
 // A kernel over tiles: one whole group works on tile number TILE, and may use barriers.
 #define TILE_KERNEL __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) kernel

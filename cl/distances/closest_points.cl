@@ -41,15 +41,14 @@ INLINE bool start_query(QUERY_PARAMETERS, const uint turn, Query* query) {
 }
 
 INLINE float4 visit_node(QUERY_PARAMETERS, Query* query, const Link link, Links* children) {
-  const Node node = nodes[LINK_TARGET(link)];
+  const MeshNode node = nodes[LINK_TARGET(link)];
   const NodeGaps gaps = gaps_of(VERTEX_ARGUMENTS, node, query->at);
   const float4 x = gap_of(gaps.x);
   const float4 y = gap_of(gaps.y);
   const float4 z = gap_of(gaps.z);
   *children = node.children;
   // A triangle that repeats an earlier one loses the tie, unless that one is hidden.
-  const bool skip_repeats = BY_PRECISION(!masks, false);
-  const uint end = skip_repeats ? REPEAT_BIT : node.low.x <= node.high.x ? NO_CHILD : 0;
+  const uint end = masks ? end_of_links(node) : REPEAT_BIT;
   const float4 squares = fmin(fma(z, z, fma(y, y, x * x)), FLT_MAX);
   return select((float4)INFINITY, squares, (node.children < end) & (squares <= query->reach));
 }

@@ -1,5 +1,6 @@
 // The generalised winding number of any mesh: the sum of its triangles' solid angles, in which a
 // far node stands for all below it by two terms of a Taylor series (Barill et al. 2018).
+#include "distances/angles.h"
 #include "geometry/normal.h"
 #include "geometry/orientation.h"
 #include "mesh/view.h"
@@ -140,30 +141,10 @@ INLINE float4 visit_node(QUERY_PARAMETERS, Query* query, const Link link, Links*
   return visiting(links, near);
 }
 
-// The angle of (x, y) for y >= 0, by formula 4.4.49 of Abramowitz and Stegun 1964.
-INLINE float angle_of(const real x, const real y) {
-  const float t = fmin(fabs(x), y) / fmax(fmax(fabs(x), y), REAL_MIN);
-  const float s = t * t;
-  const float tail =
-      fma(fma(fma(0.0028662257f, s, -0.0161657367f), s, 0.0429096138f), s, -0.07528964f);
-  const float head = fma(fma(fma(tail, s, 0.1065626393f), s, -0.1420889944f), s, 0.1999355085f);
-  const float least = t * fma(fma(head, s, -0.3333314528f), s, 1.0f);
-  const float acute = y > fabs(x) ? M_PI_2_F - least : least;
-  return x < 0 ? M_PI_F - acute : acute;
-}
-
-INLINE float angle_between(const Point m, const Point n) {
-  return angle_of(dot_product(m, n), length_of(cross_product(m, n)));
-}
-
-// Half the size of a triangle's solid angle, for a point off its plane. That angle is the excess of
-// the angles between the three planes through the point and an edge (Girard's theorem). Their
-// normals can be had to any accuracy, however near the point is to a long edge.
+// Half the size of a triangle's solid angle, for a point off its plane. The normals of the planes
+// through the point and an edge can be had to any accuracy, however near it is to a long edge.
 OUT_OF_LINE float half_angle_by_planes(const Point p, const Point a, const Point b, const Point c) {
-  const Point ab = sure_normal(p, a, b);
-  const Point bc = sure_normal(p, b, c);
-  const Point ca = sure_normal(p, c, a);
-  return M_PI_F - 0.5f * (angle_between(ab, bc) + angle_between(bc, ca) + angle_between(ca, ab));
+  return half_excess(sure_normal(p, a, b), sure_normal(p, b, c), sure_normal(p, c, a));
 }
 
 // Adds a triangle's solid angle (Van Oosterom and Strackee 1983). The angle is discontinuous at the

@@ -33,6 +33,22 @@ INLINE Gaps gaps_along(const float start, const float step, const float padding,
   return gaps;
 }
 
+#if ORIENTED
+
+// The gaps along the node's own axes. In units of 2^-24 of its reach, a gap errs by at most 6, the
+// axes' lengths by 12, and a triangle's distance with its squaring by 28.
+INLINE NodeGaps gaps_of(VERTEX_PARAMETERS, const OrientedNode node, const Point p) {
+  const Sighting seen = sight_node(node, point_in_tree(VERTEX_ARGUMENTS, (real3)(p.x, p.y, p.z)));
+  const float padding = fma(seen.reach, 0x1p-18f, node.slack);
+  const NodeGaps gaps = {
+      gaps_along(seen.start.x, node.steps.x, padding, node.planes.x, node.planes.y),
+      gaps_along(seen.start.y, node.steps.y, padding, node.planes.z, node.planes.w),
+      gaps_along(seen.start.z, node.steps.z, padding, node.third_planes.x, node.third_planes.y)};
+  return gaps;
+}
+
+#else
+
 // The gaps are padded for rounding. In units of 2^-24 of the distances to the node's two planes,
 // quantising errs by at most 8, a gap by 6, and a triangle's distance with its squaring by 14.
 INLINE NodeGaps gaps_of(VERTEX_PARAMETERS, const Node node, const Point p) {
@@ -50,5 +66,7 @@ INLINE NodeGaps gaps_of(VERTEX_PARAMETERS, const Node node, const Point p) {
       gaps_along(start.z, step.z, padding.z, node.planes.z, node.planes.w)};
   return gaps;
 }
+
+#endif
 
 INLINE float4 gap_of(const Gaps gaps) { return fmax(fmax(gaps.above, gaps.below), 0.0f); }

@@ -2,8 +2,7 @@
 //
 // Floats are the tree's own, relative to the local origin. Doubles are the caller's, unmoved, and
 // so are the query's points; the tree is then over a copy that was moved to `tree_origin` and
-// rounded. So with DOUBLES a search must widen every box by box_slack(), and must not skip by
-// REPEAT_BIT: triangles that differ may have equal copies.
+// rounded. So with DOUBLES a search must widen every box by box_slack().
 #pragma once
 
 #include "common.h"
@@ -19,6 +18,11 @@ INLINE Point load_vertex(VERTEX_PARAMETERS, const uint i) { return vertices[i]; 
 // The offset from a query point to a corner of a BVH box.
 INLINE float3 corner_from(VERTEX_PARAMETERS, const float3 corner, const real3 point) {
   return convert_float3(convert_double3(corner) - (point - tree_origin.xyz));
+}
+
+// A query point in the tree's coordinates.
+INLINE float3 point_in_tree(VERTEX_PARAMETERS, const real3 point) {
+  return convert_float3(point - tree_origin.xyz);
 }
 
 // Twice the furthest that a vertex may lie outside a node's or child's box, ignoring underflow.
@@ -40,6 +44,8 @@ INLINE Point load_vertex(VERTEX_PARAMETERS, const uint i) {
 INLINE float3 corner_from(VERTEX_PARAMETERS, const float3 corner, const real3 point) {
   return corner - point;
 }
+
+INLINE float3 point_in_tree(VERTEX_PARAMETERS, const real3 point) { return point; }
 
 #endif
 

@@ -7,9 +7,9 @@
 #include "mesh/mask.h"
 #include "mesh/vertices.h"
 
-#define MESH_PARAMETERS                                                                         \
-  global const Node *restrict nodes, global const uint4 *restrict triangles, VERTEX_PARAMETERS, \
-      MASK_PARAMETERS
+#define MESH_PARAMETERS                                                          \
+  global const MeshNode *restrict nodes, global const uint4 *restrict triangles, \
+      VERTEX_PARAMETERS, MASK_PARAMETERS
 #define MESH_ARGUMENTS nodes, triangles, VERTEX_ARGUMENTS, MASK_ARGUMENTS
 
 INLINE Triangle triangle_at(MESH_PARAMETERS, const uint slot) {

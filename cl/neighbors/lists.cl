@@ -7,8 +7,8 @@
 // without being entered. `longest`, unless null, gets the largest count above FIRST_RUN.
 kernel void count_neighbors(RANGE, SEARCH_PARAMETERS, global const uint4* restrict sizes,
                             const uint most, SPAN(uint, counts), global uint* longest) {
-  FOR_EACH_ITEM (i) {
-    const Query query = QUERY(i);
+  FOR_EACH_ITEM (place) {
+    const Query query = QUERY(shuffled(range_order, place));
     const uint reach = KEY_SQUARE(query.limit);
     const uint own = query.position != MISS;
     uint stack[STACK_SIZE];
@@ -57,8 +57,8 @@ INLINE void sift_down(global Key* heap, const uint size, uint hole, const Key ke
 // Only a list of `k` can have been cut short: once full, it becomes a heap of the nearest so far.
 kernel void collect_neighbors(RANGE, SEARCH_PARAMETERS, LISTS, const uint k,
                               global Key* restrict keys) {
-  FOR_EACH_ITEM (i) {
-    const Query query = QUERY(i);
+  FOR_EACH_ITEM (place) {
+    const Query query = QUERY(shuffled(range_order, place));
     const uint start = list_start(THE_LISTS, query.row);
     const uint room = list_start(THE_LISTS, query.row + 1) - start;
     global Key* list = keys + start;

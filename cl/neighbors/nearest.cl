@@ -67,8 +67,8 @@ INLINE Key take_marked(global const Point* restrict points, global const uint* r
 // which nothing displaces, so the last slot is the bound for any k. `counts` may be null.
 kernel void find_nearest(RANGE, SEARCH_PARAMETERS, const uint point_count, const uint k,
                          global ulong2* restrict records, global uint* restrict counts) {
-  FOR_EACH_ITEM (i) {
-    const Query query = QUERY(i);
+  FOR_EACH_ITEM (place) {
+    const Query query = QUERY(shuffled(range_order, place));
     Key best[SLOTS];
     EACH_SLOT(j) best[j] = j + k < SLOTS ? 0 : query.limit;
 

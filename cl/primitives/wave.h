@@ -1,10 +1,12 @@
-// Votes among the work-items that run in lockstep. Only NVIDIA's warps can vote; elsewhere a wave
-// is one work-item, and the same code is a plain loop. A set of lanes is a bit for each.
+// Votes among the work-items that run in lockstep. Only NVIDIA's warps can vote. A set of lanes is
+// a bit for each.
 #pragma once
 
 #include "common.h"
 
-#if DEVICE_NVIDIA
+#define WAVE_VOTES DEVICE_NVIDIA
+
+#if WAVE_VOTES
 #define WAVE_SIZE 32u
 
 // Every lane that is still running must make the call.
@@ -15,11 +17,6 @@ INLINE uint wave_vote(const uint flag) {
                : "r"(flag));
   return lanes;
 }
-#else
-#define WAVE_SIZE 1u
-
-INLINE uint wave_vote(const uint flag) { return flag != 0; }
-#endif
 
 INLINE uint my_lane(void) { return (uint)get_local_id(0) % WAVE_SIZE; }
 
@@ -31,11 +28,13 @@ INLINE uint wave_size(void) {
 INLINE uint whole_wave(void) { return wave_vote(true); }
 
 INLINE uint lanes_before(const uint lanes) { return popcount(lanes & ((1u << my_lane()) - 1)); }
+#endif
 
-// This wave's stretch of `count` items, which all of the launch's work-items share equally.
-INLINE void share_of_wave(const uint count, uint* first, uint* end) {
+// All of a launch's work-items share `count` items equally. This gives the stretch of a team of
+// `size` consecutive work-items, of which the caller is number `place`.
+INLINE void share_of(const uint place, const uint size, const uint count, uint* first, uint* end) {
   const ulong each = (count - 1) / (uint)get_global_size(0) + 1;
-  const ulong start = (get_global_id(0) - my_lane()) * each;
+  const ulong start = (get_global_id(0) - place) * each;
   *first = min(start, (ulong)count);
-  *end = min(start + wave_size() * each, (ulong)count);
+  *end = min(start + size * each, (ulong)count);
 }

@@ -12,7 +12,8 @@
 kernel void order_hits(RANGE, SURFACE_PARAMETERS, RAYS, const uint merge, global Record* records,
                        global const ListTotals* totals, global const uint* starts,
                        global uint* counts) {
-  FOR_EACH_ITEM (i) {
+  FOR_EACH_ITEM (place) {
+    const uint i = shuffled(range_order, place);
     const uint count = counts[i];
     if (count < 2 || totals->overflowed) continue;
     global Record* own = records + starts[i];

@@ -13,11 +13,13 @@
 #include "geometry/crossing.h"
 #include "geometry/triangle.h"
 #include "rays/ray_filter.h"
+#include "tree/depths.h"
 
 typedef struct {
   Line line;
   real3 origin;
   float3 inverse;  // Depth per unit of length along each axis.
+  float3 slopes;   // Its reciprocal. A program uses one of the two.
   real t_min;
   real t_max;  // The end of the search. Finite.
   float near;  // t_min and t_max as depths.
@@ -64,6 +66,7 @@ INLINE bool load_ray(global const real* numbers, const uint width, Ray* ray) {
   ray->line = line_through(to_point(ray->origin), to_point(direction));
   const real longest = fabs(ray->line.direction.z);
   ray->inverse = clamp(convert_float3(longest / direction), -1 / LEAST_SLOPE, 1 / LEAST_SLOPE);
+  ray->slopes = convert_float3(direction / longest);
   ray->t_min = fmax(ray->t_min, -REAL_MAX);
   ray->near = (float)((ray->t_min - REAL_MIN) * longest);
   // A hit may be deeper than any float, and an infinite depth would say that a box is missed.
@@ -83,26 +86,9 @@ INLINE bool in_range(const Ray* ray, const Crossing crossing) {
       fma((type)(size), (type)PADDING, (type)0x1p-70f))
 #define ALONG_RAY(ray, x, y, z) ((ray)->line.axis == 0 ? (x) : (ray)->line.axis == 1 ? (y) : (z))
 
-// The depths at which a ray is inside each of four boxes.
-typedef struct {
-  float4 near;
-  float4 far;
-} Depths;
-
 INLINE Depths whole_ray(const Ray* ray) {
   const Depths depths = {(float4)ray->near, (float4)ray->far};
   return depths;
-}
-
-INLINE void clip(Depths* depths, const float4 near, const float4 far) {
-#if DEVICE_CPU
-  // On x86 each of these is one instruction, and it ignores NaNs as fmin and fmax do.
-  depths->near = near > depths->near ? near : depths->near;
-  depths->far = far < depths->far ? far : depths->far;
-#else
-  depths->near = fmax(depths->near, near);
-  depths->far = fmin(depths->far, far);
-#endif
 }
 
 // The depth at which each box that `exists` is entered, or infinity.

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "tree/extent.h"
+#include "tree/quantise.h"
 
 // `sums` holds the members of each node's Extent other than its box.
 #define FIT_PARAMETERS \
@@ -31,18 +32,6 @@ INLINE Extent child_extent(FIT_PARAMETERS, const uint link) {
                          sum.s4,
                          sum.s5};
   return extent;
-}
-
-// The children's planes along one axis, rounded outwards to 255ths of the node.
-INLINE uint2 quantise(const float4 lows, const float4 highs, const float low, const float high) {
-  const float size = high - low;
-  // Where the scale would not be a normal number, each child takes the whole node.
-  if (!(size > 0x1p-100f && size < 0x1p100f)) return (uint2)(0, 0xFFFFFFFFu);
-  const float scale = 255 / size;
-  const uint4 below = convert_uint4(clamp((lows - low) * scale, 0.0f, 255.0f));
-  const uint4 above = convert_uint4(ceil(clamp((highs - low) * scale, 0.0f, 255.0f)));
-  return (uint2)(below.x | below.y << 8 | below.z << 16 | below.w << 24,
-                 above.x | above.y << 8 | above.z << 16 | above.w << 24);
 }
 
 INLINE uint relink(const uint link, const bool repeats) {

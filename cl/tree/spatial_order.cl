@@ -216,3 +216,9 @@ kernel void scatter_words(RANGE, global const uint* words, global const uint* po
                           SPAN(uint, scattered)) {
   FOR_EACH_ITEM (i) *ITEM(scattered, positions[i]) = words[i];
 }
+
+// The last round of keys, from sorted `words`: each word with its lowest bit set if it repeats the
+// one before. The first of equal points is then split from the rest.
+kernel void mark_repeats(RANGE, global const uint* words, SPAN(uint, keys)) {
+  FOR_EACH_ITEM (i) *ITEM(keys, i) = words[i] << 1 | (i != 0 && words[i] == words[i - 1]);
+}

@@ -13,6 +13,8 @@ typedef struct {
   float overlap;      // See Extent in tree/extent.h.
   uint has_long_run;  // Whether a long run of equal Morton codes remains to be split.
   uint bad_index;     // The complement of the first triangle with an index out of range.
+  uint copies;        // Roughly, the primitives that are one of many equal ones.
+  uint slivers;       // Roughly, those whose box is far larger than they are.
   uint bounds[6];
   uint level_size[MOST_LEVELS];
   uint top_size[MOST_LEVELS];  // Nodes per level that are in no treelet; see treelet.h.

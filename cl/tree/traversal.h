@@ -18,7 +18,7 @@
 //
 // The order of visits depends on the tree and the query alone. Queries differ in their work, so the
 // idle lanes of a wave fetch new ones, and lanes wait at a leaf until enough of them can test a
-// primitive together (Aila and Laine 2009).
+// primitive together (Aila and Laine 2009). Where a wave cannot vote, it keeps a fixed schedule.
 #pragma once
 
 #include "primitives/wave.h"
@@ -76,36 +76,50 @@ INLINE Link leaf_step(QUERY_PARAMETERS, Query* query, Stack* stack, Link link) {
   return advance_in_leaf(&link) ? link : pop(stack, REACH(query));
 }
 
+// Answers the work-item's last query, and starts its next. Returns false if there is none.
+INLINE bool next_query(RANGE, QUERY_PARAMETERS, TURNS, uint* taken, Query* query, Stack* stack,
+                       Link* link) {
+  if (*taken != 0) finish_query(QUERY_ARGUMENTS, query);
+  const uint turn = take_turn(PASS_RANGE, next_turn, (*taken)++);
+  if (turn >= range_end) return false;
+  clear_stack(stack);
+  if (start_query(QUERY_ARGUMENTS, shuffled(range_order, turn), query)) *link = 0;
+  return true;
+}
+
+#if WAVE_VOTES
 // Whether a lane that is `ready` for a step should take it now. It waits until `lanes` lanes are
 // ready, or at least as many as have `others` set because they are busy with the other step.
 INLINE bool enough(const bool ready, const uint lanes, const bool others) {
   if (lanes == 1) return ready;
   return popcount(wave_vote(ready)) >= min(lanes, popcount(wave_vote(others))) && ready;
 }
+#endif
 
 INLINE void traverse(RANGE, QUERY_PARAMETERS, TURNS, Stack* stack) {
   Query query = {0};
   Link link = NO_LINK;
   uint taken = 0;
+#define NEXT_QUERY() \
+  next_query(PASS_RANGE, QUERY_ARGUMENTS, next_turn, &taken, &query, stack, &link)
+#if WAVE_VOTES
   bool retired = false;
   do {
-    if (enough(link == NO_LINK && !retired, IDLE_LANES, link != NO_LINK)) {
-      if (taken != 0) finish_query(QUERY_ARGUMENTS, &query);
-      const uint turn = take_turn(range_first, range_end, next_turn, taken++);
-      retired = turn >= range_end;
-      if (!retired) {
-        clear_stack(stack);
-        if (start_query(QUERY_ARGUMENTS, turn, &query)) link = 0;
-      }
-    }
+    if (enough(link == NO_LINK && !retired, IDLE_LANES, link != NO_LINK)) retired = !NEXT_QUERY();
     if (is_node(link)) link = node_step(QUERY_ARGUMENTS, &query, stack, link);
     if (enough(is_leaf(link), LEAF_LANES, is_node(link))) {
       link = leaf_step(QUERY_ARGUMENTS, &query, stack, link);
     }
   } while (wave_vote(!retired) != 0);
+#else
+  while (link != NO_LINK || NEXT_QUERY()) {
+    NODE_STEPS (link) link = node_step(QUERY_ARGUMENTS, &query, stack, link);
+    LEAF_STEPS (link) link = leaf_step(QUERY_ARGUMENTS, &query, stack, link);
+  }
+#endif
 }
 
 // A macro, since the stack's local memory must be declared in the kernel itself.
 #define TRAVERSE()      \
   DECLARE_STACK(stack); \
-  traverse(range_first, range_end, QUERY_ARGUMENTS, next_turn, &stack)
+  traverse(PASS_RANGE, QUERY_ARGUMENTS, next_turn, &stack)

@@ -3,6 +3,7 @@
 #define REPEATS 1
 #include "tree/bounds.h"
 #include "tree/extent.h"
+#include "tree/hash_bits.h"
 
 kernel void store_vertices(RANGE, SPAN(const float, given), SPAN(float4, vertices)) {
   FOR_EACH_ITEM (i) *ITEM(vertices, i) = (float4)(vload3(0, ITEM(given, i)), 0);
@@ -59,9 +60,11 @@ kernel void order_triangles(RANGE, SPAN(const uint, given), const uint numbered,
   }
 }
 
-#define LEAF_PARAMETERS \
-  global const uint4 *restrict triangles, global const float4 *restrict vertices
-#define LEAF_ARGUMENTS triangles, vertices
+// `doubles` is null, or has the bits of three for each vertex.
+#define LEAF_PARAMETERS                                                           \
+  global const uint4 *restrict triangles, global const float4 *restrict vertices, \
+      global const ulong *restrict doubles
+#define LEAF_ARGUMENTS triangles, vertices, doubles
 
 typedef struct {
   float3 a, b, c;
@@ -78,6 +81,40 @@ INLINE bool same_corners(const Corners p, const Corners q) {
   return all((p.a == q.a) & (p.b == q.b) & (p.c == q.c));
 }
 
+INLINE bool is_lost_in_its_box(const Corners p) {
+  const float3 u = p.b - p.a;
+  const float3 v = p.c - p.a;
+  const float3 shadows = fabs(fma(u.yzx, v.zxy, -u.zxy * v.yzx));
+  return box_area(fmin(fmin(p.a, p.b), p.c), fmax(fmax(p.a, p.b), p.c)) >
+         12 * (shadows.x + shadows.y + shadows.z);
+}
+
+// Counts slivers and copies by one triangle in each `stride`. A copy is sought among the 6
+// triangles before, if they share a key.
+kernel void sample_triangles(RANGE, LEAF_PARAMETERS, global const uint* restrict keys,
+                             const uint stride, global Status* status) {
+  FOR_EACH_ITEM (sample) {
+    const uint i = sample * stride;
+    const Corners corners = corners_of(LEAF_ARGUMENTS, i);
+    if (is_lost_in_its_box(corners)) atomic_add(&status->slivers, stride);
+    if (i < 6 || keys[i] != keys[i - 6]) continue;
+    bool copied = false;
+    ROLLED
+    for (uint back = 1; back <= 6 && !copied; ++back) {
+      copied = same_corners(corners, corners_of(LEAF_ARGUMENTS, i - back));
+    }
+    if (copied) atomic_add(&status->copies, stride);
+  }
+}
+
+// A word of 31 bits that equal triangles share.
+kernel void hash_triangles(RANGE, LEAF_PARAMETERS, global uint* restrict hashes) {
+  FOR_EACH_ITEM (i) {
+    const Corners p = corners_of(LEAF_ARGUMENTS, i);
+    hashes[i] = hash_bits(hash_bits(hash_bits(0, p.a), p.b), p.c) >> 1;
+  }
+}
+
 INLINE void add_triangle(Extent* extent, const Corners corners) {
   if (!all_finite(corners.a, corners.b, corners.c)) {
     ++extent->non_finite;
@@ -90,13 +127,20 @@ INLINE void add_triangle(Extent* extent, const Corners corners) {
   extent->primitive_area += box_area(low, high);
 }
 
+INLINE bool same_doubles(global const ulong* restrict doubles, const uint4 p, const uint4 q) {
+  return all((vload3(p.x, doubles) == vload3(q.x, doubles)) &
+             (vload3(p.y, doubles) == vload3(q.y, doubles)) &
+             (vload3(p.z, doubles) == vload3(q.z, doubles)));
+}
+
 // Whether each triangle of a leaf repeats the one before it.
 INLINE bool leaf_repeats(LEAF_PARAMETERS, const uint first, const uint size) {
   bool repeats = first != 0;
   ROLLED
   for (uint i = first; i < first + size && repeats; ++i) {
     repeats = triangles[i - 1].w < triangles[i].w &&
-              same_corners(corners_of(LEAF_ARGUMENTS, i - 1), corners_of(LEAF_ARGUMENTS, i));
+              same_corners(corners_of(LEAF_ARGUMENTS, i - 1), corners_of(LEAF_ARGUMENTS, i)) &&
+              (!doubles || same_doubles(doubles, triangles[i - 1], triangles[i]));
   }
   return repeats;
 }

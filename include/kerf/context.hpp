@@ -108,7 +108,7 @@ class KERF_API Context {
   [[nodiscard]] const DeviceInfo& device() const noexcept;
   [[nodiscard]] Usage usage() const;
 
-  /// Gives pooled memory back to the driver.
+  /// Gives pooled memory back to the driver and the system.
   void trim();
 
   /// The launches and copies so far, as JSON in the Chrome trace format. It has no events unless

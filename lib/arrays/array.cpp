@@ -9,14 +9,14 @@
 #include "runtime/access.hpp"
 #include "runtime/call.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/host_pool.hpp"
 #include "runtime/retry.hpp"
 
 namespace kerf {
 
 // On the heap, so that views survive a move of the array.
 struct UntypedArray::Storage {
-  std::unique_ptr<std::byte[]>
-      host;  // NOLINT(modernize-avoid-c-arrays): left unset, unlike a vector.
+  detail::HostMemory host;
   detail::Buffer buffer;
   std::size_t capacity = 0;
   bool attached = false;  // The buffer is the application's own cl_mem.
@@ -76,14 +76,14 @@ void* UntypedArray::host_data() const {
     detail::refuse("the host cannot address an array in device memory; use to_vector() or copy()");
   }
   if (!storage_) return nullptr;
-  return memory_ == Memory::host ? storage_->host.get() : storage_->buffer.host();
+  return memory_ == Memory::host ? storage_->host.data() : storage_->buffer.host();
 }
 
 UntypedArray::operator View() const {
   if (storage_ && storage_->buffer) {
     return detail::Access::view(storage_->buffer, scalar_, size_, width_);
   }
-  return {storage_ ? storage_->host.get() : nullptr, scalar_, size_, width_,
+  return {storage_ ? storage_->host.data() : nullptr, scalar_, size_, width_,
           width_ * detail::scalar_size(scalar_)};
 }
 
@@ -106,7 +106,7 @@ std::size_t Access::limit(const UntypedArray& array) {
 void Access::attach(UntypedArray& array, Buffer buffer, bool read_only) {
   const std::size_t count = buffer.size() / (array.width_ * scalar_size(array.scalar_));
   array.storage_ = std::make_unique<UntypedArray::Storage>(
-      UntypedArray::Storage{nullptr, std::move(buffer), count, true, read_only});
+      UntypedArray::Storage{{}, std::move(buffer), count, true, read_only});
   array.size_ = count;
 }
 
@@ -115,22 +115,21 @@ void Access::grow(Call* call, UntypedArray& array, std::size_t capacity) {
   if (capacity > static_cast<std::size_t>(std::numeric_limits<std::ptrdiff_t>::max()) / item) {
     fail(ErrorCode::out_of_memory, "an array of {} items is larger than any memory", capacity);
   }
-  auto grown = std::make_unique<UntypedArray::Storage>();
-  grown->capacity = capacity;
-  if (array.memory_ == Memory::host) {
-    grown->host.reset(new (std::nothrow) std::byte[capacity * item]);
-    if (!grown->host) {
-      fail(ErrorCode::out_of_memory, "the host has no {} bytes for an array", capacity * item);
-    }
-  } else {
-    grown->buffer = call->allocate_for_array(capacity * item, array.memory_ == Memory::pinned);
-  }
+  const std::size_t room = capacity * item;
+  auto grown = std::make_unique<UntypedArray::Storage>(
+      array.memory_ == Memory::host
+          ? UntypedArray::Storage{{room, call != nullptr ? call->host_pool() : nullptr},
+                                  {},
+                                  capacity}
+          : UntypedArray::Storage{
+                {}, call->allocate_for_array(room, array.memory_ == Memory::pinned), capacity});
   if (const std::size_t bytes = array.size_ * item; bytes != 0) {
     if (array.memory_ == Memory::device) {
       call->copy(array.storage_->buffer, 0, grown->buffer, 0, bytes);
     } else {
       if (call != nullptr) call->finish();  // Downloads into the old storage may be queued.
-      std::memcpy(grown->host ? grown->host.get() : grown->buffer.host(), array.host_data(), bytes);
+      std::memcpy(grown->buffer ? grown->buffer.host() : grown->host.data(), array.host_data(),
+                  bytes);
     }
   }
   array.storage_ = std::move(grown);

@@ -74,6 +74,22 @@ void convert_reals(const View& from, const MutableView& to, const Shift& shift) 
   });
 }
 
+void convert_piece(const Conversion& conversion, std::size_t number, std::size_t pieces) {
+  const auto& [from, to, shift] = conversion;
+  const std::size_t piece = divide_up(from.size(), pieces);
+  const std::size_t first = std::min(number * piece, from.size());
+  const std::size_t count = std::min(piece, from.size() - first);
+  const View source = from.slice(first, count);
+  const MutableView target = to.slice(first, count);
+  if (pieces > 1 && is_packed(from) && is_packed(to) &&
+      !converts(from.scalar(), to.scalar(), shift)) {
+    copy_past_the_cache(target_bytes(target), static_cast<const std::byte*>(source.data()),
+                        count * item_size(from));
+  } else {
+    convert(source, target, shift);
+  }
+}
+
 }  // namespace
 
 bool converts(Scalar from, Scalar to, const Shift& shift) {
@@ -111,27 +127,14 @@ void convert(const View& from, const MutableView& to, const Shift& shift) {
   }
 }
 
-void convert(Workers& copiers, std::span<const Conversion> conversions) {
+Chores convert(Workers& copiers, std::vector<Conversion> conversions) {
   std::size_t bytes = 0;
   for (const Conversion& each : conversions) bytes += each.from.size() * item_size(each.from);
   // Waking a thread costs about as much as copying one piece.
   const std::size_t pieces = std::max<std::size_t>(bytes / (512 * kibibyte), 1);
-  copiers.share(pieces, 1, [&](std::size_t first_piece, std::size_t end_piece) {
-    for (const auto& [from, to, shift] : conversions) {
-      const std::size_t piece = divide_up(from.size(), pieces);
-      const std::size_t first = std::min(first_piece * piece, from.size());
-      const std::size_t count = std::min(end_piece * piece, from.size()) - first;
-      const View source = from.slice(first, count);
-      const MutableView target = to.slice(first, count);
-      if (pieces > 1 && is_packed(from) && is_packed(to) &&
-          !converts(from.scalar(), to.scalar(), shift)) {
-        copy_past_the_cache(target_bytes(target), static_cast<const std::byte*>(source.data()),
-                            count * item_size(from));
-      } else {
-        convert(source, target, shift);
-      }
-    }
-  });
+  return {copiers, pieces, [pieces, all = std::move(conversions)](std::size_t number) {
+            for (const Conversion& each : all) convert_piece(each, number, pieces);
+          }};
 }
 
 }  // namespace kerf::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <vector>
 
 #include "kerf/types.hpp"
 #include "kerf/view.hpp"
@@ -29,9 +29,9 @@ struct Conversion {
   Shift shift;
 };
 
-/// Runs several conversions, spread over threads if they are large. Waking the threads is slow, so
-/// pass all that are ready in one call.
-void convert(Workers& copiers, std::span<const Conversion> conversions);
+/// Starts several conversions, spread over threads if they are large. They are complete when the
+/// result is destroyed. Waking the threads is slow, so pass all that are ready in one call.
+Chores convert(Workers& copiers, std::vector<Conversion> conversions);
 
 /// Whether convert() would change any bits.
 bool converts(Scalar from, Scalar to, const Shift& shift);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 #include "arrays/convert.hpp"
 #include "arrays/views.hpp"
@@ -74,21 +75,25 @@ class Stream {
     choose_batch();
     allocate_ring();
     const ProgressScope whole(call_.advance(), plan_.share);
+    stage(0);
+    convert_pending();
     for (std::uint64_t number = 0; number < batches_; ++number) {
-      if (number >= ring_size) retire(number - ring_size);
       if (number != 0) call_.checkpoint();
       const ProgressScope scope(call_.advance(), 1 / static_cast<double>(batches_ - number));
-      stage(number);
+      free_slot(number);
       const Batch batch = send(number);
+      // The work may wait for the device, so the next batch is staged meanwhile.
+      if (staged_ && number + 1 < batches_) {
+        free_slot(number + 1);
+        stage(number + 1);
+      }
+      const Chores copying = convert_pending();
       work(batch);
       fetch(number);
     }
-    if (must_wait()) {
-      for (auto number = batches_ - std::min<std::uint64_t>(batches_, ring_size); number < batches_;
-           ++number) {
-        retire(number);
-        convert_pending();
-      }
+    while (must_wait() && retired_ < batches_) {
+      retire(retired_++);
+      convert_pending();
     }
     for (const Flow& flow : flows_) {
       if (flow.output && !flow.host_copy.empty()) {
@@ -113,12 +118,11 @@ class Stream {
 
   void choose_batch() {
     std::uint64_t moved = 0;
-    bool staged = false;
     std::uint64_t held = plan_.scratch;
     std::uint64_t widest = std::max<std::uint64_t>(plan_.scratch, 1);
     for (const Flow& flow : flows_) {
       if (flow.route == Route::absent || flow.route == Route::resident) continue;
-      staged = staged || flow.route == Route::staged;
+      staged_ = staged_ || flow.route == Route::staged;
       widest = std::max(widest, flow.item_bytes());
       held += flow.item_bytes() * ring_size * (flow.route == Route::staged ? 2 : 1);
       if (flow.route != Route::in_place) moved += flow.item_bytes();
@@ -133,7 +137,7 @@ class Stream {
       // Use enough batches that the first and last, which overlap nothing, cost little, but keep
       // each large enough to cover its fixed costs. Those are higher for staging, which wakes
       // threads.
-      const std::uint64_t least = (staged ? 8 : 4) * mebibyte;
+      const std::uint64_t least = (staged_ ? 8 : 4) * mebibyte;
       const std::uint64_t bytes = std::clamp(count * moved / 8, least, 32 * mebibyte);
       batch_ = std::min(batch_, bytes / moved);
     }
@@ -169,12 +173,13 @@ class Stream {
     return flow.column.view.slice(number * batch_, std::min(batch_, plan_.count - number * batch_));
   }
 
-  void convert_pending() {
-    convert(call_.copiers(), pending_);
-    pending_.clear();
+  Chores convert_pending() { return convert(call_.copiers(), std::exchange(pending_, {})); }
+
+  // Retires the batch that had this one's slot in the ring.
+  void free_slot(std::uint64_t number) {
+    if (number == retired_ + ring_size) retire(retired_++);
   }
 
-  // Fills the batch's pinned buffers, while emptying those of the batch just retired.
   void stage(std::uint64_t number) {
     for (const Flow& flow : flows_) {
       if (flow.output || flow.route != Route::staged) continue;
@@ -184,7 +189,6 @@ class Stream {
                           flow.staging(number % ring_size, items.size()),
                           {{-origin[0], -origin[1], -origin[2]}, flow.column.heights}});
     }
-    convert_pending();
   }
 
   Span place(Flow& flow, std::uint64_t number) {
@@ -247,6 +251,8 @@ class Stream {
   std::vector<Conversion> pending_;
   std::uint64_t batch_ = 0;
   std::uint64_t batches_ = 0;
+  std::uint64_t retired_ = 0;
+  bool staged_ = false;
   Queue upload_ = Queue::compute;  // A single batch has nothing to overlap, and keeps to one queue.
   Queue download_ = Queue::compute;
   std::array<cl::Event, ring_size> done_;

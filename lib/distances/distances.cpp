@@ -1,5 +1,6 @@
 // The distance queries of Mesh.
 
+#include <algorithm>
 #include <cmath>
 
 #include "arrays/aliasing.hpp"
@@ -71,6 +72,24 @@ class PointMerger {
   std::vector<Double3> point_;
 };
 
+// Each point pays for every open edge, and beyond this many the tree of solid angles is quicker.
+// That tree is slow beside slivers. The choice shows in the answers, so it is the same on every
+// device.
+std::size_t most_open_edges(std::size_t slivers) {
+  return std::min<std::size_t>(32 + slivers / 16, 2048);
+}
+
+// Null if there are too many.
+const std::vector<DirectedEdge>* few_open_edges(Call& call, MeshState& mesh, std::uint32_t mask) {
+  Solidity& kept = mesh.solidity(mask);
+  if (!kept.open_edges_sought) {
+    const ProgressScope scope(call.advance(), mesh.scratch_memory() == Memory::host ? 0.6 : 0.05);
+    kept.open_edges = find_open_edges(call, mesh, mask, most_open_edges);
+    kept.open_edges_sought = true;
+  }
+  return kept.open_edges ? &*kept.open_edges : nullptr;
+}
+
 void ask_points(MeshState& mesh, View points, PointQuery query) {
   const DistanceOptions& options = query.options;
   points = real_items(points, 3, "points");
@@ -86,6 +105,7 @@ void ask_points(MeshState& mesh, View points, PointQuery query) {
       const Solidity& found = examine_solid(call, mesh, options.mask);
       query.closed = found.solid;
       query.turned = found.needs_turns;
+      if (!found.solid) query.open_edges = few_open_edges(call, mesh, options.mask);
     }
     mesh.answer<PointMerger>(
         call, options.mask, points.size(), query,

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "arrays/views.hpp"
 #include "distances/moments.hpp"
 #include "tree/spatial_order.hpp"
 
@@ -14,7 +15,49 @@ constexpr std::uint64_t fewest_sorted_points = 1U << 14;
 // The positions in PointQuery::results().
 enum PointColumn { to_inside, to_windings, to_triangle, to_distance, to_points, to_double_points };
 
-void search_batch(Call& call, const MeshView& view, const Buffer& moments, const PointQuery& query,
+// What an open mesh needs for its winding numbers: one of the two.
+struct Opening {
+  const Buffer* moments = nullptr;
+  Buffer edges;
+};
+
+void wind(Call& call, const MeshView& view, const Opening& opening, const PointQuery& query,
+          const Batch& batch, const Buffer& schedule, const Span& inside) {
+  const Span& points = batch.inputs[0];
+  const Span& windings = batch.outputs[to_windings];
+  if (opening.moments != nullptr) {
+    return view.traverse(call, "distances/open_winding.cl", "sum_solid_angles", batch.count,
+                         {points, schedule, inside, windings, *opening.moments});
+  }
+  const auto count_crossings = [&](const Span& flags, const Span& numbers) {
+    const Buffer as_written;
+    view.traverse(call, "distances/closed_winding.cl", "count_crossings", batch.count,
+                  {points, schedule, flags, numbers, query.turned ? *view.turns : as_written},
+                  Boxes::tightest);
+  };
+  if (!opening.edges) return count_crossings(inside, windings);
+  const Buffer crossings = call.allocate(batch.count * 4);
+  {
+    const ProgressScope scope(call.advance(), 0.5);
+    count_crossings({}, {&crossings, 0, 1});
+  }
+  const Variant variant = Variant().with(doubles_switch, view.tree.keeps_doubles());
+  call.launch({"distances/skirt.cl", "add_skirt", Unit::item, variant, 64, Work::uneven},
+              batch.count,
+              {points, crossings, opening.edges,
+               static_cast<std::uint32_t>(query.open_edges->size()), inside, windings});
+}
+
+// The skirt of a mesh that is out of core goes with its first piece.
+Buffer upload_open_edges(Call& call, const MeshView& view, const std::vector<DirectedEdge>& edges) {
+  if (view.first_triangle != 0 || edges.empty()) return {};
+  const View ends(edges.data(), Scalar::float64, 2 * edges.size(), 3, sizeof(Double3));
+  Buffer buffer = call.allocate(ends.size() * 3 * scalar_size(view.real_scalar()));
+  upload(call, {ends, view.real_scalar()}, buffer);
+  return buffer;
+}
+
+void search_batch(Call& call, const MeshView& view, const Opening& opening, const PointQuery& query,
                   const Batch& batch) {
   // In Z-order, work-items that run together traverse the same part of the tree.
   const Span& points = batch.inputs[0];
@@ -38,20 +81,13 @@ void search_batch(Call& call, const MeshView& view, const Buffer& moments, const
     const ProgressScope scope(call.advance(), query.closest != nullptr ? 0.5 : 1);
     if (for_signs) signs = call.allocate(batch.count);
     const Span inside = for_signs ? Span{&signs, 0, 1} : to[to_inside];
-    if (moments) {
-      view.traverse(call, "distances/open_winding.cl", "sum_solid_angles", batch.count,
-                    {points, schedule, inside, to[to_windings], moments});
-    } else {
-      const Buffer as_written;
-      view.traverse(
-          call, "distances/closed_winding.cl", "count_crossings", batch.count,
-          {points, schedule, inside, to[to_windings], query.turned ? *view.turns : as_written});
-    }
+    wind(call, view, opening, query, batch, schedule, inside);
   }
   if (query.closest == nullptr) return;
   view.traverse(call, "distances/closest_points.cl", "closest_points", batch.count,
                 {points, schedule, view.real(query.options.max_distance), signs, to[to_triangle],
-                 to[to_distance], to[to_points], to[to_double_points]});
+                 to[to_distance], to[to_points], to[to_double_points]},
+                Boxes::tightest);
 }
 
 }  // namespace
@@ -78,8 +114,14 @@ Buffer round_points(Call& call, const MeshView& view, const Span& points, std::u
 
 void search_points(Call& call, const MeshView& view, const PointQuery& query) {
   Buffer unkept;
-  Buffer& moments = !query.closed && view.moments != nullptr ? *view.moments : unkept;
-  if (!query.closed && !moments) moments = sum_moments(call, view);
+  Opening opening;
+  if (query.open_edges != nullptr) {
+    opening.edges = upload_open_edges(call, view, *query.open_edges);
+  } else if (!query.closed) {
+    Buffer& moments = view.moments != nullptr ? *view.moments : unkept;
+    if (!moments) moments = sum_moments(call, view);
+    opening.moments = &moments;
+  }
   constexpr std::uint64_t for_sorting_and_sign = 32;
   const std::size_t count = query.points.view.size();
   stream(call,
@@ -88,7 +130,7 @@ void search_points(Call& call, const MeshView& view, const PointQuery& query) {
           .outputs = size_fields(call, query.results(), count),
           .scratch = for_sorting_and_sign,
           .largest_batch = 1U << 24},
-         [&](const Batch& batch) { search_batch(call, view, moments, query, batch); });
+         [&](const Batch& batch) { search_batch(call, view, opening, query, batch); });
 }
 
 }  // namespace kerf::detail

@@ -5,6 +5,7 @@
 #include "arrays/results.hpp"
 #include "kerf/distances.hpp"
 #include "mesh/mesh_view.hpp"
+#include "mesh/open_edges.hpp"
 
 namespace kerf::detail {
 
@@ -17,6 +18,9 @@ struct PointQuery {
   Array<float>* windings = nullptr;       ///< Of one piece. See cl/distances/winding.h.
   bool closed = true;                     ///< Whether the whole mesh is a solid.
   bool turned = false;                    ///< Whether it is so only with its views' turns.
+
+  /// Unless it is closed: its open edges, if they are few. See cl/distances/skirt.cl.
+  const std::vector<DirectedEdge>* open_edges = nullptr;
 
   [[nodiscard]] Fields results() const;
 

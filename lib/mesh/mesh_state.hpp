@@ -11,6 +11,7 @@
 #include "mesh/boundary.hpp"
 #include "mesh/host_mesh.hpp"
 #include "mesh/mesh_view.hpp"
+#include "mesh/open_edges.hpp"
 #include "mesh/surface_state.hpp"
 
 namespace kerf::detail {
@@ -23,6 +24,8 @@ struct Solidity {
   bool needs_turns = false;  ///< Without `turns`, winding numbers would be wrong.
   bool faces_out = false;    ///< With `turns` the triangles face outwards, or cannot be made to.
   std::vector<std::uint8_t> turns{};  ///< See cl/mesh/turns.h. Empty if all are as written.
+  bool open_edges_sought = false;
+  std::optional<std::vector<DirectedEdge>> open_edges{};  ///< Unset if there are many.
 };
 
 /// What a Mesh is behind its handle. Its triangles are on the device or, while they do not fit, out

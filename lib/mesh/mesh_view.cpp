@@ -1,5 +1,7 @@
 #include "mesh/mesh_view.hpp"
 
+#include "tree/oriented_tree.hpp"
+
 namespace kerf::detail {
 
 Scalar MeshView::real_scalar() const {
@@ -10,30 +12,33 @@ Argument MeshView::real(double value) const {
   return tree.keeps_doubles() ? Argument(value) : Argument(static_cast<float>(value));
 }
 
-std::vector<Argument> MeshView::geometry() const {
-  std::vector<Argument> arguments{tree.nodes(), tree.triangles()};
+std::vector<Argument> MeshView::geometry(Boxes boxes) const {
+  const Buffer& nodes =
+      boxes == Boxes::tightest && oriented() ? tree.oriented_nodes() : tree.nodes();
+  std::vector<Argument> arguments{nodes, tree.triangles()};
   tree.add_vertices(arguments);
   return arguments;
 }
 
 void MeshView::launch(Call& call, Kernel kernel, std::uint64_t count,
-                      const std::vector<Argument>& more) const {
-  std::vector<Argument> arguments = geometry();
+                      const std::vector<Argument>& more, Boxes boxes) const {
+  std::vector<Argument> arguments = geometry(boxes);
   // A mask of 0 hides every triangle, so pass no nodes and the traversal ends at once.
   const Buffer no_nodes;
   if (mask == 0) arguments.front() = no_nodes;
   arguments.insert(arguments.end(), {tree.masks(), mask});
   arguments.insert(arguments.end(), more.begin(), more.end());
-  kernel.variant = kernel.variant.with(doubles_switch, tree.keeps_doubles());
+  kernel.variant = kernel.variant.with(doubles_switch, tree.keeps_doubles())
+                       .with(oriented_switch, boxes == Boxes::tightest && oriented());
   call.launch(kernel, count, arguments);
 }
 
 void MeshView::traverse(Call& call, std::string_view file, std::string_view name,
-                        std::uint64_t count, std::vector<Argument> more) const {
+                        std::uint64_t count, std::vector<Argument> more, Boxes boxes) const {
   const Buffer next_turn = call.allocate(4);
   call.fill(next_turn, 1, 0);
   more.emplace_back(next_turn);
-  launch(call, traversal_kernel(file, name), count, more);
+  launch(call, traversal_kernel(file, name), count, more, boxes);
 }
 
 }  // namespace kerf::detail

@@ -11,6 +11,12 @@ namespace kerf::detail {
 /// See cl/real.h.
 inline constexpr Switch<bool> doubles_switch{"DOUBLES"};
 
+/// The nodes that a kernel can take as MeshNode. See cl/mesh/links.h.
+enum class Boxes {
+  aligned,
+  tightest,  ///< Oriented ones if the mesh has them.
+};
+
 /// Triangles on the device, as one query sees them: a whole mesh, or one piece of a mesh that is
 /// out of core. Kernels number them from 0. See cl/mesh/view.h.
 struct MeshView {
@@ -31,17 +37,20 @@ struct MeshView {
   [[nodiscard]] Scalar real_scalar() const;
   [[nodiscard]] Argument real(double value) const;
 
+  /// Whether a kernel that takes `Boxes::tightest` is compiled with ORIENTED.
+  [[nodiscard]] bool oriented() const { return static_cast<bool>(tree.oriented_nodes()); }
+
   /// The nodes, the triangles and the vertices: MESH_PARAMETERS without the masks.
-  [[nodiscard]] std::vector<Argument> geometry() const;
+  [[nodiscard]] std::vector<Argument> geometry(Boxes boxes) const;
 
   /// Runs a kernel whose parameters are MESH_PARAMETERS and then `more`, in the mesh's precision.
-  void launch(Call& call, Kernel kernel, std::uint64_t count,
-              const std::vector<Argument>& more) const;
+  void launch(Call& call, Kernel kernel, std::uint64_t count, const std::vector<Argument>& more,
+              Boxes boxes = Boxes::aligned) const;
 
   /// The same for a kernel on cl/tree/traversal.h, over fewer than 2^31 queries. Its parameters are
   /// MESH_PARAMETERS, `more` and TURNS.
   void traverse(Call& call, std::string_view file, std::string_view name, std::uint64_t count,
-                std::vector<Argument> more) const;
+                std::vector<Argument> more, Boxes boxes = Boxes::aligned) const;
 };
 
 /// A kernel of a file that includes cl/tree/traversal.h. Its groups are small, since each work-item

@@ -80,14 +80,29 @@ Scene all_hits_scene(const Context& context, const std::shared_ptr<const Surface
           [=] { return take_digest(lists->offsets, lists->hits.triangle, lists->hits.t); }};
 }
 
+std::vector<Precision> precisions_of(const Context& context) {
+  if (!context.device().has_double) return {Precision::float32};
+  return {Precision::float32, Precision::float64};
+}
+
 std::vector<Mesh> Tetrahedron::meshes(const Context& context, std::size_t faces) const {
   std::vector<Mesh> all;
-  for (const Precision precision : {Precision::float32, Precision::float64}) {
-    if (precision == Precision::float64 && !context.device().has_double) continue;
+  for (const Precision precision : precisions_of(context)) {
     all.emplace_back(context, vertices, View(triangles).slice(0, faces),
                      MeshOptions{.precision = precision});
+    all.emplace_back(context, needles(200, faces), MeshOptions{.precision = precision});
   }
   return all;
+}
+
+std::vector<Float3> Tetrahedron::needles(std::size_t copies, std::size_t faces) const {
+  std::vector<Float3> soup;
+  for (std::size_t i = 0; i < 3 * faces * copies; ++i) {
+    const auto [x, y, z] = vertices.at(triangles.at(i / 3 % faces).at(i % 3));
+    const std::size_t copy = i / 3 / faces;
+    soup.push_back({x + 2 * static_cast<float>(copy) + 1000 * z, y + 1000 * z, 1000 * z});
+  }
+  return soup;
 }
 
 std::array<std::size_t, 3> ray_counts(const Context& context) {

@@ -78,12 +78,18 @@ Scene all_hits_scene(const Context& context, const std::shared_ptr<const Surface
 
 // For Operation::run_every_variant.
 
+std::vector<Precision> precisions_of(const Context& context);
+
 struct Tetrahedron {
   std::vector<Float3> vertices = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
   std::vector<Triangle> triangles = {{0, 2, 1}, {0, 1, 3}, {1, 2, 3}, {2, 0, 3}};
 
-  /// In each precision that the device has. With 3 faces they are open.
+  /// In each precision that the device has: as it is, and as a soup of thin tilted copies, which
+  /// gets oriented boxes. With 3 faces they are open.
   [[nodiscard]] std::vector<Mesh> meshes(const Context& context, std::size_t faces = 4) const;
+
+  /// That soup. Each copy lies beside the one before.
+  [[nodiscard]] std::vector<Float3> needles(std::size_t copies, std::size_t faces = 4) const;
 };
 
 /// The numbers of rays that select the cooperative, per-item and fast-path kernels on a GPU. The

@@ -12,10 +12,13 @@ Scene thickness_scene(const Context& context, std::size_t size) {
 
 // A triangle has one ray, so the number of triangles picks the ray kernel.
 void thickness_variants(const Context& context) {
-  for (Mesh& mesh : Tetrahedron().meshes(context)) {
+  for (const Precision precision : precisions_of(context)) {
     for (const std::size_t count : ray_counts(context)) {
-      mesh.assign(std::vector<Float3>(3 * count));
-      (void)mesh.thickness();
+      for (const std::size_t needles : {0, 32}) {
+        std::vector<Float3> soup = Tetrahedron().needles(needles);
+        soup.resize(std::max(3 * count, soup.size()));
+        (void)Mesh(context, soup, {.precision = precision}).thickness();
+      }
     }
   }
 }

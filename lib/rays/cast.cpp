@@ -43,13 +43,14 @@ Fields RayQuery::results(bool doubles, const Double3& origin) const {
 
 RayTarget mesh_target(const MeshView& view, const Double3& origin, std::uint64_t& spill_hint) {
   return {"rays/mesh_rays.cl",
-          view.geometry(),
+          view.geometry(Boxes::tightest),
           origin,
           spill_hint,
           &view.tree.masks(),
           view.first_triangle,
           view.real_scalar() == Scalar::float64,
-          view.turns};
+          view.turns,
+          view.oriented()};
 }
 
 Cast::Cast(Call& call, const RayTarget& target, const RayQuery& query)
@@ -65,6 +66,7 @@ Cast::Cast(Call& call, const RayTarget& target, const RayQuery& query)
                .filtered = (target.masks != nullptr && *target.masks) || query.mask == 0 ||
                            !ignore_.view.empty(),
                .from_behind = query.from_behind,
+               .oriented = target.oriented,
                .wave = call.tuning().wave()} {
   // A group shares its nearest t through a 32-bit atomic, which cannot hold a double.
   const bool can_cooperate = !(target.doubles && query.search == Search::closest);

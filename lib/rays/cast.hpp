@@ -61,6 +61,7 @@ struct RayTarget {
   bool doubles = false;
 
   const Buffer* turns = nullptr;  ///< As in MeshView. Only a query `from_behind` uses them.
+  bool oriented = false;          ///< ORIENTED in the kernels.
 };
 
 RayTarget mesh_target(const MeshView& view, const Double3& origin, std::uint64_t& spill_hint);

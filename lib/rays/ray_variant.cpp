@@ -3,6 +3,7 @@
 #include <array>
 
 #include "mesh/mesh_view.hpp"
+#include "tree/oriented_tree.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -33,7 +34,8 @@ Kernel RayVariant::kernel(std::string_view name, Unit unit, Work work) const {
                               .with(cooperative_switch, cooperative)
                               .with(doubles_switch, doubles)
                               .with(filtered_switch, filtered)
-                              .with(from_behind_switch, from_behind);
+                              .with(from_behind_switch, from_behind)
+                              .with(oriented_switch, oriented);
   return {file, name, unit, variant, cooperative ? wave : largest_per_item_group, work};
 }
 

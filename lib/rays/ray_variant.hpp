@@ -25,6 +25,7 @@ struct RayVariant {
   bool doubles = false;
   bool filtered = false;  ///< These two as in cl/rays/ray_filter.h.
   bool from_behind = false;
+  bool oriented = false;
   std::uint32_t wave = 0;  ///< The size of a cooperative group.
 
   [[nodiscard]] Kernel search_kernel() const;

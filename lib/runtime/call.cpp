@@ -115,6 +115,8 @@ void Call::log(LogLevel level, std::string_view message) const {
 
 Workers& Call::copiers() const { return runtime_.copiers; }
 
+std::shared_ptr<HostPool> Call::host_pool() const { return runtime_.host_pool; }
+
 Buffer Call::allocate(std::uint64_t bytes) {
   return runtime_.memory.take(queue_set_, BlockKind::device, bytes, true);
 }
@@ -135,6 +137,8 @@ std::uint32_t Call::tile_group(const Kernel& kernel) const {
 }
 
 // A kernel, since Oclgrind does not see clEnqueueFillBuffer as initialising memory.
+void Call::set_portable(bool portable) { runtime_.programs.set_portable(portable); }
+
 void Call::fill(const Buffer& buffer, std::uint64_t count, std::uint32_t word) {
   launch({"runtime/copy.cl", "fill_words"}, count, {buffer, word});
 }

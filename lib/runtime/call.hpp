@@ -20,6 +20,7 @@ namespace kerf::detail {
 
 struct QueueSet;
 class ChunkSizer;
+class HostPool;
 class Tuning;
 class TuningFile;
 
@@ -69,6 +70,9 @@ class Call {
   [[nodiscard]] Buffer allocate_pinned(std::uint64_t bytes);
   [[nodiscard]] Buffer allocate_for_array(std::uint64_t bytes, bool pinned);
 
+  /// For results in host memory.
+  [[nodiscard]] std::shared_ptr<HostPool> host_pool() const;
+
   /// What the memory limit still allows.
   [[nodiscard]] std::uint64_t available() const;
 
@@ -113,6 +117,7 @@ class Call {
   void add_source(const std::string& name, std::string text);
 
   // For the tuner.
+  void set_portable(bool portable);
   [[nodiscard]] Tuning& tuning() const;
   [[nodiscard]] const TuningFile& tuning_file() const;
 

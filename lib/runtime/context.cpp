@@ -75,6 +75,7 @@ Usage Context::usage() const {
 void Context::trim() {
   const detail::Call call(*runtime_, "trim");
   runtime_->memory.trim();
+  runtime_->host_pool->trim();
 }
 
 std::string Context::trace() const {

@@ -5,6 +5,7 @@
 #include "runtime/arithmetic.hpp"
 #include "runtime/commands.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/tuning/shuffle.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -16,7 +17,7 @@ constexpr std::uint64_t most_work_items = std::uint64_t{1} << 31;
 constexpr std::uint64_t work_items_to_a_unit = 4096;
 
 // RANGE in cl/common.h.
-constexpr cl_uint range_parameters = 2;
+constexpr cl_uint range_parameters = 3;
 
 // OpenCL keeps a kernel's arguments from one launch to the next, so it would not report missing
 // ones.
@@ -88,6 +89,7 @@ struct Enqueuer {
       const cl::NDRange work_items(divide_up(count, tiles ? 1 : shape.group * items) * shape.group);
       check(handle.setArg(0, cl_ulong{first}), "setting a kernel's range");
       check(handle.setArg(1, cl_ulong{first + count}), "setting a kernel's range");
+      check(handle.setArg(2, shuffle), "setting a kernel's range");
       enqueue(call, Queue::compute,
               {.name = kernel.name,
                .chunk = enqueues,
@@ -114,6 +116,7 @@ struct Enqueuer {
   const Kernel& kernel;
   const LaunchShape& shape;
   cl::Kernel& handle;
+  Shuffle shuffle{};
   Footprint footprint{};
   std::uint64_t enqueues = 0;
 };
@@ -158,10 +161,9 @@ void Call::launch(const Kernel& kernel, std::uint64_t count, std::span<const Arg
   ChunkSizer& sizer = compiled.sizer;
   const ChunkLimits limits = runtime_.tuning.chunk_limits(kernel, shape.group);
   const bool search = kernel.work == Work::uneven;
-  // The speed of uneven work depends on its data, so its last rate is trusted only within the same
-  // call, and only if it is recent.
-  if (!search || compiled.timed_in_call != runtime_.calls ||
-      seconds_since(compiled.timed_at) > limits.budget) {
+  // The speed of uneven work depends on its data. Items may differ from the last launch's, such as
+  // a picture's from its sky's. The tiles of one call are alike.
+  if (!search || kernel.unit == Unit::item || compiled.timed_in_call != runtime_.calls) {
     sizer.distrust();
   }
   if (sizer.is_short(limits, count)) {
@@ -177,6 +179,9 @@ void Call::launch(const Kernel& kernel, std::uint64_t count, std::span<const Arg
 
   // For progress, a traversal is most of its operation; any other kernel is one stage of dozens.
   const ProgressScope scope(advance_, search ? 0.9 : 0.05);
+  if (search && sizer.step(limits, count) < count) {
+    enqueue_range.shuffle = Shuffle::of(count, limits.probe);
+  }
   wait_for_launches();
   for (std::uint64_t first = 0; first < count;) {
     const std::uint64_t step =
@@ -186,7 +191,6 @@ void Call::launch(const Kernel& kernel, std::uint64_t count, std::span<const Arg
     wait_for_launches();
     sizer.record(step, seconds_since(start));
     compiled.timed_in_call = runtime_.calls;
-    compiled.timed_at = Clock::now();
     first += step;
     scope.reach(static_cast<double>(first) / static_cast<double>(count));
     checkpoint();

@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "runtime/device.hpp"
+#include "runtime/host_pool.hpp"
 #include "runtime/log.hpp"
 #include "runtime/memory_pool.hpp"
 #include "runtime/programs/programs.hpp"
@@ -45,6 +46,7 @@ class Runtime {
   Tuning tuning;
   Trace trace;
   MemoryPool memory;
+  const std::shared_ptr<HostPool> host_pool = std::make_shared<HostPool>();
   std::atomic<std::uint64_t> launches = 0;
   std::uint64_t calls = 0;  ///< How many calls have used `main_queues`.
   Workers copiers;          ///< Help to fill and empty pinned staging buffers.

@@ -75,4 +75,16 @@ void Workers::share(std::size_t count, std::size_t grain,
   work(0, border(1));
 }
 
+Chores::Chores(Workers& workers, std::size_t count, std::function<void(std::size_t)> work)
+    : count_(count), work_(std::move(work)) {
+  helpers_.reserve(workers.count());
+  while (helpers_.size() < workers.count() && helpers_.size() + 1 < count) {
+    helpers_.push_back(Access::pending(workers.post([this] { take_on(); })));
+  }
+}
+
+void Chores::take_on() {
+  for (std::size_t number = next_++; number < count_; number = next_++) work_(number);
+}
+
 }  // namespace kerf::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
@@ -9,6 +10,8 @@
 #include <mutex>
 #include <thread>
 #include <vector>
+
+#include "kerf/pending.hpp"
 
 namespace kerf::detail {
 
@@ -23,6 +26,7 @@ class Workers {
   /// What the task captured is destroyed before the future is ready.
   std::future<void> post(std::function<void()> task);
 
+  [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] bool is_own_thread();
 
   /// With one thread, waits for the tasks posted so far. Returns at once on that thread.
@@ -50,6 +54,24 @@ class Workers {
   std::uint64_t finished_count_ = 0;
   bool stopping_ = false;
   std::vector<std::thread> threads_;
+};
+
+/// Has workers call `work` on the numbers below `count`, while this thread does something else.
+/// The destructor takes on those that are left, and waits for all. `work` must not throw.
+class Chores {
+ public:
+  Chores(Workers& workers, std::size_t count, std::function<void(std::size_t)> work);
+  Chores(const Chores&) = delete;
+  Chores& operator=(const Chores&) = delete;
+  ~Chores() { take_on(); }
+
+ private:
+  void take_on();
+
+  std::size_t count_;
+  std::function<void(std::size_t)> work_;
+  std::atomic<std::size_t> next_ = 0;
+  std::vector<Pending> helpers_;  // Last, as each waits when destroyed.
 };
 
 }  // namespace kerf::detail

@@ -115,4 +115,31 @@ bool SpatialOrder::refine(Call& call) {
   return true;
 }
 
+void SpatialOrder::break_ties(Call& call, Buffer words) {
+  const std::uint64_t bytes = std::uint64_t{count_} * 4;
+  Buffer positions;
+  Buffer sorted = call.allocate(bytes);
+  const auto gather = [&](const Buffer& from) {
+    call.launch(kernel("gather_words"), count_, {from, positions, sorted});
+  };
+  call.copy(words, 0, sorted, 0, bytes);
+  sort_pairs(call, sorted, positions, count_);
+  for (std::uint32_t round = rounds_; round-- > 0;) {
+    const Buffer of_round = call.allocate(bytes);
+    call.copy(keys_, bytes * round, of_round, 0, bytes);
+    gather(of_round);
+    sort_pairs(call, sorted, positions, count_);
+  }
+
+  Buffer keys = call.allocate(bytes * (rounds_ + 1));
+  call.copy(keys_, 0, keys, 0, bytes * rounds_);
+  gather(words);
+  call.launch(kernel("mark_repeats"), count_,
+              {sorted, Span{&keys, std::uint64_t{count_} * rounds_, 1}});
+  gather(order_);
+  order_ = std::move(sorted);
+  keys_ = std::move(keys);
+  ++rounds_;
+}
+
 }  // namespace kerf::detail

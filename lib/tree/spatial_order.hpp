@@ -29,6 +29,10 @@ class SpatialOrder {
   /// as a tree's levels can use.
   bool refine(Call& call);
 
+  /// Sorts equal keys by `words`, which have 31 bits for each position, and adds a last round of
+  /// keys. These split the first of equal words from the others.
+  void break_ties(Call& call, Buffer words);
+
   /// The number of the point at each position.
   [[nodiscard]] const Buffer& order() const { return order_; }
 

@@ -37,6 +37,9 @@ class Tree {
   void shrink(Call& call);
 
   [[nodiscard]] const Buffer& nodes() const { return nodes_; }
+
+  /// The nodes of each level of a fitted tree, from the root down.
+  [[nodiscard]] const std::vector<std::uint32_t>& level_sizes() const { return level_size_; }
   [[nodiscard]] std::uint64_t bytes() const;
 
  private:

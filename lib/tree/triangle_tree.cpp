@@ -5,6 +5,8 @@
 
 #include "runtime/arithmetic.hpp"
 #include "runtime/fail.hpp"
+#include "tree/oriented_tree.hpp"
+#include "tree/soup.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -25,6 +27,14 @@ constexpr std::uint32_t triangles_to_a_leaf(Purpose purpose) {
 // A refitted tree is rebuilt once it is this much worse than at its best, by the surface area
 // heuristic (as in Lauterbach et al. 2006) or by the overlap of cl/tree/extent.h.
 constexpr float tolerated_decay = 1.25F;
+
+// From this many copied triangles on, it is worth a second pass to set them apart.
+constexpr std::uint32_t many_copies = 256;
+
+// From 1,000 to 32,000 samples. An odd stride does not keep to one half of each quad.
+std::uint32_t sampling_stride(std::uint32_t count) {
+  return std::max(std::min(count / 1024, 31U), count / 32768) | 1;
+}
 
 }  // namespace
 
@@ -57,19 +67,25 @@ TriangleTree::TriangleTree(Call& call, const Column& vertices, const View* trian
   triangle_count_ = static_cast<std::uint32_t>(count);
   if (count == 0) return;
 
-  vertices_ = call.allocate(vertex_count * 16);
-  if (keeps_doubles_) doubles_ = call.allocate(vertex_count * 24);
+  arrays_.vertices = call.allocate(vertex_count * 16);
+  if (keeps_doubles_) arrays_.doubles = call.allocate(vertex_count * 24);
   store(call, vertices, 0);
-  const Resident given(call, {triangles != nullptr ? *triangles : View(), Scalar::uint32});
-  build(call, given.span(), false);
+  const Column indices{triangles != nullptr ? *triangles : View(), Scalar::uint32};
+  const BuildStatus status = build(call, Resident(call, indices).span(), false);
+  if (triangles == nullptr && purpose == Purpose::query &&
+      share_vertices(call, arrays_, triangle_count_)) {
+    sharing_ = Sharing::shared;
+  }
+  orient(call, status);
 }
 
 void TriangleTree::store(Call& call, const Column& vertices, std::uint64_t first) const {
   stream(call, {.count = vertices.view.size(), .inputs = {vertices}}, [&](const Batch& batch) {
-    const Span rounded{&vertices_, first + batch.first, 1};
+    const Span rounded{&arrays_.vertices, first + batch.first, 1};
     if (keeps_doubles_) {
-      call.launch({"tree/double_vertices.cl", "store_double_vertices"}, batch.count,
-                  {batch.inputs[0], tree_origin_, Span{&doubles_, 3 * rounded.at, 3}, rounded});
+      call.launch(
+          {"tree/double_vertices.cl", "store_double_vertices"}, batch.count,
+          {batch.inputs[0], tree_origin_, Span{&arrays_.doubles, 3 * rounded.at, 3}, rounded});
     } else {
       call.launch(triangle_kernel(call, "store_vertices"), batch.count, {batch.inputs[0], rounded});
     }
@@ -77,11 +93,11 @@ void TriangleTree::store(Call& call, const Column& vertices, std::uint64_t first
 }
 
 Leaves TriangleTree::leaves(const Buffer& triangles) const {
-  return {triangle_program, {triangles, vertices_}};
+  return {triangle_program, {triangles, arrays_.vertices, arrays_.doubles}};
 }
 
 // Changes nothing unless it succeeds.
-void TriangleTree::build(Call& call, const Span& given, bool numbered) {
+BuildStatus TriangleTree::build(Call& call, const Span& given, bool numbered) {
   const std::uint64_t count = triangle_count_;
   const std::uint32_t has_numbers = numbered ? 1 : 0;
   Buffer status = new_status(call);
@@ -89,47 +105,83 @@ void TriangleTree::build(Call& call, const Span& given, bool numbered) {
   const Kernel centring = triangle_kernel(call, "centre_triangles", Unit::tile);
   const std::uint32_t group = call.tile_group(centring);
   const std::uint32_t items = points_to_bound(triangle_count_, group);
-  call.launch(
-      centring, divide_up(count, std::uint64_t{group} * items),
-      {given, has_numbers, triangle_count_, items, vertices_, vertex_count_, centres, status});
+  call.launch(centring, divide_up(count, std::uint64_t{group} * items),
+              {given, has_numbers, triangle_count_, items, arrays_.vertices, vertex_count_, centres,
+               status});
   SpatialOrder order(call, {&centres, 0, 3}, 3, triangle_count_, status, true);
 
-  // This nearly always runs once. It repeats if the status shows a long run of equal Morton codes.
   Buffer triangles;
   Tree tree;
   BuildStatus result{};
-  do {
+  const auto order_triangles = [&] {
     triangles = call.allocate(count * 16);
     call.launch(triangle_kernel(call, "order_triangles"), count,
                 {given, has_numbers, order.order(), vertex_count_, triangles});
+  };
+  const auto link_and_fit = [&] {
     tree = {};
     tree = Tree(call, order, triangles_to_a_leaf(purpose_), status, purpose_ == Purpose::update);
     result = tree.fit(call, leaves(triangles), status);
-    if (result.bad_index != 0) refuse_index(~result.bad_index, vertex_count_);
-  } while (result.has_long_run != 0 && order.refine(call));
+  };
+  order_triangles();
+  const std::uint32_t stride = sampling_stride(triangle_count_);
+  call.launch(triangle_kernel(call, "sample_triangles"), divide_up(count, stride),
+              {triangles, arrays_.vertices, arrays_.doubles, order.keys(), stride, status});
+  link_and_fit();
+  if (result.bad_index != 0) refuse_index(~result.bad_index, vertex_count_);
+
+  // Nearly every mesh is done by now.
+  while (result.has_long_run != 0 && order.refine(call)) {
+    order_triangles();
+    link_and_fit();
+  }
+  if (result.copies >= std::max(many_copies, 8 * stride) && call.available() >= 24 * count) {
+    // Copies of the two halves of a quad have one centre, and would alternate. See REPEATS.
+    tree = {};
+    Buffer hashes = call.allocate(count * 4);
+    call.launch(triangle_kernel(call, "hash_triangles"), count,
+                {triangles, arrays_.vertices, arrays_.doubles, hashes});
+    triangles = {};
+    order.break_ties(call, std::move(hashes));
+    order_triangles();
+    link_and_fit();
+  }
   if (purpose_ == Purpose::query) tree.shrink(call);
   call.finish();
 
-  triangles_ = std::move(triangles);
+  arrays_.triangles = std::move(triangles);
   status_ = std::move(status);
   tree_ = std::move(tree);
   non_finite_ = result.non_finite;
   least_decay_ = result.decay;
   least_overlap_ = result.overlap;
+  return result;
+}
+
+void TriangleTree::orient(Call& call, const BuildStatus& status) {
+  oriented_ = fit_oriented(call, tree_, status, arrays_, triangle_count_);
 }
 
 void TriangleTree::move_vertices(Call& call, const Column& vertices, std::uint64_t first) {
   if (triangle_count_ == 0 || vertices.view.empty()) return;
   check_context(call, vertices.view);
   stale_ = true;
+  oriented_ = {};
+  if (sharing_ == Sharing::shared) {
+    spread_vertices(call, arrays_, triangle_count_);
+    sharing_ = Sharing::spread;
+  }
   store(call, vertices, first);
   repair(call);
 }
 
 void TriangleTree::repair(Call& call) {
   if (!stale_) return;
-  const BuildStatus result = tree_.fit(call, leaves(triangles_), status_);
-  stale_ = false;
+  if (sharing_ == Sharing::spread) {
+    index_own_vertices(call, arrays_, triangle_count_);
+    sharing_ = Sharing::none;
+  }
+  BuildStatus result = tree_.fit(call, leaves(arrays_.triangles), status_);
   non_finite_ = result.non_finite;
   // If the mesh had no area when it was built, its order may be arbitrary: rebuild once it has
   // some.
@@ -137,14 +189,17 @@ void TriangleTree::repair(Call& call) {
                                                    : std::isfinite(result.decay);
   least_decay_ = std::fmin(least_decay_, result.decay);
   least_overlap_ = std::fmin(least_overlap_, result.overlap);
-  if (!decayed && result.overlap <= tolerated_decay * least_overlap_) return;
-  call.log(LogLevel::debug, "rebuilding a tree that refitting has made slow");
-  try {
-    build(call, {&triangles_, 0, 4}, true);
-  } catch (const Error& error) {
-    // The refitted tree still gives the right answers.
-    if (error.code() != ErrorCode::out_of_memory) throw;
+  if (decayed || !(result.overlap <= tolerated_decay * least_overlap_)) {
+    call.log(LogLevel::debug, "rebuilding a tree that refitting has made slow");
+    try {
+      result = build(call, {&arrays_.triangles, 0, 4}, true);
+    } catch (const Error& error) {
+      // The refitted tree still gives the right answers.
+      if (error.code() != ErrorCode::out_of_memory) throw;
+    }
   }
+  orient(call, result);
+  stale_ = false;
 }
 
 // Changes nothing unless it succeeds.
@@ -159,7 +214,7 @@ void TriangleTree::set_masks(Call& call, const View& masks) {
 }
 
 void TriangleTree::add_vertices(std::vector<Argument>& arguments) const {
-  arguments.emplace_back(keeps_doubles_ ? doubles_ : vertices_);
+  arguments.emplace_back(keeps_doubles_ ? arrays_.doubles : arrays_.vertices);
   if (keeps_doubles_) arguments.emplace_back(tree_origin_);
 }
 
@@ -170,8 +225,8 @@ Bounds TriangleTree::bounds(Call& call) const {
 }
 
 std::uint64_t TriangleTree::bytes() const {
-  return vertices_.size() + triangles_.size() + masks_.size() + doubles_.size() + status_.size() +
-         tree_.bytes();
+  return arrays_.vertices.size() + arrays_.triangles.size() + masks_.size() +
+         arrays_.doubles.size() + status_.size() + tree_.bytes() + oriented_.size();
 }
 
 }  // namespace kerf::detail

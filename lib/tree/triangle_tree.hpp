@@ -6,6 +6,7 @@
 #include "arrays/bounds.hpp"
 #include "arrays/stream.hpp"
 #include "kerf/mesh.hpp"
+#include "tree/mesh_arrays.hpp"
 #include "tree/tree.hpp"
 
 namespace kerf::detail {
@@ -45,8 +46,8 @@ class TriangleTree {
   [[nodiscard]] bool keeps_doubles() const { return keeps_doubles_; }
   [[nodiscard]] const Buffer& masks() const { return masks_; }
   [[nodiscard]] const Buffer& nodes() const { return tree_.nodes(); }
-  [[nodiscard]] const Buffer& triangles() const { return triangles_; }
-  [[nodiscard]] const Buffer& vertices() const { return vertices_; }
+  [[nodiscard]] const Buffer& oriented_nodes() const { return oriented_; }  ///< Or empty.
+  [[nodiscard]] const Buffer& triangles() const { return arrays_.triangles; }
   [[nodiscard]] std::uint32_t triangle_count() const { return triangle_count_; }
   [[nodiscard]] std::uint32_t vertex_count() const { return vertex_count_; }
   [[nodiscard]] std::uint32_t non_finite() const { return non_finite_; }
@@ -54,20 +55,21 @@ class TriangleTree {
 
  private:
   void store(Call& call, const Column& vertices, std::uint64_t first) const;
-  void build(Call& call, const Span& given, bool numbered);
+  BuildStatus build(Call& call, const Span& given, bool numbered);
+  void orient(Call& call, const BuildStatus& status);
   [[nodiscard]] Leaves leaves(const Buffer& triangles) const;
 
   Purpose purpose_ = Purpose::query;
   std::uint32_t vertex_count_ = 0;
   std::uint32_t triangle_count_ = 0;
-  Buffer vertices_;
-  Buffer triangles_;
+  MeshArrays arrays_;
+  enum class Sharing { none, shared, spread } sharing_ = Sharing::none;  ///< See tree/soup.hpp.
   Buffer masks_;
-  Buffer doubles_;
   bool keeps_doubles_ = false;
   std::array<double, 4> tree_origin_{};
   Buffer status_;
   Tree tree_;
+  Buffer oriented_;
   std::uint32_t non_finite_ = 0;
   float least_decay_ = 0;  ///< The lowest BuildStatus::decay since the last build.
   float least_overlap_ = 0;

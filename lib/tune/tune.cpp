@@ -107,4 +107,9 @@ void choose_kernels(Context& context, const KernelChoice& choice) {
   choices.many_rays = choice.many_rays.value_or(choices.many_rays);
 }
 
+void choose_portable_kernels(Context& context, bool portable) {
+  detail::Call call(*detail::Access::runtime(context), "choose_portable_kernels");
+  call.set_portable(portable);
+}
+
 }  // namespace kerf

@@ -100,7 +100,7 @@ TEST(Stream, LargeCopiesKeepEveryByteAtAnyAlignment) {
   for (const std::size_t offset : {0, 1, 37, 63}) {
     std::vector<std::uint8_t> to(from.size() + 64);
     const detail::Conversion conversion{from, MutableView(to).slice(offset, from.size()), {}};
-    detail::convert(copiers, std::span(&conversion, 1));
+    detail::convert(copiers, {conversion});
     std::vector<std::uint8_t> wanted(to.size());
     std::copy(from.begin(), from.end(), &wanted[offset]);
     EXPECT_TRUE(to == wanted) << offset;

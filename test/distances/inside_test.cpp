@@ -5,8 +5,8 @@
 #include "distances/distance_reference.hpp"
 #include "distances/point_search.hpp"
 #include "kerf/io/mesh_data.hpp"
-#include "runtime/access.hpp"
 #include "runtime/retry.hpp"
+#include "support/mesh_state.hpp"
 
 namespace kerf::test {
 namespace {
@@ -106,36 +106,84 @@ TEST(Inside, HoldsForPointsOnTrianglesWithNoArea) {
             }));
 }
 
-std::vector<float> windings_of(const Soup& soup, const Soup& points) {
+template <std::size_t Edges>
+std::size_t at_most(std::size_t /*slivers*/) {
+  return Edges;
+}
+
+// By the skirt below the open edges, or else by the tree of solid angles.
+std::vector<float> windings_of(const Mesh& mesh, const Soup& points, bool by_skirt) {
   Array<float> windings;
-  detail::run_call(*detail::Access::runtime(context()), "test", [&](detail::Call& call) {
-    const detail::TriangleTree tree(call, {soup}, nullptr, Purpose::query);
-    search_points(call, {tree}, {.points = {points}, .windings = &windings, .closed = false});
+  detail::MeshState& state = state_of(mesh);
+  state.run_query("test", [&](detail::Call& call) {
+    const auto edges = detail::find_open_edges(call, state, ~0U, at_most<65536>).value();
+    state.for_each_view(call, ~0U, [&](const detail::MeshView& view) {
+      search_points(call, view,
+                    {.points = state.coordinates(points),
+                     .windings = &windings,
+                     .closed = false,
+                     .open_edges = by_skirt ? &edges : nullptr});
+    });
   });
   return windings.to_vector();
 }
 
-// The largest error of the winding numbers behind inside(), which must agree with them.
-double winding_error(const Soup& soup, const Soup& points) {
-  const std::vector<float> windings = windings_of(soup, points);
-  const Mesh mesh(context(), soup);
+// Points on a triangle have an infinite winding number, and are left out.
+void expect_sums_of_solid_angles(const Soup& soup, const Soup& points,
+                                 Precision precision = Precision::float32) {
+  const Mesh mesh(context(), soup, {.precision = precision});
   EXPECT_FALSE(mesh.is_closed());
+  const std::vector<float> by_skirt = windings_of(mesh, points, true);
+  const std::vector<float> by_tree = windings_of(mesh, points, false);
   const Flags inside = mesh.inside(points).to_vector();
-  double worst = 0;
   for (std::size_t i = 0; i < points.size(); ++i) {
-    EXPECT_EQ(inside[i], std::abs(windings[i]) > 0.5F ? 1 : 0) << i;
-    const double error = std::abs(windings[i] - reference_winding(points[i], soup));
-    if (!(error <= worst)) worst = error;
+    const auto says = [&](float winding) { return (inside[i] != 0) == (std::abs(winding) > 0.5F); };
+    ASSERT_TRUE(says(by_skirt[i]) || says(by_tree[i])) << i;
+    ASSERT_EQ(std::isinf(by_skirt[i]), reference_distance(points[i], soup) < 1e-13) << i;
+    if (std::isinf(by_skirt[i])) continue;
+    const double wanted = reference_winding(points[i], soup);
+    ASSERT_NEAR(by_skirt[i], wanted, 1e-4) << i;
+    ASSERT_NEAR(by_tree[i], wanted, 0.01) << i;
   }
   EXPECT_GT(std::count(inside.begin(), inside.end(), 1), points.size() / 20);
-  return worst;
+}
+
+// Lattice points lie straight above and below open edges and their ends, and in the skirt.
+TEST(Inside, OfAnOpenMeshHoldsInLineWithItsEdges) {
+  Dice dice(9);
+  for (int round = 0; round < 12; ++round) {
+    SCOPED_TRACE(round);
+    Soup soup = cube_between(0, 4);
+    for (int hole = 0; hole <= round % 4; ++hole) {
+      const auto first = soup.begin() + 3 * dice.whole(0, 8);
+      soup.erase(first, first + 3);
+    }
+    for (int corner = 0; corner < 3 * round; ++corner) append(soup, snapped({dice.point(4)}, 0));
+    expect_sums_of_solid_angles(soup, lattice_between(-2, 5),
+                                round % 3 == 0 ? Precision::float64 : Precision::float32);
+  }
+}
+
+// The points are down to one float from an open edge that is 1,000 long, upright or not.
+TEST(Inside, OfAnOpenMeshHoldsBesideItsEdges) {
+  Dice dice(10);
+  for (const Float3& end : {Float3{300, 400, 800}, {0, 0, 1000}, {0.01F, 0, -1000}, {900, 0, 0}}) {
+    Soup soup = cube_between(-9, 9);
+    append(soup, {{1, 2, 3}, step({1, 2, 3}, 1, end), {-40, 70, 20}});
+    Soup points;
+    for (int i = 0; i < 400; ++i) {
+      const float along = i % 2 == 0 ? dice.real(0, 1) : dice.real(0, 0.005F);
+      points.push_back(stepped(step({1, 2, 3}, along, end), 1 << i % 9, dice));
+    }
+    expect_sums_of_solid_angles(soup, points);
+  }
 }
 
 TEST(Inside, OfAnOpenMeshFollowsTheSumOfSolidAngles) {
   Soup soup = workloads::torus_soup(48, 24);
   soup.resize(soup.size() / 12 * 9);
   const Soup points = workloads::box_points(6, 400);
-  EXPECT_LT(winding_error(soup, points), 0.01);
+  expect_sums_of_solid_angles(soup, points);
   for (const float factor : {0x1p-80F, 0x1p80F}) {
     EXPECT_EQ(Mesh(context(), placed(soup, factor)).inside(placed(points, factor)).to_vector(),
               Mesh(context(), inside_out(soup)).inside(points).to_vector());
@@ -157,10 +205,12 @@ TEST(Inside, OfAnOpenMeshHoldsBesideLongTriangles) {
     soup.resize(soup.size() - 3);
     // From so far away, the hole adds less than 1e-4 to the closed rod's exact winding number.
     const Flags wanted = closed.inside(points).to_vector();
-    const std::vector<float> windings = windings_of(soup, points);
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      if (std::isinf(windings[i])) continue;
-      ASSERT_NEAR(windings[i], wanted[i], 0.01) << i;
+    for (const bool by_skirt : {true, false}) {
+      const std::vector<float> windings = windings_of(Mesh(context(), soup), points, by_skirt);
+      for (std::size_t i = 0; i < points.size(); ++i) {
+        if (std::isinf(windings[i])) continue;
+        ASSERT_NEAR(windings[i], wanted[i], 0.01) << i;
+      }
     }
     for (const Precision precision : {Precision::float32, Precision::float64}) {
       EXPECT_EQ(Mesh(context(), soup, {.precision = precision}).inside(points).to_vector(), wanted);
@@ -178,7 +228,7 @@ TEST(Inside, OfARealPartWithCracks) {
   Soup points;
   for (int i = 0; i < 500; ++i)
     points.push_back(step(soup[dice.below(soup.size())], 1, dice.point(0.3F)));
-  EXPECT_LT(winding_error(soup, points), 0.01);
+  expect_sums_of_solid_angles(soup, points);
 }
 
 TEST(Inside, IsTheSameInPieces) {
@@ -197,6 +247,61 @@ TEST(Inside, IsTheSameInPieces) {
   EXPECT_FALSE(pieces.is_closed());
   const Soup others = workloads::box_points(6, 300);
   EXPECT_EQ(pieces.inside(others).to_vector(), Mesh(context(), soup).inside(others).to_vector());
+}
+
+TEST(OpenEdges, AreThoseLeftWithoutAPartner) {
+  Soup soup = shuffled(snapped(workloads::torus_soup(60, 30), 8));
+  const auto wide = [](const Float3& p) { return Double3{p[0], p[1], p[2]}; };
+  // A hole, a flipped triangle, which counts twice, and a triangle with no area.
+  std::vector<detail::DirectedEdge> wanted;
+  std::swap(soup[0], soup[1]);
+  for (std::size_t k = 0; k < 3; ++k) {
+    wanted.insert(wanted.end(), 2, {wide(soup[k]), wide(soup[(k + 1) % 3])});
+    wanted.push_back({wide(soup[3 + (k + 1) % 3]), wide(soup[3 + k])});
+  }
+  soup[3][0] = NAN;
+  append(soup, {{0.0F, 0, 0}, {-0.0F, 0, 0}, {1, 2, 3}});
+  std::ranges::sort(wanted);
+  for (const Context& on : {context(), piecewise_context()}) {
+    const Mesh mesh(on, soup);
+    detail::MeshState& state = state_of(mesh);
+    state.run_query("test", [&](detail::Call& call) {
+      std::vector<detail::DirectedEdge> found =
+          find_open_edges(call, state, ~0U, at_most<9>).value();
+      std::ranges::sort(found);
+      EXPECT_EQ(found, wanted);
+      EXPECT_FALSE(find_open_edges(call, state, ~0U, at_most<8>));
+    });
+  }
+}
+
+// A small mesh has few buckets, so the edges of its hole share one.
+TEST(OpenEdges, DoNotCancelAroundAHole) {
+  const Soup points{{0.3F, 0.4F, -1000}, {0.5F, 0.4F, 0.1F}};
+  Mesh mesh(context(), Soup());
+  for (int i = 0; i < 100; ++i) {
+    const Float3 high{static_cast<float>(1 + i % 10), 1 + std::floor(static_cast<float>(i) / 10),
+                      1};
+    Soup box = box_between<float>({0, 0, 0}, high);
+    const Soup lid(box.end() - 6, box.end());
+    box.resize(30);
+    mesh.assign(lid);
+    ASSERT_EQ(mesh.inside(points).to_vector(), (Flags{0, 0})) << i;
+    mesh.assign(box);
+    ASSERT_EQ(mesh.inside(points).to_vector(), (Flags{0, 1})) << i;
+  }
+}
+
+TEST(OpenEdges, GetASkirtIfTheyAreFewOrTheMeshHasSlivers) {
+  const auto gets_skirt = [](Soup soup, std::size_t holes) {
+    for (std::size_t i = 0; i < holes; ++i) soup[60 * i + 3][0] = NAN;
+    const Mesh mesh(context(), soup);
+    (void)mesh.inside(Soup(1));
+    return state_of(mesh).solidity(~0U).open_edges.has_value();
+  };
+  EXPECT_TRUE(gets_skirt(workloads::soup(lumpy_ball(12)), 5));
+  EXPECT_FALSE(gets_skirt(workloads::soup(lumpy_ball(12)), 30));
+  EXPECT_TRUE(gets_skirt(long_rod(108, 100), 30));
 }
 
 TEST(InsideSmall, FollowsChangesOfTheMeshAndTheMask) {

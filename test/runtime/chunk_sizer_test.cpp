@@ -53,6 +53,15 @@ double total_of(const std::vector<double>& times) {
   return std::accumulate(times.begin(), times.end(), 0.0);
 }
 
+TEST(ChunkSizer, IsNotMisledByOneLightStepAmongHeavyOnes) {
+  constexpr detail::ChunkLimits limits = MadeUpGpu::limits;
+  detail::ChunkSizer sizer;
+  for (const double seconds : {step_budget, step_budget, 1e-4}) sizer.record(limits.least, seconds);
+  EXPECT_LE(sizer.step(limits, many_rays), 3 * limits.least);
+  for (int step = 0; step < 4; ++step) sizer.record(limits.least, 1e-4);
+  EXPECT_GT(sizer.step(limits, many_rays), 100 * limits.least);
+}
+
 TEST(ChunkSizer, StartsSmallAndGrowsUntilStepsCostNothing) {
   MadeUpGpu gpu;
   gpu.run(many_rays, gpu.light);

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <limits>
 #include <nlohmann/json.hpp>
+#include <numeric>
+#include <set>
 
+#include "runtime/tuning/shuffle.hpp"
 #include "support/call.hpp"
 #include "support/context.hpp"
 
@@ -16,6 +19,14 @@ using Words = std::vector<std::uint32_t>;
 constexpr const char* visiting_kernels = R"(#include "common.h"
 kernel void visit_items(RANGE, global uint* visits) {
   FOR_EACH_ITEM (i) atomic_inc(visits + i);
+}
+
+kernel void note_shuffle(RANGE, const uint4 order, global uint* items) {
+  FOR_EACH_ITEM (i) items[i] = shuffled(order, i);
+}
+
+kernel void note_launch_sizes(RANGE, global uint* sizes) {
+  FOR_EACH_ITEM (i) sizes[shuffled(range_order, i)] = range_end - range_first;
 }
 
 TILE_KERNEL void visit_tiles(RANGE, global uint* visits) { atomic_inc(visits + TILE); }
@@ -65,9 +76,42 @@ TEST(Launcher, RefusesTheWrongNumberOfArguments) {
     return error_of(ErrorCode::build_failed, [&] { call.launch(kernel, 1, arguments); });
   };
   EXPECT_EQ(error({laps}),
-            "visit_in_laps in test/visit.cl has 4 parameters, but was given 3 arguments");
-  EXPECT_NE(error({detail::Span{&laps}, 0U}).find("was given 6"), std::string::npos);
+            "visit_in_laps in test/visit.cl has 5 parameters, but was given 4 arguments");
+  EXPECT_NE(error({detail::Span{&laps}, 0U}).find("was given 7"), std::string::npos);
   EXPECT_EQ(call.read<std::uint32_t>(laps), 1U);
+}
+
+TEST(Shuffle, TakesEachItemOnceAndSpreadsEveryStretch) {
+  detail::Call call = call_on(context());
+  for (const std::uint32_t count : {1U, 127U, 128U, 64U * 55, 64U * 144 + 63, 1'000'003U}) {
+    const detail::Buffer on_device = call.allocate(4 * std::uint64_t{count});
+    call.launch(visitor(call, "note_shuffle"), count, {detail::Shuffle::of(count, 1), on_device});
+    Words items = from_buffer<std::uint32_t>(call, on_device, count);
+    constexpr std::ptrdiff_t stretch = std::ptrdiff_t{32} * 64;
+    for (auto first = items.begin(); items.end() - first >= stretch; first += stretch) {
+      std::set<std::uint32_t> eighths;
+      std::for_each(first, first + stretch,
+                    [&](std::uint32_t i) { eighths.insert(8 * i / count); });
+      EXPECT_EQ(eighths.size(), 8U) << count;
+    }
+    std::ranges::sort(items);
+    Words each_once(count);
+    std::iota(each_once.begin(), each_once.end(), 0);
+    EXPECT_TRUE(items == each_once) << count;
+  }
+}
+
+// Whatever the timings, steps differ in size. Had they come in order, each would be one stretch.
+TEST(Launcher, GivesEachStepOfASearchItemsFromAllOverTheRange) {
+  detail::Call call = call_on(context());
+  detail::Kernel kernel = visitor(call, "note_launch_sizes");
+  kernel.work = detail::Work::uneven;
+  Words sizes(1U << 22);
+  const detail::Buffer on_device = to_buffer(call, sizes);
+  call.launch(kernel, sizes.size(), {on_device});
+  sizes = from_buffer<std::uint32_t>(call, on_device, sizes.size());
+  EXPECT_EQ(std::ranges::count(sizes, 0), 0);
+  EXPECT_GT(std::unique(sizes.begin(), sizes.end()) - sizes.begin(), 100);
 }
 
 TEST(LauncherSmall, VisitsEachItemAndTileOnce) {

@@ -4,7 +4,9 @@
 #include <thread>
 
 #include "kerf/array.hpp"
+#include "kerf/mesh.hpp"
 #include "runtime/arithmetic.hpp"
+#include "runtime/host_pool.hpp"
 #include "support/call.hpp"
 #include "support/context.hpp"
 
@@ -87,6 +89,55 @@ TEST(Pool, EverChangingSizesDoNotPileUp) {
   std::uint64_t size = mebibyte;
   for (; size < 32 * mebibyte; size += size / 8) const ByteArray array(fresh, Memory::device, size);
   EXPECT_LE(fresh.usage().peak_bytes_held, 2 * size + 64 * mebibyte);
+}
+
+TEST(HostPool, HandsOutWhatWasFreedIfItFits) {
+  constexpr std::size_t size = 8 << 20;
+  auto pool = std::make_shared<detail::HostPool>();
+  const auto marked = [&](std::size_t bytes, int mark) {
+    detail::HostMemory memory(bytes, pool);
+    memory.data()[size / 2] = static_cast<std::byte>(mark);
+    return memory;
+  };
+  const std::byte* freed = marked(size, 1).data();
+  const detail::HostMemory larger = marked(size + 1, 2);
+  const detail::HostMemory far_smaller = marked(size / 4 * 3, 3);
+  const detail::HostMemory fitting(size - 9, pool);
+  EXPECT_EQ(fitting.data(), freed);
+  EXPECT_EQ(fitting.data()[size / 2], std::byte{1});
+  EXPECT_NE(marked(size, 4).data(), freed);
+
+  // Memory outlives its pool.
+  pool.reset();
+  EXPECT_EQ(larger.data()[size / 2], std::byte{2});
+}
+
+TEST(HostPool, KeepsNoMoreThanItsLimitOrAfterATrim) {
+  constexpr std::size_t size = detail::HostPool::most_bytes / 3;
+  const auto pool = std::make_shared<detail::HostPool>();
+  {
+    const std::array<detail::HostMemory, 4> untouched{
+        {{size, pool}, {size, pool}, {size, pool}, {size, pool}}};
+  }
+  EXPECT_EQ(pool->bytes(), 3 * size);
+  pool->trim();
+  EXPECT_EQ(pool->bytes(), 0U);
+}
+
+TEST(HostPool, ServesTheResultsOfAQuery) {
+  Context own(options());
+  const Mesh mesh(own, std::vector<Float3>{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}});
+  const std::vector<Ray> rays(1 << 18, {{0.25F, 0.25F, 2}, {0, 0, -1}});
+  const auto pooled = [&] { return call_on(own).host_pool()->bytes(); };
+  (void)mesh.closest_hits(rays);
+  EXPECT_EQ(pooled(), 40 * rays.size());
+  {
+    const Hits again = mesh.closest_hits(rays);
+    EXPECT_EQ(pooled(), 0U);
+    EXPECT_EQ(again.t[rays.size() - 1], 2);
+  }
+  own.trim();
+  EXPECT_EQ(pooled(), 0U);
 }
 
 TEST(Arrays, KeepTheirItemsWhenResizedOrMoved) {

@@ -51,7 +51,7 @@ TEST(TuningFallback, GoesFromDriverToDeviceToArchitectureToVendorToLimits) {
   for (const std::uint32_t wave : {32U, 64U}) {
     const detail::LaunchShape shape = detail::Tuning(gpu, "a", wave, {}, stored).shape(ray_kernel);
     EXPECT_EQ(shape.group, 2 * wave);
-    EXPECT_EQ(shape.items, 1U);
+    EXPECT_EQ(shape.items, 16U);
   }
 }
 

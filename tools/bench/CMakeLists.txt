@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 
 # The generated scenes, for benchmarks and tests: #include "bench/workloads.hpp".
-add_library(kerf_workloads STATIC workloads.cpp)
+add_library(kerf_workloads STATIC tubes.cpp workloads.cpp)
 kerf_target_defaults(kerf_workloads)
 target_include_directories(kerf_workloads
   PUBLIC "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/tools")
@@ -15,7 +15,7 @@ if(KERF_BUILD_TOOLS)
   # The runner and kerf's rows, behind `kerf bench` and kerf-peers.
   file(GLOB suite CONFIGURE_DEPENDS suite/*.cpp)
   add_library(kerf_bench STATIC
-    bench.cpp catalog.cpp ray_checks.cpp report.cpp run.cpp timer.cpp ${suite})
+    bench.cpp catalog.cpp point_checks.cpp ray_checks.cpp report.cpp run.cpp timer.cpp ${suite})
   kerf_target_defaults(kerf_bench)
   target_link_libraries(kerf_bench
     PUBLIC kerf::kerf kerf_operations kerf_workloads

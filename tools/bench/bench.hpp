@@ -111,6 +111,13 @@ class Bench {
   [[nodiscard]] const Context& context() const { return *context_; }
   [[nodiscard]] Scale scale() const { return scale_; }
 
+  /// For another context on the same device.
+  [[nodiscard]] ContextOptions same_device() const {
+    ContextOptions options;
+    options.device = std::to_string(context_->device().index);
+    return options;
+  }
+
  private:
   const Context* context_;
   Scale scale_;

@@ -2,7 +2,7 @@
 
 namespace kerf::bench {
 
-// Each of these has a file of its name in suite/.
+// These are in suite/.
 void aligned(Bench& bench);
 void cad(Bench& bench);
 void closest(Bench& bench);
@@ -11,15 +11,27 @@ void launches(Bench& bench);
 void neighbors(Bench& bench);
 void operations(Bench& bench);
 void part(Bench& bench);
+void pipes(Bench& bench);
 void scatter(Bench& bench);
+void shaft(Bench& bench);
 void swirl(Bench& bench);
 void terrain(Bench& bench);
 
 std::vector<Workload> kerf_workloads() {
   return {
-      {"part", part},     {"scatter", scatter},   {"terrain", terrain},       {"swirl", swirl},
-      {"cad", cad},       {"aligned", aligned},   {"neighbors", neighbors},   {"closest", closest},
-      {"frames", frames}, {"launches", launches}, {"operations", operations},
+      {"part", part},
+      {"scatter", scatter},
+      {"terrain", terrain},
+      {"swirl", swirl},
+      {"cad", cad},
+      {"pipes", pipes},
+      {"shaft", shaft},
+      {"aligned", aligned},
+      {"neighbors", neighbors},
+      {"closest", closest},
+      {"frames", frames},
+      {"launches", launches},
+      {"operations", operations},
   };
 }
 

@@ -26,4 +26,12 @@ void parallel_for(std::size_t count, std::size_t block, const Body& body) {
   work();
 }
 
+/// The items `make(0)` to `make(count - 1)`.
+template <class Make>
+auto generate(std::size_t count, const Make& make) {
+  std::vector<decltype(make(count))> items(count);
+  parallel_for(count, std::size_t{1} << 15, [&](std::size_t i) { items[i] = make(i); });
+  return items;
+}
+
 }  // namespace kerf::workloads

@@ -11,13 +11,6 @@ namespace {
 
 constexpr double turn = 2 * std::numbers::pi;
 
-template <class Make>
-auto generate(std::size_t count, const Make& make) {
-  std::vector<decltype(make(count))> items(count);
-  parallel_for(count, std::size_t{1} << 15, [&](std::size_t i) { items[i] = make(i); });
-  return items;
-}
-
 double ratio(std::size_t i, std::size_t n) {
   return static_cast<double>(i) / static_cast<double>(n);
 }

@@ -57,6 +57,10 @@ std::string_view expected_digest(const Check& check, Size size) {
       {"distances/strays", "3aa4b96fc4890442", "052211b43fd1507a"},
       {"thickness/winding", "60d25fe87a45f19b", "27a87c7854dba847"},
       {"neighbors/strays", "10df5146d5f9c48f", "7457e9bce00e8e21"},
+      {"rays/tilted", "806da59850bde795", "8d09a76c4509a866"},
+      {"rays/copies", "a5fd6b8ce6a9eab4", "0d7c45330c4a4a9e"},
+      {"distances/cracked", "2b98c917c6fed0ca", "1a0d754675a6a769"},
+      {"distances/tilted", "4d58bd8e51a7ead5", "0a82705d74c3a82b"},
   };
   for (const Digests& row : table) {
     if (row.check == check.name) return size == Size::small ? row.small : row.standard;

@@ -187,15 +187,34 @@ void distances_inside(Trial& trial) {
 }
 
 // A winding number is approximate, and may depend on the tree. So only clear points are asked.
-void distances_open(Trial& trial) {
-  Soup soup = workloads::soup(lumpy_ball(trial.sized(7, 2)));
-  soup.resize(soup.size() / 12 * 9);
-  Soup points = hard_queries(soup, trial.sized(401, 15));
+void expect_inside_where_clear(Trial& trial, const Soup& soup, std::size_t count) {
+  Soup points = hard_queries(soup, count);
   std::erase_if(points, [&](const Float3& point) {
     return reference_distance(point, soup) < 1e-3 ||
            std::abs(std::abs(reference_winding(point, soup)) - 0.5) < 0.1;
   });
   expect_inside(trial, Mesh(trial.context(), soup), soup, points, false);
+}
+
+void distances_open(Trial& trial) {
+  Soup soup = workloads::soup(lumpy_ball(trial.sized(7, 2)));
+  soup.resize(soup.size() / 12 * 9);
+  expect_inside_where_clear(trial, soup, trial.sized(401, 15));
+}
+
+// No two triangles share an edge, so the tree of solid angles answers.
+void distances_cracked(Trial& trial) {
+  Soup soup = workloads::soup(lumpy_ball(trial.sized(11, 6)));
+  Dice dice(7);
+  for (Float3& corner : soup) corner = step(corner, 0x1p-8F, dice.point(1));
+  expect_inside_where_clear(trial, soup, trial.sized(401, 10));
+}
+
+void distances_tilted(Trial& trial) {
+  const Soup soup = crossed_rods(trial.sized(13, 2), 30);
+  const Soup points = hard_queries(soup, trial.sized(301, 7));
+  const Mesh mesh(trial.context(), soup);
+  expect_signed(trial, mesh, soup, points, 32 * float_rounding(trial));
 }
 
 // The points are a thousandth of the rod's radius to either side of its wall.
@@ -268,7 +287,9 @@ std::vector<Check> distance_checks() {
           {"distances/long-open", distances_long_open},
           {"distances/winding", distances_winding<Precision::float32>, little_memory},
           {"distances/winding-doubles", distances_winding<Precision::float64>, 0, true},
-          {"distances/strays", distances_strays}};
+          {"distances/strays", distances_strays},
+          {"distances/cracked", distances_cracked},
+          {"distances/tilted", distances_tilted}};
 }
 
 }  // namespace kerf::conform

@@ -156,6 +156,25 @@ void rays_doubles(Trial& trial) {
   expect_plain_hits_far_away(trial, mesh, soup, hard_rays(soup, trial.sized(701, 7)), true);
 }
 
+// These get oriented boxes, and share their vertices until they move.
+void rays_tilted(Trial& trial) {
+  Soup soup = crossed_rods(trial.sized(29, 8), 300);
+  Mesh mesh(trial.context(), soup);
+  expect_plain_hits(trial, "rods", mesh, soup, hard_rays(soup, trial.sized(601, 5)));
+  for (Float3& p : soup) p = {p[1] + 5000, p[2], p[0] - p[2] / 8};
+  mesh.update_vertices(soup);
+  expect_plain_hits(trial, "moved", mesh, soup, rays_at(soup, trial.sized(201, 2)));
+}
+
+// So many copies are sorted apart.
+void rays_copies(Trial& trial) {
+  Soup soup;
+  for (int copies = trial.sized(41, 17); copies > 0; --copies) {
+    append(soup, sheets(trial.sized(30, 10)));
+  }
+  cast_at_soup(trial, "copies of sheets", soup, rays_at(soup, trial.sized(67, 1)));
+}
+
 }  // namespace
 
 std::vector<Check> ray_checks() {
@@ -168,7 +187,9 @@ std::vector<Check> ray_checks() {
           {"rays/updates", rays_updates},
           {"rays/forms", rays_forms},
           {"rays/filters", rays_filters, not_cooperative},
-          {"rays/doubles", rays_doubles, not_cooperative, true}};
+          {"rays/doubles", rays_doubles, not_cooperative, true},
+          {"rays/tilted", rays_tilted, not_cooperative | little_memory},
+          {"rays/copies", rays_copies}};
 }
 
 }  // namespace kerf::conform

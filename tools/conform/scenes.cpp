@@ -78,6 +78,15 @@ Soup long_rod(int n, float length) {
   return soup;
 }
 
+Soup crossed_rods(int n, float length) {
+  const Soup rod = long_rod(n, length);
+  Soup soup = rod;
+  for (const auto& [x, y, z] : rod) soup.push_back({y + 9, z, x});
+  for (const auto& [x, y, z] : rod) soup.push_back({z, x, y - 9});
+  for (const auto& [x, y, z] : rod) soup.push_back({length / 2 - x, length / 2 - y, z});
+  return snapped(soup, 12);
+}
+
 Masked::Masked(Soup soup) : masks(soup.size() / 3), seen(std::move(soup)) {
   Dice dice(6);
   for (std::size_t i = 0; i < masks.size(); ++i) {

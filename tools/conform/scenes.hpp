@@ -58,6 +58,10 @@ std::vector<std::array<Real, 3>> thin_triangle(int steps, Dice& dice) {
 /// with full-length triangles on its 4 `n` sides. A triangle of a cap comes last.
 Soup long_rod(int n, float length);
 
+/// Four such rods, each along another diagonal and clear of the others. Their coordinates have 12
+/// binary places.
+Soup crossed_rods(int n, float length);
+
 /// The point at `along` on that diagonal, moved at right angles to it.
 Float3 beside_rod(float along, float x, float y);
 

@@ -108,7 +108,7 @@ Programs::Built Programs::build(std::string_view file, const std::string& define
   // Without -w, some drivers print warnings to the host program's standard error.
   const std::string options = fmt::format(
       "-cl-std=CL1.2 -w {} -DDEVICE_CPU={:d} -DDEVICE_NVIDIA={:d} -DCORRECTLY_ROUNDED={}", defines,
-      info.kind == DeviceKind::cpu, device_.nvidia,
+      info.kind == DeviceKind::cpu, ptx_,
       device_.rounds_division ? "1 -cl-fp32-correctly-rounded-divide-sqrt" : "0");
   const std::string source = expanded(file);
   const std::string key = fmt::format("{}\n{}\n{}\n{}{}\n{}", info.platform, info.name, info.driver,
@@ -145,13 +145,13 @@ std::vector<CompiledProgram> Programs::describe() const {
 
 CompiledKernel& Programs::get(const Kernel& kernel, std::size_t group_size,
                               std::uint32_t registers) {
-  const KernelKey key(kernel.name, group_size, registers, kernel.file, kernel.variant);
+  const KernelKey key(kernel.name, group_size, registers, kernel.file, kernel.variant, ptx_);
   if (const auto known = kernels_.find(key); known != kernels_.end()) return known->second;
 
   std::string defines = fmt::format("-DGROUP_SIZE={}{}", group_size, kernel.variant.defines());
   if (registers != 0 && device_.nvidia)
     defines += fmt::format(" -cl-nv-maxrregcount={}", registers);
-  Built& program = programs_[fmt::format("{} {}", kernel.file, defines)];
+  Built& program = programs_[fmt::format("{} {} {}", kernel.file, defines, ptx_)];
   if (program.handle() == nullptr) program = build(kernel.file, defines);
   cl_int status = CL_SUCCESS;
   CompiledKernel compiled{cl::Kernel(program.handle, std::string(kernel.name).c_str(), &status),

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <map>
 #include <string>
 #include <tuple>
@@ -21,8 +20,7 @@ struct CompiledKernel {
   std::size_t largest_group = 0;  ///< For a tile kernel, its only group size.
   cl_uint parameters = 0;
   ChunkSizer sizer{};
-  std::uint64_t timed_in_call = 0;  ///< The number of the call that last timed it, and when.
-  std::chrono::steady_clock::time_point timed_at{};
+  std::uint64_t timed_in_call = 0;  ///< The number of the call that last timed it.
 };
 
 /// Compiles each program on its first use.
@@ -34,13 +32,18 @@ class Programs {
         context_(context),
         log_(log),
         markers_(markers),
-        cache_(cache_folder(options), log) {}
+        cache_(cache_folder(options), log) {
+    set_portable(environment("KERF_PORTABLE") == "1");
+  }
 
   /// The kernel, from a program whose GROUP_SIZE is `group_size`. See LaunchShape for `registers`.
   CompiledKernel& get(const Kernel& kernel, std::size_t group_size, std::uint32_t registers);
 
   /// Makes `text` available as a file below cl/, in place of an embedded one of that name.
   void add_source(const std::string& name, std::string text) { added_[name] = std::move(text); }
+
+  /// Whether later kernels do without inline PTX, as on other vendors' devices.
+  void set_portable(bool portable) { ptx_ = device_.nvidia && !portable; }
 
   /// For compiled_programs().
   [[nodiscard]] std::vector<CompiledProgram> describe() const;
@@ -69,11 +72,13 @@ class Programs {
   const Log& log_;
   const Markers& markers_;
   BinaryCache cache_;
+  bool ptx_ = false;
   std::map<std::string, std::string, std::less<>> added_;
   std::map<std::string, Built> programs_;
-  // By name, group size, registers, file and variant. Every launch looks its kernel up here.
+  // By name, group size, registers, file, variant and `ptx_`. Every launch looks its kernel up
+  // here.
   using KernelKey =
-      std::tuple<std::string_view, std::size_t, std::uint32_t, std::string_view, Variant>;
+      std::tuple<std::string_view, std::size_t, std::uint32_t, std::string_view, Variant, bool>;
   std::map<KernelKey, CompiledKernel> kernels_;
   std::atomic<std::uint64_t> compiled_ = 0;
   std::atomic<std::uint64_t> from_cache_ = 0;

@@ -43,7 +43,10 @@ std::uint64_t ChunkSizer::step(const ChunkLimits& limits, std::uint64_t remainin
 
 void ChunkSizer::record(std::uint64_t count, double seconds) {
   constexpr double shortest = 1e-9;
-  seconds_each_ = std::max(seconds, shortest) / static_cast<double>(count);
+  // A small step may hold only light items by chance, so it lowers the time by a factor of 4 at
+  // most. The first step sets no such floor, since it may include a compilation.
+  const double floor = ++steps_ > 2 ? seconds_each_ / 4 : 0;
+  seconds_each_ = std::max(std::max(seconds, shortest) / static_cast<double>(count), floor);
   largest_ = std::max(largest_, std::min(count, largest_step));
 }
 

@@ -24,7 +24,7 @@ struct ChunkLimits {
 class ChunkSizer {
  public:
   /// Notes that the next range may be different work, such as another mesh or other rays.
-  void distrust() { largest_ = 0; }
+  void distrust() { largest_ = steps_ = 0; }
 
   /// Whether a whole range is so surely short that it need not be timed.
   [[nodiscard]] bool is_short(const ChunkLimits& limits, std::uint64_t count) const;
@@ -42,10 +42,11 @@ class ChunkSizer {
  private:
   [[nodiscard]] std::uint64_t most(const ChunkLimits& limits) const;
 
-  // Seconds per item in the last step alone. Fixed costs, or a compilation in the driver, can only
-  // make it too high, and the next step corrects that.
+  // Seconds per item in the last step. Fixed costs, or a compilation in the driver, can only make
+  // it too high, and the next steps correct that.
   double seconds_each_ = 0;
   std::uint64_t largest_ = 0;
+  std::uint64_t steps_ = 0;  // Since distrust().
 };
 
 }  // namespace kerf::detail

@@ -96,7 +96,10 @@ LaunchShape Tuning::shape(const Kernel& kernel) const {
   // ones.
   if (!key_.cpu && kernel.work == Work::uneven) shape.group = 2 * wave_;
   for (const TunedKernel& tuned : gpu_shapes) {
-    if (shipped_ && tuned.name == kernel.name) shape = tuned.shape;
+    if (key_.cpu || tuned.name != kernel.name) continue;
+    if (shipped_) shape = tuned.shape;
+    // Any GPU needs several rays to a work-item, to refill its lanes with.
+    if (kernel.work == Work::uneven) shape.items = tuned.shape.items;
   }
   if (const auto tuned = settings_.find(kernel.tuning_key()); tuned != settings_.end()) {
     shape.group = tuned->second.group;

@@ -119,6 +119,8 @@ void cad(Bench& bench) {
   };
   add_row("head", [&] { return std::vector{Placement(*head, 0, 0, 1, {})}; });
   add_row("bearing", [&] { return std::vector{Placement(*bearing, 0, 0, 1, {})}; });
+  add_row("head-tilted", [&] { return std::vector{Placement(*head, 0.6, 0.9, 1, {})}; });
+  add_row("bearing-tilted", [&] { return std::vector{Placement(*bearing, 0.6, 0.9, 1, {})}; });
   add_row("assembly", [&] { return assembly_of(*head, *bearing, bench.scale().count(100)); });
 }
 

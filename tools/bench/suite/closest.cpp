@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "bench/bench.hpp"
+#include "bench/point_checks.hpp"
 #include "bench/point_scenes.hpp"
 #include "bench/ray_checks.hpp"
 #include "bench/ray_scenes.hpp"
@@ -12,54 +13,14 @@
 namespace kerf::bench {
 namespace {
 
-constexpr DistanceFields triangle_and_distance{.point = false};
-
-// Decides inside from the sides of the hits of a ray from each point, independently of
-// Mesh::inside().
-std::vector<std::uint8_t> inside_by_rays(const Mesh& mesh, const std::vector<Float3>& points) {
-  std::vector<Ray> rays;
-  rays.reserve(points.size());
-  for (const Float3& point : points) rays.push_back({point, {0.3F, 0.2F, -1}});
-  const HitLists lists = mesh.all_hits(rays, {.fields = {false, false, true, false}});
-  std::vector<std::uint8_t> inside(points.size());
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    int sides = 0;
-    for (const Hit& hit : lists[i]) sides += hit.side;
-    inside[i] = sides != 0 ? 1 : 0;
-  }
-  return inside;
-}
-
-// A ray's rounded t may put a very near hit behind its origin, so a few points may differ.
-void check_inside(Row& row, const std::vector<std::uint8_t>& found,
-                  const std::vector<std::uint8_t>& expected, double share_allowed) {
-  double differing = 0;
-  for (std::size_t i = 0; i < expected.size(); ++i) differing += found.at(i) != expected[i] ? 1 : 0;
-  row.answer("inside", static_cast<double>(std::count(found.begin(), found.end(), 1)));
-  row.expect(differing <= share_allowed * static_cast<double>(expected.size()),
-             "the points that rays find inside");
-}
-
-std::vector<double> time_distances(Bench& bench, Row& row, const Mesh& mesh, View points,
-                                   bool with_sign) {
-  ClosestPoints closest(bench.context(), Memory::device);
-  row.time([&] {
-    mesh.closest_points(points, closest, {.with_sign = with_sign, .fields = triangle_and_distance});
-  });
-  std::vector<double> distances = closest.distance.to_vector();
-  double sum = 0;
-  for (const double distance : distances) sum += std::abs(distance);
-  row.answer("mean distance", sum / static_cast<double>(distances.size()), 0.1383177, 1e-7);
+std::vector<double> time_torus_distances(Bench& bench, Row& row, const Mesh& mesh, View points,
+                                         bool with_sign) {
+  std::vector<double> distances = time_distances(bench, row, mesh, points, with_sign);
+  row.answer("mean distance", mean_distance(distances), 0.1383177, 1e-7);
   // No point of the box is farther than this from the torus.
   const auto near = [](double distance) { return std::abs(distance) < 1; };
   row.expect(std::all_of(distances.begin(), distances.end(), near), "a triangle for every point");
   return distances;
-}
-
-std::vector<std::uint8_t> time_inside(Bench& bench, Row& row, const Mesh& mesh, View points) {
-  Array<std::uint8_t> inside(bench.context(), Memory::device);
-  row.time([&] { mesh.inside(points, inside); });
-  return inside.to_vector();
 }
 
 }  // namespace
@@ -72,11 +33,11 @@ void closest(Bench& bench) {
       [&] { return Array<Float3>(bench.context(), Memory::device, *on_host); });
   Lazy<std::vector<std::uint8_t>> expected([&] { return inside_by_rays(*mesh, *on_host); });
 
-  bench.row("query", [&](Row& row) { time_distances(bench, row, *mesh, *points, false); });
+  bench.row("query", [&](Row& row) { time_torus_distances(bench, row, *mesh, *points, false); });
 
   bench.row("signed", [&](Row& row) {
     std::vector<std::uint8_t> inside;
-    for (const double distance : time_distances(bench, row, *mesh, *points, true)) {
+    for (const double distance : time_torus_distances(bench, row, *mesh, *points, true)) {
       inside.push_back(distance <= 0 ? 1 : 0);
     }
     check_inside(row, inside, *expected, 1e-5);

@@ -16,12 +16,6 @@ namespace {
 
 using Seconds = std::chrono::duration<double>;
 
-ContextOptions same_device(const Bench& bench) {
-  ContextOptions options;
-  options.device = std::to_string(bench.context().device().index);
-  return options;
-}
-
 /// A mesh and rays on the device, in a context of their own.
 struct Casting {
   Casting(const ContextOptions& options, const workloads::IndexedMesh& surface, View given_rays)
@@ -66,7 +60,7 @@ std::array<double, 2> time_in_turns(const std::array<Casting*, 2>& both, Step st
 
 void time_chunking(const Bench& bench, Row& row, const workloads::IndexedMesh& mesh, View rays,
                    Step step) {
-  ContextOptions options = same_device(bench);
+  ContextOptions options = bench.same_device();
   Casting bounded(options, mesh, rays);
   options.launch_budget = Seconds(0);
   Casting unbounded(options, mesh, rays);
@@ -87,10 +81,11 @@ std::vector<Float3> near_misses(std::size_t count) {
   return soup;
 }
 
-// The context has learnt a light mesh's rate when the heavy one comes.
-void time_longest_launch(const Bench& bench, Row& row) {
+// The context has learnt a light mesh's rate when the heavy one comes. With `sky`, as many rays
+// come first that meet nothing.
+void time_longest_launch(const Bench& bench, Row& row, bool sky) {
   const Scale scale = bench.scale();
-  ContextOptions options = same_device(bench);
+  ContextOptions options = bench.same_device();
   options.trace = true;
   Casting light(options, scatter_mesh(scale), scatter_rays(scale));
   const Mesh heavy(light.context, near_misses(scale.count(80'000)));
@@ -103,6 +98,8 @@ void time_longest_launch(const Bench& bench, Row& row) {
     };
     rays[i] = {{place(0), place(1), -1}, {0, 0, 1}};
   }
+  const std::size_t misses = sky ? rays.size() : 0;
+  rays.insert(rays.begin(), misses, {{0, 0, -1}, {0, 0, -1}});
   const Array<Ray> heavy_rays(light.context, Memory::device, rays);
 
   light.cast();
@@ -110,8 +107,9 @@ void time_longest_launch(const Bench& bench, Row& row) {
       seconds_of([&] { light.cast(); }) / static_cast<double>(light.rays.size());
   const double heavy_all = seconds_of([&] { heavy.closest_hits(heavy_rays, light.hits); });
   const std::vector<float> t = light.hits.t.to_vector();
-  row.expect(std::ranges::all_of(t, [](float one) { return std::abs(one - 3) < 1e-5; }),
-             "every ray hits the last triangle");
+  row.expect(std::all_of(t.begin() + static_cast<std::ptrdiff_t>(misses), t.end(),
+                         [](float one) { return std::abs(one - 3) < 1e-5; }),
+             "every heavy ray hits the last triangle");
 
   double longest = 0;
   const auto trace = nlohmann::json::parse(light.context.trace());
@@ -120,7 +118,8 @@ void time_longest_launch(const Bench& bench, Row& row) {
   }
   row.figure(longest / 1e3, "ms");
   row.answer("heavy call in ms", 1e3 * heavy_all);
-  row.answer("times the work a ray", heavy_all / static_cast<double>(rays.size()) / light_each);
+  row.answer("times the work a ray",
+             heavy_all / static_cast<double>(rays.size() - misses) / light_each);
 }
 
 void report_growth(Row& row, Casting& usual, Casting& tenfold, Step step, std::size_t count) {
@@ -160,16 +159,17 @@ void launches(Bench& bench) {
       casting.cast();
     });
   });
-  bench.row("longest", [&](Row& row) { time_longest_launch(bench, row); });
+  bench.row("longest", [&](Row& row) { time_longest_launch(bench, row, false); });
+  bench.row("longest-after-sky", [&](Row& row) { time_longest_launch(bench, row, true); });
 
   bench.row("tenfold-build", [&](Row& row) {
-    Casting usual(same_device(bench), scatter_mesh(scale), part_rays(scale));
-    Casting tenfold(same_device(bench), scatter_large_mesh(scale), part_rays(scale));
+    Casting usual(bench.same_device(), scatter_mesh(scale), part_rays(scale));
+    Casting tenfold(bench.same_device(), scatter_large_mesh(scale), part_rays(scale));
     report_growth(row, usual, tenfold, build, usual.mesh.triangle_count());
   });
   bench.row("tenfold-cast", [&](Row& row) {
-    Casting usual(same_device(bench), scatter_mesh(scale), some_rays(2'000'000));
-    Casting tenfold(same_device(bench), scatter_mesh(scale), some_rays(20'000'000));
+    Casting usual(bench.same_device(), scatter_mesh(scale), some_rays(2'000'000));
+    Casting tenfold(bench.same_device(), scatter_mesh(scale), some_rays(20'000'000));
     report_growth(row, usual, tenfold, cast, usual.rays.size());
   });
 }

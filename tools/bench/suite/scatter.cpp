@@ -7,6 +7,7 @@
 #include "bench/ray_checks.hpp"
 #include "bench/ray_scenes.hpp"
 #include "kerf/mesh.hpp"
+#include "kerf/tune.hpp"
 
 namespace kerf::bench {
 namespace {
@@ -18,6 +19,12 @@ void check_tree(Row& row, const Mesh& mesh, Scale scale) {
   row.answer("triangles", static_cast<double>(mesh.triangle_count()));
   const HostLists all = checked_all_hits(row, mesh, part_rays(scale));
   row.answer("hit", static_cast<double>(all.rays_that_hit()));
+}
+
+void report_memory(Row& row, const Mesh& mesh, Scale scale) {
+  row.figure(static_cast<double>(mesh.device_bytes()) / static_cast<double>(mesh.triangle_count()),
+             "bytes/triangle");
+  check_tree(row, mesh, scale);
 }
 
 void time_build(Bench& bench, Row& row, const DeviceMesh& input, Purpose purpose) {
@@ -54,19 +61,39 @@ void scatter(Bench& bench) {
   Lazy<Array<Ray>> lazy_rays(
       [&] { return Array<Ray>(bench.context(), Memory::device, scatter_rays(scale)); });
 
-  const auto time_closest = [&](Row& row, const Mesh& mesh, const View& rays) {
-    Hits hits(bench.context(), Memory::device);
+  const auto time_closest = [&](const Context& context, Row& row, const Mesh& mesh,
+                                const View& rays) {
+    Hits hits(context, Memory::device);
     row.time_rays([&] { mesh.closest_hits(rays, hits, triangle_and_t); }, rays.size());
     check_closest(row, hits, scatter_rays_that_hit, 0.8305591);
     if (!scale.listed()) check_first_of_all(row, hits, checked_all_hits(row, mesh, rays));
   };
 
-  bench.row("closest", [&](Row& row) { time_closest(row, *lazy_mesh, *lazy_rays); });
+  bench.row("closest",
+            [&](Row& row) { time_closest(bench.context(), row, *lazy_mesh, *lazy_rays); });
+
+  // As the README calls it: every field, in new results.
+  bench.row("host", [&](Row& row) {
+    const Mesh& mesh = *lazy_mesh;
+    const std::vector<Ray> rays = scatter_rays(scale);
+    row.time_rays([&] { const Hits first = mesh.closest_hits(rays); }, rays.size());
+    const Hits hits = mesh.closest_hits(rays);
+    check_closest(row, hits, scatter_rays_that_hit, 0.8305591);
+    if (!scale.listed()) check_first_of_all(row, hits, checked_all_hits(row, mesh, rays));
+  });
+
+  bench.row("portable", [&](Row& row) {
+    Context context(bench.same_device());
+    choose_portable_kernels(context);
+    const DeviceMesh own(context, scatter_mesh(scale));
+    time_closest(context, row, Mesh(context, own.vertices, own.triangles),
+                 Array<Ray>(context, Memory::device, scatter_rays(scale)));
+  });
 
   bench.row("masked", [&](Row& row) {
     Mesh mesh(bench.context(), input->vertices, input->triangles);
     mesh.set_masks(std::vector<std::uint32_t>(mesh.triangle_count(), 1));
-    time_closest(row, mesh, *lazy_rays);
+    time_closest(bench.context(), row, mesh, *lazy_rays);
   });
 
   bench.row("doubles", [&](Row& row) {
@@ -74,9 +101,24 @@ void scatter(Bench& bench) {
     const Mesh mesh(bench.context(), input->vertices, input->triangles,
                     {.precision = Precision::float64});
     time_closest(
-        row, mesh,
+        bench.context(), row, mesh,
         Array<DoubleRay>(bench.context(), Memory::device, in_doubles(scatter_rays(scale))));
   });
+
+  // A small torus, and then a hundred copies of it in the same place.
+  const auto time_copies = [&](Row& row, std::size_t copies) {
+    const std::vector<Float3> one = workloads::torus_soup(scale.side(200), scale.side(25));
+    std::vector<Float3> soup;
+    for (std::size_t i = 0; i < copies; ++i) soup.insert(soup.end(), one.begin(), one.end());
+    // A collapsed triangle for each real one, all at a vertex.
+    if (copies > 1) soup.resize(2 * soup.size(), one.front());
+    const Mesh mesh(bench.context(), soup);
+    Hits hits(bench.context(), Memory::device);
+    row.time_rays([&] { mesh.closest_hits(*lazy_rays, hits, triangle_and_t); }, lazy_rays->size());
+    check_first_of_all(row, hits, checked_all_hits(row, Mesh(bench.context(), one), *lazy_rays));
+  };
+  bench.row("one-copy", [&](Row& row) { time_copies(row, 1); });
+  bench.row("copies", [&](Row& row) { time_copies(row, 100); });
 
   bench.row("any", [&](Row& row) {
     const Mesh& mesh = *lazy_mesh;
@@ -106,12 +148,15 @@ void scatter(Bench& bench) {
     time_build(bench, row, DeviceMesh(bench.context(), scatter_large_mesh(scale)), Purpose::update);
   });
 
-  bench.row("memory", [&](Row& row) {
-    const Mesh& mesh = *lazy_mesh;
-    row.figure(
-        static_cast<double>(mesh.device_bytes()) / static_cast<double>(mesh.triangle_count()),
-        "bytes/triangle");
-    check_tree(row, mesh, scale);
+  bench.row("memory", [&](Row& row) { report_memory(row, *lazy_mesh, scale); });
+
+  bench.row("soup-memory", [&](Row& row) {
+    const workloads::IndexedMesh indexed = scatter_mesh(scale);
+    std::vector<Float3> soup;
+    for (const Triangle& triangle : indexed.triangles) {
+      for (const std::uint32_t index : triangle) soup.push_back(indexed.vertices[index]);
+    }
+    report_memory(row, Mesh(bench.context(), soup), scale);
   });
 }
 
