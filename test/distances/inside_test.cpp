@@ -136,9 +136,9 @@ void expect_sums_of_solid_angles(const Soup& soup, const Soup& points,
   const std::vector<float> by_skirt = windings_of(mesh, points, true);
   const std::vector<float> by_tree = windings_of(mesh, points, false);
   const Flags inside = mesh.inside(points).to_vector();
+  const std::vector<float>& used = state_of(mesh).solidity(~0U).open_edges ? by_skirt : by_tree;
   for (std::size_t i = 0; i < points.size(); ++i) {
-    const auto says = [&](float winding) { return (inside[i] != 0) == (std::abs(winding) > 0.5F); };
-    ASSERT_TRUE(says(by_skirt[i]) || says(by_tree[i])) << i;
+    ASSERT_EQ(inside[i], std::abs(used[i]) > 0.5F ? 1 : 0) << i;
     ASSERT_EQ(std::isinf(by_skirt[i]), reference_distance(points[i], soup) < 1e-13) << i;
     if (std::isinf(by_skirt[i])) continue;
     const double wanted = reference_winding(points[i], soup);

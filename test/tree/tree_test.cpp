@@ -1,6 +1,7 @@
 // Reads orders and trees back from the device and checks their structure.
 
 #include <algorithm>
+#include <bit>
 #include <cfloat>
 #include <span>
 #include <stdexcept>
@@ -50,6 +51,8 @@ TreeBox triangle_box(const Soup& soup, std::size_t triangle) {
   return box;
 }
 
+using Words4 = std::array<std::uint32_t, 4>;
+
 // Traverses a whole tree, expecting it to be sound, and measures it.
 class TreeAudit {
  public:
@@ -59,6 +62,9 @@ class TreeAudit {
             from_buffer<StoredNode>(call, tree.nodes(), tree.nodes().size() / sizeof(StoredNode))),
         slots_(from_buffer<std::array<std::uint32_t, 4>>(call, tree.triangles(), soup.size() / 3)),
         seen_(slots_.size()) {
+    if (tree.shares_vertices()) {
+      shared_ = from_buffer<Words4>(call, tree.vertices(), tree.vertices().size() / 16);
+    }
     node(0, 1);
     EXPECT_EQ(std::count(seen_.begin(), seen_.end(), 1), std::ssize(seen_));
   }
@@ -68,12 +74,26 @@ class TreeAudit {
   std::vector<TreeBox> boxes;  ///< Of every node and leaf.
 
  private:
+  void expect_own_corners(const Words4& slot) const {
+    const std::uint32_t number = slot[3];
+    if (shared_.empty()) {
+      EXPECT_EQ(slot, (std::array{3 * number, 3 * number + 1, 3 * number + 2, number}));
+      return;
+    }
+    for (std::size_t k = 0; k < 3; ++k) {
+      const auto [x, y, z] =
+          std::bit_cast<std::array<std::uint32_t, 3>>(soup_[3 * std::size_t{number} + k]);
+      EXPECT_EQ(shared_.at(slot.at(k)), (Words4{x, y, z, 0}));
+    }
+  }
+
   TreeBox leaf(std::uint32_t first, std::uint32_t size) {
     TreeBox box;
     bool repeats = true;
     for (std::uint32_t slot = first; slot < first + size; ++slot) {
       const std::uint32_t number = slots_.at(slot)[3];
       ++seen_.at(number);
+      expect_own_corners(slots_[slot]);
       box.add(triangle_box(soup_, number));
       const std::uint32_t before = slot == 0 ? miss : slots_[slot - 1][3];
       repeats &= before < number && !triangle_box(soup_, number).empty() &&
@@ -123,6 +143,7 @@ class TreeAudit {
   const Soup& soup_;
   std::vector<StoredNode> nodes_;
   std::vector<std::array<std::uint32_t, 4>> slots_;
+  std::vector<Words4> shared_;  // The bits of the vertices, if they are shared.
   std::vector<int> seen_;
   std::size_t new_leaves_ = 0;  // Those that do not only repeat earlier triangles.
 };
@@ -220,7 +241,7 @@ TEST(Tree, KeepsToItsDepthOverTheWholeRangeOfFloats) {
 TEST(Tree, IsBalancedOverIdenticalTriangles) {
   Soup soup;
   for (int i = 0; i < 100'000; ++i) append(soup, {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}});
-  EXPECT_LE(audit_tree(soup).levels, 9U);
+  EXPECT_EQ(audit_tree(soup).levels, 8U);
 }
 
 // The two triangles of a square have one centre, so their copies have one Morton code.

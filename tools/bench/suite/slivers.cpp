@@ -65,8 +65,8 @@ void add_sliver_rows(Bench& bench, const Slivers& scene) {
   bench.row(scene.name + "-inside", [&](Row& row) {
     const std::vector<std::uint8_t> inside = time_inside(bench, row, *mesh, *points);
     check_inside(row, inside, inside_by_rays(*mesh, *on_host), 1e-5);
-    const auto count = static_cast<double>(std::ranges::count(inside, 1));
-    row.expect(!scene.listed || !bench.scale().listed() || count == scene.listed->inside,
+    if (!scene.listed || !bench.scale().listed()) return;
+    row.expect(static_cast<double>(std::ranges::count(inside, 1)) == scene.listed->inside,
                "the listed number of points inside");
   });
 
