@@ -43,7 +43,7 @@ kernel void add_skirt(RANGE, SPAN(const real, points), global const float* restr
                       SPAN(float, windings)) {
   FOR_EACH_ITEM (i) {
     const Point p = point_of(ITEM(points, i)[0], ITEM(points, i)[1], ITEM(points, i)[2]);
-    const bool finite = isfinite(p.x) && isfinite(p.y) && isfinite(p.z);
+    const bool finite = is_finite_point(p);
     float sum = 0;
     for (uint k = 0; k < edges && finite; ++k)
       sum += half_angle_below(p, ends[2 * k], ends[2 * k + 1]);

@@ -5,16 +5,17 @@
 #include "mesh/hashes.h"
 #include "mesh/view.h"
 
+#include "mesh/edge_set.h"
+
 // The bucket, and what to add to it: odd, or zero for an edge of no length. The ends are mixed,
 // since their plain sums would cancel around a hole.
 INLINE uint2 tally_of(const Point from, const Point to, const uint bucket_count) {
   const ulong one = hash_point(from).x;
   const ulong other = hash_point(to).x;
-  const ulong hash = mix_bits((ulong2)(min(one, other) + 3 * max(one, other))).x;
+  const ulong hash = edge_key(one, other);
   const uint odd = (uint)hash | 1;
-  return (uint2)(mul_hi((uint)(hash >> 32), bucket_count), one < other   ? odd
-                                                           : one > other ? -odd
-                                                                         : 0);
+  const uint tally = one == other ? 0 : one < other ? odd : -odd;
+  return (uint2)(slot_for(hash, bucket_count), tally);
 }
 
 // About 16 times as long as wide, or more.

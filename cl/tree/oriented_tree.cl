@@ -2,6 +2,7 @@
 // to a launch. A node tries the coordinate axes and those of each child, and takes the ones along
 // which its children's boxes have the least area.
 #define REPEATS 1
+#include "tree/corners.h"
 #include "tree/extent.h"
 #include "tree/oriented_node.h"
 #include "tree/quantise.h"
@@ -57,13 +58,10 @@ INLINE Axes axes_along(const float3 first, const float3 second) {
 // Axes in the plane of a triangle. A sliver that is half of a quad has its diagonal as the longest
 // edge, and one that is part of a fan has not, so either of the two long edges may fit best.
 INLINE Axes axes_of_triangle(TREE_PARAMETERS, const uint slot, const bool longest) {
-  const uint4 numbers = triangles[slot];
-  const float3 a = vertices[numbers.x].xyz;
-  const float3 b = vertices[numbers.y].xyz;
-  const float3 c = vertices[numbers.z].xyz;
-  float3 one = b - a;
-  float3 two = c - b;
-  float3 three = a - c;
+  const Corners t = corners_of(triangles, vertices, slot);
+  float3 one = t.b - t.a;
+  float3 two = t.c - t.b;
+  float3 three = t.a - t.c;
 #define LONGER_FIRST(p, q)           \
   if (dot_of(p, p) < dot_of(q, q)) { \
     const float3 shorter = p;        \
@@ -91,14 +89,11 @@ INLINE Box box_of_leaf(TREE_PARAMETERS, const uint link, const Axes axes) {
   Box box = empty_box();
   ROLLED
   for (uint i = 0; i < LEAF_SIZE(link); ++i) {
-    const uint4 numbers = triangles[LINK_TARGET(link) + i];
-    const float3 a = vertices[numbers.x].xyz;
-    const float3 b = vertices[numbers.y].xyz;
-    const float3 c = vertices[numbers.z].xyz;
-    if (!all(isfinite(a) & isfinite(b) & isfinite(c))) continue;
-    const float3 p = along_axes(axes, a, (float3)0);
-    const float3 q = along_axes(axes, b, (float3)0);
-    const float3 r = along_axes(axes, c, (float3)0);
+    const Corners t = corners_of(triangles, vertices, LINK_TARGET(link) + i);
+    if (!all_finite(t.a, t.b, t.c)) continue;
+    const float3 p = along_axes(axes, t.a, (float3)0);
+    const float3 q = along_axes(axes, t.b, (float3)0);
+    const float3 r = along_axes(axes, t.c, (float3)0);
     box.low = fmin(box.low, fmin(fmin(p, q), r));
     box.high = fmax(box.high, fmax(fmax(p, q), r));
   }

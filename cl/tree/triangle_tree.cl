@@ -2,6 +2,7 @@
 // order, as three vertex numbers and its own.
 #define REPEATS 1
 #include "tree/bounds.h"
+#include "tree/corners.h"
 #include "tree/extent.h"
 #include "tree/hash_bits.h"
 
@@ -13,10 +14,6 @@ kernel void store_vertices(RANGE, SPAN(const float, given), SPAN(float4, vertice
 INLINE uint4 given_triangle(SPAN(const uint, given), const uint numbered, const uint i) {
   if (!given) return (uint4)(3 * i, 3 * i + 1, 3 * i + 2, i);
   return (uint4)(vload3(0, ITEM(given, i)), numbered ? ITEM(given, i)[3] : i);
-}
-
-INLINE bool all_finite(const float3 a, const float3 b, const float3 c) {
-  return all(isfinite(a) & isfinite(b) & isfinite(c));
 }
 
 // The centre of each triangle's box, and the bounds of the centres. This is also where indices are
@@ -66,17 +63,6 @@ kernel void order_triangles(RANGE, SPAN(const uint, given), const uint numbered,
       global const ulong *restrict doubles
 #define LEAF_ARGUMENTS triangles, vertices, doubles
 
-typedef struct {
-  float3 a, b, c;
-} Corners;
-
-INLINE Corners corners_of(LEAF_PARAMETERS, const uint i) {
-  const uint4 triangle = triangles[i];
-  const Corners corners = {vertices[triangle.x].xyz, vertices[triangle.y].xyz,
-                           vertices[triangle.z].xyz};
-  return corners;
-}
-
 INLINE bool same_corners(const Corners p, const Corners q) {
   return all((p.a == q.a) & (p.b == q.b) & (p.c == q.c));
 }
@@ -95,13 +81,13 @@ kernel void sample_triangles(RANGE, LEAF_PARAMETERS, global const uint* restrict
                              const uint stride, global Status* status) {
   FOR_EACH_ITEM (sample) {
     const uint i = sample * stride;
-    const Corners corners = corners_of(LEAF_ARGUMENTS, i);
+    const Corners corners = corners_of(triangles, vertices, i);
     if (is_lost_in_its_box(corners)) atomic_add(&status->slivers, stride);
     if (i < 6 || keys[i] != keys[i - 6]) continue;
     bool copied = false;
     ROLLED
     for (uint back = 1; back <= 6 && !copied; ++back) {
-      copied = same_corners(corners, corners_of(LEAF_ARGUMENTS, i - back));
+      copied = same_corners(corners, corners_of(triangles, vertices, i - back));
     }
     if (copied) atomic_add(&status->copies, stride);
   }
@@ -110,7 +96,7 @@ kernel void sample_triangles(RANGE, LEAF_PARAMETERS, global const uint* restrict
 // A word of 31 bits that equal triangles share.
 kernel void hash_triangles(RANGE, LEAF_PARAMETERS, global uint* restrict hashes) {
   FOR_EACH_ITEM (i) {
-    const Corners p = corners_of(LEAF_ARGUMENTS, i);
+    const Corners p = corners_of(triangles, vertices, i);
     hashes[i] = hash_bits(hash_bits(hash_bits(0, p.a), p.b), p.c) >> 1;
   }
 }
@@ -138,9 +124,10 @@ INLINE bool leaf_repeats(LEAF_PARAMETERS, const uint first, const uint size) {
   bool repeats = first != 0;
   ROLLED
   for (uint i = first; i < first + size && repeats; ++i) {
-    repeats = triangles[i - 1].w < triangles[i].w &&
-              same_corners(corners_of(LEAF_ARGUMENTS, i - 1), corners_of(LEAF_ARGUMENTS, i)) &&
-              (!doubles || same_doubles(doubles, triangles[i - 1], triangles[i]));
+    repeats =
+        triangles[i - 1].w < triangles[i].w &&
+        same_corners(corners_of(triangles, vertices, i - 1), corners_of(triangles, vertices, i)) &&
+        (!doubles || same_doubles(doubles, triangles[i - 1], triangles[i]));
   }
   return repeats;
 }
@@ -151,8 +138,8 @@ INLINE Extent leaf_extent(LEAF_PARAMETERS, const uint first, const uint size) {
   // Two at a time, so that their loads overlap.
   ROLLED
   for (uint i = first; i <= last; i += 2) {
-    const Corners one = corners_of(LEAF_ARGUMENTS, i);
-    const Corners other = corners_of(LEAF_ARGUMENTS, min(i + 1, last));
+    const Corners one = corners_of(triangles, vertices, i);
+    const Corners other = corners_of(triangles, vertices, min(i + 1, last));
     add_triangle(&extent, one);
     if (i != last) add_triangle(&extent, other);
     extent.repeats &= same_corners(one, other);
@@ -165,7 +152,7 @@ INLINE Extent leaf_extent(LEAF_PARAMETERS, const uint first, const uint size) {
 // A triangle's box, and in s6 a hash of its corners for spotting repeats. The box is empty unless
 // the triangle is finite.
 INLINE float8 marked_box(LEAF_PARAMETERS, const uint i) {
-  const Corners p = corners_of(LEAF_ARGUMENTS, i);
+  const Corners p = corners_of(triangles, vertices, i);
   const float3 sum = fma(p.a, (float3)0x1p-4f, fma(p.b, (float3)0x1.4p-4f, p.c * 0x1.cp-4f));
   const float mark = fma(sum.x, 0.618f, fma(sum.y, 0.786f, sum.z));
   if (!isfinite(mark)) return (float8)((float3)INFINITY, (float3)-INFINITY, 0, 0);

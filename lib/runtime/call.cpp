@@ -136,9 +136,9 @@ std::uint32_t Call::tile_group(const Kernel& kernel) const {
   return runtime_.tuning.tile_group(kernel);
 }
 
-// A kernel, since Oclgrind does not see clEnqueueFillBuffer as initialising memory.
 void Call::set_portable(bool portable) { runtime_.programs.set_portable(portable); }
 
+// A kernel, since Oclgrind does not see clEnqueueFillBuffer as initialising memory.
 void Call::fill(const Buffer& buffer, std::uint64_t count, std::uint32_t word) {
   launch({"runtime/copy.cl", "fill_words"}, count, {buffer, word});
 }

@@ -66,13 +66,7 @@ void Workers::share(std::size_t count, std::size_t grain,
   const auto border = [&](std::size_t part) {
     return count / parts * part + std::min(part, count % parts);
   };
-  // Each Pending waits when destroyed, even if posting throws: the tasks refer to this stack frame.
-  std::vector<Pending> others;
-  others.reserve(parts - 1);
-  for (std::size_t part = 1; part < parts; ++part) {
-    others.push_back(Access::pending(post([&, part] { work(border(part), border(part + 1)); })));
-  }
-  work(0, border(1));
+  const Chores all(*this, parts, [&](std::size_t part) { work(border(part), border(part + 1)); });
 }
 
 Chores::Chores(Workers& workers, std::size_t count, std::function<void(std::size_t)> work)

@@ -71,7 +71,7 @@ class Chores {
   std::size_t count_;
   std::function<void(std::size_t)> work_;
   std::atomic<std::size_t> next_ = 0;
-  std::vector<Pending> helpers_;  // Last, as each waits when destroyed.
+  std::vector<Pending> helpers_;  // Last, as each waits when destroyed, even if posting throws.
 };
 
 }  // namespace kerf::detail

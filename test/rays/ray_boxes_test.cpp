@@ -9,20 +9,6 @@
 namespace kerf::test {
 namespace {
 
-// For each hit, a ray whose range is that t alone and one that starts just after it.
-Rays with_tight_ranges(const Soup& soup, const Rays& rays) {
-  const HitsByRay hits = plain_loop(soup, rays).all;
-  Rays tight = rays;
-  for (std::size_t i = 0; i < rays.size(); ++i) {
-    for (const Hit& hit : hits[i]) {
-      tight.push_back({rays[i].origin, rays[i].direction, hit.t, hit.t});
-      tight.push_back({rays[i].origin, rays[i].direction, std::nextafter(hit.t, endless)});
-    }
-  }
-  EXPECT_GT(tight.size(), rays.size() * 5 / 4);
-  return tight;
-}
-
 void expect_no_hit_hidden(const Grid& grid, const std::vector<float>& heights, const Rays& given) {
   const Soup soup = workloads::soup(triangulate(grid, heights));
   const Rays rays = with_tight_ranges(soup, given);

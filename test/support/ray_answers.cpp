@@ -125,6 +125,19 @@ RayAnswers expect_plain_loop(const Soup& soup, const Rays& rays) {
   return wanted;
 }
 
+Rays with_tight_ranges(const Soup& soup, const Rays& rays) {
+  const HitsByRay hits = plain_loop(soup, rays).all;
+  Rays tight = rays;
+  for (std::size_t i = 0; i < rays.size(); ++i) {
+    for (const Hit& hit : hits[i]) {
+      tight.push_back({rays[i].origin, rays[i].direction, hit.t, hit.t});
+      tight.push_back({rays[i].origin, rays[i].direction, std::nextafter(hit.t, endless)});
+    }
+  }
+  EXPECT_GT(tight.size(), rays.size() * 5 / 4);
+  return tight;
+}
+
 std::size_t hit_count(const HitsByRay& lists) {
   std::size_t count = 0;
   for (const std::vector<Hit>& hits : lists) count += hits.size();

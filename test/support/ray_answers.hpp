@@ -56,6 +56,9 @@ class OnFastPath {
 /// returns those answers.
 RayAnswers expect_plain_loop(const Soup& soup, const Rays& rays);
 
+/// Adds, for each hit, a ray whose range is that t alone and one that starts just after it.
+Rays with_tight_ranges(const Soup& soup, const Rays& rays);
+
 std::size_t hit_count(const HitsByRay& lists);
 std::vector<std::uint32_t> triangles_of(const std::vector<Hit>& hits);
 

@@ -37,17 +37,6 @@ Soup random_tubes(Dice& dice, double length, float away) {
   return soup;
 }
 
-// For each hit, also a ray whose range is that t alone.
-Rays pinning_rays(const Soup& soup, std::size_t count, std::uint64_t seed) {
-  Rays rays = rays_at(soup, count, seed);
-  const HitsByRay hits = plain_loop(soup, rays).all;
-  for (std::size_t i = 0; i < count; ++i) {
-    for (const Hit& hit : hits[i])
-      rays.push_back({rays[i].origin, rays[i].direction, hit.t, hit.t});
-  }
-  return rays;
-}
-
 void expect_plain_points(const Mesh& mesh, const Soup& soup, const Soup& points) {
   const ClosestPoints found = mesh.closest_points(points);
   const std::vector<ClosestPoint> wanted = plain_closest(soup, points, endless);
@@ -58,7 +47,7 @@ void expect_plain_points(const Mesh& mesh, const Soup& soup, const Soup& points)
 }
 
 void expect_plain_answers(const Mesh& mesh, const Soup& soup, std::uint64_t seed = 1) {
-  const Rays rays = pinning_rays(soup, 150, seed);
+  const Rays rays = with_tight_ranges(soup, rays_at(soup, 150, seed));
   EXPECT_TRUE(same_bits(answers_of(mesh, rays), plain_loop(soup, rays)));
   expect_plain_points(mesh, soup, points_around(soup, 150));
 }

@@ -58,12 +58,11 @@ std::vector<std::array<Real, 3>> thin_triangle(int steps, Dice& dice) {
 /// with full-length triangles on its 4 `n` sides. A triangle of a cap comes last.
 Soup long_rod(int n, float length);
 
-/// Four such rods, each along another diagonal and clear of the others. Their coordinates have 12
-/// binary places.
-Soup crossed_rods(int n, float length);
-
 /// The point at `along` on that diagonal, moved at right angles to it.
 Float3 beside_rod(float along, float x, float y);
+
+/// Four long rods, each along another diagonal. Their coordinates have 12 binary places.
+Soup crossed_rods(int n, float length);
 
 /// rays_at(), and then those that must miss: with a NaN, no direction or an empty range.
 Rays hard_rays(const Soup& soup, std::size_t count);

@@ -21,6 +21,11 @@ void check_tree(Row& row, const Mesh& mesh, Scale scale) {
   row.answer("hit", static_cast<double>(all.rays_that_hit()));
 }
 
+void check_scattered(Row& row, const Mesh& mesh, const View& rays, const Hits& hits, Scale scale) {
+  check_closest(row, hits, scatter_rays_that_hit, 0.8305591);
+  if (!scale.listed()) check_first_of_all(row, hits, checked_all_hits(row, mesh, rays));
+}
+
 void report_memory(Row& row, const Mesh& mesh, Scale scale) {
   row.figure(static_cast<double>(mesh.device_bytes()) / static_cast<double>(mesh.triangle_count()),
              "bytes/triangle");
@@ -65,8 +70,7 @@ void scatter(Bench& bench) {
                                 const View& rays) {
     Hits hits(context, Memory::device);
     row.time_rays([&] { mesh.closest_hits(rays, hits, triangle_and_t); }, rays.size());
-    check_closest(row, hits, scatter_rays_that_hit, 0.8305591);
-    if (!scale.listed()) check_first_of_all(row, hits, checked_all_hits(row, mesh, rays));
+    check_scattered(row, mesh, rays, hits, scale);
   };
 
   bench.row("closest",
@@ -77,9 +81,7 @@ void scatter(Bench& bench) {
     const Mesh& mesh = *lazy_mesh;
     const std::vector<Ray> rays = scatter_rays(scale);
     row.time_rays([&] { const Hits first = mesh.closest_hits(rays); }, rays.size());
-    const Hits hits = mesh.closest_hits(rays);
-    check_closest(row, hits, scatter_rays_that_hit, 0.8305591);
-    if (!scale.listed()) check_first_of_all(row, hits, checked_all_hits(row, mesh, rays));
+    check_scattered(row, mesh, rays, mesh.closest_hits(rays), scale);
   });
 
   bench.row("portable", [&](Row& row) {
@@ -151,12 +153,7 @@ void scatter(Bench& bench) {
   bench.row("memory", [&](Row& row) { report_memory(row, *lazy_mesh, scale); });
 
   bench.row("soup-memory", [&](Row& row) {
-    const workloads::IndexedMesh indexed = scatter_mesh(scale);
-    std::vector<Float3> soup;
-    for (const Triangle& triangle : indexed.triangles) {
-      for (const std::uint32_t index : triangle) soup.push_back(indexed.vertices[index]);
-    }
-    report_memory(row, Mesh(bench.context(), soup), scale);
+    report_memory(row, Mesh(bench.context(), workloads::soup(scatter_mesh(scale))), scale);
   });
 }
 
