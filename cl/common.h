@@ -30,11 +30,22 @@
 
 // The item at a place in the range, for a kernel whose items differ much in their work. Each launch
 // then has a fair sample of them, and its time foretells the next one's. See
-// lib/runtime/tuning/shuffle.hpp. The product is reduced by Shoup's method (Harvey 2014).
+// lib/runtime/tuning/shuffle.hpp.
 INLINE uint shuffled(const uint4 order, const uint place) {
-  const uint block = place >> order.x;
-  const uint product = block * order.z - mul_hi(block, order.w) * order.y;
-  return block < order.y ? place + ((min(product, product - order.y) - block) << order.x) : place;
+  const uint strips = 128;
+  const uint columns = order.x, first = order.y, width = order.z;
+  uint strip = place % strips;
+  uint column = place / strips;
+  if (column >= columns) return place;
+  if (column - first < width) {
+    const uint turn = place - first * strips;
+    strip = mul_hi(turn, order.w);
+    strip += turn - strip * width >= width;
+    column = first + turn - strip * width;
+  }
+  // Strips start at multiples of the golden ratio, lest all samples be at a picture's edge.
+  column += mul_hi(strip * 0x9E3779B9u, columns);
+  return strip * columns + min(column, column - columns);
 }
 
 // A kernel over tiles: one whole group works on tile number TILE, and may use barriers.

@@ -31,7 +31,6 @@ INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
   return !query->on_surface;
 }
 
-#define LEAF_LANES 9
 #include "tree/traversal.h"
 
 kernel void count_crossings(RANGE, QUERY_PARAMETERS, TURNS) { TRAVERSE(); }

@@ -120,6 +120,9 @@ INLINE void finish_query(QUERY_PARAMETERS, const Query* query) {
   }
 }
 
+// Measured on an H100.
+#define IDLE_LANES 14
+#define LEAF_LANES 18
 #include "tree/traversal.h"
 
 kernel void closest_points(RANGE, QUERY_PARAMETERS, TURNS) { TRAVERSE(); }

@@ -171,7 +171,6 @@ INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
   return !query->on_surface;
 }
 
-#define LEAF_LANES 1
 #include "tree/traversal.h"
 
 kernel void sum_solid_angles(RANGE, QUERY_PARAMETERS, TURNS) { TRAVERSE(); }

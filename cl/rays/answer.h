@@ -8,6 +8,7 @@
 
 #include "rays/hit_fields.h"
 #include "rays/hit_list.h"
+#include "tree/next_turn.h"
 
 #define RAYS SPAN(const real, rays), const uint width FILTER_PARAMETERS BEHIND_PARAMETER
 
@@ -16,7 +17,11 @@
 #define DEFERRED global uint* restrict deferred
 #define RAY_OF_ITEM(i) (!FAST_PATH && deferred ? deferred[1 + (i)] : (i))
 
+#if COOPERATIVE
 #define SEARCH_PARAMETERS RANGE, SURFACE_PARAMETERS, RAYS, DEFERRED, ANSWER_PARAMETERS
+#else
+#define SEARCH_PARAMETERS RANGE, SURFACE_PARAMETERS, RAYS, TURNS, DEFERRED, ANSWER_PARAMETERS
+#endif
 
 #if FILTERED
 #define SET_FILTER(i, ray) (ray)->filter = FILTER_OF(i),

@@ -1,15 +1,12 @@
 // Per-item traversal: each work-item casts one ray at a time.
 //
 // Rays differ so much in their work that a plain loop keeps only a quarter of a GPU's lanes busy.
-// So idle lanes fetch new rays, and lanes wait at a triangle until others can test one with them
-// (Aila and Laine 2009). Where a wave can vote, it decides when. Elsewhere a fixed schedule of
-// steps brings its lanes together.
+// So idle lanes fetch new rays, and a fixed schedule of steps brings the lanes together.
 //
 // A call of the exact test, however rare, costs the loop around it registers and a quarter of its
 // speed. So the fast path has no such call, and defers those rays to a launch without FAST_PATH.
 #pragma once
 
-#include "primitives/wave.h"
 #include "rays/answer.h"
 
 #if !COOPERATIVE
@@ -51,16 +48,6 @@ INLINE Link finish_ray(SURFACE_PARAMETERS, DEFERRED, ANSWER_PARAMETERS, uint* mi
   return NO_LINK;
 }
 
-#define START_TURN(turn)                                           \
-  mine = RAY_OF_ITEM(shuffled(range_order, range_first + (turn))); \
-  found = FIRST_FOUND(mine);                                       \
-  if (START_RAY(mine, &ray) && !SURFACE_EMPTY) link = SURFACE_ROOT
-
-// How many lanes of a wave must be idle before they fetch new rays, and how many must be at a leaf
-// before they test triangles. Measured on an H100.
-#define IDLE_LANES 7
-#define LEAF_LANES 9
-
 // One body serves six kernels, of which a program has one.
 #if PURPOSE == CLOSEST && FAST_PATH
 kernel void closest_hits_fast(SEARCH_PARAMETERS)
@@ -76,64 +63,29 @@ kernel void list_hits_fast(SEARCH_PARAMETERS)
 kernel void list_hits(SEARCH_PARAMETERS)
 #endif
 {
+  if (!takes_turns(PASS_RANGE)) return;
   uint mine = MISS;
   Ray ray = {0};
   Found found = nothing_found(0, 0);
   Link link = NO_LINK;
   DECLARE_STACK(stack);
-  // A batch has fewer than 2^32 rays.
-  uint next;
-  uint end;
-#if WAVE_VOTES
-  const uint wave = whole_wave();
-  share_of(my_lane(), wave_size(), range_end - range_first, &next, &end);
-#elif DEVICE_CPU
-  share_of(0, 1, range_end - range_first, &next, &end);
-#else
-  share_of(get_local_id(0), get_local_size(0), range_end - range_first, &next, &end);
-  local uint group_next;
-  if (get_local_id(0) == 0) group_next = next;
-  barrier(CLK_LOCAL_MEM_FENCE);
-#endif
+  uint taken = 0;
   while (true) {
     if (mine != MISS && link == NO_LINK) {
       link = finish_ray(SURFACE_ARGUMENTS, deferred, ANSWER_ARGUMENTS, &mine, &ray, &stack, &found);
     }
-#if WAVE_VOTES
-    const uint free = wave_vote(mine == MISS);
-    if (free == wave && next == end) return;
-    if (mine == MISS && lanes_before(free) < end - next) {
-      START_TURN(next + lanes_before(free));
-    }
-    next += min(popcount(free), end - next);
-
-    const uint few = next == end ? 0 : sub_sat(popcount(wave), (uint)IDLE_LANES);
-    while (true) {
-      if (is_node(link)) link = enter_node(SURFACE_ARGUMENTS, &ray, &stack, link);
-      const bool at_leaf = is_leaf(link);
-      const uint at_nodes = wave_vote(is_node(link));
-      const uint at_leaves = wave_vote(at_leaf);
-      if (popcount(at_nodes | at_leaves) <= few) break;
-      if (popcount(at_leaves) >= min(popcount(at_nodes), (uint)LEAF_LANES) && at_leaf) {
-        link = test_triangle(SURFACE_ARGUMENTS, &ray, &stack, link, &found, RECORDS);
-      }
-    }
-#else
     if (mine == MISS) {
-#if DEVICE_CPU
-      const uint turn = next++;
-#else
-      const uint turn = atomic_inc(&group_next);
-#endif
-      if (turn >= end) return;
-      START_TURN(turn);
+      uint turn;
+      if (!take_turn(PASS_RANGE, next_turn, taken++, &turn)) return;
+      mine = RAY_OF_ITEM(turn);
+      found = FIRST_FOUND(mine);
+      if (START_RAY(mine, &ray) && !SURFACE_EMPTY) link = SURFACE_ROOT;
     }
     do {
-      NODE_STEPS (link) link = enter_node(SURFACE_ARGUMENTS, &ray, &stack, link);
-      LEAF_STEPS (link)
+      NODE_STEPS (4, link) link = enter_node(SURFACE_ARGUMENTS, &ray, &stack, link);
+      LEAF_STEPS (2, link)
         link = test_triangle(SURFACE_ARGUMENTS, &ray, &stack, link, &found, RECORDS);
     } while (DEVICE_CPU && link != NO_LINK);
-#endif
   }
 }
 

@@ -8,8 +8,8 @@
 #include "tree/quantise.h"
 
 // For each subtree, `gains` gets the summed areas of its aligned boxes and of its oriented ones,
-// and the sum over its triangles of the ratio of the two for their leaf. As in
-// lib/tree/oriented_tree.cpp.
+// the sum over its triangles of the ratio of the two for their leaf, and the summed volumes of its
+// oriented boxes. As in lib/tree/oriented_tree.cpp.
 #define TREE_PARAMETERS                                                                   \
   global const Node *restrict nodes, global OrientedNode *oriented, global float4 *gains, \
       global const uint4 *restrict triangles, global const float4 *restrict vertices
@@ -22,10 +22,6 @@ typedef struct {
   float3 low;
   float3 high;
 } Box;
-
-INLINE float dot_of(const float3 p, const float3 q) {
-  return fma(p.z, q.z, fma(p.y, q.y, p.x * q.x));
-}
 
 INLINE float sum_of(const float3 p) { return p.x + p.y + p.z; }
 
@@ -172,6 +168,11 @@ INLINE float cost_of(const Box box) {
   return fma(3 * least, sum_of(sides) - least, box_area(box.low, box.high));
 }
 
+INLINE float volume_of(const Box box) {
+  const float3 sides = fmax(box.high - box.low, (float3)0);
+  return sides.x * sides.y * sides.z;
+}
+
 // A node's children along one set of axes.
 typedef struct {
   Axes axes;
@@ -238,8 +239,10 @@ kernel void fit_oriented(RANGE, const uint first, TREE_PARAMETERS) {
 
     const float4 ratios = aligned > 0 && isfinite(aligned) ? best.areas / aligned : 1;
     const uint4 sizes = node.children == NO_CHILD ? 0 : LEAF_SIZE(node.children);
+    const float volume = volume_of(best.boxes[0]) + volume_of(best.boxes[1]) +
+                         volume_of(best.boxes[2]) + volume_of(best.boxes[3]);
     float4 gain =
-        (float4)(total(aligned), total(best.areas), total(ratios * convert_float4(sizes)), 0);
+        (float4)(total(aligned), total(best.areas), total(ratios * convert_float4(sizes)), volume);
 #pragma unroll
     for (uint k = 0; k < 4; ++k) {
       if (LEAF_SIZE(links[k]) == 0) gain += gains[LINK_TARGET(links[k])];

@@ -12,11 +12,12 @@
 
 INLINE bool is_leaf(const Link link) { return !is_node(link) && link != NO_LINK; }
 
-// One round of a traversal without votes: up to 4 nodes, and then up to 2 primitives. A GPU's lanes
-// meet again after each loop. They would part for good in one loop that held both kinds of step.
-// A CPU has no lanes, and is quicker with one of each.
-#define NODE_STEPS(link) ROLLED for (uint k = 0; k < (DEVICE_CPU ? 1 : 4) && is_node(link); ++k)
-#define LEAF_STEPS(link) ROLLED for (uint k = 0; k < (DEVICE_CPU ? 1 : 2) && is_leaf(link); ++k)
+// One round of a traversal without votes: up to `most` nodes, and then up to `most` primitives. A
+// GPU's lanes meet again after each loop. They would part for good in one loop that held both kinds
+// of step. A CPU has no lanes, and is quicker with one of each.
+#define STEPS(most, ready) ROLLED for (uint k = 0; k < (DEVICE_CPU ? 1 : (most)) && (ready); ++k)
+#define NODE_STEPS(most, link) STEPS(most, is_node(link))
+#define LEAF_STEPS(most, link) STEPS(most, is_leaf(link))
 
 typedef struct {
   Link link;

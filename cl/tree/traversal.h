@@ -16,33 +16,28 @@
 //
 // Its kernel is then:  kernel void name(RANGE, QUERY_PARAMETERS, TURNS) { TRAVERSE(); }
 //
-// The order of visits depends on the tree and the query alone. Queries differ in their work, so the
-// idle lanes of a wave fetch new ones, and lanes wait at a leaf until enough of them can test a
-// primitive together (Aila and Laine 2009). Where a wave cannot vote, it keeps a fixed schedule.
+// The order of visits depends on the tree and the query alone. Queries differ in their work, so
+// idle lanes fetch new ones, and a fixed schedule of steps brings the lanes together.
+//
+// A query whose primitives are costly may define IDLE_LANES and LEAF_LANES. Where a wave can vote,
+// its lanes then wait until so many can fetch queries, or test primitives, together.
 #pragma once
 
 #include "primitives/wave.h"
+#include "tree/next_turn.h"
 #include "tree/stack.h"
 
-// How many lanes of a wave must be idle before they fetch new queries, and how many must be at a
-// leaf before they test primitives. A query with a cheap test sets a lower LEAF_LANES. Measured on
-// an H100.
-#define IDLE_LANES 8
-#ifndef LEAF_LANES
-#define LEAF_LANES 14
+#if WAVE_VOTES && defined(LEAF_LANES)
+#define LANES_VOTE 1
+#else
+#define LANES_VOTE 0
 #endif
 
-// On a GPU, work-items take the next query's number (its turn) from this counter. It is range_first
-// before the launch, and one that reads past the end resets it to range_end for the next launch.
-#define TURNS global uint* next_turn
-
-// A CPU has no idle lanes to fill, and its cores would contend for the counter.
-INLINE uint take_turn(RANGE, TURNS, const uint taken) {
-  if (DEVICE_CPU) return range_first + get_global_id(0) + taken * get_global_size(0);
-  const uint turn = atomic_inc(next_turn);
-  if (turn >= range_end) atomic_min(next_turn, (uint)range_end);
-  return turn;
-}
+#ifdef LEAF_LANES
+#define LEAF_ROUND 6
+#else
+#define LEAF_ROUND 4
+#endif
 
 #if KEEPS_DEPTHS
 #define REACH(query) (query)->reach
@@ -80,29 +75,29 @@ INLINE Link leaf_step(QUERY_PARAMETERS, Query* query, Stack* stack, Link link) {
 INLINE bool next_query(RANGE, QUERY_PARAMETERS, TURNS, uint* taken, Query* query, Stack* stack,
                        Link* link) {
   if (*taken != 0) finish_query(QUERY_ARGUMENTS, query);
-  const uint turn = take_turn(PASS_RANGE, next_turn, (*taken)++);
-  if (turn >= range_end) return false;
+  uint turn;
+  if (!take_turn(PASS_RANGE, next_turn, (*taken)++, &turn)) return false;
   clear_stack(stack);
-  if (start_query(QUERY_ARGUMENTS, shuffled(range_order, turn), query)) *link = 0;
+  if (start_query(QUERY_ARGUMENTS, turn, query)) *link = 0;
   return true;
 }
 
-#if WAVE_VOTES
+#if LANES_VOTE
 // Whether a lane that is `ready` for a step should take it now. It waits until `lanes` lanes are
 // ready, or at least as many as have `others` set because they are busy with the other step.
 INLINE bool enough(const bool ready, const uint lanes, const bool others) {
-  if (lanes == 1) return ready;
   return popcount(wave_vote(ready)) >= min(lanes, popcount(wave_vote(others))) && ready;
 }
 #endif
 
 INLINE void traverse(RANGE, QUERY_PARAMETERS, TURNS, Stack* stack) {
+  if (!takes_turns(PASS_RANGE)) return;
   Query query = {0};
   Link link = NO_LINK;
   uint taken = 0;
 #define NEXT_QUERY() \
   next_query(PASS_RANGE, QUERY_ARGUMENTS, next_turn, &taken, &query, stack, &link)
-#if WAVE_VOTES
+#if LANES_VOTE
   bool retired = false;
   do {
     if (enough(link == NO_LINK && !retired, IDLE_LANES, link != NO_LINK)) retired = !NEXT_QUERY();
@@ -113,8 +108,8 @@ INLINE void traverse(RANGE, QUERY_PARAMETERS, TURNS, Stack* stack) {
   } while (wave_vote(!retired) != 0);
 #else
   while (link != NO_LINK || NEXT_QUERY()) {
-    NODE_STEPS (link) link = node_step(QUERY_ARGUMENTS, &query, stack, link);
-    LEAF_STEPS (link) link = leaf_step(QUERY_ARGUMENTS, &query, stack, link);
+    NODE_STEPS (8, link) link = node_step(QUERY_ARGUMENTS, &query, stack, link);
+    LEAF_STEPS (LEAF_ROUND, link) link = leaf_step(QUERY_ARGUMENTS, &query, stack, link);
   }
 #endif
 }

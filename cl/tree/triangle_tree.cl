@@ -46,17 +46,6 @@ TILE_KERNEL void centre_triangles(RANGE, SPAN(const uint, given), const uint num
   if (get_local_id(0) == 0) merge_bounds(status->bounds, low, high);
 }
 
-// Indices are clamped so that a build with a bad index, which the host then rejects, still runs
-// safely to its end.
-kernel void order_triangles(RANGE, SPAN(const uint, given), const uint numbered,
-                            global const uint* restrict order, const uint vertex_count,
-                            global uint4* restrict triangles) {
-  FOR_EACH_ITEM (i) {
-    const uint4 triangle = given_triangle(given, given_at, given_step, numbered, order[i]);
-    triangles[i] = (uint4)(min(triangle.xyz, (uint3)(vertex_count - 1)), triangle.w);
-  }
-}
-
 // `doubles` is null, or has the bits of three for each vertex.
 #define LEAF_PARAMETERS                                                           \
   global const uint4 *restrict triangles, global const float4 *restrict vertices, \
@@ -75,21 +64,43 @@ INLINE bool is_lost_in_its_box(const Corners p) {
          12 * (shadows.x + shadows.y + shadows.z);
 }
 
-// Counts slivers and copies by one triangle in each `stride`. A copy is sought among the 6
-// triangles before, if they share a key.
-kernel void sample_triangles(RANGE, LEAF_PARAMETERS, global const uint* restrict keys,
-                             const uint stride, global Status* status) {
-  FOR_EACH_ITEM (sample) {
-    const uint i = sample * stride;
-    const Corners corners = corners_of(triangles, vertices, i);
-    if (is_lost_in_its_box(corners)) atomic_add(&status->slivers, stride);
-    if (i < 6 || keys[i] != keys[i - 6]) continue;
-    bool copied = false;
-    ROLLED
-    for (uint back = 1; back <= 6 && !copied; ++back) {
-      copied = same_corners(corners, corners_of(triangles, vertices, i - back));
-    }
-    if (copied) atomic_add(&status->copies, stride);
+#define ORDER_PARAMETERS                                                           \
+  SPAN(const uint, given), const uint numbered, global const uint *restrict order, \
+      const uint vertex_count
+#define ORDER_ARGUMENTS PASS_SPAN(given), numbered, order, vertex_count
+
+// Indices are clamped so that a build with a bad index, which the host then rejects, still runs
+// safely to its end.
+INLINE uint4 ordered_triangle(ORDER_PARAMETERS, const uint i) {
+  const uint4 triangle = given_triangle(PASS_SPAN(given), numbered, order[i]);
+  return (uint4)(min(triangle.xyz, (uint3)(vertex_count - 1)), triangle.w);
+}
+
+// Counts triangle i as `weight` slivers or copies. A copy is sought among the 6 triangles before,
+// if they share a key.
+INLINE void sample_triangle(ORDER_PARAMETERS, global const float4* restrict vertices,
+                            global const uint* restrict keys, const uint i, const uint weight,
+                            global Status* status) {
+  const Corners corners = corners_at(vertices, ordered_triangle(ORDER_ARGUMENTS, i));
+  if (is_lost_in_its_box(corners)) atomic_add(&status->slivers, weight);
+  if (i < 6 || keys[i] != keys[i - 6]) return;
+  bool copied = false;
+  ROLLED
+  for (uint back = 1; back <= 6 && !copied; ++back) {
+    copied =
+        same_corners(corners, corners_at(vertices, ordered_triangle(ORDER_ARGUMENTS, i - back)));
+  }
+  if (copied) atomic_add(&status->copies, weight);
+}
+
+// The first `samples` items also sample one triangle in each `stride`, which saves a launch.
+kernel void order_triangles(RANGE, ORDER_PARAMETERS, global uint4* restrict triangles,
+                            const uint samples, const uint stride,
+                            global const float4* restrict vertices,
+                            global const uint* restrict keys, global Status* status) {
+  FOR_EACH_ITEM (i) {
+    triangles[i] = ordered_triangle(ORDER_ARGUMENTS, i);
+    if (i < samples) sample_triangle(ORDER_ARGUMENTS, vertices, keys, i * stride, stride, status);
   }
 }
 

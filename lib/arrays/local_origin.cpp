@@ -96,12 +96,15 @@ std::vector<std::size_t> sample_numbers(std::size_t count) {
 }
 
 std::vector<Double3> sample_points(Call& call, const View& points, const View& triangles) {
-  const OnHost corners(call, triangles);
+  // From so many on, fetching the samples one by one is quicker than fetching all.
+  const bool singly = triangles.size() > 1U << 20;
+  const OnHost corners(call, singly ? View() : triangles);
   std::vector<Double3> sample;
   for (std::size_t i : sample_numbers(triangles.empty() ? points.size() : 3 * triangles.size())) {
     if (!triangles.empty()) {
       std::array<Triangle, 1> triangle{};
-      convert(corners.view().slice(i / 3, 1), triangle, {});
+      convert_on_host(call, {(singly ? triangles : corners.view()).slice(i / 3, 1), Scalar::uint32},
+                      triangle);
       i = triangle[0][i % 3];
     }
     if (i < points.size() && all_finite(point_at(points, i))) sample.push_back(point_at(points, i));

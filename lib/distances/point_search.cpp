@@ -1,7 +1,5 @@
 #include "distances/point_search.hpp"
 
-#include <optional>
-
 #include "arrays/views.hpp"
 #include "distances/moments.hpp"
 #include "tree/spatial_order.hpp"
@@ -61,18 +59,14 @@ void search_batch(Call& call, const MeshView& view, const Opening& opening, cons
                   const Batch& batch) {
   // In Z-order, work-items that run together traverse the same part of the tree.
   const Span& points = batch.inputs[0];
-  Buffer status;
-  Buffer rounded;
-  std::optional<SpatialOrder> order;
+  Buffer schedule;
   if (batch.count >= fewest_sorted_points) {
-    if (view.real_scalar() != Scalar::float32)
-      rounded = round_points(call, view, points, batch.count);
-    status = new_status(call);
-    order.emplace(call, rounded ? Span{&rounded, 0, 3} : points, 3,
-                  static_cast<std::uint32_t>(batch.count), status);
+    const Buffer rounded = view.real_scalar() != Scalar::float32
+                               ? round_points(call, view, points, batch.count)
+                               : Buffer();
+    schedule = SpatialOrder::of_queries(call, rounded ? Span{&rounded, 0, 3} : points, 3,
+                                        static_cast<std::uint32_t>(batch.count));
   }
-  const Buffer unsorted;
-  const Buffer& schedule = order ? order->order() : unsorted;
   const std::vector<Span>& to = batch.outputs;
 
   Buffer signs;

@@ -10,7 +10,8 @@ void Boundary::add(Call& call, const MeshView& view, bool whole) {
   const std::uint32_t count = view.triangle_count();
   if (count == 0) return;
   // Atomics are slow on a CPU, and a GPU needs many items to be busy.
-  const std::uint32_t each = call.device().kind == DeviceKind::cpu ? 256 : 8;
+  const std::uint32_t each =
+      call.device().kind == DeviceKind::cpu ? 256 : std::clamp(count >> 16, 1U, 8U);
   const std::uint64_t items = divide_up(count, each);
   std::vector<std::array<Words, 3>> bins(std::min<std::uint64_t>(items, 512));
   const std::uint64_t bytes = bins.size() * sizeof(bins[0]);

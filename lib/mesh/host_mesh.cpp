@@ -62,7 +62,8 @@ TriangleTree HostMesh::piece(Call& call, std::size_t first, std::size_t count) c
   const Column vertices = precision_ == Precision::float64
                               ? Column{gather(doubles_, first, count, doubles), Scalar::float64}
                               : Column{gather(vertices_, first, count, floats)};
-  TriangleTree tree(call, vertices, nullptr, Purpose::update, tree_origin_);
+  TriangleTree tree(call, vertices, nullptr, Purpose::update, tree_origin_,
+                    TriangleTree::Lifetime::one_query);
   if (!masks_.empty()) tree.set_masks(call, View(masks_).slice(first, count));
   return tree;
 }

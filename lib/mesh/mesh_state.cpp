@@ -59,6 +59,11 @@ void MeshState::build(Call& call, const View& given, std::optional<View> triangl
   const View* indices = triangles ? &*triangles : nullptr;
   const SurfaceFacts next = mesh_facts(call, vertices.view, triangles, options_);
   if (precision() == Precision::float32) vertices.origin = next.origin;
+  if (!fits(call, next.vertex_count, next.triangle_count) &&
+      TriangleTree::fits(call, next.vertex_count, next.triangle_count,
+                         call.available() + spare_bytes(call), precision())) {
+    free_spares(call);
+  }
   if (!fits(call, next.vertex_count, next.triangle_count)) {
     out_of_core_ = HostMesh(call, vertices, indices, next.origin);
     set_facts(next);
@@ -120,11 +125,13 @@ std::size_t MeshState::non_finite() const {
 void MeshState::run_query(std::string_view operation, const std::function<void(Call&)>& work) {
   bool first_try = true;
   run_call(*runtime, operation, [&](Call& call) {
-    if (std::exchange(first_try, false) && out_of_core_ &&
+    const bool first = std::exchange(first_try, false);
+    if (first && out_of_core_ &&
         fits(call, out_of_core_->vertex_count(), out_of_core_->triangle_count())) {
       return move_to_device_for(call, work);
     }
     tree_.repair(call);
+    if (first) tree_.restore_oriented(call);
     work(call);
   });
 }

@@ -35,9 +35,7 @@ void MeshView::launch(Call& call, Kernel kernel, std::uint64_t count,
 
 void MeshView::traverse(Call& call, std::string_view file, std::string_view name,
                         std::uint64_t count, std::vector<Argument> more, Boxes boxes) const {
-  const Buffer next_turn = call.allocate(4);
-  call.fill(next_turn, 1, 0);
-  more.emplace_back(next_turn);
+  more.emplace_back(TurnCounter{});
   launch(call, traversal_kernel(file, name), count, more, boxes);
 }
 

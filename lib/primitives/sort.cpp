@@ -66,10 +66,11 @@ void group_pass(Call& call, const SortPass& pass) {
 
 }  // namespace
 
-void sort_pairs(Call& call, Buffer& keys, Buffer& values, std::uint32_t count, std::uint32_t bits) {
+void sort_pairs(Call& call, Buffer& keys, Buffer& values, std::uint32_t count, std::uint32_t bits,
+                std::uint32_t ignored) {
   Buffer other_keys = call.allocate(std::uint64_t{count} * 4);
   Buffer other_values;
-  for (std::uint32_t shift = 0; shift < std::max(bits, 1U); shift += digit_bits) {
+  for (std::uint32_t shift = ignored; shift < std::max(bits, 1U); shift += digit_bits) {
     if (!other_values) other_values = call.allocate(std::uint64_t{count} * 4);
     const SortPass pass{keys, values, other_keys, other_values, count, shift};
     if (call.choices().serial_tiles) {

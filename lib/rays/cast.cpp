@@ -99,20 +99,25 @@ void Cast::search(const RaySpans& rays, std::uint64_t count, std::initializer_li
                   const std::vector<Span>& fields) const {
   // DEFERRED in cl/rays/answer.h.
   Buffer deferred;
-  std::vector<Argument> arguments{deferred};
-  arguments.insert(arguments.end(), more);
   RayVariant variant = variant_;
+  const auto run = [&] {
+    std::vector<Argument> arguments;
+    if (variant.schedule != Schedule::cooperative) arguments.emplace_back(TurnCounter{});
+    arguments.emplace_back(deferred);
+    arguments.insert(arguments.end(), more);
+    launch(variant.search_kernel(), rays, count, arguments, fields);
+  };
   if (!cooperative() && count >= call_.choices().many_rays && !target_.doubles &&
       call_.available() / 2 > 4 * count) {
     deferred = call_.allocate(4 * (count + 1));
     call_.fill(deferred, 1, 0);
     variant.schedule = Schedule::fast_path;
-    launch(variant.search_kernel(), rays, count, arguments, fields);
+    run();
     count = call_.read<std::uint32_t>(deferred);
     variant.schedule =
         count <= call_.choices().few_rays ? Schedule::cooperative : Schedule::per_item;
   }
-  launch(variant.search_kernel(), rays, count, arguments, fields);
+  run();
 }
 
 void Cast::order_hits(const RaySpans& rays, std::uint64_t count,

@@ -36,7 +36,7 @@ Kernel RayVariant::kernel(std::string_view name, Unit unit, Work work) const {
                               .with(filtered_switch, filtered)
                               .with(from_behind_switch, from_behind)
                               .with(oriented_switch, oriented);
-  return {file, name, unit, variant, cooperative ? wave : largest_per_item_group, work};
+  return {file, name, unit, variant, cooperative ? wave : largest_per_item_group, work, doubles};
 }
 
 Kernel RayVariant::search_kernel() const {

@@ -27,6 +27,14 @@ cl::CommandQueue open_queue(const cl::Context& context, const Device& device, bo
 // Twelve threads saturate the memory of the hosts measured; the calling thread is one of them.
 std::size_t copier_count() { return std::clamp(std::thread::hardware_concurrency(), 1U, 12U) - 1; }
 
+cl::Buffer zeroed_word(const cl::Context& context) {
+  cl_uint zero = 0;
+  cl_int status = CL_SUCCESS;
+  cl::Buffer word(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof(zero), &zero, &status);
+  check(status, "creating a counter");
+  return word;
+}
+
 }  // namespace
 
 Runtime::Runtime(const ContextOptions& options, const Adopted* adopted)
@@ -39,6 +47,7 @@ Runtime::Runtime(const ContextOptions& options, const Adopted* adopted)
       context(adopted != nullptr ? adopted->context : open_context(device)),
       host_queue(adopted != nullptr ? adopted->queue : cl::CommandQueue()),
       mapping_queue(open_queue(context, device, false)),
+      turn_counter(zeroed_word(context)),
       programs(device, context, options, log, markers),
       tuning_file(cache_folder(options), log),
       tuning(device.info, device.architecture, device.wave, options, tuning_file.load()),

@@ -35,6 +35,7 @@ struct Kernel {
   /// GROUP_SIZE, so that the kernel can size local memory by that.
   std::uint32_t largest_group = 256;
   Work work = Work::even;
+  bool in_doubles = false;  ///< A cap on registers that suits floats is then too low.
 
   /// The name of its setting in a tuning file. The tile kernels of a file share one group size.
   [[nodiscard]] std::string_view tuning_key() const { return unit == Unit::tile ? file : name; }
@@ -56,13 +57,17 @@ struct Span {
   }
 };
 
-/// One argument of a kernel: a buffer (null if empty), a span, or a small value.
+/// Stands for the runtime's counter, as the argument for TURNS of cl/tree/next_turn.h.
+struct TurnCounter {};
+
+/// One argument of a kernel: a buffer (null if empty), a span, a small value, or the counter.
 struct Argument {
-  enum class Kind { buffer, span, value };
+  enum class Kind { buffer, span, value, counter };
 
   // NOLINTBEGIN(google-explicit-constructor)
   Argument(const Buffer& buffer) : kind(Kind::buffer), span{&buffer} {}
   Argument(const Span& items) : kind(Kind::span), span(items) {}
+  Argument(TurnCounter /*tag*/) : kind(Kind::counter) {}
 
   template <class T>
   requires std::is_trivially_copyable_v<T> &&

@@ -10,11 +10,15 @@
 namespace kerf::detail {
 namespace {
 
-// Some devices refuse 2^32 work-items or more. Kernels may also count on fewer items than that.
-constexpr std::uint64_t most_work_items = std::uint64_t{1} << 31;
+// Some devices refuse 2^32 work-items or more. Kernels may also count a launch's items and
+// work-items together in 32 bits.
+constexpr std::uint64_t most_work_items = std::uint64_t{1} << 30;
 
 // With this many work-items, a compute unit stays busy until nearly the end of a launch.
 constexpr std::uint64_t work_items_to_a_unit = 4096;
+
+// Few items of a traversal are spread over up to this many. See cl/tree/next_turn.h.
+constexpr std::uint64_t spread_to_a_unit = 512;
 
 // RANGE in cl/common.h.
 constexpr cl_uint range_parameters = 3;
@@ -31,7 +35,7 @@ void check_argument_count(const Kernel& kernel, const CompiledKernel& compiled,
   }
 }
 
-void set_arguments(cl::Kernel& kernel, std::span<const Argument> arguments) {
+void set_arguments(cl::Kernel& kernel, std::span<const Argument> arguments, cl_mem counter) {
   cl_uint index = range_parameters;
   const auto set = [&](std::size_t size, const void* value) {
     check(kernel.setArg(index++, size, value), "setting a kernel's argument");
@@ -44,7 +48,7 @@ void set_arguments(cl::Kernel& kernel, std::span<const Argument> arguments) {
     const Span& span = argument.span;
     const Block* block = span.buffer != nullptr ? span.buffer->block() : nullptr;
     cl_mem memory = block != nullptr ? block->memory() : nullptr;
-    set(sizeof(cl_mem), &memory);
+    set(sizeof(cl_mem), argument.kind == Argument::Kind::counter ? &counter : &memory);
     if (argument.kind == Argument::Kind::span) {
       set(sizeof(span.at), &span.at);
       set(sizeof(span.step), &span.step);
@@ -86,10 +90,13 @@ struct Enqueuer {
       const std::uint64_t count = std::min(chunk, end - first);
       const std::uint64_t items =
           std::clamp<std::uint64_t>(count / to_fill, 1, shape.items != 0 ? shape.items : count);
-      const cl::NDRange work_items(divide_up(count, tiles ? 1 : shape.group * items) * shape.group);
+      const std::uint64_t spread = std::clamp<std::uint64_t>(room / count, 1, call.tuning().wave());
+      const cl::NDRange work_items(divide_up(count * spread, tiles ? 1 : shape.group * items) *
+                                   shape.group);
       check(handle.setArg(0, cl_ulong{first}), "setting a kernel's range");
       check(handle.setArg(1, cl_ulong{first + count}), "setting a kernel's range");
-      check(handle.setArg(2, shuffle), "setting a kernel's range");
+      check(handle.setArg(2, Shuffle::of(shuffled, first, first + count)),
+            "setting a kernel's range");
       enqueue(call, Queue::compute,
               {.name = kernel.name,
                .chunk = enqueues,
@@ -116,7 +123,8 @@ struct Enqueuer {
   const Kernel& kernel;
   const LaunchShape& shape;
   cl::Kernel& handle;
-  Shuffle shuffle{};
+  std::uint64_t room = 0;      // The work-items that few items may be spread over.
+  std::uint64_t shuffled = 0;  // The size of the whole range, if it is to be shuffled.
   Footprint footprint{};
   std::uint64_t enqueues = 0;
 };
@@ -153,8 +161,12 @@ void Call::launch(const Kernel& kernel, std::uint64_t count, std::span<const Arg
   shape.group = std::min(shape.group, static_cast<std::uint32_t>(compiled.largest_group));
   if (kernel.largest_group < 256) shape.group = std::min(shape.group, tile_group(kernel));
   check_argument_count(kernel, compiled, arguments);
-  set_arguments(compiled.handle, arguments);
+  set_arguments(compiled.handle, arguments, runtime_.turn_counter());
   Enqueuer enqueue_range{*this, kernel, shape, compiled.handle};
+  if (device().kind != DeviceKind::cpu &&
+      std::ranges::count(arguments, Argument::Kind::counter, &Argument::kind) != 0) {
+    enqueue_range.room = std::uint64_t{device().compute_units} * spread_to_a_unit;
+  }
   if (runtime_.tracing) enqueue_range.footprint = footprint_of(arguments, runtime_.calls);
   const Marker marker(runtime_.markers, kernel.name);
 
@@ -179,9 +191,7 @@ void Call::launch(const Kernel& kernel, std::uint64_t count, std::span<const Arg
 
   // For progress, a traversal is most of its operation; any other kernel is one stage of dozens.
   const ProgressScope scope(advance_, search ? 0.9 : 0.05);
-  if (search && sizer.step(limits, count) < count) {
-    enqueue_range.shuffle = Shuffle::of(count, limits.probe);
-  }
+  if (search && sizer.step(limits, count) < count) enqueue_range.shuffled = count;
   wait_for_launches();
   for (std::uint64_t first = 0; first < count;) {
     const std::uint64_t step =

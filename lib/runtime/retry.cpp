@@ -1,6 +1,7 @@
 #include "runtime/retry.hpp"
 
 #include <exception>
+#include <utility>
 
 #include "runtime/arithmetic.hpp"
 #include "runtime/fail.hpp"
@@ -16,7 +17,39 @@ struct RationScope {
   ~RationScope() { memory.ration(0); }
 };
 
+constexpr std::uint64_t first_ration = 1024 * mebibyte;
+
 }  // namespace
+
+std::uint64_t spare_bytes(const Call& call) {
+  std::uint64_t bytes = 0;
+  for (const std::weak_ptr<Buffer>& spare : call.runtime().spares) {
+    if (const std::shared_ptr<Buffer> held = spare.lock()) bytes += held->size();
+  }
+  return bytes;
+}
+
+bool free_spares(const Call& call) {
+  const std::uint64_t bytes = spare_bytes(call);
+  if (bytes == 0) return false;
+  for (const std::weak_ptr<Buffer>& spare : std::exchange(call.runtime().spares, {})) {
+    if (const std::shared_ptr<Buffer> held = spare.lock()) *held = {};
+  }
+  call.log(LogLevel::info,
+           fmt::format("{} bytes of oriented boxes were freed to make room", bytes));
+  return true;
+}
+
+std::shared_ptr<Buffer> keep_as_spare(Call& call, Buffer buffer) {
+  auto held = std::make_shared<Buffer>(std::move(buffer));
+  if (!*held) return held;
+  std::vector<std::weak_ptr<Buffer>>& spares = call.runtime().spares;
+  // Pruning only before the vector grows keeps many meshes from taking quadratic time.
+  if (spares.size() == spares.capacity())
+    std::erase_if(spares, std::mem_fn(&std::weak_ptr<Buffer>::expired));
+  spares.push_back(held);
+  return held;
+}
 
 void run_call(Runtime& runtime, std::string_view operation,
               const std::function<void(Call&)>& work) {
@@ -24,7 +57,8 @@ void run_call(Runtime& runtime, std::string_view operation,
   Call call(runtime, operation);
   const RationScope scope{runtime.memory};
   std::exception_ptr first;
-  for (std::uint64_t ration = 1024 * mebibyte;; ration /= 16) {
+  bool freed_spares = false;
+  for (std::uint64_t ration = first_ration;; ration /= 16) {
     try {
       work(call);
       call.finish();
@@ -32,7 +66,10 @@ void run_call(Runtime& runtime, std::string_view operation,
     } catch (const Error& error) {
       if (error.code() != ErrorCode::out_of_memory) throw;
       if (!first) first = std::current_exception();
-      if (ration < mebibyte) std::rethrow_exception(first);
+      if (ration < mebibyte) {
+        if (std::exchange(freed_spares, true) || !free_spares(call)) std::rethrow_exception(first);
+        ration = first_ration;
+      }
       call.log(LogLevel::info, fmt::format("{}; trying again with less", error.what()));
     }
     // Queued commands may report the same shortage again.

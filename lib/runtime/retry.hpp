@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string_view>
 
 #include "runtime/call.hpp"
@@ -9,10 +10,19 @@ namespace kerf::detail {
 
 /// Runs `work` in a Call and finishes it. If memory runs out, which the driver may report long
 /// before the memory limit does, it frees the pool and starts `work` over with less
-/// Call::available(), and so with smaller batches. If that fails too, the first error stands.
+/// Call::available(), and so with smaller batches. If that fails too, it frees the spare buffers
+/// and goes through the same tries. After that, the first error stands.
 ///
 /// `work` must give the same result when it is repeated after stopping anywhere.
 void run_call(Runtime& runtime, std::string_view operation, const std::function<void(Call&)>& work);
+
+/// Holds a buffer that only makes queries quicker. Before a later call fails for lack of memory,
+/// run_call() empties it.
+std::shared_ptr<Buffer> keep_as_spare(Call& call, Buffer buffer);
+std::uint64_t spare_bytes(const Call& call);
+
+/// Empties them all now. Returns false if there were none.
+bool free_spares(const Call& call);
 
 /// Throws `out_of_memory` unless `bytes` are available, and the device allows a buffer of
 /// `largest_buffer`. The message says how much `what` ("a height field of ...") needs.

@@ -41,11 +41,13 @@ class Runtime {
   const cl::CommandQueue mapping_queue;  ///< Maps and unmaps pinned memory.
   QueueSet main_queues;                  ///< Runs every kernel.
   QueueSet loading_queues;               ///< Uploads the inputs of asynchronous calls early.
+  const cl::Buffer turn_counter;         ///< See TurnCounter.
   Programs programs;
   const TuningFile tuning_file;
   Tuning tuning;
   Trace trace;
   MemoryPool memory;
+  std::vector<std::weak_ptr<Buffer>> spares;  ///< See keep_as_spare().
   const std::shared_ptr<HostPool> host_pool = std::make_shared<HostPool>();
   std::atomic<std::uint64_t> launches = 0;
   std::uint64_t calls = 0;  ///< How many calls have used `main_queues`.

@@ -2,8 +2,7 @@
 
 #include <cmath>
 #include <numeric>
-
-#include "runtime/fail.hpp"
+#include <utility>
 
 namespace kerf::detail {
 namespace {
@@ -15,20 +14,8 @@ struct Gain {
   float aligned_area;
   float oriented_area;
   float leaf_ratios;
-  float unused;
+  float oriented_volume;
 };
-
-// Where triangles are compact, the nodes have 2.5 times the area of the triangles' boxes or more,
-// and a node's children 1.1 to 1.4 times its own. Tilted slivers give 0.7, and 1.8 to 3.4. Those
-// that lie far apart show only in their count, which a refit leaves as it was.
-bool fits_badly(const BuildStatus& status, std::uint32_t count) {
-  constexpr std::uint32_t fewest_triangles = 128;
-  const auto triangles = static_cast<float>(count);
-  const float levels = std::log2(triangles) / 2;
-  return count >= fewest_triangles &&
-         (status.decay < 1.5F || status.overlap > 1.7F * triangles * levels ||
-          status.slivers > count / 5);
-}
 
 // An oriented node is larger, and takes longer to test. The ratio of areas speaks for rays from
 // afar, and the mean ratio at the leaves for queries that start on small parts.
@@ -39,9 +26,23 @@ bool is_worthwhile(const Gain& gain, std::uint32_t count) {
 
 }  // namespace
 
-Buffer fit_oriented(Call& call, const Tree& tree, const BuildStatus& status, const MeshArrays& mesh,
-                    std::uint32_t count) try {
-  if (!fits_badly(status, count)) return {};
+float overlap_of_a_level(const BuildStatus& status, std::uint32_t count) {
+  const auto triangles = static_cast<float>(count);
+  return status.overlap / (triangles * std::log2(triangles) / 2);
+}
+
+// Where triangles are compact, the nodes have 2.5 times the area of the triangles' boxes or more,
+// and a node's children 1.1 to 1.4 times its own. Tilted slivers give 0.7, and 1.8 to 3.4. Those
+// that lie far apart show only in their count, which a refit leaves as it was.
+bool fits_badly(const BuildStatus& status, std::uint32_t count) {
+  constexpr std::uint32_t fewest_triangles = 128;
+  return count >= fewest_triangles &&
+         (status.decay < 1.5F || overlap_of_a_level(status, count) > 1.7F ||
+          status.slivers > count / 5);
+}
+
+OrientedFit fit_oriented(Call& call, const Tree& tree, const Buffer& triangles,
+                         const Buffer& vertices, std::uint32_t count) {
   const std::vector<std::uint32_t>& sizes = tree.level_sizes();
   std::uint32_t first = std::accumulate(sizes.begin(), sizes.end(), 0U);
   Buffer oriented = call.allocate(first * oriented_node_bytes);
@@ -49,14 +50,11 @@ Buffer fit_oriented(Call& call, const Tree& tree, const BuildStatus& status, con
   for (std::size_t level = sizes.size(); level-- > 0;) {
     first -= sizes[level];
     call.launch({"tree/oriented_tree.cl", "fit_oriented", Unit::item, {}, 64}, sizes[level],
-                {first, tree.nodes(), oriented, gains, mesh.triangles, mesh.vertices});
+                {first, tree.nodes(), oriented, gains, triangles, vertices});
   }
-  if (!is_worthwhile(call.read<Gain>(gains), count)) return {};
-  return oriented;
-} catch (const Error& error) {
-  if (error.code() != ErrorCode::out_of_memory) throw;
-  call.log(LogLevel::info, "there is no room for oriented boxes, so tilted slivers will be slow");
-  return {};
+  const auto gain = call.read<Gain>(gains);
+  return {is_worthwhile(gain, count) ? std::move(oriented) : Buffer(), gain.oriented_area,
+          gain.oriented_volume};
 }
 
 }  // namespace kerf::detail

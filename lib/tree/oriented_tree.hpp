@@ -2,7 +2,6 @@
 
 #include <cstdint>
 
-#include "tree/mesh_arrays.hpp"
 #include "tree/tree.hpp"
 
 namespace kerf::detail {
@@ -10,10 +9,20 @@ namespace kerf::detail {
 /// See cl/tree/oriented_node.h.
 inline constexpr Switch<bool> oriented_switch{"ORIENTED"};
 
-/// An oriented node for each node of a tree over `count` triangles, whose fit gave `status`.
-/// Returns nothing if they would gain too little, or if memory is short. Most meshes are ruled out
-/// by the status alone.
-Buffer fit_oriented(Call& call, const Tree& tree, const BuildStatus& status, const MeshArrays& mesh,
-                    std::uint32_t count);
+/// The area of a node's children over its own, as a mean over the levels above `count` triangles.
+float overlap_of_a_level(const BuildStatus& status, std::uint32_t count);
+
+/// Whether axis-aligned boxes seem to fit the triangles badly. This rules out most meshes.
+bool fits_badly(const BuildStatus& status, std::uint32_t count);
+
+struct OrientedFit {
+  Buffer nodes;      ///< One for each node, or empty if they would gain too little.
+  float area = 0;    ///< The sum over the oriented boxes, kept or not.
+  float volume = 0;  ///< Likewise.
+};
+
+/// Fits oriented boxes to a fitted tree over `count` triangles.
+OrientedFit fit_oriented(Call& call, const Tree& tree, const Buffer& triangles,
+                         const Buffer& vertices, std::uint32_t count);
 
 }  // namespace kerf::detail

@@ -50,7 +50,8 @@ void SpatialOrder::find_long_runs(Call& call) const {
 }
 
 SpatialOrder::SpatialOrder(Call& call, const Span& points, std::uint32_t dimensions,
-                           std::uint32_t count, const Buffer& status, bool bounded)
+                           std::uint32_t count, const Buffer& status, bool bounded,
+                           Unsorted /*tag*/)
     : points_(points),
       variant_(Variant().with(dimensions_switch, dimensions)),
       count_(count),
@@ -58,8 +59,22 @@ SpatialOrder::SpatialOrder(Call& call, const Span& points, std::uint32_t dimensi
   constexpr std::uint32_t bounds_at = offsetof(BuildStatus, bounds) / 4;
   if (!bounded) bound(call, {}, status, bounds_at);
   keys_ = code(call, {}, status, bounds_at);
+}
+
+SpatialOrder::SpatialOrder(Call& call, const Span& points, std::uint32_t dimensions,
+                           std::uint32_t count, const Buffer& status, bool bounded)
+    : SpatialOrder(call, points, dimensions, count, status, bounded, Unsorted{}) {
   sort_pairs(call, keys_, order_, count);
   find_long_runs(call);
+}
+
+// 24 bits give each of a million points 16 cells, and save a pass of the sort.
+Buffer SpatialOrder::of_queries(Call& call, const Span& points, std::uint32_t dimensions,
+                                std::uint32_t count) {
+  const Buffer status = new_status(call);
+  SpatialOrder order(call, points, dimensions, count, status, false, Unsorted{});
+  sort_pairs(call, order.keys_, order.order_, count, 32, count <= 1U << 20 ? 8 : 0);
+  return std::move(order.order_);
 }
 
 // Turns a flag for each position into the list of those that are set, and returns its length.
@@ -138,6 +153,29 @@ void SpatialOrder::break_ties(Call& call, Buffer words) {
               {sorted, Span{&keys, std::uint64_t{count_} * rounds_, 1}});
   gather(order_);
   order_ = std::move(sorted);
+  keys_ = std::move(keys);
+  ++rounds_;
+}
+
+void SpatialOrder::lead_with(Call& call, const Buffer& codes) {
+  const std::uint64_t bytes = std::uint64_t{count_} * 4;
+  Buffer positions;
+  Buffer words = call.allocate(bytes);
+  const auto gather = [&](const Buffer& from, const Buffer& at) {
+    call.launch(kernel("gather_words"), count_, {from, at, words});
+  };
+  gather(codes, order_);
+  sort_pairs(call, words, positions, count_);
+  Buffer keys = call.allocate(bytes * (rounds_ + 1));
+  call.copy(words, 0, keys, 0, bytes);
+  const Buffer of_round = call.allocate(bytes);
+  for (std::uint32_t round = 0; round < rounds_; ++round) {
+    call.copy(keys_, bytes * round, of_round, 0, bytes);
+    gather(of_round, positions);
+    call.copy(words, 0, keys, bytes * (round + 1), bytes);
+  }
+  gather(order_, positions);
+  order_ = std::move(words);
   keys_ = std::move(keys);
   ++rounds_;
 }

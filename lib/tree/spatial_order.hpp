@@ -24,6 +24,11 @@ class SpatialOrder {
   SpatialOrder(Call& call, const Span& points, std::uint32_t dimensions, std::uint32_t count,
                const Buffer& status, bool bounded = false);
 
+  /// The numbers of such points in Z-order, only as finely as it takes for queries that run
+  /// together to be near each other.
+  static Buffer of_queries(Call& call, const Span& points, std::uint32_t dimensions,
+                           std::uint32_t count);
+
   /// Sorts each long run of equal codes by another round of codes, and sets `has_long_run` anew.
   /// Returns false, having done nothing, if there is no such run or the rounds are already as many
   /// as a tree's levels can use.
@@ -32,6 +37,10 @@ class SpatialOrder {
   /// Sorts equal keys by `words`, which have 31 bits for each position, and adds a last round of
   /// keys. These split the first of equal words from the others.
   void break_ties(Call& call, Buffer words);
+
+  /// Sorts stably by `codes`, one for each point, which become the first round of keys. Only more
+  /// of the same may follow.
+  void lead_with(Call& call, const Buffer& codes);
 
   /// The number of the point at each position.
   [[nodiscard]] const Buffer& order() const { return order_; }
@@ -42,6 +51,11 @@ class SpatialOrder {
   [[nodiscard]] std::uint32_t count() const { return count_; }
 
  private:
+  // Finds the first round of keys, and sorts nothing.
+  struct Unsorted {};
+  SpatialOrder(Call& call, const Span& points, std::uint32_t dimensions, std::uint32_t count,
+               const Buffer& status, bool bounded, Unsorted tag);
+
   [[nodiscard]] Kernel kernel(std::string_view name, Unit unit = Unit::item) const;
   void bound(Call& call, const Buffer& runs, const Buffer& bounds, std::uint32_t bounds_at) const;
   [[nodiscard]] Buffer code(Call& call, const Buffer& runs, const Buffer& bounds,

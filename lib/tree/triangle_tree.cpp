@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "runtime/arithmetic.hpp"
 #include "runtime/fail.hpp"
-#include "tree/oriented_tree.hpp"
+#include "runtime/retry.hpp"
 #include "tree/soup.hpp"
+#include "tree/spans.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -56,8 +58,9 @@ bool TriangleTree::fits(const Call& call, std::uint64_t vertices, std::uint64_t 
 }
 
 TriangleTree::TriangleTree(Call& call, const Column& vertices, const View* triangles,
-                           Purpose purpose, const Double3& tree_origin)
+                           Purpose purpose, const Double3& tree_origin, Lifetime lifetime)
     : purpose_(purpose),
+      lifetime_(lifetime),
       keeps_doubles_(vertices.on_device == Scalar::float64),
       tree_origin_{tree_origin[0], tree_origin[1], tree_origin[2]} {
   const std::uint64_t vertex_count = vertices.view.size();
@@ -71,12 +74,11 @@ TriangleTree::TriangleTree(Call& call, const Column& vertices, const View* trian
   if (keeps_doubles_) arrays_.doubles = call.allocate(vertex_count * 24);
   store(call, vertices, 0);
   const Column indices{triangles != nullptr ? *triangles : View(), Scalar::uint32};
-  const BuildStatus status = build(call, Resident(call, indices).span(), false);
+  build(call, Resident(call, indices).span(), false);
   if (triangles == nullptr && purpose == Purpose::query &&
       share_vertices(call, arrays_, triangle_count_)) {
     sharing_ = Sharing::shared;
   }
-  orient(call, status);
 }
 
 void TriangleTree::store(Call& call, const Column& vertices, std::uint64_t first) const {
@@ -96,8 +98,68 @@ Leaves TriangleTree::leaves(const Buffer& triangles) const {
   return {triangle_program, {triangles, arrays_.vertices, arrays_.doubles}};
 }
 
+// The caller's triangles, as ORDER_PARAMETERS takes them.
+struct TriangleTree::Source {
+  const Span& given;
+  std::uint32_t numbered;
+  SpatialOrder& order;
+};
+
+// A fitted tree, with the triangles in its order.
+struct TriangleTree::Linked {
+  Buffer triangles;
+  Tree tree{};
+  BuildStatus result{};
+};
+
+TriangleTree::Linked TriangleTree::link(Call& call, const Source& source, const Buffer& status,
+                                        bool sample) const {
+  const std::uint64_t count = triangle_count_;
+  const std::uint32_t stride = sampling_stride(triangle_count_);
+  const auto samples = static_cast<std::uint32_t>(sample ? divide_up(count, stride) : 0);
+  Linked linked{call.allocate(count * 16)};
+  call.launch(triangle_kernel(call, "order_triangles"), count,
+              {source.given, source.numbered, source.order.order(), vertex_count_, linked.triangles,
+               samples, stride, arrays_.vertices, source.order.keys(), status});
+  linked.tree =
+      Tree(call, source.order, triangles_to_a_leaf(purpose_), status, purpose_ == Purpose::update);
+  linked.result = linked.tree.fit(call, leaves(linked.triangles), status);
+  return linked;
+}
+
+// Returns nothing if memory is short.
+OrientedFit TriangleTree::fit_boxes(Call& call, const Tree& tree, const Buffer& triangles) const
+    try {
+  return fit_oriented(call, tree, triangles, arrays_.vertices, triangle_count_);
+} catch (const Error& error) {
+  if (error.code() != ErrorCode::out_of_memory) throw;
+  call.log(LogLevel::info, "there is no room for oriented boxes, so tilted slivers will be slow");
+  return {};
+}
+
+// Builds a second tree, in the order of tree/spans.hpp, and keeps the better. Where memory is
+// short, the first stays.
+void TriangleTree::try_spans(Call& call, const Source& source, Buffer& status, Linked& linked,
+                             OrientedFit& fit) const try {
+  const auto measure = [&](const Linked& which) {
+    return fit_oriented(call, which.tree, which.triangles, arrays_.vertices, triangle_count_);
+  };
+  if (fit.area == 0) fit = measure(linked);
+  sort_by_spans(call, source.order, linked.tree, linked.triangles, arrays_.vertices);
+  Buffer sorted_status = call.allocate(sizeof(BuildStatus));
+  call.copy(status, 0, sorted_status, 0, sizeof(BuildStatus));
+  Linked sorted = link(call, source, sorted_status);
+  OrientedFit sorted_fit = measure(sorted);
+  if (!is_better(sorted_fit, fit)) return;
+  status = std::move(sorted_status);
+  linked = std::move(sorted);
+  fit = std::move(sorted_fit);
+} catch (const Error& error) {
+  if (error.code() != ErrorCode::out_of_memory) throw;
+}
+
 // Changes nothing unless it succeeds.
-BuildStatus TriangleTree::build(Call& call, const Span& given, bool numbered) {
+void TriangleTree::build(Call& call, const Span& given, bool numbered) {
   const std::uint64_t count = triangle_count_;
   const std::uint32_t has_numbers = numbered ? 1 : 0;
   Buffer status = new_status(call);
@@ -109,64 +171,62 @@ BuildStatus TriangleTree::build(Call& call, const Span& given, bool numbered) {
               {given, has_numbers, triangle_count_, items, arrays_.vertices, vertex_count_, centres,
                status});
   SpatialOrder order(call, {&centres, 0, 3}, 3, triangle_count_, status, true);
-
-  Buffer triangles;
-  Tree tree;
-  BuildStatus result{};
-  const auto order_triangles = [&] {
-    triangles = call.allocate(count * 16);
-    call.launch(triangle_kernel(call, "order_triangles"), count,
-                {given, has_numbers, order.order(), vertex_count_, triangles});
-  };
-  const auto link_and_fit = [&] {
-    tree = {};
-    tree = Tree(call, order, triangles_to_a_leaf(purpose_), status, purpose_ == Purpose::update);
-    result = tree.fit(call, leaves(triangles), status);
-  };
-  order_triangles();
-  const std::uint32_t stride = sampling_stride(triangle_count_);
-  call.launch(triangle_kernel(call, "sample_triangles"), divide_up(count, stride),
-              {triangles, arrays_.vertices, arrays_.doubles, order.keys(), stride, status});
-  link_and_fit();
-  if (result.bad_index != 0) refuse_index(~result.bad_index, vertex_count_);
+  const Source source{given, has_numbers, order};
+  Linked linked = link(call, source, status, true);
+  if (linked.result.bad_index != 0) refuse_index(~linked.result.bad_index, vertex_count_);
 
   // Nearly every mesh is done by now.
-  while (result.has_long_run != 0 && order.refine(call)) {
-    order_triangles();
-    link_and_fit();
+  while (linked.result.has_long_run != 0 && order.refine(call)) {
+    linked = {};
+    linked = link(call, source, status);
   }
-  if (result.copies >= std::max(many_copies, 8 * stride) && call.available() >= 24 * count) {
+  if (linked.result.copies >= std::max(many_copies, 8 * sampling_stride(triangle_count_)) &&
+      call.available() >= 24 * count) {
     // Copies of the two halves of a quad have one centre, and would alternate. See REPEATS.
-    tree = {};
+    linked.tree = {};
     Buffer hashes = call.allocate(count * 4);
     call.launch(triangle_kernel(call, "hash_triangles"), count,
-                {triangles, arrays_.vertices, arrays_.doubles, hashes});
-    triangles = {};
+                {linked.triangles, arrays_.vertices, arrays_.doubles, hashes});
+    linked = {};
     order.break_ties(call, std::move(hashes));
-    order_triangles();
-    link_and_fit();
+    linked = link(call, source, status);
   }
-  if (purpose_ == Purpose::query) tree.shrink(call);
+  OrientedFit fit;
+  if (fits_badly(linked.result, triangle_count_)) {
+    fit = fit_boxes(call, linked.tree, linked.triangles);
+  }
+  if (lifetime_ == Lifetime::kept &&
+      (fit.nodes || has_crossing_slivers(linked.result, triangle_count_))) {
+    try_spans(call, source, status, linked, fit);
+  }
+  if (purpose_ == Purpose::query) linked.tree.shrink(call);
   call.finish();
 
-  arrays_.triangles = std::move(triangles);
+  arrays_.triangles = std::move(linked.triangles);
   status_ = std::move(status);
-  tree_ = std::move(tree);
-  non_finite_ = result.non_finite;
-  least_decay_ = result.decay;
-  least_overlap_ = result.overlap;
-  return result;
+  tree_ = std::move(linked.tree);
+  non_finite_ = linked.result.non_finite;
+  least_decay_ = linked.result.decay;
+  least_overlap_ = linked.result.overlap;
+  keep_oriented(call, std::move(fit.nodes));
 }
 
-void TriangleTree::orient(Call& call, const BuildStatus& status) {
-  oriented_ = fit_oriented(call, tree_, status, arrays_, triangle_count_);
+void TriangleTree::keep_oriented(Call& call, Buffer nodes) {
+  oriented_bytes_ = nodes.size();
+  oriented_ = keep_as_spare(call, std::move(nodes));
+}
+
+void TriangleTree::restore_oriented(Call& call) {
+  const bool freed = oriented_->size() < oriented_bytes_;
+  if (!freed || call.available() < oriented_bytes_ / 2 * 3) return;
+  oriented_ = keep_as_spare(call, fit_boxes(call, tree_, arrays_.triangles).nodes);
 }
 
 void TriangleTree::move_vertices(Call& call, const Column& vertices, std::uint64_t first) {
   if (triangle_count_ == 0 || vertices.view.empty()) return;
   check_context(call, vertices.view);
   stale_ = true;
-  oriented_ = {};
+  *oriented_ = {};
   if (sharing_ == Sharing::shared) {
     spread_vertices(call, arrays_, triangle_count_);
     sharing_ = Sharing::spread;
@@ -181,7 +241,7 @@ void TriangleTree::repair(Call& call) {
     index_own_vertices(call, arrays_, triangle_count_);
     sharing_ = Sharing::none;
   }
-  BuildStatus result = tree_.fit(call, leaves(arrays_.triangles), status_);
+  const BuildStatus result = tree_.fit(call, leaves(arrays_.triangles), status_);
   non_finite_ = result.non_finite;
   // If the mesh had no area when it was built, its order may be arbitrary: rebuild once it has
   // some.
@@ -192,13 +252,17 @@ void TriangleTree::repair(Call& call) {
   if (decayed || !(result.overlap <= tolerated_decay * least_overlap_)) {
     call.log(LogLevel::debug, "rebuilding a tree that refitting has made slow");
     try {
-      result = build(call, {&arrays_.triangles, 0, 4}, true);
+      build(call, {&arrays_.triangles, 0, 4}, true);
+      stale_ = false;
+      return;
     } catch (const Error& error) {
       // The refitted tree still gives the right answers.
       if (error.code() != ErrorCode::out_of_memory) throw;
     }
   }
-  orient(call, result);
+  keep_oriented(call, fits_badly(result, triangle_count_)
+                          ? fit_boxes(call, tree_, arrays_.triangles).nodes
+                          : Buffer());
   stale_ = false;
 }
 
@@ -226,7 +290,7 @@ Bounds TriangleTree::bounds(Call& call) const {
 
 std::uint64_t TriangleTree::bytes() const {
   return arrays_.vertices.size() + arrays_.triangles.size() + masks_.size() +
-         arrays_.doubles.size() + status_.size() + tree_.bytes() + oriented_.size();
+         arrays_.doubles.size() + status_.size() + tree_.bytes() + oriented_->size();
 }
 
 }  // namespace kerf::detail

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "arrays/bounds.hpp"
 #include "arrays/stream.hpp"
 #include "kerf/mesh.hpp"
 #include "tree/mesh_arrays.hpp"
-#include "tree/tree.hpp"
+#include "tree/oriented_tree.hpp"
 
 namespace kerf::detail {
 
@@ -16,6 +17,9 @@ namespace kerf::detail {
 /// A mesh as the device keeps it, with its tree. See cl/tree/triangle_tree.cl.
 class TriangleTree {
  public:
+  /// A tree for one query is not worth sorting by spans.
+  enum class Lifetime { kept, one_query };
+
   TriangleTree() = default;
 
   /// Whether such a mesh can be built on the device in `available` bytes.
@@ -26,13 +30,16 @@ class TriangleTree {
   /// Vertices that are doubles on the device are kept, and the tree is over a copy rounded about
   /// `tree_origin`. See cl/mesh/vertices.h.
   TriangleTree(Call& call, const Column& vertices, const View* triangles, Purpose purpose,
-               const Double3& tree_origin = {});
+               const Double3& tree_origin = {}, Lifetime lifetime = Lifetime::kept);
 
   /// Overwrites vertices from number `first` on, and refits.
   void move_vertices(Call& call, const Column& vertices, std::uint64_t first);
 
   /// Completes a move_vertices() that an error cut short, so that boxes and vertices agree.
   void repair(Call& call);
+
+  /// Fits oriented nodes that were freed to make room, if there is room again. It follows repair().
+  void restore_oriented(Call& call);
 
   /// Takes a 32-bit integer for each triangle, or none. See cl/mesh/mask.h.
   void set_masks(Call& call, const View& masks);
@@ -46,7 +53,7 @@ class TriangleTree {
   [[nodiscard]] bool keeps_doubles() const { return keeps_doubles_; }
   [[nodiscard]] const Buffer& masks() const { return masks_; }
   [[nodiscard]] const Buffer& nodes() const { return tree_.nodes(); }
-  [[nodiscard]] const Buffer& oriented_nodes() const { return oriented_; }  ///< Or empty.
+  [[nodiscard]] const Buffer& oriented_nodes() const { return *oriented_; }  ///< Or empty.
   [[nodiscard]] const Buffer& triangles() const { return arrays_.triangles; }
   [[nodiscard]] const Buffer& vertices() const { return arrays_.vertices; }
   [[nodiscard]] bool shares_vertices() const { return sharing_ != Sharing::none; }
@@ -56,12 +63,21 @@ class TriangleTree {
   [[nodiscard]] std::uint64_t bytes() const;
 
  private:
+  struct Source;
+  struct Linked;
+
   void store(Call& call, const Column& vertices, std::uint64_t first) const;
-  BuildStatus build(Call& call, const Span& given, bool numbered);
-  void orient(Call& call, const BuildStatus& status);
+  void build(Call& call, const Span& given, bool numbered);
+  [[nodiscard]] Linked link(Call& call, const Source& source, const Buffer& status,
+                            bool sample = false) const;
+  void try_spans(Call& call, const Source& source, Buffer& status, Linked& linked,
+                 OrientedFit& fit) const;
+  [[nodiscard]] OrientedFit fit_boxes(Call& call, const Tree& tree, const Buffer& triangles) const;
+  void keep_oriented(Call& call, Buffer nodes);
   [[nodiscard]] Leaves leaves(const Buffer& triangles) const;
 
   Purpose purpose_ = Purpose::query;
+  Lifetime lifetime_ = Lifetime::kept;
   std::uint32_t vertex_count_ = 0;
   std::uint32_t triangle_count_ = 0;
   MeshArrays arrays_;
@@ -71,7 +87,8 @@ class TriangleTree {
   std::array<double, 4> tree_origin_{};
   Buffer status_;
   Tree tree_;
-  Buffer oriented_;
+  std::shared_ptr<Buffer> oriented_ = std::make_shared<Buffer>();  // See keep_as_spare().
+  std::uint64_t oriented_bytes_ = 0;  // Their size before any call freed them.
   std::uint32_t non_finite_ = 0;
   float least_decay_ = 0;  ///< The lowest BuildStatus::decay since the last build.
   float least_overlap_ = 0;

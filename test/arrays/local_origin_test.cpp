@@ -48,6 +48,11 @@ TEST(LocalOrigin, IgnoresVerticesThatNoTriangleUses) {
   const Array<Double3> on_device(context(), Memory::device, vertices);
   const Array<Triangle> triangles(context(), Memory::device, std::vector<Triangle>{{0, 1, 2}});
   expect_near_survey(Mesh(context(), on_device, triangles).local_origin());
+
+  // So many are not all fetched from the device.
+  const Array<Triangle> many(context(), Memory::device,
+                             std::vector<Triangle>((1U << 20) + 1, {0, 1, 2}));
+  expect_near_survey(Mesh(context(), on_device, many).local_origin());
 }
 
 TEST(LocalOrigin, TellsASmallPartAtZeroFromAStrayTriangle) {

@@ -11,21 +11,23 @@ namespace kerf::test {
 namespace {
 
 void expect_stable_sort(const Context& on, std::uint32_t count, std::uint32_t mask,
-                        std::uint32_t bits) {
+                        std::uint32_t bits, std::uint32_t ignored = 0) {
   std::mt19937 random(count);
   std::vector<std::uint32_t> keys(count);
   for (std::uint32_t& key : keys) key = static_cast<std::uint32_t>(random()) & mask;
   keys[count / 2] = mask;
   std::vector<std::uint32_t> order(count);
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](auto a, auto b) { return keys[a] < keys[b]; });
+  std::stable_sort(order.begin(), order.end(),
+                   [&](auto a, auto b) { return keys[a] >> ignored < keys[b] >> ignored; });
 
   detail::Call call = call_on(on);
   detail::Buffer key_buffer = to_buffer(call, keys);
   detail::Buffer values;
-  detail::sort_pairs(call, key_buffer, values, count, bits);
-  std::sort(keys.begin(), keys.end());
-  EXPECT_TRUE(from_buffer<std::uint32_t>(call, key_buffer, count) == keys) << count;
+  detail::sort_pairs(call, key_buffer, values, count, bits, ignored);
+  std::vector<std::uint32_t> sorted(count);
+  std::ranges::transform(order, sorted.begin(), [&](std::uint32_t i) { return keys[i]; });
+  EXPECT_TRUE(from_buffer<std::uint32_t>(call, key_buffer, count) == sorted) << count;
   EXPECT_TRUE(from_buffer<std::uint32_t>(call, values, count) == order) << count;
 }
 
@@ -34,6 +36,7 @@ TEST(Sort, EqualsTheStandardStableSort) {
     for (const std::uint32_t count : {1, 2, 33, 4095, 4096, 4097, 65536, 300001}) {
       expect_stable_sort(on, count, 0xFFFFFFFF, 32);
       expect_stable_sort(on, count, 0x103, 9);
+      expect_stable_sort(on, count, 0x800003FF, 32, 8);
       expect_stable_sort(on, count, 0, 0);
     }
   }

@@ -21,8 +21,8 @@ kernel void visit_items(RANGE, global uint* visits) {
   FOR_EACH_ITEM (i) atomic_inc(visits + i);
 }
 
-kernel void note_shuffle(RANGE, const uint4 order, global uint* items) {
-  FOR_EACH_ITEM (i) items[i] = shuffled(order, i);
+kernel void note_shuffle(RANGE, const uint first, const uint4 order, global uint* items) {
+  FOR_EACH_ITEM (i) items[first + i] = shuffled(order, first + i);
 }
 
 kernel void note_launch_sizes(RANGE, global uint* sizes) {
@@ -39,7 +39,18 @@ kernel void visit_in_laps(RANGE, global uchar* laps, const uint bits) {
   }
 }
 
-kernel void visit_nothing(RANGE) {})";
+kernel void visit_nothing(RANGE) {}
+
+// Turns are taken as on a GPU.
+#undef DEVICE_CPU
+#define DEVICE_CPU 0
+#include "tree/next_turn.h"
+kernel void visit_by_turns(RANGE, global uint* visits, TURNS) {
+  if (!takes_turns(PASS_RANGE)) return;
+  for (uint item, taken = 0; take_turn(PASS_RANGE, next_turn, taken, &item); ++taken) {
+    atomic_inc(visits + item);
+  }
+})";
 
 detail::Kernel visitor(detail::Call& call, std::string_view name, Unit unit = Unit::item) {
   call.add_source("test/visit.cl", visiting_kernels);
@@ -81,23 +92,65 @@ TEST(Launcher, RefusesTheWrongNumberOfArguments) {
   EXPECT_EQ(call.read<std::uint32_t>(laps), 1U);
 }
 
-TEST(Shuffle, TakesEachItemOnceAndSpreadsEveryStretch) {
+TEST(Shuffle, TakesEachItemOnceAndSpreadsEveryLaunch) {
   detail::Call call = call_on(context());
   for (const std::uint32_t count : {1U, 127U, 128U, 64U * 55, 64U * 144 + 63, 1'000'003U}) {
     const detail::Buffer on_device = call.allocate(4 * std::uint64_t{count});
-    call.launch(visitor(call, "note_shuffle"), count, {detail::Shuffle::of(count, 1), on_device});
+    std::vector<std::uint32_t> ends = {0};
+    for (std::uint32_t size = 1; ends.back() < count; size = 3 * size + 1) {
+      const std::uint32_t first = ends.back();
+      const std::uint32_t end = ends.emplace_back(std::min(first + size, count));
+      call.launch(visitor(call, "note_shuffle"), end - first,
+                  {first, detail::Shuffle::of(count, first, end), on_device});
+    }
     Words items = from_buffer<std::uint32_t>(call, on_device, count);
-    constexpr std::ptrdiff_t stretch = std::ptrdiff_t{32} * 64;
-    for (auto first = items.begin(); items.end() - first >= stretch; first += stretch) {
+    for (std::size_t k = 1; k < ends.size(); ++k) {
+      const Words launch(items.begin() + ends[k - 1], items.begin() + ends[k]);
+      if (launch.size() < 256) continue;
       std::set<std::uint32_t> eighths;
-      std::for_each(first, first + stretch,
-                    [&](std::uint32_t i) { eighths.insert(8 * i / count); });
+      for (const std::uint32_t item : launch) eighths.insert(8 * item / count);
       EXPECT_EQ(eighths.size(), 8U) << count;
+      // A strip is one stretch, or two where it wraps. Ragged columns add up to 127 at either end.
+      std::size_t breaks = 0;
+      for (std::size_t i = 1; i < launch.size(); ++i)
+        breaks += launch[i] != launch[i - 1] + 1 ? 1 : 0;
+      EXPECT_LE(breaks, 4 * 128U) << count;
     }
     std::ranges::sort(items);
     Words each_once(count);
     std::iota(each_once.begin(), each_once.end(), 0);
     EXPECT_TRUE(items == each_once) << count;
+  }
+}
+
+// With a picture's rows in order, equally spaced samples would all lie in one column of it.
+TEST(Shuffle, SamplesAPictureFromSideToSide) {
+  constexpr std::uint32_t side = 1024;
+  detail::Call call = call_on(context());
+  const detail::Buffer on_device = call.allocate(std::uint64_t{4} * 128);
+  call.launch(visitor(call, "note_shuffle"), 128,
+              {0U, detail::Shuffle::of(std::uint64_t{side} * side, 0, 128), on_device});
+  std::set<std::uint32_t> eighths;
+  for (const std::uint32_t pixel : from_buffer<std::uint32_t>(call, on_device, 128)) {
+    eighths.insert(pixel % side * 8 / side);
+  }
+  EXPECT_EQ(eighths.size(), 8U);
+}
+
+// A launch that left the counter at anything but 0 would make the next one skip items.
+TEST(Launcher, HandsOutEachTurnOnceLaunchAfterLaunch) {
+  for (const std::uint64_t chunk : {0U, 7U, 1000U}) {
+    const Context shaped = context_shaped(chunk, 0);
+    detail::Call call = call_on(shaped);
+    detail::Kernel kernel = visitor(call, "visit_by_turns");
+    kernel.work = detail::Work::uneven;
+    for (const std::size_t count : {1U, 3U, 21U, 33U, 64U, 65U, 20'011U, 5U}) {
+      Words expected(count + 100);
+      const detail::Buffer visits = to_buffer(call, expected);
+      call.launch(kernel, count, {visits, detail::TurnCounter{}});
+      std::fill_n(expected.begin(), count, 1);
+      EXPECT_TRUE(from_buffer<std::uint32_t>(call, visits, expected.size()) == expected) << count;
+    }
   }
 }
 

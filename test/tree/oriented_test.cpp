@@ -142,6 +142,41 @@ TEST(OrientedBoxes, FollowTheVertices) {
   }
 }
 
+TEST(OrientedBoxes, GiveWayWhileMemoryIsShort) {
+  ContextOptions limited = options();
+  limited.memory_limit = 4U << 20;
+  const Context small(limited);
+  const Soup soup = workloads::Turn(0.9, 0.6).rounded(workloads::pipes(100));
+  const Mesh mesh(small, soup);
+  ASSERT_TRUE(is_oriented(mesh));
+  const std::uint64_t with_them = mesh.device_bytes();
+  {
+    const Array<std::uint8_t> rest(small, Memory::device, limited.memory_limit - with_them + 1);
+    EXPECT_LT(mesh.device_bytes(), with_them);
+    expect_plain_points(mesh, soup, points_around(soup, 50));
+    EXPECT_FALSE(is_oriented(mesh));
+  }
+  EXPECT_TRUE(is_oriented(mesh));
+
+  error_of(ErrorCode::out_of_memory,
+           [&] { (void)Array<std::uint8_t>(small, Memory::device, limited.memory_limit); });
+  EXPECT_TRUE(is_oriented(mesh));
+  expect_plain_answers(mesh, soup);
+}
+
+TEST(OrientedBoxes, GiveWayToAMeshThatWouldGoOutOfCore) {
+  ContextOptions limited = options();
+  limited.memory_limit = 4U << 20;
+  const Context small(limited);
+  const Mesh first(small, workloads::Turn(0.9, 0.6).rounded(workloads::pipes(100)));
+  ASSERT_TRUE(is_oriented(first));
+  // A soup's build takes 145 bytes a triangle.
+  const std::size_t count = (limited.memory_limit - first.device_bytes()) / 145 + 1;
+  Soup soup = workloads::torus_soup(200, 100);
+  soup.resize(3 * count);
+  EXPECT_NE(Mesh(small, soup).device_bytes(), 0U);
+}
+
 TEST(OrientedBoxes, ServeEachPieceOfAMesh) {
   const Soup soup = workloads::Turn(0.9, 0.6).rounded(workloads::pipes(20));
   const Mesh pieces(piecewise_context(), soup);

@@ -6,6 +6,7 @@
 #include <span>
 #include <stdexcept>
 
+#include "bench/tubes.hpp"
 #include "support/call.hpp"
 #include "support/context.hpp"
 #include "support/ray_scenes.hpp"
@@ -217,6 +218,58 @@ TEST(Tree, IsGoodForAMillimetreInTenKilometres) {
   append(soup, placed(workloads::torus_soup(20, 20), 4000));
   soup = shuffled(soup);
   expect_good_tree(audit_tree(soup).boxes, soup);
+}
+
+// tree_costs() of the tree that a mesh keeps, over those of the tree that goes by centres alone.
+Double2 costs_beside_centres(const Soup& soup) {
+  using Lifetime = detail::TriangleTree::Lifetime;
+  detail::Call call = call_on(context());
+  const auto costs = [&](Lifetime lifetime) {
+    const detail::TriangleTree tree(call, {soup}, nullptr, Purpose::query, {}, lifetime);
+    return tree_costs(TreeAudit(call, tree, soup).boxes, soup);
+  };
+  const Double2 by_centres = costs(Lifetime::one_query);
+  const Double2 kept = costs(Lifetime::kept);
+  return {kept[0] / by_centres[0], kept[1] / by_centres[1]};
+}
+
+TEST(Tree, SetsCrossingPipesApart) {
+  EXPECT_LT(costs_beside_centres(workloads::Turn(0, 0).rounded(workloads::pipes(1500)))[0], 0.8);
+}
+
+// Sorted by their lengths, the slivers of a stack would make many subtrees that each span all of
+// it.
+TEST(Tree, KeepsTheLayersOfAStackApart) {
+  Dice dice(21);
+  Soup sheets;
+  Soup discs;
+  for (int layer = 0; layer < 2000; ++layer) {
+    const float x = dice.real(0.5F, 1);
+    const float y = dice.real(0.5F, 1);
+    const float z = static_cast<float>(layer) / 2000;
+    append(sheets, {{-x, -y, z}, {x, -y, z}, {x, y, z}, {-x, -y, z}, {x, y, z}, {-x, y, z}});
+    if (layer % 10 != 0) continue;
+    append(discs,
+           placed(workloads::Turn(0, 0).rounded(workloads::tube(x, 0.001, 48)), 1, {0, 0, z}));
+  }
+  for (const Soup& stack : {sheets, discs}) {
+    for (const double ratio : costs_beside_centres(stack)) EXPECT_LE(ratio, 1.02);
+  }
+}
+
+TEST(Tree, IsSoundOverSliversAmongCopiesStraysAndBrokenTriangles) {
+  const Soup rack = workloads::Turn(0.9, 0.6).rounded(workloads::pipes(6));
+  Soup copies;
+  for (int copy = 0; copy < 20; ++copy) append(copies, rack);
+  for (const Context& on : {context(), other_variants()}) {
+    EXPECT_LE(audit_tree(copies, on).searched, 4 * rack.size() / 3);
+    for (const float far : {100.0F, 1e15F, FLT_MAX, endless, NAN}) {
+      Soup soup = shuffled(rack);
+      for (std::size_t i = 0; i < soup.size(); i += 301) soup[i][i % 3] = i % 2 == 0 ? far : -far;
+      SCOPED_TRACE(far);
+      audit_tree(soup, on);
+    }
+  }
 }
 
 TEST(Tree, IsGoodForShrinkingScenes) {

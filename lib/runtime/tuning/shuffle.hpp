@@ -4,17 +4,18 @@
 
 namespace kerf::detail {
 
-/// An order of a range in which any stretch is spread evenly over all of it: block b of the order
-/// is block b * stride mod blocks of the range. Items beyond the last whole block stay in place,
-/// and so does every item by default. See shuffled() in cl/common.h.
+/// The order of one launch's items, which makes them a fair sample of a whole range. The range is
+/// cut into 128 strips, and a launch takes the same columns of each, one strip after another. So
+/// most neighbours stay together. Items beyond the last strip stay in place, and so does every item
+/// by default. See shuffled() in cl/common.h.
 struct Shuffle {
-  std::uint32_t block_bits = 0;
-  std::uint32_t blocks = 0;
-  std::uint32_t stride = 0;
-  std::uint32_t fraction = 0;  ///< stride / blocks, in units of 2^-32.
+  std::uint32_t columns = 0;  ///< The length of a strip.
+  std::uint32_t first = 0;    ///< The first column that the launch has all of.
+  std::uint32_t width = 0;    ///< How many it has.
+  std::uint32_t inverse = 0;  ///< 1 / width, in units of 2^-32.
 
-  /// For `count` items, of which the first `probe` are to stand for the rest.
-  static Shuffle of(std::uint64_t count, std::uint64_t probe);
+  /// For the launch of places `first` to `end` - 1, of `count`.
+  static Shuffle of(std::uint64_t count, std::uint64_t first, std::uint64_t end);
 };
 
 }  // namespace kerf::detail

@@ -98,7 +98,8 @@ LaunchShape Tuning::shape(const Kernel& kernel) const {
   for (const TunedKernel& tuned : gpu_shapes) {
     if (key_.cpu || tuned.name != kernel.name) continue;
     if (shipped_) shape = tuned.shape;
-    // Any GPU needs several rays to a work-item, to refill its lanes with.
+    if (kernel.in_doubles && shape.registers != 0) shape.registers = 128;
+    // Work-items fetch rays until none is left, so on any GPU more of them would only idle.
     if (kernel.work == Work::uneven) shape.items = tuned.shape.items;
   }
   if (const auto tuned = settings_.find(kernel.tuning_key()); tuned != settings_.end()) {
