@@ -1,8 +1,8 @@
-find_package(OpenCL REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
-find_path(KERF_CLHPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
+find_path(KERF_CLHPP_INCLUDE_DIR CL/opencl.hpp REQUIRED)
+find_path(KERF_OPENCL_INCLUDE_DIR CL/cl.h HINTS "${KERF_CLHPP_INCLUDE_DIR}" REQUIRED)
 find_path(KERF_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # The core as objects, so that tests can reach what the shared library hides.
@@ -15,11 +15,12 @@ set_source_files_properties(runtime/shared_library.cpp PROPERTIES SKIP_UNITY_BUI
 kerf_embed_kernels(kerf_objects "${PROJECT_SOURCE_DIR}/cl")
 target_include_directories(kerf_objects PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
 target_include_directories(kerf_objects PRIVATE "${PROJECT_SOURCE_DIR}/cl")
-target_include_directories(kerf_objects SYSTEM PRIVATE
-  "${KERF_CLHPP_INCLUDE_DIR}" "${KERF_XXHASH_INCLUDE_DIR}")
+target_include_directories(kerf_objects SYSTEM
+  PUBLIC "${KERF_CLHPP_INCLUDE_DIR}" "${KERF_OPENCL_INCLUDE_DIR}"
+  PRIVATE "${KERF_XXHASH_INCLUDE_DIR}")
 target_compile_definitions(kerf_objects PRIVATE KERF_BUILDING KERF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kerf_objects
-  PUBLIC OpenCL::OpenCL spdlog::spdlog Threads::Threads ${CMAKE_DL_LIBS}
+  PUBLIC spdlog::spdlog Threads::Threads ${CMAKE_DL_LIBS}
   PRIVATE nlohmann_json::nlohmann_json)
 
 add_library(kerf SHARED)

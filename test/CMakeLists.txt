@@ -20,6 +20,9 @@ foreach(subject IN LISTS folders)
 endforeach()
 add_executable(kerf_core_tests ${sources})
 kerf_target_defaults(kerf_core_tests)
+# The spy on OpenCL is found as a preloaded layer is, and sees the true names of the functions.
+target_link_options(kerf_core_tests PRIVATE "LINKER:--export-dynamic-symbol=cl[A-Z]*")
+set_source_files_properties(support/opencl_spy.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The tests take longer to optimise further than they would gain.
 target_compile_options(kerf_core_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_include_directories(kerf_core_tests PRIVATE .)

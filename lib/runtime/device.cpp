@@ -183,6 +183,7 @@ Device adopt_device(const cl::Device& handle, const Log& log) {
 
 std::vector<kerf::DeviceInfo> kerf::devices() {
   std::vector<DeviceInfo> infos;
+  if (!detail::has_opencl()) return infos;
   for (const detail::Device& device : detail::list_devices()) infos.push_back(device.info);
   return infos;
 }

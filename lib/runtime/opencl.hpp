@@ -2,11 +2,21 @@
 
 // Only the runtime's own files include this header.
 
+#include <string_view>
+
+#include "runtime/loader.hpp"
+
+// The bindings get a namespace of their own. Otherwise a static link would mix their inline
+// functions with those of the host's copy, which may be another version.
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_HPP_TARGET_OPENCL_VERSION 120
+#define cl kerf_cl  // NOLINT(readability-identifier-naming)
 #include <CL/opencl.hpp>
+#undef cl
 
-#include <string_view>
+namespace kerf {
+namespace cl = ::kerf_cl;
+}
 
 namespace kerf::detail {
 

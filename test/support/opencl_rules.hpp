@@ -2,13 +2,16 @@
 
 // Rules of the OpenCL specification and of ROCm that NVIDIA's driver and PoCL let pass.
 
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 120
+#endif
+#include <CL/cl.h>
+
 #include <cstdint>
 #include <cstring>
 #include <map>
 #include <set>
 #include <string>
-
-#include "runtime/opencl.hpp"
 
 namespace kerf::test {
 

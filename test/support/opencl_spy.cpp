@@ -10,7 +10,6 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/opencl.hpp"
 #include "support/amd_pose.hpp"
 #include "support/opencl_rules.hpp"
 
@@ -199,6 +198,8 @@ std::uint64_t OpenclSpy::unfinished_commands() {
 
 // NOLINTBEGIN(readability-*, bugprone-macro-parentheses): OpenCL's own names and signatures.
 
+#pragma GCC visibility push(default)
+
 // TYPE(f, k) is the type of parameter k of the function f; PARAMETERS_n(f) declares its first n.
 template <std::size_t K, class Result, class... Parameters>
 std::tuple_element_t<K, std::tuple<Parameters...>> parameter_of(Result (*)(Parameters...));
@@ -306,5 +307,7 @@ void* clEnqueueMapBuffer(PARAMETERS_8(clEnqueueMapBuffer), cl_event* event, cl_i
   }
   return LOADER(clEnqueueMapBuffer)(ARGUMENTS_8, event, status);
 }
+
+#pragma GCC visibility pop
 
 // NOLINTEND(readability-*, bugprone-macro-parentheses)
