@@ -1,6 +1,6 @@
 #include "runtime/cache_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <random>

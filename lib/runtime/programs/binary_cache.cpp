@@ -1,6 +1,6 @@
 #include "runtime/programs/binary_cache.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

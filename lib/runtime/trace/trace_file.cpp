@@ -1,6 +1,6 @@
 #include "runtime/trace/trace_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
