@@ -23,10 +23,12 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 typedef BY_PRECISION(float3, double3) real3;
+// For code that C++ compiles too, where a long may have 32 bits.
+typedef long Int64;
 #endif
 
 typedef BY_PRECISION(float, double) real;
-typedef BY_PRECISION(uint, unsigned long) RealBits;
+typedef BY_PRECISION(uint, ulong) RealBits;
 
 #define AS_REAL BY_PRECISION(as_float, as_double)
 #define AS_REAL_BITS BY_PRECISION(as_uint, as_ulong)

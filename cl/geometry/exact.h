@@ -31,9 +31,9 @@ INLINE int biased_exponent(const RealBits bits) {
   return max((int)(bits >> FRACTION_BITS & EXPONENT_MASK), 1) - 1;
 }
 
-INLINE long mantissa_of(const RealBits bits) {
+INLINE Int64 mantissa_of(const RealBits bits) {
   const bool normal = (bits & (RealBits)EXPONENT_MASK << FRACTION_BITS) != 0;
-  return (long)((bits & FRACTION_MASK) | (normal ? FRACTION_MASK + 1 : 0));
+  return (Int64)((bits & FRACTION_MASK) | (normal ? FRACTION_MASK + 1 : 0));
 }
 
 // add_product() adds x y z, given as bits, and returns the lowest limb that changed: LIMBS if none
@@ -68,22 +68,22 @@ INLINE int add_product(Limb* limbs, const RealBits x, const RealBits y, const Re
 
 #else
 
-typedef long Limb;
+typedef Int64 Limb;
 
 INLINE int add_product(Limb* limbs, const RealBits x, const RealBits y, const RealBits z) {
-  const long xy = mantissa_of(x) * mantissa_of(y);
+  const Int64 xy = mantissa_of(x) * mantissa_of(y);
   if (xy == 0 || mantissa_of(z) == 0) return LIMBS;
   const int exponent = biased_exponent(x) + biased_exponent(y) + biased_exponent(z);
   const int at = exponent / LIMB_BITS;
-  const long shifted = mantissa_of(z) << exponent % LIMB_BITS;
+  const Int64 shifted = mantissa_of(z) << exponent % LIMB_BITS;
   const int sign = (x ^ y ^ z) >> SIGN_BIT != 0 ? -1 : 1;
   const int a0 = sign * (int)(xy & LIMB_MASK);
   const int a1 = sign * (int)(xy >> LIMB_BITS);
   const int b0 = (int)(shifted & LIMB_MASK);
   const int b1 = (int)(shifted >> LIMB_BITS);
-  limbs[at] += (long)a0 * b0;
-  limbs[at + 1] += (long)a0 * b1 + (long)a1 * b0;
-  limbs[at + 2] += (long)a1 * b1;
+  limbs[at] += (Int64)a0 * b0;
+  limbs[at + 1] += (Int64)a0 * b1 + (Int64)a1 * b0;
+  limbs[at + 2] += (Int64)a1 * b1;
   return at;
 }
 
@@ -92,18 +92,18 @@ INLINE int add_product(Limb* limbs, const RealBits x, const RealBits y, const Re
 // The sum of limbs `first` to `last`, rounded to a real in a way that does not depend on where the
 // limbs' borders fall, so that scaling by a power of two changes no mantissa.
 INLINE Wide round_limbs(const Limb* limbs, const int first, const int last) {
-  long carry = 0;
+  Int64 carry = 0;
   for (int k = first; k <= last; ++k) carry = (carry + limbs[k]) >> LIMB_BITS;
-  const long sign = carry < 0 ? -1 : 1;
-  long top = 0;   // The highest digit that is not zero, and the one below it.
-  long rest = 0;  // The two below those, which only a double needs.
+  const Int64 sign = carry < 0 ? -1 : 1;
+  Int64 top = 0;   // The highest digit that is not zero, and the one below it.
+  Int64 rest = 0;  // The two below those, which only a double needs.
   int top_at = 0;
-  long below = 0;
-  long lower = 0;
+  Int64 below = 0;
+  Int64 lower = 0;
   carry = 0;
   for (int k = first; k <= last; ++k) {
     carry += sign * limbs[k];
-    const long digit = carry & LIMB_MASK;
+    const Int64 digit = carry & LIMB_MASK;
     carry >>= LIMB_BITS;
     if (digit != 0) {
       top = digit << LIMB_BITS | below;
@@ -117,9 +117,9 @@ INLINE Wide round_limbs(const Limb* limbs, const int first, const int last) {
   if (top == 0) return sum;
   const int excess = 64 - (int)clz(top) - 25;
   // One bit more than a mantissa: 25 or 54.
-  const long leading =
+  const Int64 leading =
       DOUBLES ? top << (29 - excess) | rest >> (2 * LIMB_BITS - 29 + excess) : top >> excess;
-  sum.mantissa = (real)(BY_PRECISION(int, long))(sign * ((leading + 1) >> 1));
+  sum.mantissa = (real)(BY_PRECISION(int, Int64))(sign * ((leading + 1) >> 1));
   sum.exponent = top_at * LIMB_BITS + excess;
   return sum;
 }

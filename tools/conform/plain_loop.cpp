@@ -19,10 +19,11 @@ using std::max;
 using std::min;
 using std::sqrt;
 using uint = std::uint32_t;
+using Int64 = std::int64_t;
 
 inline uint as_uint(float number) { return std::bit_cast<uint>(number); }
 inline float as_float(uint bits) { return std::bit_cast<float>(bits); }
-inline int clz(long bits) { return std::countl_zero(static_cast<unsigned long>(bits)); }
+inline int clz(Int64 bits) { return std::countl_zero(static_cast<std::uint64_t>(bits)); }
 
 // Like the standard ones they pass over a NaN, but they compile to no call.
 inline float fmin(float a, float b) { return std::isnan(a) ? b : std::min(a, b); }
