@@ -4,7 +4,7 @@
 build_packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-clhpp-headers libspdlog-dev
   nlohmann-json3-dev libcli11-dev libbenchmark-dev libpng-dev libpugixml-dev libuv1-dev
   libxxhash-dev pkg-config libzip-dev liburiparser-dev libsodium-dev libtiff-dev libstb-dev
-  fonts-dejavu-core)
+  libfast-float-dev fonts-dejavu-core)
 test_packages=(pocl-opencl-icd libgtest-dev libgmock-dev libgmp-dev libembree-dev libtbb-dev
   libnanoflann-dev libeigen3-dev libtinygltf-dev occt-misc assimp-testmodels locales clang-tidy
   shellcheck)

@@ -1,3 +1,4 @@
+find_package(FastFloat REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -7,7 +8,8 @@ add_library(kerf::io ALIAS kerf_io)
 kerf_target_defaults(kerf_io)
 target_include_directories(kerf_io PRIVATE ..)
 target_compile_definitions(kerf_io PRIVATE KERF_IO_BUILDING)
-target_link_libraries(kerf_io PUBLIC kerf::kerf PRIVATE Threads::Threads nlohmann_json::nlohmann_json)
+target_link_libraries(kerf_io PUBLIC kerf::kerf PRIVATE Threads::Threads
+  $<BUILD_INTERFACE:FastFloat::fast_float> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_target_properties(kerf_io PROPERTIES
   EXPORT_NAME io
   VERSION ${PROJECT_VERSION}

@@ -6,25 +6,23 @@
 #include <limits>
 #include <system_error>
 
+#include "io/real_number.hpp"
+
 namespace kerf::detail {
 namespace {
 
-template <class Number>
-std::optional<Number> parse_all(std::string_view text) {
-  Number number = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  if (error != std::errc() || stop != end) return std::nullopt;
-  return number;
+std::optional<double> parse_all(std::string_view text) {
+  const std::optional<double> number = take_real(text);
+  return text.empty() ? number : std::nullopt;
 }
 
 }  // namespace
 
 std::optional<double> parse_real(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  if (const auto number = parse_all<double>(text)) return number;
+  if (const auto number = parse_all(text)) return number;
   if (!text.ends_with("308")) return std::nullopt;
-  const auto tenth = parse_all<double>(std::string(text.substr(0, text.size() - 1)) + '7');
+  const auto tenth = parse_all(std::string(text.substr(0, text.size() - 1)) + '7');
   if (!tenth || std::abs(*tenth) < 1.79e307 || std::abs(*tenth) > 1.8e307) return std::nullopt;
   return std::copysign(std::numeric_limits<double>::max(), *tenth);
 }
@@ -37,7 +35,11 @@ std::optional<double> parse_coordinate(std::string_view text) {
 }
 
 std::optional<std::uint64_t> parse_whole(std::string_view text) {
-  return parse_all<std::uint64_t>(text);
+  std::uint64_t number = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  return number;
 }
 
 std::string one_line(std::string_view text, std::size_t longest) {

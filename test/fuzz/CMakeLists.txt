@@ -10,6 +10,7 @@ add_compile_options(-O1 -gline-tables-only ${checks} -D_GLIBCXX_ASSERTIONS)
 add_link_options(${checks} -fsanitize=fuzzer)
 include_directories("${root}/include" "${root}/lib")
 
+find_package(FastFloat REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TIFF REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -22,7 +23,7 @@ add_library(parsers OBJECT ${sources} read_anything.cpp)
 target_compile_definitions(parsers PRIVATE KERF_HAS_3MF KERF_HAS_GLTF KERF_HAS_PNG KERF_HAS_TIFF
   FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
 target_link_libraries(parsers PUBLIC PNG::PNG TIFF::TIFF ZLIB::ZLIB nlohmann_json::nlohmann_json
-  pugixml::pugixml sodium uriparser zip)
+  FastFloat::fast_float pugixml::pugixml sodium uriparser zip)
 target_compile_options(parsers PRIVATE -fsanitize=fuzzer-no-link)
 set_target_properties(parsers PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

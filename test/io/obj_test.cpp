@@ -71,6 +71,7 @@ TEST(Obj, ErrorsNameTheLineAndCause) {
       {"v 1 2\n", "line 5: expected a number, but the line ends"},
       {"v 1 2 3x\n", "found '3x'"},
       {"v 1 2 1e999\n", "found '1e999'"},
+      {"v 0e-999 5e-324 -0.01e-999\n", "found '-0.01e-999'"},
       {"surf 0 1 0 1 1 2 3 4\n", "free-form"},
       {std::string(8, '\0'), "offset 34: a zero byte"}};
   for (const auto& one : cases) {

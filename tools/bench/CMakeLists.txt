@@ -28,9 +28,10 @@ if(KERF_BUILD_TOOLS)
 
   # Peak memory is that of a process, so this benchmark is a program of its own.
   if(UNIX AND KERF_BUILD_TESTS)
+    find_package(FastFloat REQUIRED)
     add_executable(kerf_loading loading.cpp)
     kerf_target_defaults(kerf_loading)
-    target_link_libraries(kerf_loading PRIVATE kerf::io kerf_workloads)
+    target_link_libraries(kerf_loading PRIVATE FastFloat::fast_float kerf::io kerf_workloads)
     set_target_properties(kerf_loading PROPERTIES
       OUTPUT_NAME kerf-loading
       RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

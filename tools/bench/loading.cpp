@@ -1,6 +1,7 @@
 // kerf-loading: the time and memory of read_mesh(), beside plain loops that check nothing and know
 // the exact layout of their files. Each run is a process, so that its peak memory is its own.
 
+#include <fast_float/fast_float.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -86,7 +87,9 @@ io::MeshData plain_obj(const Path& path) {
     const char* at = line.data() + 1;
     const char* const end = line.data() + line.size();
     if (line[0] == 'v') {
-      for (int k = 0; k < 3; ++k) at = std::from_chars(at + 1, end, coordinates.emplace_back()).ptr;
+      for (int k = 0; k < 3; ++k) {
+        at = fast_float::from_chars(at + 1, end, coordinates.emplace_back()).ptr;
+      }
       continue;
     }
     for (std::uint32_t& corner : triangles.emplace_back()) {

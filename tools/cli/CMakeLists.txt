@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(FastFloat REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 include(picture/font.cmake)
@@ -7,9 +8,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/picture/lettering[.]cpp$")
 add_executable(kerf_cli ${sources})
 kerf_target_defaults(kerf_cli)
-target_include_directories(kerf_cli PRIVATE .)
+target_include_directories(kerf_cli PRIVATE . "${PROJECT_SOURCE_DIR}/lib")
 target_link_libraries(kerf_cli PRIVATE kerf::kerf kerf::io CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_link_libraries(kerf_cli PRIVATE PNG::PNG kerf_bench kerf_conform kerf_lettering)
+target_link_libraries(kerf_cli PRIVATE FastFloat::fast_float PNG::PNG kerf_bench kerf_conform kerf_lettering)
 set_target_properties(kerf_cli PROPERTIES
   OUTPUT_NAME kerf
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

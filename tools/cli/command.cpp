@@ -1,11 +1,12 @@
 #include "command.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <map>
 #include <string_view>
 #include <utility>
+
+#include "io/real_number.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -14,9 +15,7 @@ namespace {
 double take_number(std::string_view& text) {
   while (text.starts_with(' ')) text.remove_prefix(1);
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  double number = NAN;
-  text.remove_prefix(std::from_chars(text.data(), text.data() + text.size(), number).ptr -
-                     text.data());
+  const double number = detail::take_real(text).value_or(NAN);
   while (text.starts_with(' ')) text.remove_prefix(1);
   return number;
 }
