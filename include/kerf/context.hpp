@@ -66,7 +66,7 @@ struct ContextOptions {
   std::size_t group_size = 0;
 
   /// Where compiled kernels and the results of tune() are kept. Unset: $KERF_CACHE_DIR, or else
-  /// "kerf" in the user's cache folder. Empty: nowhere.
+  /// "kerf" in the user's cache folder. Empty: nowhere. On Windows it is UTF-8.
   std::optional<std::string> cache_directory;
 
   /// Records every launch and copy for Context::trace() and take_profile().

@@ -131,11 +131,6 @@ void fail_opencl(cl_int status, std::string_view doing) {
   fail(ErrorCode::device_failure, "OpenCL failed while {} (error {})", doing, status);
 }
 
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 Device choose_device(std::string wanted, const Log& log) {
   if (wanted.empty()) wanted = environment("KERF_DEVICE");
   const std::vector<Device> found = list_devices();

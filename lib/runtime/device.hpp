@@ -3,6 +3,7 @@
 #include <string>
 
 #include "kerf/context.hpp"
+#include "runtime/environment.hpp"
 #include "runtime/log.hpp"
 #include "runtime/opencl.hpp"
 
@@ -23,8 +24,5 @@ Device choose_device(std::string wanted, const Log& log);
 
 /// Describes the application's own device. A sub-device has the index of its parent device.
 Device adopt_device(const cl::Device& handle, const Log& log);
-
-/// An environment variable, or "" if it is not set.
-std::string environment(const char* name);
 
 }  // namespace kerf::detail

@@ -4,6 +4,7 @@
 
 #include "runtime/access.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/path_text.hpp"
 #include "runtime/tuning/tuning.hpp"
 #include "tune/search.hpp"
 
@@ -93,7 +94,7 @@ TuneReport tune(const ContextOptions& context, const TuneOptions& options) {
     found.key = call.tuning().key();
     report.few_rays = call.choices().few_rays;
     const TuningFile& file = call.tuning_file();
-    if (options.save && file.save(found)) report.file = file.path().string();
+    if (options.save && file.save(found)) report.file = path_text(file.path());
   }
   if (context.progress) context.progress({"tune", 1});
   return report;

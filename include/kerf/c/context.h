@@ -33,7 +33,7 @@ enum { KERF_LOG_DEBUG, KERF_LOG_INFO, KERF_LOG_WARNING, KERF_LOG_OFF };
 typedef struct kerf_context_options {
   size_t size;
   const char* device;           ///< An index, "gpu", "cpu" or a part of a name. Null: the best.
-  const char* cache_directory;  ///< Null: the usual place. Empty: nowhere.
+  const char* cache_directory;  ///< Null: the usual place. Empty: nowhere. UTF-8 on Windows.
 
   /// Null: standard error. Neither callback may use the context. They and `user` must stay until
   /// the context and all that was made from it are destroyed.
