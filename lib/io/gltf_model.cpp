@@ -9,6 +9,7 @@
 #include "io/bytes.hpp"
 #include "io/scene_uri.hpp"
 #include "io/text.hpp"
+#include "runtime/path_text.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -45,8 +46,12 @@ std::string bytes_in_data_uri(const GltfValue& uri) {
 std::optional<std::filesystem::path> buffer_file_in(const std::filesystem::path& folder,
                                                     const std::string& uri) {
   for (const std::string& name : {uri_decoded(uri), uri, uri_decoded(uri, true)}) {
-    const auto relative =
-        std::filesystem::path(std::u8string(name.begin(), name.end())).lexically_normal();
+    std::filesystem::path relative;
+    try {
+      relative = path_from_text(name).lexically_normal();
+    } catch (const Error&) {
+      continue;  // No file can have that name.
+    }
     if (relative.empty()) continue;
     if (relative.has_root_path() || *relative.begin() == ".." ||
         name.find(':') != std::string::npos || name.find('\0') != std::string::npos) {

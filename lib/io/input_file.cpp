@@ -6,10 +6,11 @@
 #include "io/bytes.hpp"
 #include "io/text.hpp"
 #include "kerf/error.hpp"
+#include "runtime/path_text.hpp"
 
 namespace kerf::detail {
 
-InputFile::InputFile(const std::filesystem::path& path) : name_(path.string()) {
+InputFile::InputFile(const std::filesystem::path& path) : name_(path_text(path)) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) fail("cannot read: it is a folder");
   errno = 0;

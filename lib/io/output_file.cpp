@@ -7,6 +7,7 @@
 
 #include "io/text.hpp"
 #include "kerf/error.hpp"
+#include "runtime/path_text.hpp"
 
 namespace kerf::io {
 
@@ -23,6 +24,11 @@ struct OutputFile::State {
     throw Error(ErrorCode::file, name + ": cannot write: " + cause);
   }
 
+  /// The system's own message would be in the code page on Windows.
+  [[noreturn]] void fail(const std::error_code& error) const {
+    fail(error.default_error_condition().message());
+  }
+
   /// A stream that has failed stays so, which keeps commit() from renaming a partial file.
   template <class Action>
   void checked(Action action) {
@@ -34,10 +40,10 @@ struct OutputFile::State {
 
 OutputFile::OutputFile(const fs::path& path) : state_(std::make_unique<State>()) {
   State& state = *state_;
-  state.name = path.string();
+  state.name = detail::path_text(path);
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
-  if (!fs::status_known(status)) state.fail(error.message());
+  if (!fs::status_known(status)) state.fail(error);
   if (fs::is_directory(status) || !path.has_filename()) state.fail("it is a folder");
 
   state.target = path;
@@ -51,7 +57,8 @@ OutputFile::OutputFile(const fs::path& path) : state_(std::make_unique<State>())
     }
     std::random_device random;
     const std::string unique = std::to_string(random()) + "-" + std::to_string(random());
-    state.temporary = state.target.parent_path() / (".kerf-" + unique + ".tmp");
+    state.temporary =
+        state.target.parent_path() / detail::path_from_text(".kerf-" + unique + ".tmp");
   }
   state.checked([&](std::ostream&) {
     state.file.open(state.temporary.empty() ? path : state.temporary, std::ios::binary);
@@ -92,7 +99,7 @@ void OutputFile::commit() {
   if (state.temporary.empty()) return;
   std::error_code error;
   fs::rename(state.temporary, state.target, error);
-  if (error) state.fail(error.message());
+  if (error) state.fail(error);
   state.temporary.clear();
 }
 

@@ -12,6 +12,7 @@
 #include "io/bytes.hpp"
 #include "io/text.hpp"
 #include "kerf/error.hpp"
+#include "runtime/path_text.hpp"
 
 namespace kerf::io {
 namespace {
@@ -137,7 +138,7 @@ TableFormat table_format(const std::filesystem::path& path) {
   const std::string extension = detail::extension_of(path);
   if (extension == ".npy") return TableFormat::npy;
   if (extension == ".csv" || extension.empty()) return TableFormat::csv;
-  refuse_table(path.string() + ": a table is written as .csv or .npy, not " + extension);
+  refuse_table(detail::path_text(path) + ": a table is written as .csv or .npy, not " + extension);
 }
 
 TableWriter::TableWriter(OutputFile& file, TableFormat format, std::vector<Column> columns)

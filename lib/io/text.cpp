@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "io/real_number.hpp"
+#include "runtime/path_text.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -53,7 +54,7 @@ std::string one_line(std::string_view text, std::size_t longest) {
 std::string excerpt(std::string_view text) { return "'" + one_line(text, 60) + "'"; }
 
 std::string extension_of(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
+  std::string extension = path_text(path.extension());
   std::transform(extension.begin(), extension.end(), extension.begin(), lower);
   return extension;
 }

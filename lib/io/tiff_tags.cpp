@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "io/text.hpp"
+#include "runtime/path_text.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -38,7 +39,7 @@ void refuse_world_file(const TiffFile& tiff, std::filesystem::path path) {
   for (const char* extension : {".tfw", ".TFW", ".tifw", ".tiffw", ".wld"}) {
     std::error_code ignored;
     if (!exists(path.replace_extension(extension), ignored)) continue;
-    tiff.fail("the image is placed by the world file " + path.filename().string() +
+    tiff.fail("the image is placed by the world file " + path_text(path.filename()) +
               "; join the two with 'gdal_translate FILE heights.tif'");
   }
 }

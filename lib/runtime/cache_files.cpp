@@ -7,17 +7,18 @@
 #include <sstream>
 #include <utility>
 
-#include "runtime/device.hpp"
+#include "runtime/environment.hpp"
+#include "runtime/path_text.hpp"
 
 namespace kerf::detail {
 
 std::filesystem::path cache_folder(const ContextOptions& options) {
-  if (options.cache_directory) return *options.cache_directory;
+  if (options.cache_directory) return path_from_text(*options.cache_directory);
   for (const auto& [variable, below] : {std::pair("KERF_CACHE_DIR", ""),
                                         {"XDG_CACHE_HOME", "kerf"},
                                         {"LOCALAPPDATA", "kerf"},
                                         {"HOME", ".cache/kerf"}}) {
-    const std::filesystem::path base = environment(variable);
+    const std::filesystem::path base = path_from_text(environment(variable));
     if (!base.empty()) return base / below;
   }
   return {};
@@ -33,7 +34,7 @@ std::optional<std::string> read_cached(const std::filesystem::path& path) {
 
 bool write_cached(const std::filesystem::path& path, const std::string& bytes) {
   std::filesystem::path draft = path;
-  draft += fmt::format(".{:08x}.tmp", std::random_device{}());
+  draft += path_from_text(fmt::format(".{:08x}.tmp", std::random_device{}()));
   std::error_code error;
   std::filesystem::create_directories(path.parent_path(), error);
   std::ofstream file(draft, std::ios::binary);

@@ -2,6 +2,8 @@
 
 #ifdef _WIN32
 #include <windows.h>
+
+#include "runtime/path_text.hpp"
 #else
 #include <dlfcn.h>
 #endif
@@ -11,10 +13,11 @@ namespace kerf::detail {
 ForeignFunction find_function(const std::string& library, LibraryLoad loading, const char* name) {
 #ifdef _WIN32
   // A search leaves out the current folder, where anyone may have put a file.
-  HMODULE handle = GetModuleHandleA(library.c_str());
+  const std::filesystem::path file = path_from_text(library);
+  HMODULE handle = GetModuleHandleW(file.c_str());
   if (handle == nullptr && loading != LibraryLoad::never) {
     handle =
-        LoadLibraryExA(library.c_str(), nullptr,
+        LoadLibraryExW(file.c_str(), nullptr,
                        loading == LibraryLoad::by_search ? LOAD_LIBRARY_SEARCH_DEFAULT_DIRS : 0);
   }
   if (handle == nullptr) return nullptr;

@@ -6,6 +6,7 @@
 
 #include "runtime/cache_files.hpp"
 #include "runtime/digest.hpp"
+#include "runtime/path_text.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -20,7 +21,7 @@ std::string entry_header(std::string_view key, std::string_view binary) {
 }  // namespace
 
 std::filesystem::path BinaryCache::path_of(const std::string& key) const {
-  return folder_ / "programs" / fmt::format("{:016x}.bin", digest_bytes(key));
+  return folder_ / "programs" / path_from_text(fmt::format("{:016x}.bin", digest_bytes(key)));
 }
 
 std::optional<std::string> BinaryCache::load(const std::string& key) const {
@@ -35,7 +36,7 @@ std::optional<std::string> BinaryCache::load(const std::string& key) const {
     if (entry.compare(0, start, entry_header(key, binary)) == 0) return binary;
   }
   log_.write(LogLevel::warning,
-             fmt::format("the cached program {} is damaged; compiling it again", path.string()));
+             fmt::format("the cached program {} is damaged; compiling it again", path_text(path)));
   return std::nullopt;
 }
 
@@ -44,7 +45,7 @@ void BinaryCache::store(const std::string& key, const std::string& binary) {
   if (!std::exchange(warned_, true)) {
     log_.write(LogLevel::warning,
                fmt::format("cannot write to the cache {}; kernels will be compiled on every run",
-                           folder_.string()));
+                           path_text(folder_)));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/device.hpp"
+#include "runtime/path_text.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -37,7 +38,7 @@ void share_bytes(std::vector<TraceEntry>& entries) {
 }  // namespace
 
 Trace::Trace(bool keep, const DeviceInfo& device, const Log& log)
-    : keep_(keep), device_(device.name), file_(environment(trace_variable), log) {
+    : keep_(keep), device_(device.name), file_(path_from_text(environment(trace_variable)), log) {
   if (file_.is_open()) file_.append(TraceFormat::opening(device_), TraceFormat::closing);
 }
 

@@ -4,6 +4,14 @@
 
 #include <nlohmann/json.hpp>
 
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#include <share.h>
+#include <sys/stat.h>
+#endif
+
+#include "runtime/path_text.hpp"
 #include "runtime/trace/trace.hpp"
 
 namespace kerf::detail {
@@ -21,8 +29,16 @@ bool name_is_taken(const std::filesystem::path& path) {
 // Creates the file exclusively, so that only one of several contexts or processes gets a name. C++
 // streams cannot do that.
 TraceFile::Handle create_new_file(const std::filesystem::path& path) {
-  return TraceFile::Handle(name_is_taken(path) ? nullptr
-                                               : std::fopen(path.string().c_str(), "wbx"));
+  if (name_is_taken(path)) return {};
+#ifdef _WIN32
+  // MinGW's C library does not know the mode "x".
+  int file = -1;
+  _wsopen_s(&file, path.c_str(), _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY | _O_NOINHERIT,
+            _SH_DENYNO, _S_IREAD | _S_IWRITE);
+  return TraceFile::Handle(file < 0 ? nullptr : _fdopen(file, "wb"));
+#else
+  return TraceFile::Handle(std::fopen(path.c_str(), "wbx"));
+#endif
 }
 
 // Creates the first of NAME.1.EXT, NAME.2.EXT and so on that is free, and sets `numbered` to it.
@@ -30,7 +46,7 @@ TraceFile::Handle create_numbered_file(const std::filesystem::path& path,
                                        std::filesystem::path& numbered) {
   for (std::uint64_t number = 1;; ++number) {
     numbered = path;
-    numbered.replace_extension(fmt::format(".{}{}", number, path.extension().string()));
+    numbered.replace_extension(path_from_text(fmt::format(".{}", number)) += path.extension());
     if (auto file = create_new_file(numbered); file || !name_is_taken(numbered)) return file;
   }
 }
@@ -98,7 +114,7 @@ void TraceFile::append(std::string text, std::string_view closing) {
 
 void TraceFile::give_up() {
   file_.reset();
-  log_.write(LogLevel::warning, fmt::format("cannot write the trace to {}", path_.string()));
+  log_.write(LogLevel::warning, fmt::format("cannot write the trace to {}", path_text(path_)));
 }
 
 }  // namespace kerf::detail

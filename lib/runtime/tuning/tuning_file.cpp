@@ -7,6 +7,7 @@
 #include "runtime/cache_files.hpp"
 #include "runtime/digest.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/path_text.hpp"
 #include "runtime/programs/embedded.hpp"
 
 namespace kerf::detail {
@@ -116,8 +117,8 @@ std::vector<Profile> TuningFile::load() const {
       profiles.push_back(std::move(entry.profile));
     }
   } catch (const std::exception& error) {
-    log_.write(LogLevel::warning,
-               fmt::format("ignoring {} until it is tuned anew: {}", path_.string(), error.what()));
+    log_.write(LogLevel::warning, fmt::format("ignoring {} until it is tuned anew: {}",
+                                              path_text(path_), error.what()));
   }
   return profiles;
 }
@@ -149,7 +150,7 @@ bool TuningFile::save(const Profile& profile) const {
 
   if (write_cached(path_, entries_text(entries))) return true;
   log_.write(LogLevel::warning,
-             fmt::format("cannot write {}, so the tuning is not saved", path_.string()));
+             fmt::format("cannot write {}, so the tuning is not saved", path_text(path_)));
   return false;
 }
 
