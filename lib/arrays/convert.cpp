@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#if defined(__SSE2__)
+#if defined(__SSE2__) || defined(_M_X64)
 #include <emmintrin.h>
 #endif
 
@@ -20,9 +20,9 @@ std::byte* target_bytes(const MutableView& view) {
 // Staging is limited by the host's memory bandwidth. Non-temporal stores save reading each target
 // cache line, and memcpy uses them only for copies far larger than one thread's share.
 void copy_past_the_cache(std::byte* to, const std::byte* from, std::size_t bytes) {
-#if defined(__SSE2__)
+#if defined(__SSE2__) || defined(_M_X64)
   constexpr std::size_t line = 64;
-  const std::size_t head = std::min(-std::bit_cast<std::uintptr_t>(to) % line, bytes);
+  const std::size_t head = std::min((0 - std::bit_cast<std::uintptr_t>(to)) % line, bytes);
   std::memcpy(to, from, head);
   std::size_t done = head;
   for (; done + line <= bytes; done += line) {
