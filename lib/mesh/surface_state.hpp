@@ -26,8 +26,7 @@ struct SurfaceFacts {
 };
 
 /// What a Surface is behind its handle. Only a Call changes it.
-class SurfaceState {
- public:
+struct SurfaceState {
   explicit SurfaceState(std::shared_ptr<Runtime> context) : runtime(std::move(context)) {}
   SurfaceState(const SurfaceState&) = delete;
   SurfaceState& operator=(const SurfaceState&) = delete;

@@ -98,7 +98,7 @@ std::uint64_t ListWriter::room() const {
   std::uint64_t room = SIZE_MAX;
   for (const Field& field : fields_) {
     if (field.array != nullptr && field.wanted)
-      room = std::min(room, Access::capacity(*field.array));
+      room = std::min<std::uint64_t>(room, Access::capacity(*field.array));
   }
   return room - items_;
 }

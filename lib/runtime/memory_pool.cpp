@@ -152,8 +152,8 @@ Buffer MemoryPool::wrap(QueueSet& queue_set, const void* host, std::uint64_t byt
   auto block = std::make_unique<Block>(Block{&runtime_, &queue_set, BlockKind::wrapped, {}, bytes});
   cl_int status = CL_SUCCESS;
   const cl_mem_flags access = writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
-  block->memory =
-      cl::Buffer(context_, access | CL_MEM_USE_HOST_PTR, bytes, const_cast<void*>(host), &status);
+  block->memory = cl::Buffer(context_, access | CL_MEM_USE_HOST_PTR, std::size_t{bytes},
+                             const_cast<void*>(host), &status);
   check(status, "lending host memory to the device");
   return Buffer(std::move(block));
 }
