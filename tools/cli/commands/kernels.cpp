@@ -8,6 +8,7 @@
 #include "kerf/profile.hpp"
 #include "operations/operation.hpp"
 #include "query.hpp"
+#include "runtime/path_text.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -36,7 +37,7 @@ std::string program_name(const CompiledProgram& program, const std::vector<Compi
 }
 
 void run_kernels(const KernelsFlags& flags) {
-  const std::filesystem::path folder = flags.folder;
+  const std::filesystem::path folder = detail::path_from_text(flags.folder);
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) throw std::runtime_error(flags.folder + ": cannot make a folder: " + error.message());
@@ -47,7 +48,7 @@ void run_kernels(const KernelsFlags& flags) {
   for (const CompiledProgram& program : programs) {
     const std::string name = program_name(program, programs);
     const auto write = [&](const char* extension, const std::string& bytes) {
-      Output output((folder / (name + extension)).string());
+      Output output(detail::path_text(folder / detail::path_from_text(name + extension)));
       output.file().write(bytes);
       output.file().commit();
     };
