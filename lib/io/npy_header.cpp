@@ -130,7 +130,7 @@ class NpyDictionary {
     // They are in the order of NumberType.
     constexpr std::array<std::string_view, 10> codes = {"i1", "u1", "i2", "u2", "i4",
                                                         "u4", "i8", "u8", "f4", "f8"};
-    const auto* const found = std::find(codes.begin(), codes.end(), without_order(type));
+    const auto found = std::find(codes.begin(), codes.end(), without_order(type));
     if (found == codes.end()) return std::nullopt;
     return static_cast<NumberType>(found - codes.begin());
   }

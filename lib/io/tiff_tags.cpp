@@ -38,7 +38,7 @@ std::optional<std::uint16_t> geo_key(const TiffFile& tiff, std::uint16_t key) {
 void refuse_world_file(const TiffFile& tiff, std::filesystem::path path) {
   for (const char* extension : {".tfw", ".TFW", ".tifw", ".tiffw", ".wld"}) {
     std::error_code ignored;
-    if (!exists(path.replace_extension(extension), ignored)) continue;
+    if (!exists(path.replace_extension(path_from_text(extension)), ignored)) continue;
     tiff.fail("the image is placed by the world file " + path_text(path.filename()) +
               "; join the two with 'gdal_translate FILE heights.tif'");
   }

@@ -19,7 +19,7 @@ std::filesystem::path cache_folder(const ContextOptions& options) {
                                         {"LOCALAPPDATA", "kerf"},
                                         {"HOME", ".cache/kerf"}}) {
     const std::filesystem::path base = path_from_text(environment(variable));
-    if (!base.empty()) return base / below;
+    if (!base.empty()) return base / path_from_text(below);
   }
   return {};
 }

@@ -11,6 +11,7 @@
 
 #include "bench/workloads.hpp"
 #include "kerf/io/io.hpp"
+#include "runtime/path_text.hpp"
 
 namespace kerf {
 namespace {
@@ -24,7 +25,7 @@ void write_bytes(io::OutputFile& file, const T& value) {
 
 void write_part(const std::string& path) {
   const workloads::IndexedMesh torus = workloads::torus(250, 211);
-  io::OutputFile file(path);
+  io::OutputFile file(detail::path_from_text(path));
   write_bytes(file, std::array<char, 80>{"kerf's bumpy torus"});
   write_bytes(file, static_cast<std::uint32_t>(torus.triangles.size()));
   for (const Triangle& triangle : torus.triangles) {
@@ -66,7 +67,7 @@ std::vector<double> area_totals(const io::MeshData& mesh) {
 // From one point outside the part's box towards points that are spread evenly over its surface.
 void write_rays(const std::string& part, const std::string& path) {
   constexpr std::size_t count = 20'000;
-  const io::MeshData mesh = io::read_mesh(part);
+  const io::MeshData mesh = io::read_mesh(detail::path_from_text(part));
   const std::vector<double> totals = area_totals(mesh);
   const auto box = io::summarize(mesh).bounds;
   if (!box || !(totals.back() > 0)) throw std::runtime_error(part + " has no surface to aim at");
@@ -84,7 +85,7 @@ void write_rays(const std::string& part, const std::string& path) {
     const double along = workloads::u(0, i, 1);
     directions[i] = point_on(mesh, triangle, across * (1 - along), across * along, origin);
   }
-  io::OutputFile file(path);
+  io::OutputFile file(detail::path_from_text(path));
   io::TableWriter table(file, io::TableFormat::csv,
                         {{"ox"}, {"oy"}, {"oz"}, {"dx"}, {"dy"}, {"dz"}});
   table.append({std::vector<Double3>(count, origin), directions});

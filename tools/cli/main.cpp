@@ -4,6 +4,7 @@
 #include <new>
 
 #include "command.hpp"
+#include "console.hpp"
 #include "kerf/error.hpp"
 
 namespace {
@@ -36,6 +37,7 @@ int main(int argc, char** argv) {
   // A write past the limit of a file's size then fails like any other, with a message.
   std::signal(SIGXFSZ, SIG_IGN);
 #endif
+  kerf::cli::prepare_console();
   try {
     return run_command(argc, argv);
   } catch (const std::bad_alloc&) {

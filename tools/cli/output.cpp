@@ -12,6 +12,7 @@
 
 #include "kerf/error.hpp"
 #include "progress_bar.hpp"
+#include "runtime/path_text.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -55,7 +56,7 @@ bool is_standard_output(const std::string& path) { return path.empty() || path =
 
 io::OutputFile open_output(const std::string& path) {
   if (is_standard_output(path)) return {std::cout, "standard output"};
-  return io::OutputFile(path);
+  return io::OutputFile(detail::path_from_text(path));
 }
 
 }  // namespace
@@ -91,9 +92,9 @@ std::string real_text(double number) {
 void refuse_overwrite(const std::string& output, const std::vector<std::string>& others) {
   namespace fs = std::filesystem;
   std::error_code error;
-  if (is_standard_output(output) || fs::is_other(output, error)) return;
+  if (is_standard_output(output) || fs::is_other(detail::path_from_text(output), error)) return;
   const auto resolved = [&error](const std::string& path) {
-    return fs::weakly_canonical(fs::absolute(path, error), error);
+    return fs::weakly_canonical(fs::absolute(detail::path_from_text(path), error), error);
   };
   const fs::path target = resolved(output);
   for (const std::string& other : others) {
@@ -104,7 +105,7 @@ void refuse_overwrite(const std::string& output, const std::vector<std::string>&
 }
 
 Output::Output(const std::string& path)
-    : file_(open_output(path)), temporary_(file_.temporary_path().string()) {
+    : file_(open_output(path)), temporary_(detail::path_text(file_.temporary_path())) {
   if (temporary_.empty()) return;
   swap_temporary(nullptr, temporary_.c_str());
   for (const int signal : {SIGINT, SIGTERM}) handle_unless_ignored(signal);
@@ -124,7 +125,7 @@ Option table_option(std::string& path) {
           [&path](const std::string& text) {
             set_text(path)(text);
             try {
-              io::table_format(path);
+              io::table_format(detail::path_from_text(path));
             } catch (const Error& error) {
               throw UsageError(error.what());
             }
@@ -134,7 +135,7 @@ Option table_option(std::string& path) {
 TableOutput::TableOutput(const std::string& path, std::vector<io::Column> columns)
     : to_standard_output_(is_standard_output(path)),
       output_(path),
-      writer_(output_.file(), io::table_format(path), std::move(columns)) {}
+      writer_(output_.file(), io::table_format(detail::path_from_text(path)), std::move(columns)) {}
 
 void TableOutput::append(const std::vector<View>& fields) {
   if (to_standard_output_) ProgressBar::yield_to_output();

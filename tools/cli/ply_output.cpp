@@ -8,6 +8,7 @@
 
 #include "corners.hpp"
 #include "kerf/error.hpp"
+#include "runtime/path_text.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -69,7 +70,7 @@ class PlyWriter {
 }  // namespace
 
 bool has_extension(const std::string& path, const std::string& extension) {
-  std::string found = std::filesystem::path(path).extension().string();
+  std::string found = detail::path_text(detail::path_from_text(path).extension());
   for (char& c : found) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
   return found == extension;
 }

@@ -4,20 +4,15 @@
 #include <iostream>
 #include <utility>
 
+#include "console.hpp"
 #include "output.hpp"
-
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
 
 namespace kerf::cli {
 namespace {
 
 /// The program has one standard error.
 struct Terminal {
-  bool available = isatty(2) != 0;
+  bool available = is_terminal(2);
   std::size_t drawn = 0;  ///< Characters on the current line.
 };
 
@@ -85,7 +80,7 @@ void ProgressBar::erase() {
 }
 
 void ProgressBar::yield_to_output() {
-  if (!terminal().available || isatty(1) == 0) return;
+  if (!terminal().available || !is_terminal(1)) return;
   erase();
   terminal().available = false;
 }

@@ -5,6 +5,7 @@
 #include "output.hpp"
 #include "ply_output.hpp"
 #include "query.hpp"
+#include "runtime/path_text.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -83,7 +84,7 @@ void add_surface_options(Command& command, SurfaceFlags& flags) {
 }
 
 void check_surface_flags(const SurfaceFlags& flags) {
-  if (io::is_height_map(flags.path)) {
+  if (io::is_height_map(detail::path_from_text(flags.path))) {
     if (flags.weld) throw UsageError("--weld is for a mesh, which " + flags.path + " is not");
     if (flags.options.precision == Precision::float64) {
       throw UsageError("--precision double is for a mesh, which " + flags.path + " is not");
@@ -97,7 +98,7 @@ void check_surface_flags(const SurfaceFlags& flags) {
 }
 
 io::MeshData read_mesh_file(const MeshFlags& flags) {
-  io::MeshData mesh = io::read_mesh(flags.path);
+  io::MeshData mesh = io::read_mesh(detail::path_from_text(flags.path));
   if (mesh.triangle_count() == 0) report(flags.path + " has no triangles");
   if (!flags.weld) return mesh;
   const io::WeldResult welded = io::weld(mesh, flags.welding);
@@ -109,8 +110,8 @@ io::MeshData read_mesh_file(const MeshFlags& flags) {
 }
 
 io::HeightMap read_height_map_file(const SurfaceFlags& flags) {
-  io::HeightMap map =
-      io::read_height_map(flags.path, {flags.height_scale.value_or(1)}, flags.holes);
+  io::HeightMap map = io::read_height_map(detail::path_from_text(flags.path),
+                                          {flags.height_scale.value_or(1)}, flags.holes);
   if (has_extension(flags.path, ".npy") && map.grid.columns <= 3 && map.grid.rows > 10) {
     report(flags.path + " looks like a list of points, but is read as a height map of " +
            counted(map.grid.rows, "row") + " and " + counted(map.grid.columns, "column"));
@@ -134,7 +135,8 @@ Mesh load_mesh(const Context& context, const MeshFlags& flags, const io::MeshDat
 }
 
 std::unique_ptr<Surface> load_surface(const Context& context, const SurfaceFlags& flags) {
-  if (!io::is_height_map(flags.path)) return std::make_unique<Mesh>(load_mesh(context, flags));
+  if (!io::is_height_map(detail::path_from_text(flags.path)))
+    return std::make_unique<Mesh>(load_mesh(context, flags));
   const io::HeightMap map = read_height_map_file(flags);
   auto field = std::make_unique<HeightField>(context, map.heights, map.grid,
                                              HeightFieldOptions{flags.options.local_origin});

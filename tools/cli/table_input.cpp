@@ -6,6 +6,7 @@
 
 #include "kerf/error.hpp"
 #include "output.hpp"
+#include "runtime/path_text.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -46,7 +47,7 @@ void check_columns_have_file(const TableFlags& flags, const std::string& file_fl
 
 TableInput::TableInput(const TableFlags& flags, io::TableKind kind)
     : flags_(flags), reader_(naming_columns_flag(flags, [&] {
-        return io::TableReader(flags.path, kind, flags.options);
+        return io::TableReader(detail::path_from_text(flags.path), kind, flags.options);
       })) {}
 
 io::Rows TableInput::read(std::size_t most) {

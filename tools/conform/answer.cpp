@@ -1,13 +1,13 @@
 #include "conform/answer.hpp"
 
-#include <xxhash.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <charconv>
 #include <cmath>
 #include <stdexcept>
+
+#include "runtime/digest.hpp"
 
 namespace kerf::conform {
 namespace {
@@ -92,7 +92,8 @@ std::uint64_t digest_of(const Answer& answer, std::uint64_t digest) {
       for (const double number : row) words.push_back(canonical_bits(number));
     }
   }
-  return XXH64(words.data(), words.size() * sizeof(words[0]), digest);
+  return detail::digest_bytes(
+      {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(words[0])}, digest);
 }
 
 }  // namespace kerf::conform

@@ -29,8 +29,13 @@ inline int clz(Int64 bits) { return std::countl_zero(static_cast<std::uint64_t>(
 inline float fmin(float a, float b) { return std::isnan(a) ? b : std::min(a, b); }
 inline float fmax(float a, float b) { return std::isnan(a) ? b : std::max(a, b); }
 
-#define INLINE inline __attribute__((always_inline))
-#define OUT_OF_LINE inline __attribute__((noinline))
+#ifdef _MSC_VER
+#define INLINE __forceinline
+#define OUT_OF_LINE inline __declspec(noinline)
+#else
+#define INLINE [[gnu::always_inline]] inline
+#define OUT_OF_LINE [[gnu::noinline]] inline
+#endif
 #define ROLLED
 #define CORRECTLY_ROUNDED 1
 #include "geometry/closest_point.h"

@@ -9,6 +9,7 @@
 #include "bench/parallel.hpp"
 #include "bench/ray_checks.hpp"
 #include "kerf/io/mesh_data.hpp"
+#include "runtime/path_text.hpp"
 
 namespace kerf::bench {
 namespace {
@@ -18,7 +19,7 @@ constexpr const char* cad_folder = "/usr/share/opencascade/data/stl/";
 // A part as a soup, within the ball of radius 1 about zero.
 struct CadPart {
   explicit CadPart(const std::string& file) {
-    const io::MeshData data = io::read_mesh(cad_folder + file);
+    const io::MeshData data = io::read_mesh(detail::path_from_text(cad_folder + file));
     const io::MeshSummary::Bounds box = io::summarize(data).bounds.value();
     const double diameter =
         std::hypot(box.max[0] - box.min[0], box.max[1] - box.min[1], box.max[2] - box.min[2]);
@@ -113,7 +114,8 @@ void cad(Bench& bench) {
   Lazy<CadPart> bearing([] { return CadPart("bearing.stl"); });
   const auto add_row = [&](const std::string& name, const auto& copies) {
     bench.row(name, [&](Row& row) {
-      if (!std::filesystem::exists(cad_folder)) return row.skip("occt-misc is not installed");
+      if (!std::filesystem::exists(detail::path_from_text(cad_folder)))
+        return row.skip("occt-misc is not installed");
       time_copies(bench, row, copies());
     });
   };

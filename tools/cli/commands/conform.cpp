@@ -11,6 +11,7 @@
 #include "conform/process.hpp"
 #include "conform/worker.hpp"
 #include "output.hpp"
+#include "runtime/path_text.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -96,7 +97,7 @@ conform::Report check_devices(const ConformArguments& arguments) {
 conform::Report read_reports(const std::vector<std::string>& paths) {
   conform::Report all;
   for (const std::string& path : paths) {
-    std::ifstream file(path, std::ios::binary);
+    std::ifstream file(detail::path_from_text(path), std::ios::binary);
     std::ostringstream text;
     if (!(text << file.rdbuf())) throw std::runtime_error("cannot read a report from " + path);
     try {

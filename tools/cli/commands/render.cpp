@@ -8,6 +8,7 @@
 #include "picture/painter.hpp"
 #include "ply_output.hpp"
 #include "query.hpp"
+#include "runtime/path_text.hpp"
 #include "surface_file.hpp"
 #include "walls.hpp"
 
@@ -126,7 +127,7 @@ struct Style {
 void check_render_flags(const RenderFlags& flags) {
   check_surface_flags(flags.surface);
   const bool walls = flags.color == "thickness";
-  if (walls && io::is_height_map(flags.surface.path)) {
+  if (walls && io::is_height_map(detail::path_from_text(flags.surface.path))) {
     throw UsageError("a height map has no walls, so --color thickness needs a mesh");
   }
   if (!walls && (flags.cone.angle || flags.cone.rays)) {
@@ -165,7 +166,7 @@ io::HeightMap read_drawable_map(const SurfaceFlags& flags) {
 void run_render(const RenderFlags& flags) {
   check_render_flags(flags);
   const ThicknessOptions cone = flags.cone.options();
-  const bool terrain = io::is_height_map(flags.surface.path);
+  const bool terrain = io::is_height_map(detail::path_from_text(flags.surface.path));
   const io::HeightMap map = terrain ? read_drawable_map(flags.surface) : io::HeightMap{};
   const io::MeshData data = terrain ? io::MeshData{} : read_mesh_file(flags.surface);
   Output output(flags.output);
