@@ -8,6 +8,7 @@ list(TRANSFORM version REPLACE "^.* " "")
 list(JOIN version . version)
 project(kerf VERSION ${version} DESCRIPTION "Geometry queries on OpenCL" LANGUAGES CXX)
 
+option(KERF_STATIC "Build static libraries in place of shared ones" OFF)
 option(KERF_BUILD_TOOLS "Build the kerf command" ${PROJECT_IS_TOP_LEVEL})
 option(KERF_INSTALL "Add kerf's install rules" ${PROJECT_IS_TOP_LEVEL})
 option(KERF_BUILD_TESTS "Build the tests and the manual's examples" OFF)
@@ -25,9 +26,15 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 24 CACHE STRING "The sources in a batch, or 0 for all")
 endif()
 
+# Windows looks for a program's DLLs in its folder.
+if(WIN32 AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_RUNTIME_OUTPUT_DIRECTORY)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+endif()
+
 include(GNUInstallDirs)
 include(tools/cmake/target_defaults.cmake)
 include(tools/cmake/embed_kernels.cmake)
+include(tools/cmake/find_c_library.cmake)
 
 add_subdirectory(lib)
 if(KERF_BUILD_TOOLS OR KERF_BUILD_TESTS)

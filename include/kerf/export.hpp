@@ -3,7 +3,9 @@
 #include "kerf/version.h"
 
 // KERF_API marks what the shared library exports; every other symbol is hidden.
-#if defined(_WIN32)
+#if defined(KERF_STATIC)
+#define KERF_API
+#elif defined(_WIN32)
 #if defined(KERF_BUILDING)
 #define KERF_API __declspec(dllexport)
 #else

@@ -3,9 +3,10 @@ find_package(nlohmann_json REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(gltf|png_|three_mf|tiff_)[^/]*\\.cpp$")
-add_library(kerf_io SHARED ${sources})
+add_library(kerf_io ${kerf_library_type} ${sources})
 add_library(kerf::io ALIAS kerf_io)
 kerf_target_defaults(kerf_io)
+kerf_use_exact_fma(kerf_io)
 target_include_directories(kerf_io PRIVATE ..)
 target_compile_definitions(kerf_io PRIVATE KERF_IO_BUILDING)
 target_link_libraries(kerf_io PUBLIC kerf::kerf PRIVATE Threads::Threads
@@ -32,18 +33,6 @@ function(kerf_optional_format name libraries)
     message(WARNING "kerf will not read ${name}, and the tests of that format will fail")
   else()
     message(STATUS "kerf will not read ${name}")
-  endif()
-endfunction()
-
-# Makes the target kerf_NAME of a library for which Debian has no CMake package that works alone.
-function(kerf_find_c_library name header)
-  find_path(KERF_${name}_INCLUDE_DIR ${header})
-  find_library(KERF_${name}_LIBRARY NAMES ${name} lib${name})
-  if(KERF_${name}_INCLUDE_DIR AND KERF_${name}_LIBRARY)
-    add_library(kerf_${name} UNKNOWN IMPORTED)
-    set_target_properties(kerf_${name} PROPERTIES
-      IMPORTED_LOCATION "${KERF_${name}_LIBRARY}"
-      INTERFACE_INCLUDE_DIRECTORIES "${KERF_${name}_INCLUDE_DIR}")
   endif()
 endfunction()
 

@@ -22,7 +22,8 @@ if(KERF_BUILD_TOOLS)
     PRIVATE kerf::io benchmark::benchmark nlohmann_json::nlohmann_json spdlog::spdlog)
 
   add_executable(kerf_demo_input demo_input.cpp)
-  kerf_target_defaults(kerf_demo_input)
+  kerf_program_defaults(kerf_demo_input)
+  target_include_directories(kerf_demo_input PRIVATE "${PROJECT_SOURCE_DIR}/lib")
   target_link_libraries(kerf_demo_input PRIVATE kerf::io kerf_workloads)
   set_target_properties(kerf_demo_input PROPERTIES OUTPUT_NAME kerf-demo-input)
 

@@ -7,15 +7,21 @@ include(picture/font.cmake)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/picture/lettering[.]cpp$")
 add_executable(kerf_cli ${sources})
-kerf_target_defaults(kerf_cli)
+kerf_program_defaults(kerf_cli)
+kerf_sources_with_windows_h(console.cpp)
 target_include_directories(kerf_cli PRIVATE . "${PROJECT_SOURCE_DIR}/lib")
 target_link_libraries(kerf_cli PRIVATE kerf::kerf kerf::io CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_link_libraries(kerf_cli PRIVATE FastFloat::fast_float PNG::PNG kerf_bench kerf_conform kerf_lettering)
 set_target_properties(kerf_cli PROPERTIES
   OUTPUT_NAME kerf
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+if(MSVC)
+  # The linker's kerf.pdb and kerf.ilk are those of kerf.dll, in the same folder.
+  set_target_properties(kerf_cli PROPERTIES PDB_NAME kerf-command)
+  target_link_options(kerf_cli PRIVATE /INCREMENTAL:NO)
+endif()
 
 # Parsing arguments takes no time, and optimising CLI11 and nlohmann takes much.
-if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+if(NOT MSVC)
   set_source_files_properties(parser.cpp json.cpp PROPERTIES COMPILE_OPTIONS "-O0;-U_FORTIFY_SOURCE")
 endif()

@@ -4,16 +4,21 @@
 
 if(CMAKE_SCRIPT_MODE_FILE)
   file(GLOB_RECURSE names RELATIVE "${FOLDER}" "${FOLDER}/*.cl" "${FOLDER}/*.h")
+  set(arrays "")
   set(rows "")
+  set(number 0)
+  # Arrays of characters, since MSVC limits the length of a string literal.
   foreach(name IN LISTS names)
     file(READ "${FOLDER}/${name}" hex HEX)
-    string(REGEX REPLACE "(..)" "\\\\x\\1" text "${hex}")
-    string(APPEND rows "      {\"${name}\", \"${text}\"},\n")
+    string(REGEX REPLACE "(..)" "'\\\\x\\1'," text "${hex}")
+    math(EXPR number "${number} + 1")
+    string(APPEND arrays "  static constexpr char text_${number}[] = {${text}0};\n")
+    string(APPEND rows "      {\"${name}\", {text_${number}, sizeof text_${number} - 1}},\n")
   endforeach()
   file(WRITE "${OUTPUT}" "#include \"runtime/programs/embedded.hpp\"
 
 std::span<const kerf::detail::EmbeddedFile> kerf::detail::embedded_files() {
-  static constexpr EmbeddedFile files[] = {
+${arrays}  static constexpr EmbeddedFile files[] = {
 ${rows}  };
   return files;
 }

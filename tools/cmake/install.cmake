@@ -20,7 +20,8 @@ if(KERF_BUILD_TOOLS)
 
   # The command holds a copy of a font, whose licence asks for its notice to go with every copy.
   if(KERF_FONT MATCHES "/DejaVuSans[.]ttf$")
-    find_file(KERF_FONT_LICENSE NAMES fonts-dejavu-core/copyright PATHS /usr/share/doc NO_CACHE)
+    find_file(KERF_FONT_LICENSE NAMES fonts-dejavu-core/copyright PATHS /usr/share/doc NO_CACHE
+      NO_CMAKE_FIND_ROOT_PATH)
   endif()
   if(KERF_FONT_LICENSE)
     install(FILES "${KERF_FONT_LICENSE}" TYPE DOC RENAME LICENSE.font)
@@ -29,14 +30,21 @@ if(KERF_BUILD_TOOLS)
   endif()
 endif()
 
-# The libraries are shared and their headers include no other library's, so the exported targets
-# are the whole package: a user needs no development files of OpenCL or spdlog.
+# The headers include no other library's, so a user of the shared libraries needs no development
+# files of OpenCL or spdlog.
 set(generated "${PROJECT_BINARY_DIR}/package")
 set(cmake_folder "${CMAKE_INSTALL_LIBDIR}/cmake/kerf")
+foreach(variable find_dependencies pc_cflags pc_libs pc_requires pc_io_requires)
+  set(${variable} "")
+endforeach()
+if(KERF_STATIC)
+  include(tools/cmake/static_dependencies.cmake)
+endif()
+configure_file(tools/cmake/kerf-config.cmake.in "${generated}/kerf-config.cmake" @ONLY)
 install(EXPORT kerf NAMESPACE kerf:: FILE kerf-targets.cmake DESTINATION "${cmake_folder}")
 write_basic_package_version_file("${generated}/kerf-config-version.cmake"
   COMPATIBILITY SameMajorVersion)
-install(FILES tools/cmake/kerf-config.cmake "${generated}/kerf-config-version.cmake"
+install(FILES "${generated}/kerf-config.cmake" "${generated}/kerf-config-version.cmake"
   DESTINATION "${cmake_folder}")
 
 file(RELATIVE_PATH lib_to_include "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")

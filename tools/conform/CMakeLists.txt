@@ -3,7 +3,7 @@
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(KERF_CONFORM REQUIRED IMPORTED_TARGET libuv libxxhash)
+pkg_check_modules(KERF_CONFORM REQUIRED IMPORTED_TARGET libuv)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(kerf_conform STATIC ${sources})
@@ -11,7 +11,11 @@ kerf_target_defaults(kerf_conform)
 target_link_libraries(kerf_conform PUBLIC kerf_workloads
   PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::KERF_CONFORM)
 target_include_directories(kerf_conform PRIVATE "${PROJECT_SOURCE_DIR}/lib")
+target_include_directories(kerf_conform SYSTEM PRIVATE "${KERF_XXHASH_INCLUDE_DIR}")
 
 # The plain loop runs the kernels' own triangle test.
 target_include_directories(kerf_conform PRIVATE "${PROJECT_SOURCE_DIR}/cl")
-set_source_files_properties(plain_loop.cpp PROPERTIES COMPILE_OPTIONS -O2)
+if(NOT MSVC)
+  set_source_files_properties(plain_loop.cpp PROPERTIES COMPILE_OPTIONS -O2)
+endif()
+kerf_sources_with_windows_h(process.cpp)

@@ -5,7 +5,7 @@ find_package(TBB REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(kerf_peers ${sources})
-kerf_target_defaults(kerf_peers)
+kerf_program_defaults(kerf_peers)
 target_compile_definitions(kerf_peers PRIVATE KERF_EMBREE_MAJOR=${embree_VERSION_MAJOR})
 target_link_libraries(kerf_peers PRIVATE kerf_bench CLI11::CLI11 embree nanoflann::nanoflann TBB::tbb)
 set_target_properties(kerf_peers PROPERTIES

@@ -19,7 +19,7 @@ endif()
 
 find_package(pugixml REQUIRED)
 find_path(KERF_STB_INCLUDE_DIR stb_truetype.h PATH_SUFFIXES stb REQUIRED)
-find_file(KERF_FONT DejaVuSans.ttf PATHS /usr/share/fonts
+find_file(KERF_FONT DejaVuSans.ttf PATHS /usr/share/fonts NO_CMAKE_FIND_ROOT_PATH
   PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts dejavu truetype TTF
   DOC "The TrueType font that the kerf command embeds for the text in pictures")
 if(NOT EXISTS "${KERF_FONT}")
