@@ -27,6 +27,15 @@ target_link_libraries(outside PRIVATE kerf::kerf kerf::io)
 add_executable(plain plain.c)
 target_link_libraries(plain PRIVATE kerf::kerf)
 
+add_executable(operations operations.cpp)
+target_link_libraries(operations PRIVATE kerf::kerf)
+
+if(WIN32)
+  add_executable(code_page code_page.cpp)
+  target_link_libraries(code_page PRIVATE kerf::kerf kerf::io)
+  return()
+endif()
+
 add_library(plugin MODULE plain.c)
 target_compile_definitions(plugin PRIVATE PLUGIN)
 target_link_libraries(plugin PRIVATE kerf::kerf)
