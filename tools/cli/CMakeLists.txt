@@ -11,7 +11,8 @@ kerf_program_defaults(kerf_cli)
 kerf_sources_with_windows_h(console.cpp)
 target_include_directories(kerf_cli PRIVATE . "${PROJECT_SOURCE_DIR}/lib")
 target_link_libraries(kerf_cli PRIVATE kerf::kerf kerf::io CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_link_libraries(kerf_cli PRIVATE FastFloat::fast_float PNG::PNG kerf_bench kerf_conform kerf_lettering)
+target_link_libraries(kerf_cli PRIVATE PNG::PNG kerf_bench kerf_conform kerf_lettering)
+target_link_libraries(kerf_cli PRIVATE FastFloat::fast_float)
 set_target_properties(kerf_cli PROPERTIES
   OUTPUT_NAME kerf
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
