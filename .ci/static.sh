@@ -14,11 +14,7 @@ stage_static() (
   quietly cmake --install "$work/build" --prefix "$work/first prefix"
   mv "$work/first prefix" "$prefix"
   if find "$prefix" -name '*.so*' | grep .; then die "no shared library should be installed"; fi
-
-  # The linker would take one library's inline function for the other's of the same name.
-  if grep -r '^namespace kerf::detail {' lib/io --exclude=row_source.hpp; then
-    die "the private names of kerf::io belong in kerf::detail::inline formats"
-  fi
+  expect_distinct_names "$prefix"/lib/libkerf{,_io}.a
 
   quietly cmake -S test/install -B "$work/hosts" -G Ninja -DCMAKE_PREFIX_PATH="$prefix;$conda"
   quietly cmake --build "$work/hosts" --parallel "$(job_count)"
@@ -45,4 +41,19 @@ expect_every_operation() {
   diff <(grep -rhzoP "$name" lib/operations | tr '\0' '\n' | sort) \
     <("$1" | sed 's/.*the names are //; s/, few_rays$//; s/, /\n/g' | sort) ||
     die "the registered operations (<) should be those that a program gets (>)"
+}
+
+# The names in kerf::detail that the symbols of the archive $1 hold.
+private_names_in() {
+  nm --defined-only --demangle "$1" | grep -oP 'kerf::detail::\K\w+' | sort -u
+}
+
+# A linker takes one archive's inline function for the other's of the same name, and says nothing.
+# So a name that both have must come from a header that both include.
+expect_distinct_names() {
+  local name
+  for name in $(comm -12 <(private_names_in "$1") <(private_names_in "$2")); do
+    grep -rhw "$name" include lib/runtime/path_text.hpp | grep -v '^ *//' >/dev/null ||
+      die "both libraries define kerf::detail::$name"
+  done
 }

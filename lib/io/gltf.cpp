@@ -27,16 +27,16 @@ class GltfSceneBuilder {
   explicit GltfSceneBuilder(std::shared_ptr<GltfSource> source)
       : source_(std::move(source)), model_(source_->model) {}
 
-  Scene build() {
+  FileScene build() {
     scene_.unit = "meter";
     // The default scene, or the first, or else every node without a parent.
     if (model_["scenes"]) {
       const GltfValue json =
           model_.item("scenes", model_["scene"].reference().value_or(0), "scene");
-      scene_.nodes[Scene::root].name = json["name"].label();
-      adopt_all(Scene::root, json["nodes"]);
+      scene_.nodes[FileScene::root].name = json["name"].label();
+      adopt_all(FileScene::root, json["nodes"]);
     } else {
-      for (const std::size_t node : source_->pose.roots()) adopt(Scene::root, node);
+      for (const std::size_t node : source_->pose.roots()) adopt(FileScene::root, node);
     }
     while (!undescribed_.empty()) {
       const std::size_t node = undescribed_.back();
@@ -119,7 +119,7 @@ class GltfSceneBuilder {
 
   std::shared_ptr<GltfSource> source_;
   const GltfModel& model_;
-  Scene scene_;
+  FileScene scene_;
   // From the file's numbers to those in the scene.
   std::map<std::size_t, std::size_t> place_of_node_;
   std::map<std::size_t, std::size_t> place_of_mesh_;
@@ -128,7 +128,7 @@ class GltfSceneBuilder {
 
 }  // namespace
 
-Scene read_gltf_scene(InputFile& file, const std::filesystem::path& folder) {
+FileScene read_gltf_scene(InputFile& file, const std::filesystem::path& folder) {
   return GltfSceneBuilder(std::make_shared<GltfSource>(file, folder)).build();
 }
 

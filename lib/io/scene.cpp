@@ -20,14 +20,14 @@ constexpr std::uint64_t most_placed = most_soup_triangles;
 
 class SceneFlattener {
  public:
-  SceneFlattener(const Scene& scene, const InputFile& file)
+  SceneFlattener(const FileScene& scene, const InputFile& file)
       : nodes_(scene.nodes), file_(file), totals_(nodes_.size()), uses_(nodes_.size()) {}
 
   io::MeshData run() {
-    const Totals all = count(Scene::root, 0);
+    const Totals all = count(FileScene::root, 0);
     coordinates_.reserve(3 * all.vertices);
     mesh_.triangles.reserve(all.triangles);
-    place(Scene::root, unmoved);
+    place(FileScene::root, unmoved);
     faces_.finish();
     mesh_.vertices = io::Rows(std::move(coordinates_), 3);
     return std::move(mesh_);
@@ -151,7 +151,7 @@ bool is_mirror(const Placement& placement) {
   return determinant < 0;
 }
 
-io::MeshData flatten_scene(const Scene& scene, const InputFile& file) {
+io::MeshData flatten_scene(const FileScene& scene, const InputFile& file) {
   io::MeshData mesh = SceneFlattener(scene, file).run();
   mesh.unit = scene.unit;
   return mesh;

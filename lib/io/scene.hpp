@@ -46,7 +46,7 @@ struct SceneNode {
 };
 
 /// Each path from the root to a node with triangles is an instance.
-struct Scene {
+struct FileScene {
   static constexpr std::size_t root = 0;
 
   std::vector<SceneNode> nodes = std::vector<SceneNode>(1);
@@ -54,13 +54,13 @@ struct Scene {
 };
 
 /// Only in a build with KERF_HAS_GLTF. `file` outlives the scene.
-Scene read_gltf_scene(InputFile& file, const std::filesystem::path& folder);
+FileScene read_gltf_scene(InputFile& file, const std::filesystem::path& folder);
 
 /// Only in a build with KERF_HAS_3MF.
-Scene read_3mf_scene(InputFile& file);
+FileScene read_3mf_scene(InputFile& file);
 
 /// One mesh of all instances, depth first. Mirrored parts keep facing outwards. A scene that
 /// contains itself or is beyond the limits is refused in the name of `file`.
-io::MeshData flatten_scene(const Scene& scene, const InputFile& file);
+io::MeshData flatten_scene(const FileScene& scene, const InputFile& file);
 
 }  // namespace kerf::detail

@@ -35,13 +35,13 @@ class ThreeMfSceneBuilder {
  public:
   explicit ThreeMfSceneBuilder(InputFile& file) : file_(file), package_(file) {}
 
-  Scene build() {
+  FileScene build() {
     const std::string name = root_model_of(package_);
     root_ = &(models_[ThreeMfPackage::key_of(name)] = read_3mf_model(package_, name));
     read_slicer_settings(package_, *root_);
     scene_.unit = root_->unit.value_or("millimeter");
     if (root_->items.empty()) file_.fail("it has no build item, so nothing in it is placed");
-    adopt(Scene::root, *root_, root_->items);
+    adopt(FileScene::root, *root_, root_->items);
     while (!undescribed_.empty()) {
       const Reached next = undescribed_.back();
       undescribed_.pop_back();
@@ -125,17 +125,17 @@ class ThreeMfSceneBuilder {
   ThreeMfPackage package_;
   std::map<std::string, ThreeMfModel> models_;
   ThreeMfModel* root_ = nullptr;
-  Scene scene_;
+  FileScene scene_;
   std::map<const ThreeMfObject*, std::size_t> nodes_;
   std::vector<Reached> undescribed_;
 };
 
 }  // namespace
 
-Scene read_3mf_scene(InputFile& file) { return ThreeMfSceneBuilder(file).build(); }
+FileScene read_3mf_scene(InputFile& file) { return ThreeMfSceneBuilder(file).build(); }
 
 io::MeshData read_3mf(InputFile file) {
-  const Scene scene = read_3mf_scene(file);
+  const FileScene scene = read_3mf_scene(file);
   return flatten_scene(scene, file);
 }
 
