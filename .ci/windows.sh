@@ -54,8 +54,9 @@ check_windows_command() {
   grep -q compiling cold.log || die "the first run should compile: $(<cold.log)"
   if grep compiling warm.log; then die "the second run should find its programs in the cache"; fi
 
+  # At full size, whose kernels the conform stage leaves in the cache of PoCL.
   step "Conformance"
-  on_windows "$kerf" conform --small --device 'Portable Computing Language'
+  on_windows "$kerf" conform --device 'Portable Computing Language'
 }
 
 # The programs of test/install, against an installed copy.
