@@ -59,6 +59,7 @@ function(kerf_public_tests name)
 endfunction()
 
 add_subdirectory(c)
+add_subdirectory(guest)
 add_subdirectory(host)
 add_subdirectory(io)
 if(KERF_BUILD_TOOLS)

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "kerf/export.hpp"
+#include "kerf/pending.hpp"
 #include "kerf/progress.hpp"
 
 namespace kerf {
@@ -42,7 +43,7 @@ struct DeviceInfo {
   bool correctly_rounded = false;
 };
 
-/// Every usable OpenCL device, in the drivers' order. Empty where OpenCL has no platform.
+/// Every usable OpenCL device, in the drivers' order. Empty without OpenCL or a platform.
 KERF_API std::vector<DeviceInfo> devices();
 
 enum class LogLevel { debug, info, warning, off };
@@ -99,7 +100,8 @@ struct Usage {
 };
 
 /// One device, with its compiled kernels and its memory. Copies refer to the same context, and
-/// objects made from it keep it alive. Calls from several threads run one at a time.
+/// objects made from it keep it alive. Calls from several threads run one at a time, except that a
+/// short one, such as a pick, runs between the launches of a long one.
 class KERF_API Context {
  public:
   Context();
@@ -107,6 +109,15 @@ class KERF_API Context {
 
   [[nodiscard]] const DeviceInfo& device() const noexcept;
   [[nodiscard]] Usage usage() const;
+
+  /// Compiles on a thread of its own all the programs that these operations may need, in their
+  /// order, and keeps them in the context and the cache. The names are those of tune(), such as
+  /// "closest_hits"; none means all. Other calls go on meanwhile.
+  Pending precompile(const std::vector<std::string>& operations = {}) const;
+
+  /// Lets short calls go ahead of earlier asynchronous queries, though not of updates. You must
+  /// then wait for a query's Pending before you use its results or change its inputs.
+  void allow_overtaking(bool allowed = true);
 
   /// Gives pooled memory back to the driver and the system.
   void trim();

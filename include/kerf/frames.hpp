@@ -17,8 +17,8 @@ namespace detail {
 struct TopologyState;
 }
 
-/// Triangles and their texture coordinates. Reals are floats or doubles; indices are 32-bit or
-/// 64-bit integers of width 3.
+/// Triangles and their texture coordinates. Reals are floats or doubles; indices are integers of
+/// 16 to 64 bits, of width 3.
 struct FrameInput {
   View positions;  ///< Of width 3.
   View uvs{};      ///< Of width 2. Empty: there are none.

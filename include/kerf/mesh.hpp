@@ -35,7 +35,7 @@ struct MeshOptions {
 
 /// Triangles, copied to the device, with a tree over them.
 ///
-/// Vertices are floats or doubles of width 3; triangles are 32-bit or 64-bit integers of width 3.
+/// Vertices are floats or doubles of width 3; triangles are integers of 16 to 64 bits, of width 3.
 /// A call that is refused for its arguments leaves the mesh as it was.
 ///
 /// A mesh that does not fit on the device is out of core: it is kept on the host, and every query

@@ -70,8 +70,8 @@ struct KernelChoice {
 /// Overrides kerf's choice for the later calls of a context, to test or time the other kernels.
 KERF_API void choose_kernels(Context& context, const KernelChoice& choice);
 
-/// Whether the later calls of a context keep to plain OpenCL, which is what other vendors' devices
-/// get. Otherwise kerf uses inline PTX on NVIDIA's, unless $KERF_PORTABLE is 1.
+/// Whether the later calls of a context keep to plain OpenCL C 1.2. Otherwise kerf uses inline PTX
+/// on NVIDIA's GPUs and votes on those that can, unless $KERF_PORTABLE is 1.
 KERF_API void choose_portable_kernels(Context& context, bool portable = true);
 
 }  // namespace kerf

@@ -18,7 +18,7 @@ struct Access;
 class Buffer;
 }  // namespace detail
 
-enum class Scalar { int8, uint8, int32, uint32, int64, uint64, float32, float64 };
+enum class Scalar { int8, uint8, int32, uint32, int64, uint64, float32, float64, int16, uint16 };
 
 namespace detail {
 constexpr std::size_t scalar_size(Scalar scalar) {
@@ -26,6 +26,9 @@ constexpr std::size_t scalar_size(Scalar scalar) {
     case Scalar::int8:
     case Scalar::uint8:
       return 1;
+    case Scalar::int16:
+    case Scalar::uint16:
+      return 2;
     case Scalar::int32:
     case Scalar::uint32:
     case Scalar::float32:
@@ -48,9 +51,10 @@ struct Layout<T, std::enable_if_t<std::is_same_v<T, float> || std::is_same_v<T, 
 };
 
 template <class T>
-struct Layout<T, std::enable_if_t<std::is_integral_v<T> && sizeof(T) != 2>> {
+struct Layout<T, std::enable_if_t<std::is_integral_v<T>>> {
   static constexpr Scalar scalar =
       sizeof(T) == 1   ? (std::is_signed_v<T> ? Scalar::int8 : Scalar::uint8)
+      : sizeof(T) == 2 ? (std::is_signed_v<T> ? Scalar::int16 : Scalar::uint16)
       : sizeof(T) == 4 ? (std::is_signed_v<T> ? Scalar::int32 : Scalar::uint32)
                        : (std::is_signed_v<T> ? Scalar::int64 : Scalar::uint64);
   static constexpr std::size_t width = 1;

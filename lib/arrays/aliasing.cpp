@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <utility>
 
 #include "arrays/views.hpp"
 
@@ -37,6 +38,10 @@ bool aliases(const View& input, const Fields& results, std::size_t most_written)
     const ByteRange written = byte_range(array, items);
     return read.space == written.space && read.begin < written.end && written.begin < read.end;
   });
+}
+
+SafeInputs::SafeInputs(Runtime& runtime, Fields results) : results_(std::move(results)) {
+  wait_for_earlier_calls(runtime, "a query", Overtaking::allowed);
 }
 
 View SafeInputs::operator()(const View& input) {

@@ -20,10 +20,9 @@ bool aliases(const View& input, const Fields& results,
 /// Keeps copies of the inputs that alias a query's results. Use it outside of any Call.
 class SafeInputs {
  public:
-  /// Waits for asynchronous calls, which may still be filling the same results.
-  SafeInputs(Runtime& runtime, Fields results) : results_(std::move(results)) {
-    wait_for_earlier_calls(runtime, "a query");
-  }
+  /// Waits for asynchronous calls, which may still be filling the same results. A caller who allows
+  /// overtaking has waited for such a query already.
+  SafeInputs(Runtime& runtime, Fields results);
 
   /// `input` itself, or a copy on the host that lives as long as this object.
   [[nodiscard]] View operator()(const View& input);

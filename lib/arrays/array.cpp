@@ -64,8 +64,10 @@ void UntypedArray::resize(std::size_t count) {
     if (memory_ == Memory::host) {
       detail::Access::grow(nullptr, *this, count);
     } else {
-      detail::run_call(*runtime_, "resize",
-                       [&](detail::Call& call) { detail::Access::grow(&call, *this, count); });
+      const std::size_t few = detail::short_call_bytes / width_ / detail::scalar_size(scalar_);
+      detail::run_short_call(*runtime_, "resize", count <= few, [&](detail::Call& call) {
+        detail::Access::grow(&call, *this, count);
+      });
     }
   }
   size_ = count;

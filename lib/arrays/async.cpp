@@ -13,11 +13,16 @@ Pending run_later(Runtime& runtime, std::function<void()> task) {
   return Access::pending(runtime.caller.post(after_host_queue(runtime, std::move(task))));
 }
 
+Pending query_later(Runtime& runtime, std::function<void()> task) {
+  return Access::pending(
+      runtime.caller.post(after_host_queue(runtime, std::move(task)), Overtaking::allowed));
+}
+
 Pending run_after_upload(Runtime& runtime, std::string_view operation, const Column& input,
                          std::function<void(const Column&)> task) {
   const View& view = input.view;
-  const bool used_in_place = runtime.device.info.kind == DeviceKind::cpu &&
-                             !converts(view.scalar(), input.on_device, {input.origin});
+  const bool used_in_place =
+      runtime.device.shares_memory && !converts(view.scalar(), input.on_device, {input.origin});
   if (view.empty() || on_device(view) || used_in_place) {
     return run_later(runtime, [input, task = std::move(task)] { task(input); });
   }

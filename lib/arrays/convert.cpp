@@ -107,13 +107,22 @@ void convert(const View& from, const MutableView& to, const Shift& shift) {
     switch (scalar_size(from.scalar())) {
       case 1:
         return convert_each<std::uint8_t, std::uint8_t>(from, to, keep);
+      case 2:
+        return convert_each<std::uint16_t, std::uint16_t>(from, to, keep);
       case 4:
         return convert_each<std::uint32_t, std::uint32_t>(from, to, keep);
       default:
         return convert_each<std::uint64_t, std::uint64_t>(from, to, keep);
     }
   }
-  if (!is_real(from.scalar())) {
+  const auto widen = [](auto value, std::size_t /*column*/) {
+    return static_cast<std::uint32_t>(value);
+  };
+  if (from.scalar() == Scalar::uint16) {
+    convert_each<std::uint16_t, std::uint32_t>(from, to, widen);
+  } else if (from.scalar() == Scalar::int16) {
+    convert_each<std::int16_t, std::uint32_t>(from, to, widen);
+  } else if (!is_real(from.scalar())) {
     convert_each<std::uint64_t, std::uint32_t>(from, to, [](std::uint64_t value, std::size_t) {
       if (value == miss || value == ~std::uint64_t{0}) return miss;
       return static_cast<std::uint32_t>(std::min<std::uint64_t>(value, miss - 1));

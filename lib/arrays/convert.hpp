@@ -20,7 +20,8 @@ struct Shift {
 ///
 /// Between floats and doubles, `shift` is added in double, and the sum is rounded once. Of 64-bit
 /// integers that do not fit 32 unsigned bits, -1 becomes kerf::miss and the rest kerf::miss - 1,
-/// which is never a valid index. Other scalars must have equal sizes, and keep their bits.
+/// which is never a valid index. 16-bit integers are widened to 32. Other scalars must have equal
+/// sizes, and keep their bits.
 void convert(const View& from, const MutableView& to, const Shift& shift);
 
 struct Conversion {

@@ -16,13 +16,13 @@ void copy_spans(Call& call, Span from, Span to, std::uint64_t count, std::size_t
     call.copy(*from.buffer, from.at * size, *to.buffer, to.at * size, count * width * size);
     return;
   }
-  const auto units = static_cast<std::uint32_t>(size == 1 ? 1 : size / 4);
+  const auto units = static_cast<std::uint32_t>(size < 4 ? size : size / 4);
   for (Span* span : {&from, &to}) {
     span->at *= units;
     span->step *= units;
   }
   const auto item_units = static_cast<std::uint32_t>(width * units);
-  call.launch({"runtime/copy.cl", size == 1 ? "copy_bytes" : "copy_words"}, count * item_units,
+  call.launch({"runtime/copy.cl", size < 4 ? "copy_bytes" : "copy_words"}, count * item_units,
               {from, to, item_units});
 }
 
@@ -87,8 +87,9 @@ void copy(View from, MutableView to) {
     detail::convert(from, to, {});
     return;
   }
-  detail::run_call(detail::Access::buffer(detail::on_device(from) ? from : to)->runtime(), "copy",
-                   [&](detail::Call& call) { detail::copy_items(call, from, to); });
+  detail::run_short_call(detail::Access::buffer(detail::on_device(from) ? from : to)->runtime(),
+                         "copy", from.size() * detail::item_size(from) <= detail::short_call_bytes,
+                         [&](detail::Call& call) { detail::copy_items(call, from, to); });
 }
 
 }  // namespace kerf

@@ -21,7 +21,7 @@ constexpr std::size_t ring_size = 3;
 enum class Route {
   absent,
   resident,  // Already on the device.
-  in_place,  // Host memory that a CPU device uses as it is.
+  in_place,  // Host memory that the device shares, and uses as it is.
   direct,    // Pinned and ready: copied to or from the ring's device buffer.
   staged,    // Converted or packed through the ring's pinned buffer as well.
 };
@@ -54,7 +54,7 @@ Route choose_route(const Call& call, const Column& column) {
   if (on_device(view)) return Route::resident;
   if (!is_packed(view)) return Route::staged;
   const bool aligned = std::bit_cast<std::uintptr_t>(view.data()) % scalar_size(view.scalar()) == 0;
-  if (call.device().kind == DeviceKind::cpu && aligned) return Route::in_place;
+  if (call.shares_memory() && aligned) return Route::in_place;
   return Access::buffer(view) != nullptr ? Route::direct : Route::staged;
 }
 

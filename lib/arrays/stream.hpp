@@ -50,11 +50,11 @@ struct Batch {
 
 /// Calls `work` on batch after batch, in order, to queue its launches.
 ///
-/// Device arrays are used where they are, and so is host memory on a CPU device. Other data flows
-/// through a ring of buffers, so that one batch is uploaded while another is computed and a third
-/// downloaded. A stream and its scratch take at most half of the available memory, so `work` may
-/// run a stream of its own. Outputs in pinned or device memory are complete at Call::finish(), and
-/// inputs there must stay until then; ordinary host memory is no longer in use on return.
+/// Device arrays are used where they are, and so is host memory if the device shares it. Other data
+/// flows through a ring of buffers, so that one batch is uploaded while another is computed and a
+/// third downloaded. A stream and its scratch take at most half of the available memory, so `work`
+/// may run a stream of its own. Outputs in pinned or device memory are complete at Call::finish(),
+/// and inputs there must stay until then; ordinary host memory is no longer in use on return.
 void stream(Call& call, const StreamPlan& plan, const std::function<void(const Batch&)>& work);
 
 /// kerf::copy() from inside a call.

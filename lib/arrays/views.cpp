@@ -98,8 +98,8 @@ View real_items(View view, std::size_t width, std::string_view what) {
 }
 
 View integer_items(View view, std::size_t width, std::string_view what) {
-  if (!view.empty() && (is_real(view.scalar()) || scalar_size(view.scalar()) < 4)) {
-    refuse("{} must be 32-bit or 64-bit integers", what);
+  if (!view.empty() && (is_real(view.scalar()) || scalar_size(view.scalar()) < 2)) {
+    refuse("{} must be 16-bit, 32-bit or 64-bit integers", what);
   }
   return with_width(view, width, what);
 }

@@ -31,7 +31,7 @@ bool on_device(const View& view);
 /// refused, as `what` ("vertices", say).
 View real_items(View view, std::size_t width, std::string_view what);
 
-/// The same for 32-bit or 64-bit integers.
+/// The same for integers of 16 to 64 bits.
 View integer_items(View view, std::size_t width, std::string_view what);
 
 }  // namespace kerf::detail

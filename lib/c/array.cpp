@@ -7,8 +7,8 @@ namespace {
 
 // In the order of their numbers in C.
 constexpr std::initializer_list<Scalar> c_scalars = {
-    Scalar::int8,  Scalar::uint8,  Scalar::int32,   Scalar::uint32,
-    Scalar::int64, Scalar::uint64, Scalar::float32, Scalar::float64};
+    Scalar::int8,   Scalar::uint8,   Scalar::int32,   Scalar::uint32, Scalar::int64,
+    Scalar::uint64, Scalar::float32, Scalar::float64, Scalar::int16,  Scalar::uint16};
 
 Scalar scalar_kind(std::int32_t scalar) {
   return choose(scalar, c_scalars, "type of number", KERF_INT8);
@@ -88,8 +88,9 @@ MutableView destination(const kerf_view& view, std::string_view what) {
   if (is_left_out(view)) return {};
   return named_view(what, [&] {
     if (view.array != nullptr) return part_of_array<MutableView>(*view.array->items, view);
-    return writable_as<std::int8_t, std::uint8_t, std::int32_t, std::uint32_t, std::int64_t,
-                       std::uint64_t, float, double>(in_host_memory(view));
+    return writable_as<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
+                       std::uint32_t, std::int64_t, std::uint64_t, float, double>(
+        in_host_memory(view));
   });
 }
 

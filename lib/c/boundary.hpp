@@ -13,6 +13,7 @@
 #include "kerf/c/array.h"
 #include "kerf/pending.hpp"
 #include "kerf/view.hpp"
+#include "runtime/default_floats.hpp"
 #include "runtime/fail.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
@@ -32,6 +33,7 @@ kerf_status translate_exception(kerf_error* error) noexcept;
 /// The body of every function that can fail.
 template <class Body>
 kerf_status guard(kerf_error* error, const Body& body) noexcept {
+  const detail::DefaultFloats floats;
   try {
     body();
     return succeed(error);

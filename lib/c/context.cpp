@@ -101,6 +101,12 @@ kerf_status kerf_context_trim(kerf_context* context, kerf_error* error) {
   return c::guard(error, [&] { c::required(context, "context").context.trim(); });
 }
 
+kerf_status kerf_context_allow_overtaking(kerf_context* context, int32_t allowed,
+                                          kerf_error* error) {
+  return c::guard(error,
+                  [&] { c::required(context, "context").context.allow_overtaking(allowed != 0); });
+}
+
 kerf_status kerf_context_usage(const kerf_context* context, kerf_usage* usage, kerf_error* error) {
   return c::guard(error, [&] {
     const kerf::Usage used = c::context_of(context).usage();

@@ -66,9 +66,10 @@ kerf_status kerf_cast_rays(const kerf_surface* surface, int32_t mode, kerf_view 
       return cast;
     }
     const auto queued = std::make_shared<kerf::Pending>(std::move(cast));
-    return kerf::detail::run_later(*kerf::detail::Access::runtime(surface->context), [queued, &to] {
-      queued->wait();
-      to.lists.offsets.resize(0);
-    });
+    return kerf::detail::query_later(*kerf::detail::Access::runtime(surface->context),
+                                     [queued, &to] {
+                                       queued->wait();
+                                       to.lists.offsets.resize(0);
+                                     });
   });
 }

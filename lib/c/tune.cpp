@@ -8,6 +8,12 @@
 namespace kerf::c {
 namespace {
 
+std::vector<std::string> names_of(const char* const* list) {
+  std::vector<std::string> names;
+  for (; list != nullptr && *list != nullptr; ++list) names.emplace_back(*list);
+  return names;
+}
+
 kerf_tune_trial tune_trial(const TuneTrial& trial) {
   return {trial.group, trial.items, trial.seconds, trial.rejected};
 }
@@ -70,15 +76,21 @@ kerf_status kerf_context_programs(const kerf_context* context,
   });
 }
 
+kerf_status kerf_context_precompile(const kerf_context* context, const char* const* operations,
+                                    kerf_pending** pending, kerf_error* error) {
+  return c::now_or_later(pending, error, [&](bool /*later*/) {
+    return c::context_of(context).precompile(c::names_of(operations));
+  });
+}
+
 kerf_status kerf_tune(const kerf_context_options* context, const kerf_tune_options* options,
                       void (*take)(void*, const kerf_tune_report*), void* user, kerf_error* error) {
   return c::guard(error, [&] {
     const auto from = c::read_struct(options, KERF_TUNE_OPTIONS);
-    kerf::TuneOptions chosen{
-        .scale = from.scale, .exhaustive = from.exhaustive != 0, .save = from.save != 0};
-    for (const auto* name = from.operations; name != nullptr && *name != nullptr; ++name) {
-      chosen.operations.emplace_back(*name);
-    }
+    kerf::TuneOptions chosen{.operations = c::names_of(from.operations),
+                             .scale = from.scale,
+                             .exhaustive = from.exhaustive != 0,
+                             .save = from.save != 0};
     const kerf::TuneReport report = kerf::tune(c::context_options(context), chosen);
     if (take != nullptr) c::hand_over_report(report, take, user);
   });

@@ -91,6 +91,7 @@ const std::vector<DirectedEdge>* few_open_edges(Call& call, MeshState& mesh, std
 }
 
 void ask_points(MeshState& mesh, View points, PointQuery query) {
+  const DefaultFloats floats;
   const DistanceOptions& options = query.options;
   points = real_items(points, 3, "points");
   if (query.closest != nullptr && !(options.max_distance >= 0)) {
@@ -98,7 +99,9 @@ void ask_points(MeshState& mesh, View points, PointQuery query) {
   }
   SafeInputs safe(*mesh.runtime, query.results());
   points = safe(points);
-  mesh.run_query(query.closest != nullptr ? "closest_points" : "inside", [&](Call& call) {
+  // Winding numbers need what the mesh derives and keeps, so they are never a short call.
+  const std::size_t count = query.wants_winding() ? SIZE_MAX : points.size();
+  mesh.run_search(query.closest != nullptr ? "closest_points" : "inside", count, [&](Call& call) {
     check_context(call, points);
     query.points = mesh.coordinates(points);
     if (!points.empty() && query.wants_winding()) {
@@ -114,7 +117,7 @@ void ask_points(MeshState& mesh, View points, PointQuery query) {
 }
 
 Pending ask_points_later(MeshState& mesh, const View& points, const PointQuery& query) {
-  return run_later(*mesh.runtime, [&mesh, points, query] { ask_points(mesh, points, query); });
+  return query_later(*mesh.runtime, [&mesh, points, query] { ask_points(mesh, points, query); });
 }
 
 }  // namespace

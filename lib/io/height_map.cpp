@@ -8,6 +8,7 @@
 #include "io/npy.hpp"
 #include "io/text.hpp"
 #include "kerf/error.hpp"
+#include "runtime/default_floats.hpp"
 
 namespace kerf::detail {
 
@@ -72,6 +73,7 @@ HeightMap read_height_map(const std::filesystem::path& path, const HeightMapOpti
 
 HeightMap read_height_map(const std::filesystem::path& path, const HeightMapOptions& options,
                           const HoleOptions& holes) {
+  const detail::DefaultFloats floats;
   if (!std::isfinite(options.height_scale)) {
     throw Error(ErrorCode::invalid_argument, "the height scale must be finite");
   }

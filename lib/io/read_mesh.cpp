@@ -4,10 +4,12 @@
 #include "io/mesh_formats.hpp"
 #include "io/text.hpp"
 #include "kerf/io/height_map.hpp"
+#include "runtime/default_floats.hpp"
 
 namespace kerf::io {
 
 MeshData read_mesh(const std::filesystem::path& path) {
+  const detail::DefaultFloats floats;
   detail::InputFile file(path);
   const std::string extension = detail::extension_of(path);
   const auto filled = [&file] {

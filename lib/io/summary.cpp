@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "io/edges.hpp"
+#include "runtime/default_floats.hpp"
 
 namespace kerf::io {
 namespace {
@@ -34,6 +35,7 @@ void measure_triangles(const MeshData& mesh, MeshSummary& summary) {
 }  // namespace
 
 MeshSummary summarize(const MeshData& mesh) {
+  const detail::DefaultFloats floats;
   const std::vector<std::uint32_t> joined = detail::first_equal_vertices(mesh);
   MeshSummary summary;
   summary.triangles = mesh.triangle_count();

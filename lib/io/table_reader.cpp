@@ -10,6 +10,7 @@
 #include "io/text.hpp"
 #include "io/text_table.hpp"
 #include "kerf/error.hpp"
+#include "runtime/default_floats.hpp"
 
 namespace kerf::io {
 
@@ -18,6 +19,7 @@ TableReader::TableReader(const std::filesystem::path& path, TableKind kind)
 
 TableReader::TableReader(const std::filesystem::path& path, TableKind kind,
                          const TableOptions& options) {
+  const detail::DefaultFloats floats;
   detail::TableSchema schema = detail::schema_of(kind);
   for (const std::string& column : options.columns)
     schema.chosen.emplace_back(detail::trim(column));
@@ -42,6 +44,7 @@ TableReader& TableReader::operator=(TableReader&& other) noexcept = default;
 TableReader::~TableReader() = default;
 
 Rows TableReader::read(std::size_t most) {
+  const detail::DefaultFloats floats;
   if (!source_) throw Error(ErrorCode::invalid_argument, "the table reader was moved from");
   return source_->read(most);
 }

@@ -12,6 +12,7 @@
 #include "io/bytes.hpp"
 #include "io/text.hpp"
 #include "kerf/error.hpp"
+#include "runtime/default_floats.hpp"
 #include "runtime/path_text.hpp"
 
 namespace kerf::io {
@@ -48,6 +49,10 @@ char* with_cell(const ColumnSource& column, std::size_t row, Use use) {
       return use(std::int64_t{as(std::int8_t{})});
     case Scalar::uint8:
       return use(std::int64_t{as(std::uint8_t{})});
+    case Scalar::int16:
+      return use(std::int64_t{as(std::int16_t{})});
+    case Scalar::uint16:
+      return use(std::int64_t{as(std::uint16_t{})});
     case Scalar::int32:
       return use(std::int64_t{as(std::int32_t{})});
     case Scalar::uint32:
@@ -166,6 +171,7 @@ void TableWriter::start() {
 }
 
 void TableWriter::append(const std::vector<View>& fields) {
+  const detail::DefaultFloats floats;
   const std::vector<ColumnSource> sources = column_sources(fields, columns_);
   const std::size_t count = fields.front().size();
   start();

@@ -4,6 +4,7 @@
 
 #include "io/edges.hpp"
 #include "kerf/error.hpp"
+#include "runtime/default_floats.hpp"
 
 namespace kerf::io {
 namespace {
@@ -70,6 +71,7 @@ class Anchors {
 }  // namespace
 
 WeldResult weld(MeshData& mesh, const WeldOptions& options) {
+  const detail::DefaultFloats floats;
   if (options.tolerance && !(std::isfinite(*options.tolerance) && *options.tolerance >= 0)) {
     throw Error(ErrorCode::invalid_argument, "the tolerance must be finite and not negative");
   }

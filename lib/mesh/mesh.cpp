@@ -65,6 +65,7 @@ bool Mesh::is_closed(std::uint32_t mask) const {
 }
 
 double Mesh::face_rounding(const Double3& a, const Double3& b, const Double3& c) const {
+  const detail::DefaultFloats floats;
   const detail::EarlierRounding earlier = state()->facts().earlier_rounding;
   const Double3 origin = detail::mesh_of(state()).coordinates({}).origin;
   const bool doubles = precision() == Precision::float64;

@@ -53,6 +53,7 @@ void MeshState::build(Call& call, const View& given, std::optional<View> triangl
   if (precision() == Precision::float64 && !call.device().has_double) {
     refuse("double precision needs a device with cl_khr_fp64, which {} lacks", call.device().name);
   }
+  const Changing changing(*this);
   forget_derived();
   Column vertices{real_items(given, 3, "vertices"), real_scalar()};
   if (triangles) triangles = integer_items(*triangles, 3, "triangles");
@@ -94,6 +95,7 @@ void MeshState::update(std::optional<std::size_t> first, const Column& vertices)
     if (first && (*first > all || count > all - *first)) {
       refuse("the mesh has {} vertices, so not {} from number {} on", all, count, *first);
     }
+    const Changing changing(*this);
     forget_derived();
     if (out_of_core_) {
       out_of_core_->move_vertices(call, vertices, first.value_or(0));
@@ -109,6 +111,7 @@ void MeshState::set_masks(const View& masks) {
     if (!masks.empty() && masks.size() != count) {
       refuse("the mesh has {} triangles, but {} masks were given", count, masks.size());
     }
+    const Changing changing(*this);
     forget_derived();
     if (out_of_core_) {
       out_of_core_->set_masks(call, masks);
@@ -122,18 +125,18 @@ std::size_t MeshState::non_finite() const {
   return out_of_core_ ? out_of_core_->non_finite() : tree_.non_finite();
 }
 
-void MeshState::run_query(std::string_view operation, const std::function<void(Call&)>& work) {
-  bool first_try = true;
-  run_call(*runtime, operation, [&](Call& call) {
-    const bool first = std::exchange(first_try, false);
-    if (first && out_of_core_ &&
+void MeshState::prepare_and_run(Call& call, bool first_try,
+                                const std::function<void(Call&)>& work) {
+  {
+    const Changing changing(*this);
+    if (first_try && out_of_core_ &&
         fits(call, out_of_core_->vertex_count(), out_of_core_->triangle_count())) {
       return move_to_device_for(call, work);
     }
     tree_.repair(call);
-    if (first) tree_.restore_oriented(call);
-    work(call);
-  });
+    if (first_try) tree_.restore_oriented(call);
+  }
+  work(call);
 }
 
 // The whole mesh may leave the query too little memory. It then goes out of core again, where the
@@ -166,7 +169,8 @@ Buffer MeshState::upload_turns(Call& call, std::uint32_t mask, std::size_t first
 }
 
 MeshView MeshState::whole_view(Call& call, std::uint32_t mask) {
-  if (mask != derived_mask_) return {tree_, mask};
+  // A paused call may be halfway through what is derived.
+  if (mask != derived_mask_ || call.cuts_in()) return {tree_, mask};
   if (!turns_) turns_ = upload_turns(call, mask, 0, tree_.triangle_count());
   return {tree_, mask, 0, &moments_, &turns_};
 }

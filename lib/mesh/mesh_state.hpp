@@ -44,8 +44,6 @@ class MeshState final : public SurfaceState {
   /// Moves the vertices from number `first` on; without `first`, all of them.
   void update(std::optional<std::size_t> first, const Column& vertices);
 
-  void run_query(std::string_view operation, const std::function<void(Call&)>& work) override;
-
   [[nodiscard]] Precision precision() const { return options_.precision; }
 
   /// The type of the kernels' `real`.
@@ -101,6 +99,8 @@ class MeshState final : public SurfaceState {
   void cast(Call& call, const RayQuery& query) override;
 
  private:
+  void prepare_and_run(Call& call, bool first_try, const std::function<void(Call&)>& work) override;
+  [[nodiscard]] bool is_prepared() const override { return !out_of_core_ && !tree_.is_stale(); }
   void move_to_device_for(Call& call, const std::function<void(Call&)>& work);
   void build(Call& call, const View& given, std::optional<View> triangles);
   [[nodiscard]] bool fits(const Call& call, std::uint64_t vertices, std::uint64_t triangles) const;

@@ -33,7 +33,11 @@ struct SurfaceState {
   virtual ~SurfaceState() = default;
 
   /// run_call() for a query of this surface, which first completes what earlier calls could not.
-  virtual void run_query(std::string_view operation, const std::function<void(Call&)>& work) = 0;
+  void run_query(std::string_view operation, const std::function<void(Call&)>& work);
+
+  /// The same for `count` items whose search only reads the surface. Few make a short call.
+  void run_search(std::string_view operation, std::size_t count,
+                  const std::function<void(Call&)>& work);
 
   /// Defined in rays/.
   virtual void cast(Call& call, const RayQuery& query) = 0;
@@ -51,7 +55,28 @@ struct SurfaceState {
  protected:
   void set_facts(const SurfaceFacts& facts);
 
+  /// Runs `work` after completing what earlier calls could not. If memory runs out, it is called
+  /// again, and that is not its `first_try`.
+  virtual void prepare_and_run(Call& call, bool first_try,
+                               const std::function<void(Call&)>& work) = 0;
+
+  /// Whether a search needs no such preparing.
+  [[nodiscard]] virtual bool is_prepared() const = 0;
+
+  /// While one exists, no short call searches the surface.
+  class Changing {
+   public:
+    explicit Changing(SurfaceState& surface) : surface_(surface) { ++surface_.changes_; }
+    Changing(const Changing&) = delete;
+    Changing& operator=(const Changing&) = delete;
+    ~Changing() { --surface_.changes_; }
+
+   private:
+    SurfaceState& surface_;
+  };
+
  private:
+  int changes_ = 0;
   mutable std::mutex facts_mutex_;
   SurfaceFacts facts_;
 };

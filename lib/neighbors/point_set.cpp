@@ -82,9 +82,14 @@ NeighborSearch start_search(Call& call, const PointSetState& set, const Neighbor
   return {call, std::move(queries), request.k, lists, request.fields, batch_size};
 }
 
+// A search only reads the set, and an update replaces its tree whole.
+bool are_few(const Queries& queries) {
+  return !queries.points.empty() && queries.points.size() <= short_call_items;
+}
+
 void search_at_once(const PointSetState& set, NeighborRequest request, NeighborLists& lists) {
   const SafeInputs copies = set_aside(set, request, lists);
-  run_call(*set.runtime, request.operation, [&](Call& call) {
+  run_short_call(*set.runtime, request.operation, are_few(request.queries), [&](Call& call) {
     NeighborSearch search = start_search(call, set, request, lists, std::nullopt);
     while (!search.done()) search.step(call);
   });
@@ -200,10 +205,11 @@ void PointSet::count_within(const Queries& queries, const Radius& radius,
   Radius safe_radius = radius;
   const detail::SafeInputs copies =
       detail::set_aside(state(), safe_queries, safe_radius, {{&counts}});
-  detail::run_call(*state().runtime, "count_within", [&](detail::Call& call) {
-    detail::PointQueries checked(call, state_->tree, state_->origin, safe_queries, safe_radius);
-    detail::count_neighbors(call, checked, counts);
-  });
+  detail::run_short_call(
+      *state().runtime, "count_within", detail::are_few(queries), [&](detail::Call& call) {
+        detail::PointQueries checked(call, state_->tree, state_->origin, safe_queries, safe_radius);
+        detail::count_neighbors(call, checked, counts);
+      });
 }
 
 Array<std::uint32_t> PointSet::z_order() const {

@@ -17,11 +17,26 @@ Scene build_mesh_scene(const Context& context, std::size_t size) {
           }};
 }
 
+// Every way to build and to change a mesh.
+void build_mesh_variants(const Context& context) {
+  std::vector<Mesh> meshes = Tetrahedron().meshes(context);
+  // From 512 triangles on, a soup shares its vertices.
+  for (const Precision precision : precisions_of(context)) {
+    meshes.emplace_back(context, std::vector<Float3>(std::size_t{3} * 512),
+                        MeshOptions{.precision = precision});
+  }
+  for (Mesh& mesh : meshes) {
+    mesh.set_masks(std::vector<std::uint32_t>(mesh.triangle_count(), 1));
+    mesh.update_vertices(0, std::vector<Float3>(1));
+  }
+}
+
 const Registration build_mesh_entry({.name = "build_mesh",
                                      .rank = 10,
                                      .make_scene = build_mesh_scene,
                                      .standard_digest = "6a5b6ae8f01affba",
-                                     .small_digest = "04f41be7cb56ad71"});
+                                     .small_digest = "04f41be7cb56ad71",
+                                     .run_every_variant = build_mesh_variants});
 
 }  // namespace
 }  // namespace kerf::detail

@@ -19,14 +19,4 @@ Registration::Registration(const Operation& operation) {
 
 const std::vector<Operation>& operations() { return registered(); }
 
-void compile_every_program(const Context& context) {
-  for (const Operation& operation : operations()) {
-    if (operation.run_every_variant != nullptr) {
-      operation.run_every_variant(context);
-    } else {
-      operation.make_scene(context, small_scene_size).run();
-    }
-  }
-}
-
 }  // namespace kerf::detail

@@ -1,7 +1,7 @@
 #pragma once
 
 // The registry of operations. One entry gives an operation its name in `kerf tune`, its row in
-// `kerf bench`, its check in `kerf conform`, its programs in `kerf kernels` and its fault test.
+// `kerf bench`, its check in `kerf conform`, its programs in precompile() and its fault test.
 //
 // This folder uses the public API alone, so that both the library and the command can compile it.
 
@@ -47,8 +47,8 @@ struct Operation {
   std::string_view standard_digest;
   std::string_view small_digest;
 
-  /// Runs each variant of the operation's programs on a tiny input. Null if the scene already runs
-  /// them all.
+  /// Runs each variant of the operation's programs on a tiny input. It may change the context's
+  /// choice of kernels. Null if the scene already runs them all.
   void (*run_every_variant)(const Context& context) = nullptr;
 };
 
@@ -59,8 +59,5 @@ struct Registration {
 
 /// All registered operations, in order of rank.
 const std::vector<Operation>& operations();
-
-/// Makes the context compile every program that any operation may need on its device.
-void compile_every_program(const Context& context);
 
 }  // namespace kerf::detail

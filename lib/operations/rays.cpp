@@ -43,14 +43,16 @@ void cast_every_variant(const Context& context,
                         const std::function<void(const Surface&, View, const RayOptions&)>& cast) {
   const std::vector<Mesh> meshes = Tetrahedron().meshes(context);
   const HeightField field(context, std::vector<float>{0, 1, 1, 0}, {.columns = 2, .rows = 2});
-  for (const std::size_t count : ray_counts(context)) {
-    std::vector<Ray> rays(count);  // Those with no direction end at once.
-    rays[0] = {{0.25F, 0.25F, 2}, {0, 0, -1}};
-    for (const RayOptions& options : {RayOptions{}, RayOptions{.mask = 0}}) {
-      for (const Mesh& mesh : meshes) cast(mesh, rays, options);
-      cast(field, rays, options);
-    }
-  }
+  const std::vector<Ray> rays = {{{0.25F, 0.25F, 2}, {0, 0, -1}}};
+  // What a pick needs comes first.
+  const auto cast_at = [&](const Surface& surface) {
+    for_each_schedule(context, [&] {
+      for (const RayOptions& options : {RayOptions{}, RayOptions{.mask = 0}})
+        cast(surface, rays, options);
+    });
+  };
+  for (const Mesh& mesh : meshes) cast_at(mesh);
+  cast_at(field);
 }
 
 void closest_hits_variants(const Context& context) {

@@ -90,7 +90,7 @@ std::vector<Mesh> Tetrahedron::meshes(const Context& context, std::size_t faces)
   for (const Precision precision : precisions_of(context)) {
     all.emplace_back(context, vertices, View(triangles).slice(0, faces),
                      MeshOptions{.precision = precision});
-    all.emplace_back(context, needles(200, faces), MeshOptions{.precision = precision});
+    all.emplace_back(context, needles(48, faces), MeshOptions{.precision = precision});
   }
   return all;
 }
@@ -105,9 +105,13 @@ std::vector<Float3> Tetrahedron::needles(std::size_t copies, std::size_t faces) 
   return soup;
 }
 
-std::array<std::size_t, 3> ray_counts(const Context& context) {
-  const std::size_t units = context.device().compute_units;
-  return {1, 1024 * units + 1, 2048 * units};
+void for_each_schedule(Context context, const std::function<void()>& cast) {
+  if (context.device().kind == DeviceKind::cpu) return cast();
+  constexpr std::uint64_t never = ~std::uint64_t{0};
+  for (const auto& [few, many] : {std::array<std::uint64_t, 2>{never, never}, {0, never}, {0, 0}}) {
+    choose_kernels(context, {.few_rays = few, .many_rays = many});
+    cast();
+  }
 }
 
 }  // namespace kerf::detail

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <random>
 #include <utility>
@@ -92,8 +93,8 @@ struct Tetrahedron {
   [[nodiscard]] std::vector<Float3> needles(std::size_t copies, std::size_t faces = 4) const;
 };
 
-/// The numbers of rays that select the cooperative, per-item and fast-path kernels on a GPU. The
-/// second is above any DeviceChoices::few_rays that the tuner can choose.
-std::array<std::size_t, 3> ray_counts(const Context& context);
+/// Calls `cast` with the context set to each kind of ray kernel that its device uses: on a GPU the
+/// cooperative one, the per-item one and the fast path.
+void for_each_schedule(Context context, const std::function<void()>& cast);
 
 }  // namespace kerf::detail

@@ -10,15 +10,11 @@ Scene thickness_scene(const Context& context, std::size_t size) {
           [=] { return take_digest(walls->thickness, walls->opposite); }};
 }
 
-// A triangle has one ray, so the number of triangles picks the ray kernel.
 void thickness_variants(const Context& context) {
   for (const Precision precision : precisions_of(context)) {
-    for (const std::size_t count : ray_counts(context)) {
-      for (const std::size_t needles : {0, 32}) {
-        std::vector<Float3> soup = Tetrahedron().needles(needles);
-        soup.resize(std::max(3 * count, soup.size()));
-        (void)Mesh(context, soup, {.precision = precision}).thickness();
-      }
+    for (const std::size_t needles : {1, 32}) {
+      const Mesh mesh(context, Tetrahedron().needles(needles), {.precision = precision});
+      for_each_schedule(context, [&] { (void)mesh.thickness(); });
     }
   }
 }

@@ -133,15 +133,22 @@ struct HeightState final : SurfaceState {
   }
 
   void update(const GridRegion& region, const Column& heights) {
-    run_call(*runtime, "update_heights", [&](Call& call) { pyramid.store(call, region, heights); });
-  }
-
-  void run_query(std::string_view operation, const std::function<void(Call&)>& work) override {
-    run_call(*runtime, operation, [&](Call& call) {
-      pyramid.repair(call);
-      work(call);
+    run_call(*runtime, "update_heights", [&](Call& call) {
+      const Changing changing(*this);
+      pyramid.store(call, region, heights);
     });
   }
+
+  void prepare_and_run(Call& call, bool /*first_try*/,
+                       const std::function<void(Call&)>& work) override {
+    {
+      const Changing changing(*this);
+      pyramid.repair(call);
+    }
+    work(call);
+  }
+
+  [[nodiscard]] bool is_prepared() const override { return !pyramid.is_stale(); }
 
   void cast(Call& call, const RayQuery& query) override {
     cast_rays(call,

@@ -51,14 +51,14 @@ void ask(detail::SurfaceState& surface, const RayQuery& query) {
                           : query.search == Search::any   ? "any_hits"
                           : query.merge                   ? "all_hits"
                                                           : "touched_hits";
-  surface.run_query(operation, [&](detail::Call& call) {
+  surface.run_search(operation, query.rays.size(), [&](detail::Call& call) {
     refuse_own_results(query);
     detail::cast_from_anywhere(call, surface, query);
   });
 }
 
 Pending ask_later(detail::SurfaceState& surface, const RayQuery& query) {
-  return detail::run_later(*surface.runtime, [&surface, query] { ask(surface, query); });
+  return detail::query_later(*surface.runtime, [&surface, query] { ask(surface, query); });
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "runtime/access.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/host_process.hpp"
 #include "runtime/runtime.hpp"
 
 namespace kerf {
@@ -15,6 +16,7 @@ namespace {
 // Queries a property of one of the application's OpenCL handles. `what` names it in errors.
 template <class Value, class Ask, class Handle>
 Value ask_handle(Ask ask, Handle handle, cl_uint name, std::string_view what) {
+  refuse_if_forked();
   if (handle == nullptr) refuse("the {} is null", what);
   Value value{};
   // NOLINTNEXTLINE(bugprone-sizeof-expression): many values are handles.
@@ -71,7 +73,7 @@ Context opencl::adopt(const Handles& host, const ContextOptions& options) {
   }
   const Adopted adopted{cl::Device(device_of_host(host), true), cl::Context(host.context, true),
                         cl::CommandQueue(host.queue, true)};
-  return Access::context(std::make_shared<Runtime>(options, &adopted));
+  return Access::context(make_runtime(options, &adopted));
 }
 
 opencl::Handles opencl::handles(const Context& context) {
@@ -131,10 +133,12 @@ Pending opencl::wait_for(const Context& context, const cl_event* events, std::si
 // of a failed event on queues that wait for it is up to the driver, which may drop the context.
 cl_event opencl::signal_event(const Context& context) {
   detail::Runtime& runtime = *detail::Access::runtime(context);
+  detail::refuse_if_forked();
   cl_int status = CL_SUCCESS;
   cl::UserEvent event(runtime.context, &status);
   detail::check(status, "creating an event");
-  runtime.caller.post([event]() mutable { event.setStatus(CL_COMPLETE); });
+  runtime.caller.post([event]() mutable { event.setStatus(CL_COMPLETE); },
+                      detail::Overtaking::allowed);
   return std::exchange(event(), nullptr);
 }
 

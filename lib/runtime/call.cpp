@@ -5,6 +5,7 @@
 
 #include "runtime/commands.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/host_process.hpp"
 
 namespace kerf::detail {
 
@@ -43,29 +44,41 @@ void order(Call& call, Queue earlier, Queue later) {
   check(call.queue_set().use(later).enqueueBarrierWithWaitList(&events), "ordering two queues");
 }
 
-void wait_for_earlier_calls(Runtime& runtime, std::string_view operation) {
+void wait_for_earlier_calls(Runtime& runtime, std::string_view operation, Overtaking overtaking) {
+  refuse_if_forked();
   if (runtime.reporting == std::this_thread::get_id()) {
     refuse("a progress callback cannot use its context, as {} would", operation);
   }
-  runtime.caller.drain();
+  runtime.caller.drain(runtime.allows_overtaking ? overtaking : Overtaking::never);
 }
 
 Call::Call(Runtime& runtime, std::string_view operation)
     : runtime_(runtime), queue_set_(runtime.main_queues), operation_(operation) {
   wait_for_earlier_calls(runtime, operation);
-  turn_ = std::unique_lock(queue_set_.turn);
-  ++runtime.calls;
-  runtime.memory.settle(queue_set_, true);
-  runtime.markers.push(operation);
+  queue_set_.turns.take();
+  begin();
 }
 
 Call::Call(Runtime& runtime, std::string_view operation, Loading /*tag*/)
-    : runtime_(runtime),
-      queue_set_(runtime.loading_queues),
-      operation_(operation),
-      turn_(queue_set_.turn) {
-  runtime.memory.settle(queue_set_, true);
-  runtime.markers.push(operation);
+    : runtime_(runtime), queue_set_(runtime.loading_queues), operation_(operation) {
+  queue_set_.turns.take();
+  begin();
+}
+
+Call::Call(Runtime& runtime, std::string_view operation, Short /*tag*/)
+    : runtime_(runtime), queue_set_(runtime.main_queues), operation_(operation) {
+  wait_for_earlier_calls(runtime, operation, Overtaking::allowed);
+  cuts_in_ = queue_set_.turns.take_or_borrow();
+  begin();
+}
+
+void Call::begin() try {
+  number_ = ++queue_set_.calls;
+  runtime_.memory.settle(queue_set_, true);
+  runtime_.markers.push(operation_);
+} catch (...) {
+  queue_set_.turns.give_back();
+  throw;
 }
 
 Call::~Call() {
@@ -73,12 +86,20 @@ Call::~Call() {
   runtime_.memory.settle(queue_set_, false);
   runtime_.markers.pop();
   if (runtime_.tracing && &queue_set_ == &runtime_.main_queues) runtime_.trace.collect();
-  if (reported_ < 0 || std::uncaught_exceptions() != exceptions_) return;
   try {
-    report(1);
+    if (reported_ >= 0 && std::uncaught_exceptions() == exceptions_) report(1);
   } catch (...) {
     // The call is complete, so there is nothing left to end.
   }
+  queue_set_.turns.give_back();
+}
+
+// The queues are emptied first, so that each call hears of its own commands' failures alone.
+void Call::let_short_calls_in() {
+  if (cuts_in_ || !queue_set_.turns.is_wanted()) return;
+  finish();
+  queue_set_.turns.lend();
+  runtime_.memory.settle(queue_set_, true);
 }
 
 void Call::stop_if_cancelled() const {
@@ -102,10 +123,15 @@ void Call::checkpoint() {
   if (runtime_.progress && &queue_set_ == &runtime_.main_queues) {
     report(std::min(advance_.done, nearly_all));
   }
+  let_short_calls_in();
   stop_if_cancelled();
 }
 
 const DeviceInfo& Call::device() const { return runtime_.device.info; }
+
+std::uint32_t Call::cores() const { return runtime_.device.cores; }
+
+bool Call::shares_memory() const { return runtime_.device.shares_memory; }
 
 DeviceChoices& Call::choices() const { return runtime_.tuning.choices(); }
 
@@ -133,10 +159,12 @@ Buffer Call::allocate_for_array(std::uint64_t bytes, bool pinned) {
 std::uint64_t Call::available() const { return runtime_.memory.available(); }
 
 std::uint32_t Call::tile_group(const Kernel& kernel) const {
-  return runtime_.tuning.tile_group(kernel);
+  const LaunchShape shape = runtime_.tuning.shape(kernel);
+  return runtime_.programs.get(kernel, runtime_.tuning.tile_group(kernel), shape.registers)
+      .group_size;
 }
 
-void Call::set_portable(bool portable) { runtime_.programs.set_portable(portable); }
+void Call::set_portable(bool portable) { runtime_.programs.store()->portable = portable; }
 
 // A kernel, since Oclgrind does not see clEnqueueFillBuffer as initialising memory.
 void Call::fill(const Buffer& buffer, std::uint64_t count, std::uint32_t word) {
@@ -190,7 +218,7 @@ std::vector<LaunchTime> Call::take_launch_times() const {
 }
 
 void Call::add_source(const std::string& name, std::string text) {
-  runtime_.programs.add_source(name, std::move(text));
+  runtime_.programs.store()->add_source(name, std::move(text));
 }
 
 }  // namespace kerf::detail

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <exception>
 #include <initializer_list>
-#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,6 +11,7 @@
 
 #include "kerf/context.hpp"
 #include "runtime/buffer.hpp"
+#include "runtime/default_floats.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/progress_scope.hpp"
 #include "runtime/threads.hpp"
@@ -45,6 +45,8 @@ struct LaunchTime {
 ///
 /// Commands are queued, and run in order. End a call with finish(), which reports their failures.
 /// If an exception ends it, the destructor waits, so no memory is touched afterwards.
+///
+/// Short calls of other threads may run within launch() and checkpoint(). See run_short_call().
 class Call {
  public:
   /// Waits for earlier calls, asynchronous ones included. `operation` is a literal.
@@ -54,11 +56,23 @@ class Call {
   struct Loading {};
   Call(Runtime& runtime, std::string_view operation, Loading tag);
 
+  /// Selects a call that may cut in between the launches of another.
+  struct Short {};
+  Call(Runtime& runtime, std::string_view operation, Short tag);
+
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
   ~Call();
 
+  /// Whether another call is paused for this one.
+  [[nodiscard]] bool cuts_in() const { return cuts_in_; }
+
   [[nodiscard]] const DeviceInfo& device() const;
+
+  /// See Device.
+  [[nodiscard]] std::uint32_t cores() const;
+  [[nodiscard]] bool shares_memory() const;
+
   [[nodiscard]] DeviceChoices& choices() const;
   void log(LogLevel level, std::string_view message) const;
 
@@ -110,7 +124,7 @@ class Call {
   /// For a ProgressScope.
   [[nodiscard]] Advance& advance() { return advance_; }
 
-  /// Reports the progress so far, and throws if the call is cancelled.
+  /// Reports the progress so far, lets short calls in, and throws if the call is cancelled.
   void checkpoint();
 
   /// Adds a kernel file that is not embedded in the library.
@@ -139,15 +153,19 @@ class Call {
     Clock::time_point queued;
   };
 
+  void begin();
+  void let_short_calls_in();
   void stop_if_cancelled() const;
   void report(double fraction);
   void wait_for_launches();
   void launches_are_done();
 
+  DefaultFloats floats_;
   Runtime& runtime_;
   QueueSet& queue_set_;
   std::string_view operation_;
-  std::unique_lock<std::mutex> turn_;
+  bool cuts_in_ = false;
+  std::uint64_t number_ = 0;  // Among the calls that have used this QueueSet.
   Advance advance_;
   double reported_ = -1;  // Negative until the first report.
   int exceptions_ = std::uncaught_exceptions();
@@ -155,8 +173,9 @@ class Call {
   Untimed untimed_;
 };
 
-/// Waits for the asynchronous calls made so far, as a Call does first. Refuses a progress callback,
-/// which would wait for ever.
-void wait_for_earlier_calls(Runtime& runtime, std::string_view operation);
+/// Waits for the asynchronous calls made so far, as a Call does first. Refuses a progress callback
+/// and a forked process, which would wait for ever. `overtaking` counts if the context allows it.
+void wait_for_earlier_calls(Runtime& runtime, std::string_view operation,
+                            Overtaking overtaking = Overtaking::never);
 
 }  // namespace kerf::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/call.hpp"
+#include "runtime/host_process.hpp"
 #include "runtime/runtime.hpp"
 
 namespace kerf {
@@ -11,7 +12,8 @@ namespace {
 
 cl::Context open_context(const Device& device) {
   cl_int status = CL_SUCCESS;
-  cl::Context context(device.handle, nullptr, nullptr, nullptr, &status);
+  cl::Context context;
+  start_drivers([&] { context = cl::Context(device.handle, nullptr, nullptr, nullptr, &status); });
   check(status, "creating a context");
   return context;
 }
@@ -35,6 +37,8 @@ cl::Buffer zeroed_word(const cl::Context& context) {
   return word;
 }
 
+Runtime* first_of(const Adopted* adopted) { return adopted != nullptr ? adopted->first : nullptr; }
+
 }  // namespace
 
 Runtime::Runtime(const ContextOptions& options, const Adopted* adopted)
@@ -42,15 +46,20 @@ Runtime::Runtime(const ContextOptions& options, const Adopted* adopted)
       progress(options.progress),
       cancel(options.cancel),
       log(options),
-      device(adopted != nullptr ? adopt_device(adopted->device, log)
-                                : choose_device(options.device, log)),
+      device(first_of(adopted) != nullptr ? first_of(adopted)->device
+             : adopted != nullptr         ? adopt_device(adopted->device, log)
+                                          : choose_device(options.device, log)),
       context(adopted != nullptr ? adopted->context : open_context(device)),
       host_queue(adopted != nullptr ? adopted->queue : cl::CommandQueue()),
       mapping_queue(open_queue(context, device, false)),
       turn_counter(zeroed_word(context)),
-      programs(device, context, options, log, markers),
+      programs(device, first_of(adopted) != nullptr ? first_of(adopted)->programs.store()
+                                                    : std::make_shared<ProgramStore>(
+                                                          device, context, options, log, markers)),
       tuning_file(cache_folder(options), log),
-      tuning(device.info, device.architecture, device.wave, options, tuning_file.load()),
+      stored_profiles(first_of(adopted) != nullptr ? first_of(adopted)->stored_profiles
+                                                   : tuning_file.load()),
+      tuning(device, options, stored_profiles),
       trace(options.trace, device.info, log),
       memory(*this, context, device.info, options.memory_limit),
       copiers(copier_count()) {
@@ -59,14 +68,22 @@ Runtime::Runtime(const ContextOptions& options, const Adopted* adopted)
   }
 }
 
+std::shared_ptr<Runtime> make_runtime(const ContextOptions& options, const Adopted* adopted) {
+  const auto destroy = [](const Runtime* runtime) {
+    const DefaultFloats floats;
+    if (!is_forked()) delete runtime;
+  };
+  const DefaultFloats floats;
+  return {new Runtime(options, adopted), destroy};
+}
+
 }  // namespace detail
 
 const char* version() noexcept { return KERF_VERSION; }
 
 Context::Context() : Context(ContextOptions{}) {}
 
-Context::Context(const ContextOptions& options)
-    : runtime_(std::make_shared<detail::Runtime>(options)) {}
+Context::Context(const ContextOptions& options) : runtime_(detail::make_runtime(options)) {}
 
 Context::Context(const detail::Access& /*key*/, std::shared_ptr<detail::Runtime> runtime)
     : runtime_(std::move(runtime)) {}
@@ -74,12 +91,15 @@ Context::Context(const detail::Access& /*key*/, std::shared_ptr<detail::Runtime>
 const DeviceInfo& Context::device() const noexcept { return runtime_->device.info; }
 
 Usage Context::usage() const {
+  detail::refuse_if_forked();
   Usage usage = runtime_->memory.usage();
-  usage.programs_compiled = runtime_->programs.compiled();
-  usage.programs_from_cache = runtime_->programs.from_cache();
+  usage.programs_compiled = runtime_->programs.store()->compiled();
+  usage.programs_from_cache = runtime_->programs.store()->from_cache();
   usage.launches = runtime_->launches;
   return usage;
 }
+
+void Context::allow_overtaking(bool allowed) { runtime_->allows_overtaking = allowed; }
 
 void Context::trim() {
   const detail::Call call(*runtime_, "trim");

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstdlib>
 #include <locale>
 #include <tuple>
 #include <vector>
 
+#include "runtime/device_list.hpp"
 #include "runtime/fail.hpp"
 
 namespace kerf::detail {
@@ -15,89 +15,6 @@ namespace {
 constexpr std::string_view install_advice =
     "Install your GPU's OpenCL driver or, to run on the CPU, PoCL (on Debian and Ubuntu: "
     "apt install pocl-opencl-icd).";
-
-template <cl_device_info Name>
-auto ask_device(const cl::Device& device) {
-  cl_int status = CL_SUCCESS;
-  auto value = device.getInfo<Name>(&status);
-  check(status, "asking a device for its properties");
-  return value;
-}
-
-// These only guide choices, so a driver that does not answer is no error.
-void describe_architecture(Device& device, const std::string& extensions) {
-  constexpr cl_uint amd_vendor = 0x1002;
-  const auto number = [&](cl_device_info name) {
-    cl_uint value = 0;
-    return device.handle.getInfo(name, &value) == CL_SUCCESS ? value : 0;
-  };
-  if (extensions.find("cl_nv_device_attribute_query") != std::string::npos) {
-    device.architecture = fmt::format("sm_{}{}", number(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV),
-                                      number(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
-  } else if (extensions.find("cl_amd_device_attribute_query") != std::string::npos) {
-    // AMD names a device by its instruction set, with features after a colon.
-    device.architecture = device.info.name.substr(0, device.info.name.find(':'));
-    device.wave = std::max(number(CL_DEVICE_WAVEFRONT_WIDTH_AMD), device.wave);
-    // Cards of different sizes share that name, so add the board name that users know.
-    std::string board;
-    if (device.handle.getInfo(CL_DEVICE_BOARD_NAME_AMD, &board) == CL_SUCCESS && !board.empty()) {
-      device.info.name = fmt::format("{} ({})", board, device.info.name);
-    }
-  } else if (device.info.kind == DeviceKind::gpu && number(CL_DEVICE_VENDOR_ID) == amd_vendor) {
-    device.wave = 64;  // Mesa and macOS do not report it; 64 suits waves of 32 or 64.
-  }
-  // Deprecated since OpenCL 2.0.
-  device.integrated = number(CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE;
-}
-
-Device describe_device(const cl::Platform& platform, const cl::Device& handle, std::size_t index) {
-  Device device{handle};
-  DeviceInfo& info = device.info;
-  info.index = index;
-  info.name = ask_device<CL_DEVICE_NAME>(handle);
-  info.vendor = ask_device<CL_DEVICE_VENDOR>(handle);
-  info.driver = ask_device<CL_DRIVER_VERSION>(handle);
-  check(platform.getInfo(CL_PLATFORM_NAME, &info.platform), "asking a platform for its name");
-  // A simulator claims every type. It then counts as a GPU, and so runs the GPU's kernels.
-  const cl_device_type type = ask_device<CL_DEVICE_TYPE>(handle);
-  info.kind = (type & CL_DEVICE_TYPE_GPU) != 0   ? DeviceKind::gpu
-              : (type & CL_DEVICE_TYPE_CPU) != 0 ? DeviceKind::cpu
-                                                 : DeviceKind::other;
-  info.compute_units = ask_device<CL_DEVICE_MAX_COMPUTE_UNITS>(handle);
-  info.memory = ask_device<CL_DEVICE_GLOBAL_MEM_SIZE>(handle);
-  info.largest_buffer = ask_device<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(handle);
-  info.largest_group = std::min(ask_device<CL_DEVICE_MAX_WORK_GROUP_SIZE>(handle),
-                                ask_device<CL_DEVICE_MAX_WORK_ITEM_SIZES>(handle).at(0));
-  const std::string extensions = ask_device<CL_DEVICE_EXTENSIONS>(handle);
-  info.has_double = extensions.find("cl_khr_fp64") != std::string::npos;
-  const cl_device_fp_config floats = ask_device<CL_DEVICE_SINGLE_FP_CONFIG>(handle);
-  device.rounds_division = (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
-  // AMD's GPUs before gfx900 round division correctly but do not support denormals.
-  info.correctly_rounded = device.rounds_division && (floats & CL_FP_DENORM) != 0;
-  device.nvidia = extensions.find("cl_nv_compiler_options") != std::string::npos;
-  describe_architecture(device, extensions);
-  return device;
-}
-
-std::vector<Device> list_devices() {
-  std::vector<Device> found;
-  std::vector<cl::Platform> platforms;
-  const cl_int status = cl::Platform::get(&platforms);
-  if (status == CL_PLATFORM_NOT_FOUND_KHR) return found;
-  check(status, "listing the platforms");
-  for (const cl::Platform& platform : platforms) {
-    // A driver whose hardware is absent must not hide the other platforms' devices.
-    std::vector<cl::Device> handles;
-    if (platform.getDevices(CL_DEVICE_TYPE_ALL, &handles) != CL_SUCCESS) continue;
-    for (const cl::Device& handle : handles) {
-      if (ask_device<CL_DEVICE_AVAILABLE>(handle) == CL_TRUE &&
-          ask_device<CL_DEVICE_COMPILER_AVAILABLE>(handle) == CL_TRUE) {
-        found.push_back(describe_device(platform, handle, found.size()));
-      }
-    }
-  }
-  return found;
-}
 
 std::string lower_case(std::string text) {
   for (char& c : text) c = std::tolower(c, std::locale::classic());
@@ -116,12 +33,19 @@ bool is_wanted(const DeviceInfo& info, const std::string& wanted) {
   return text.find(wanted) != std::string::npos;
 }
 
-auto preference(const Device& device) {
-  return std::tuple(device.info.kind == DeviceKind::gpu, device.info.kind != DeviceKind::cpu,
-                    !device.integrated, device.info.compute_units);
-}
-
 }  // namespace
+
+// Two drivers may offer one device. The one that rounds correctly then goes first: ROCm before
+// Mesa, and PoCL before Mesa's and Intel's CPU drivers, however many threads those claim.
+bool is_preferred(const DeviceTraits& one, const DeviceTraits& other) {
+  const auto rank = [](const DeviceTraits& device) {
+    const DeviceInfo& info = device.info;
+    const bool cpu = info.kind == DeviceKind::cpu;
+    return std::tuple(info.kind == DeviceKind::gpu, !cpu, !device.shares_memory,
+                      cpu && info.correctly_rounded, device.cores, info.correctly_rounded);
+  };
+  return rank(one) > rank(other);
+}
 
 void fail_opencl(cl_int status, std::string_view doing) {
   if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY) {
@@ -133,9 +57,12 @@ void fail_opencl(cl_int status, std::string_view doing) {
 
 Device choose_device(std::string wanted, const Log& log) {
   if (wanted.empty()) wanted = environment("KERF_DEVICE");
-  const std::vector<Device> found = list_devices();
+  const auto [found, skipped] = list_devices();
+  std::string advice;
+  for (const std::string& reason : skipped) advice += reason + ' ';
+  advice += install_advice;
   if (found.empty()) {
-    fail(ErrorCode::no_device, "found no OpenCL platform with a device. {}", install_advice);
+    fail(ErrorCode::no_device, "found no OpenCL platform with a device. {}", advice);
   }
   const Device* best = nullptr;
   std::string listing;
@@ -143,14 +70,18 @@ Device choose_device(std::string wanted, const Log& log) {
     const DeviceInfo& info = device.info;
     listing += fmt::format("  {}: {} ({})\n", info.index, info.name, info.platform);
     if (!is_wanted(info, lower_case(wanted))) continue;
-    if (best == nullptr || preference(device) > preference(*best)) best = &device;
+    if (best == nullptr || is_preferred(device, *best)) best = &device;
   }
   if (best == nullptr) {
     fail(ErrorCode::no_device, "no OpenCL device matches '{}'. The devices are:\n{}{}", wanted,
-         listing, install_advice);
+         listing, advice);
   }
   const DeviceInfo& info = best->info;
-  if (wanted.empty() && info.kind == DeviceKind::cpu) {
+  const bool falls_back = wanted.empty() && info.kind == DeviceKind::cpu;
+  for (const std::string& reason : skipped) {
+    log.write(falls_back ? LogLevel::warning : LogLevel::info, reason);
+  }
+  if (falls_back) {
     log.write(LogLevel::warning, fmt::format("found no GPU, so using the CPU: {}", info.name));
   } else {
     log.write(LogLevel::info,
@@ -164,13 +95,13 @@ Device adopt_device(const cl::Device& handle, const Log& log) {
   for (cl::Device up = handle; up() != nullptr; up = ask_device<CL_DEVICE_PARENT_DEVICE>(up)) {
     whole = up;
   }
-  for (const Device& listed : list_devices()) {
+  for (const Device& listed : list_devices().usable) {
     if (listed.handle() != whole()) continue;
-    const cl::Platform platform(ask_device<CL_DEVICE_PLATFORM>(handle));
     log.write(LogLevel::info, fmt::format("using the host's context on {}", listed.info.name));
-    return describe_device(platform, handle, listed.info.index);
+    return describe_device(handle, listed.info.index);
   }
-  fail(ErrorCode::no_device, "the host's device, {}, is not available or has no compiler",
+  fail(ErrorCode::no_device,
+       "the host's device, {}, is not available, has no compiler or lacks OpenCL 1.2",
        ask_device<CL_DEVICE_NAME>(handle));
 }
 
@@ -179,6 +110,6 @@ Device adopt_device(const cl::Device& handle, const Log& log) {
 std::vector<kerf::DeviceInfo> kerf::devices() {
   std::vector<DeviceInfo> infos;
   if (!detail::has_opencl()) return infos;
-  for (const detail::Device& device : detail::list_devices()) infos.push_back(device.info);
+  for (const detail::Device& device : detail::list_devices().usable) infos.push_back(device.info);
   return infos;
 }

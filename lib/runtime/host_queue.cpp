@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "runtime/host_process.hpp"
 #include "runtime/runtime.hpp"
 
 namespace kerf::detail {
@@ -9,6 +10,7 @@ namespace {
 
 // With no wait list, a marker follows every earlier command of an out-of-order queue too.
 cl::Event mark_host_queue(const Runtime& runtime) {
+  refuse_if_forked();
   cl::Event marker;
   check(runtime.host_queue.enqueueMarkerWithWaitList(nullptr, &marker), "marking the host's queue");
   check(runtime.host_queue.flush(), "flushing the host's queue");

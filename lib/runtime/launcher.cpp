@@ -14,11 +14,11 @@ namespace {
 // work-items together in 32 bits.
 constexpr std::uint64_t most_work_items = std::uint64_t{1} << 30;
 
-// With this many work-items, a compute unit stays busy until nearly the end of a launch.
-constexpr std::uint64_t work_items_to_a_unit = 4096;
+// With this many work-items, a core stays busy until nearly the end of a launch.
+constexpr std::uint64_t work_items_to_a_core = 4096;
 
 // Few items of a traversal are spread over up to this many. See cl/tree/next_turn.h.
-constexpr std::uint64_t spread_to_a_unit = 512;
+constexpr std::uint64_t spread_to_a_core = 512;
 
 // RANGE in cl/common.h.
 constexpr cl_uint range_parameters = 3;
@@ -83,7 +83,7 @@ Footprint footprint_of(std::span<const Argument> arguments, std::uint64_t call) 
 // Queues ranges of one kernel, whose arguments are set.
 struct Enqueuer {
   void operator()(std::uint64_t first, std::uint64_t end) {
-    const std::uint64_t to_fill = std::max(call.device().compute_units, 1U) * work_items_to_a_unit;
+    const std::uint64_t to_fill = call.cores() * work_items_to_a_core;
     const bool tiles = kernel.unit == Unit::tile;
     const std::uint64_t chunk = std::min(shape.chunk, most_work_items / (tiles ? shape.group : 1));
     while (first < end) {
@@ -155,19 +155,21 @@ void Call::wait_for_launches() {
 // slows the short launches too.
 void Call::launch(const Kernel& kernel, std::uint64_t count, std::span<const Argument> arguments) {
   if (count == 0) return;
+  let_short_calls_in();
   stop_if_cancelled();
   LaunchShape shape = runtime_.tuning.shape(kernel);
-  CompiledKernel& compiled = runtime_.programs.get(kernel, tile_group(kernel), shape.registers);
-  shape.group = std::min(shape.group, static_cast<std::uint32_t>(compiled.largest_group));
-  if (kernel.largest_group < 256) shape.group = std::min(shape.group, tile_group(kernel));
+  CompiledKernel& compiled =
+      runtime_.programs.get(kernel, runtime_.tuning.tile_group(kernel), shape.registers);
+  shape.group = std::min(shape.group, compiled.largest_group);
+  if (kernel.largest_group < 256) shape.group = std::min(shape.group, compiled.group_size);
   check_argument_count(kernel, compiled, arguments);
   set_arguments(compiled.handle, arguments, runtime_.turn_counter());
   Enqueuer enqueue_range{*this, kernel, shape, compiled.handle};
   if (device().kind != DeviceKind::cpu &&
       std::ranges::count(arguments, Argument::Kind::counter, &Argument::kind) != 0) {
-    enqueue_range.room = std::uint64_t{device().compute_units} * spread_to_a_unit;
+    enqueue_range.room = cores() * spread_to_a_core;
   }
-  if (runtime_.tracing) enqueue_range.footprint = footprint_of(arguments, runtime_.calls);
+  if (runtime_.tracing) enqueue_range.footprint = footprint_of(arguments, number_);
   const Marker marker(runtime_.markers, kernel.name);
 
   ChunkSizer& sizer = compiled.sizer;
@@ -175,7 +177,7 @@ void Call::launch(const Kernel& kernel, std::uint64_t count, std::span<const Arg
   const bool search = kernel.work == Work::uneven;
   // The speed of uneven work depends on its data. Items may differ from the last launch's, such as
   // a picture's from its sky's. The tiles of one call are alike.
-  if (!search || kernel.unit == Unit::item || compiled.timed_in_call != runtime_.calls) {
+  if (!search || kernel.unit == Unit::item || compiled.timed_in_call != number_) {
     sizer.distrust();
   }
   if (sizer.is_short(limits, count)) {
@@ -200,10 +202,16 @@ void Call::launch(const Kernel& kernel, std::uint64_t count, std::span<const Arg
     enqueue_range(first, first + step);
     wait_for_launches();
     sizer.record(step, seconds_since(start));
-    compiled.timed_in_call = runtime_.calls;
     first += step;
     scope.reach(static_cast<double>(first) / static_cast<double>(count));
+    // A short call may launch the same kernel meanwhile.
+    const ChunkSizer own_sizer = sizer;
+    const std::uint64_t calls = queue_set_.calls;
     checkpoint();
+    sizer = own_sizer;
+    compiled.timed_in_call = number_;
+    if (queue_set_.calls != calls)
+      set_arguments(compiled.handle, arguments, runtime_.turn_counter());
   }
 }
 

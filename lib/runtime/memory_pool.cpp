@@ -6,6 +6,7 @@
 
 #include "runtime/arithmetic.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/host_process.hpp"
 #include "runtime/runtime.hpp"
 
 namespace kerf::detail {
@@ -20,6 +21,7 @@ Buffer& Buffer::operator=(Buffer&& other) noexcept {
 }
 
 Buffer::~Buffer() {
+  if (is_forked()) static_cast<void>(block_.release());  // NOLINT(bugprone-unused-return-value)
   if (block_) runtime().memory.give_back(std::move(block_));
 }
 

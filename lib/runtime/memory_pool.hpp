@@ -13,7 +13,7 @@ namespace kerf::detail {
 enum class BlockKind {
   device,
   pinned,   ///< Mapped for its whole life. Copies use its address, never its handle.
-  wrapped,  ///< The caller's cl_mem, or its memory that a CPU device uses in place. Never pooled.
+  wrapped,  ///< The caller's cl_mem, or its memory that a device uses in place. Never pooled.
 };
 
 struct Block {

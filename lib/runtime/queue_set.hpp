@@ -1,10 +1,10 @@
 #pragma once
 
 #include <array>
-#include <mutex>
 #include <vector>
 
 #include "runtime/opencl.hpp"
+#include "runtime/turns.hpp"
 
 namespace kerf::detail {
 
@@ -12,7 +12,8 @@ enum class Queue { compute, upload, download };
 
 /// The in-order command queues that one call at a time uses. They are empty between calls.
 struct QueueSet {
-  std::mutex turn;
+  Turns turns;
+  std::uint64_t calls = 0;  ///< How many have used it.
   std::array<cl::CommandQueue, 3> queues;
   std::array<bool, 3> used{};  ///< Whether a queue has had work since it was last finished.
   bool in_call = false;        ///< Guarded by the memory pool's mutex.

@@ -19,6 +19,33 @@ struct RationScope {
 
 constexpr std::uint64_t first_ration = 1024 * mebibyte;
 
+void run_with_retries(Call& call, const std::function<void(Call&)>& work) {
+  Runtime& runtime = call.runtime();
+  const RationScope scope{runtime.memory};
+  std::exception_ptr first;
+  bool freed_spares = false;
+  for (std::uint64_t ration = first_ration;; ration /= 16) {
+    try {
+      work(call);
+      call.finish();
+      return;
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::out_of_memory) throw;
+      if (!first) first = std::current_exception();
+      if (ration < mebibyte) {
+        if (std::exchange(freed_spares, true) || !free_spares(call)) std::rethrow_exception(first);
+        ration = first_ration;
+      }
+      call.log(LogLevel::info, fmt::format("{}; trying again with less", error.what()));
+    }
+    // Queued commands may report the same shortage again.
+    if (call.queue_set().finish() != CL_SUCCESS) call.finish();
+    runtime.memory.settle(call.queue_set(), true);
+    runtime.memory.trim();
+    runtime.memory.ration(ration);
+  }
+}
+
 }  // namespace
 
 std::uint64_t spare_bytes(const Call& call) {
@@ -55,29 +82,26 @@ void run_call(Runtime& runtime, std::string_view operation,
               const std::function<void(Call&)>& work) {
   follow_host_queue(runtime);
   Call call(runtime, operation);
-  const RationScope scope{runtime.memory};
-  std::exception_ptr first;
-  bool freed_spares = false;
-  for (std::uint64_t ration = first_ration;; ration /= 16) {
+  run_with_retries(call, work);
+}
+
+void run_short_call(Runtime& runtime, std::string_view operation, bool is_short,
+                    const std::function<void(Call&)>& work, const std::function<bool()>& is_ready) {
+  if (is_short) {
+    follow_host_queue(runtime);
+    Call call(runtime, operation, Call::Short{});
+    if (!call.cuts_in()) return run_with_retries(call, work);
     try {
-      work(call);
-      call.finish();
-      return;
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::out_of_memory) throw;
-      if (!first) first = std::current_exception();
-      if (ration < mebibyte) {
-        if (std::exchange(freed_spares, true) || !free_spares(call)) std::rethrow_exception(first);
-        ration = first_ration;
+      if (!is_ready || is_ready()) {
+        work(call);
+        return call.finish();
       }
-      call.log(LogLevel::info, fmt::format("{}; trying again with less", error.what()));
+    } catch (const Error& error) {
+      // Making room would take buffers from the paused call.
+      if (error.code() != ErrorCode::out_of_memory) throw;
     }
-    // Queued commands may report the same shortage again.
-    if (call.queue_set().finish() != CL_SUCCESS) call.finish();
-    runtime.memory.settle(call.queue_set(), true);
-    runtime.memory.trim();
-    runtime.memory.ration(ration);
   }
+  run_call(runtime, operation, work);
 }
 
 void require_memory(const Call& call, std::string_view what, std::uint64_t bytes,

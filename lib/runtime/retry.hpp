@@ -16,6 +16,17 @@ namespace kerf::detail {
 /// `work` must give the same result when it is repeated after stopping anywhere.
 void run_call(Runtime& runtime, std::string_view operation, const std::function<void(Call&)>& work);
 
+/// A query of at most so many items, or a copy of at most so many bytes, is a short call.
+inline constexpr std::uint64_t short_call_items = 1024;
+inline constexpr std::uint64_t short_call_bytes = 1 << 20;
+
+/// run_call(), but if the call `is_short`, it may cut in between the launches of another. `work`
+/// must then change nothing that a paused call may be using. If `is_ready()` says that it cannot
+/// run yet, or if memory is short, it waits for the paused call's end.
+void run_short_call(Runtime& runtime, std::string_view operation, bool is_short,
+                    const std::function<void(Call&)>& work,
+                    const std::function<bool()>& is_ready = {});
+
 /// Holds a buffer that only makes queries quicker. Before a later call fails for lack of memory,
 /// run_call() empties it.
 std::shared_ptr<Buffer> keep_as_spare(Call& call, Buffer buffer);

@@ -22,12 +22,16 @@ struct Adopted {
   cl::Device device;
   cl::Context context;
   cl::CommandQueue queue;
+
+  /// If set, the objects are another Runtime's, which also gives its device, tuning and programs.
+  Runtime* first = nullptr;
 };
 
 /// All that a Context owns. Members are destroyed last to first: threads, memory, then OpenCL.
 class Runtime {
  public:
-  explicit Runtime(const ContextOptions& options, const Adopted* adopted = nullptr);
+  /// Use make_runtime().
+  Runtime(const ContextOptions& options, const Adopted* adopted);
 
   const bool tracing;
   const decltype(ContextOptions::progress) progress;
@@ -44,16 +48,20 @@ class Runtime {
   const cl::Buffer turn_counter;         ///< See TurnCounter.
   Programs programs;
   const TuningFile tuning_file;
+  const std::vector<Profile> stored_profiles;  ///< What that file held at the start.
   Tuning tuning;
   Trace trace;
   MemoryPool memory;
   std::vector<std::weak_ptr<Buffer>> spares;  ///< See keep_as_spare().
   const std::shared_ptr<HostPool> host_pool = std::make_shared<HostPool>();
   std::atomic<std::uint64_t> launches = 0;
-  std::uint64_t calls = 0;  ///< How many calls have used `main_queues`.
-  Workers copiers;          ///< Help to fill and empty pinned staging buffers.
+  std::atomic<bool> allows_overtaking = false;
+  Workers copiers;  ///< Help to fill and empty pinned staging buffers.
   Workers loader{1};
   Workers caller{1};  ///< Makes the asynchronous calls.
 };
+
+std::shared_ptr<Runtime> make_runtime(const ContextOptions& options,
+                                      const Adopted* adopted = nullptr);
 
 }  // namespace kerf::detail

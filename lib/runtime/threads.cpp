@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "runtime/access.hpp"
+#include "runtime/default_floats.hpp"
+#include "runtime/host_process.hpp"
 
 namespace kerf::detail {
 
@@ -17,6 +19,7 @@ Workers::~Workers() {
 }
 
 void Workers::serve() {
+  const DefaultFloats floats;
   std::unique_lock lock(mutex_);
   while (true) {
     posted_.wait(lock, [&] { return stopping_ || !tasks_.empty(); });
@@ -36,11 +39,13 @@ void Workers::serve() {
   }
 }
 
-std::future<void> Workers::post(std::function<void()> task) {
+std::future<void> Workers::post(std::function<void()> task, Overtaking overtaking) {
+  refuse_if_forked();
   std::unique_lock lock(mutex_);
   while (threads_.size() < count_) threads_.emplace_back([this] { serve(); });
   std::future<void> done = tasks_.emplace_back(Task{std::move(task), {}}).done.get_future();
   ++posted_count_;
+  if (overtaking == Overtaking::never) ordered_count_ = posted_count_;
   lock.unlock();
   posted_.notify_one();
   return done;
@@ -53,10 +58,11 @@ bool Workers::is_own_thread() {
   });
 }
 
-void Workers::drain() {
-  if (is_own_thread()) return;
+void Workers::drain(Overtaking overtaking) {
+  if (is_forked() || is_own_thread()) return;
   std::unique_lock lock(mutex_);
-  finished_.wait(lock, [&, posted = posted_count_] { return finished_count_ >= posted; });
+  const std::uint64_t count = overtaking == Overtaking::allowed ? ordered_count_ : posted_count_;
+  finished_.wait(lock, [&] { return finished_count_ >= count; });
 }
 
 void Workers::share(std::size_t count, std::size_t grain,

@@ -15,6 +15,9 @@
 
 namespace kerf::detail {
 
+/// Whether a short call may go ahead of an asynchronous one. See Context::allow_overtaking().
+enum class Overtaking { never, allowed };
+
 /// Threads that take tasks in order. They start with the first task.
 class Workers {
  public:
@@ -24,13 +27,14 @@ class Workers {
   ~Workers();
 
   /// What the task captured is destroyed before the future is ready.
-  std::future<void> post(std::function<void()> task);
+  std::future<void> post(std::function<void()> task, Overtaking overtaking = Overtaking::never);
 
   [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] bool is_own_thread();
 
-  /// With one thread, waits for the tasks posted so far. Returns at once on that thread.
-  void drain();
+  /// With one thread, waits for the tasks posted so far. Returns at once on that thread. If
+  /// overtaking is allowed, it waits only up to the last task that does not allow it.
+  void drain(Overtaking overtaking = Overtaking::never);
 
   /// Calls `work(first, end)` on parts of 0 to `count` that have at least `grain` items, here and
   /// on these threads, and waits for all. `work` must not throw.
@@ -52,6 +56,7 @@ class Workers {
   std::deque<Task> tasks_;
   std::uint64_t posted_count_ = 0;
   std::uint64_t finished_count_ = 0;
+  std::uint64_t ordered_count_ = 0;  // The tasks up to the last that is never overtaken.
   bool stopping_ = false;
   std::vector<std::thread> threads_;
 };

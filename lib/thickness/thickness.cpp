@@ -172,6 +172,7 @@ class WallGauge {
 };
 
 void measure_walls(MeshState& mesh, Walls& walls, const ThicknessOptions& options) {
+  const DefaultFloats floats;
   const std::vector<Float3> cone = cone_directions(options);
   mesh.run_query("thickness", [&](Call& call) {
     const std::size_t count = mesh.facts().triangle_count;
@@ -208,7 +209,7 @@ void Mesh::thickness(Walls& walls, const ThicknessOptions& options) const {
 
 Pending Mesh::thickness_async(Walls& walls, const ThicknessOptions& options) const {
   auto& mesh = detail::mesh_of(state());
-  return detail::run_later(
+  return detail::query_later(
       *mesh.runtime, [&mesh, &walls, options] { detail::measure_walls(mesh, walls, options); });
 }
 

@@ -24,6 +24,7 @@ class Pyramid {
 
   /// Completes a store() that an error cut short, so that ranges and heights agree.
   void repair(Call& call);
+  [[nodiscard]] bool is_stale() const { return stale_; }
 
   /// The lowest and the highest height. They are NaN if there is none, or no cell.
   [[nodiscard]] std::array<float, 2> height_range(Call& call);

@@ -37,6 +37,7 @@ class TriangleTree {
 
   /// Completes a move_vertices() that an error cut short, so that boxes and vertices agree.
   void repair(Call& call);
+  [[nodiscard]] bool is_stale() const { return stale_; }
 
   /// Fits oriented nodes that were freed to make room, if there is room again. It follows repair().
   void restore_oriented(Call& call);

@@ -210,7 +210,7 @@ std::optional<std::uint64_t> search_few_rays(const Context& context, std::size_t
   std::uint64_t few = 0;
   for (int i = 0; i < doublings; ++i) {
     report(static_cast<double>(i) / doublings);
-    const std::uint64_t rays = std::uint64_t{context.device().compute_units} * 8 << i;
+    const std::uint64_t rays = std::uint64_t{tuning_call(context).cores()} * 8 << i;
     bool faster = true;
     for (const Scene& scene :
          {closest_hits_scene(context, mesh, rays), all_hits_scene(context, mesh, rays)}) {

@@ -41,7 +41,7 @@ std::size_t scene_size(const Context& context, double scale) {
   constexpr double least = 1024;
   const Call call(*Access::runtime(context), "tune");
   const DeviceInfo& device = call.device();
-  const double wanted = scale * 0x1p17 * device.compute_units;
+  const double wanted = scale * 0x1p17 * call.cores();
   const auto fitting = std::min(call.available(), 4 * device.largest_buffer) / bytes_to_a_ray;
   return static_cast<std::size_t>(std::max(std::min(wanted, static_cast<double>(fitting)), least));
 }
@@ -59,6 +59,7 @@ Context tuning_context(ContextOptions options) {
 
 TuneReport tune(const ContextOptions& context, const TuneOptions& options) {
   using namespace detail;
+  const DefaultFloats floats;
   if (!(options.scale > 0)) refuse("the scale must be above 0, not {}", options.scale);
   const std::vector<std::string_view> names = chosen_names(options);
   const Context own = tuning_context(context);

@@ -4,6 +4,7 @@
 #include <cfloat>
 #include <utility>
 
+#include "kerf/frames.hpp"
 #include "support/context.hpp"
 #include "support/ray_answers.hpp"
 #include "support/ray_scenes.hpp"
@@ -34,6 +35,29 @@ TEST(MeshSmall, EveryKernel) {
     mesh.update_vertices(soup);
     EXPECT_TRUE(same_bits(answers_of(mesh, rays), wanted));
   }
+}
+
+TEST(Mesh, TakesIndicesOf16BitsInAnyMemory) {
+  // The last vertex has the highest number that fits.
+  std::vector<Float3> vertices(65536);
+  Soup soup = sheets(3);
+  soup.resize(9);
+  std::ranges::copy(soup, vertices.end() - 9);
+  std::vector<std::array<std::uint16_t, 4>> padded;
+  for (std::uint16_t i = 65527; i != 0; i += 3) {
+    padded.push_back({i, static_cast<std::uint16_t>(i + 1), static_cast<std::uint16_t>(i + 2), 7});
+  }
+  const auto normals = triangle_frames(context(), soup).normal.to_vector();
+  for (const Memory memory : {Memory::host, Memory::pinned, Memory::device}) {
+    const Array<std::array<std::uint16_t, 4>> held(context(), memory, padded);
+    const View triangles = View(held).columns(0, 3);
+    EXPECT_TRUE(answers_for(Mesh(context(), vertices, triangles), soup));
+    EXPECT_EQ(triangle_frames(context(), FrameInput{vertices, {}, triangles}).normal.to_vector(),
+              normals);
+  }
+  const std::vector<std::int16_t> negative{0, 1, 2, 0, 1, -1};
+  EXPECT_TRUE(refused("triangle 1", [&] { Mesh(context(), vertices, negative); }));
+  EXPECT_TRUE(refused("16-bit", [&] { Mesh(context(), vertices, std::vector<std::uint8_t>(3)); }));
 }
 
 TEST(Mesh, Empty) {

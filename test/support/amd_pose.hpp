@@ -1,6 +1,7 @@
 #pragma once
 
-// What an AMD GPU says of itself under ROCm, for a device that is to pose as one.
+// What an AMD GPU says of itself under ROCm, for a device that is to pose as one. The later
+// members can make it another driver's GPU.
 
 #ifndef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 120
@@ -18,6 +19,13 @@ struct AmdPose {
   std::string board = "AMD Radeon VII";
   cl_uint wave = 64;
   bool denormals = true;  ///< From gfx900 on.
+  cl_uint units = 1;      ///< So that few items count as many.
+  cl_uint vendor_id = 0x1002;
+  std::string extensions = "cl_khr_fp64 cl_amd_device_attribute_query";
+  std::string version = "OpenCL 2.0";
+  cl_uint nvidia_major = 0;
+  bool integrated = false;
+  bool fast_fma = true;
 
   /// As clGetDeviceInfo. Unset where the real device is to answer.
   std::optional<cl_int> answer(cl_device_info question, std::size_t room, void* value,
@@ -38,21 +46,27 @@ struct AmdPose {
       case CL_DEVICE_VENDOR:
         return text("Advanced Micro Devices, Inc.");
       case CL_DEVICE_VENDOR_ID:
-        return number(cl_uint{0x1002});
+        return number(vendor_id);
       case CL_DEVICE_EXTENSIONS:
-        return text("cl_khr_fp64 cl_amd_device_attribute_query");
+        return text(extensions);
+      case CL_DEVICE_VERSION:
+        return text(version);
+      case CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV:
+        return number(nvidia_major);
+      case CL_DEVICE_HOST_UNIFIED_MEMORY:
+        return number(cl_bool{integrated});
       case CL_DEVICE_TYPE:
         return number(cl_device_type{CL_DEVICE_TYPE_GPU});
       case CL_DEVICE_WAVEFRONT_WIDTH_AMD:
         return number(wave);
       case CL_DEVICE_MAX_WORK_GROUP_SIZE:
         return number(std::size_t{256});
-      case CL_DEVICE_MAX_COMPUTE_UNITS:  // So that few items count as many.
-        return number(cl_uint{1});
+      case CL_DEVICE_MAX_COMPUTE_UNITS:
+        return number(units);
       case CL_DEVICE_SINGLE_FP_CONFIG:
-        return number(cl_device_fp_config{CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN | CL_FP_FMA |
+        return number(cl_device_fp_config{CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN |
                                           CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT} |
-                      (denormals ? CL_FP_DENORM : 0));
+                      (denormals ? CL_FP_DENORM : 0) | (fast_fma ? CL_FP_FMA : 0));
       default:
         return std::nullopt;
     }

@@ -27,6 +27,7 @@ struct SpyState {
   bool lost = false;
   std::string failed;
   std::uint64_t memory_limit = OpenclSpy::never;
+  std::size_t group_limit = SIZE_MAX;
   std::uint64_t bytes = 0;
   std::uint64_t peak_bytes = 0;
   std::map<const void*, SpiedObject> objects;
@@ -66,6 +67,11 @@ cl_int follow_rules(cl_int status, Arguments... arguments) {
   const std::lock_guard lock(spy_mutex);
   if (spied && status == CL_SUCCESS) spied->rules.see(arguments...);
   return status;
+}
+
+std::size_t group_limit() {
+  const std::lock_guard lock(spy_mutex);
+  return spied ? spied->group_limit : SIZE_MAX;
 }
 
 std::optional<cl_int> silent_failure(cl_event event) {
@@ -152,6 +158,11 @@ std::string OpenclSpy::heal() {
 void OpenclSpy::limit_memory(std::uint64_t bytes) {
   const std::lock_guard lock(spy_mutex);
   spied->memory_limit = bytes;
+}
+
+void OpenclSpy::limit_kernel_groups(std::size_t size) {
+  const std::lock_guard lock(spy_mutex);
+  spied->group_limit = size;
 }
 
 void OpenclSpy::fail_silently(std::uint64_t number, int status) {
@@ -247,7 +258,6 @@ SPY_PLAIN(clBuildProgram, 6)
 SPY_PLAIN(clFlush, 1)
 SPY_PLAIN(clGetDeviceIDs, 5)
 SPY_PLAIN(clGetEventProfilingInfo, 5)
-SPY_PLAIN(clGetKernelWorkGroupInfo, 6)
 SPY_PLAIN(clGetPlatformIDs, 3)
 SPY_PLAIN(clGetPlatformInfo, 5)
 SPY_PLAIN(clGetProgramBuildInfo, 6)
@@ -263,7 +273,6 @@ SPY_CREATE(cl_program, clCreateProgramWithSource, 4, 0)
 SPY_ENQUEUE(clEnqueueBarrierWithWaitList, 3)
 SPY_ENQUEUE(clEnqueueCopyBuffer, 8)
 SPY_ENQUEUE(clEnqueueMarkerWithWaitList, 3)
-SPY_ENQUEUE(clEnqueueNDRangeKernel, 8)
 SPY_ENQUEUE(clEnqueueReadBuffer, 8)
 SPY_ENQUEUE(clEnqueueUnmapMemObject, 5)
 SPY_ENQUEUE(clEnqueueWriteBuffer, 8)
@@ -281,6 +290,25 @@ cl_int clGetDeviceInfo(PARAMETERS_5(clGetDeviceInfo)) {
     if (const auto status = kerf::test::spied->pose->answer(p1, p2, p3, p4)) return *status;
   }
   return LOADER(clGetDeviceInfo)(ARGUMENTS_5);
+}
+
+cl_int clGetKernelWorkGroupInfo(PARAMETERS_6(clGetKernelWorkGroupInfo)) {
+  if (const cl_int planted = kerf::test::planted_status(__func__)) return planted;
+  const cl_int status = LOADER(clGetKernelWorkGroupInfo)(ARGUMENTS_6);
+  if (p2 == CL_KERNEL_WORK_GROUP_SIZE) {
+    std::size_t& size = *static_cast<std::size_t*>(p4);
+    size = std::min(size, kerf::test::group_limit());
+  }
+  return status;
+}
+
+cl_int clEnqueueNDRangeKernel(PARAMETERS_8(clEnqueueNDRangeKernel), cl_event* wanted) {
+  if (*p5 > kerf::test::group_limit()) return CL_INVALID_WORK_GROUP_SIZE;
+  const auto enqueue = [&](cl_event* event) {
+    return LOADER(clEnqueueNDRangeKernel)(ARGUMENTS_8, event);
+  };
+  return FOLLOW(clEnqueueNDRangeKernel, 8,
+                kerf::test::spied_enqueue(__func__, p0, wanted, enqueue));
 }
 
 cl_int clGetEventInfo(PARAMETERS_5(clGetEventInfo)) {

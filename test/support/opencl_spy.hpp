@@ -30,6 +30,9 @@ class OpenclSpy {
   /// Makes the device run out of memory when buffers created under this spy would pass `bytes`.
   void limit_memory(std::uint64_t bytes);
 
+  /// Makes every kernel report, and insist on, groups of at most `size` work-items.
+  void limit_kernel_groups(std::size_t size);
+
   /// Makes command number `number` from now on fail as ROCm's do: only its event tells.
   void fail_silently(std::uint64_t number, int status);
 

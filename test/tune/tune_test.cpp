@@ -43,13 +43,14 @@ TEST(TuningFallback, GoesFromDriverToDeviceToArchitectureToVendorToLimits) {
       profile({"A1", "1", "a", "Acme"}, 2),   profile({"B1", "2", "b", "Acme"}, 4),
       profile({"A1", "2", "a", "Acme"}, 1),   profile({"A2", "2", "a", "Acme"}, 3)};
   for (std::uint32_t closest = 1; closest <= 4; ++closest) {
-    detail::Tuning tuning(gpu, "a", 32, {}, stored);
+    detail::Tuning tuning({gpu, "a", 32, gpu.compute_units}, {}, stored);
     EXPECT_EQ(tuning.shape(ray_kernel).group, closest);
     EXPECT_EQ(tuning.choices().few_rays, closest <= 2 ? closest : 640);
     std::erase_if(stored, [&](const Profile& one) { return one.few_rays == closest; });
   }
   for (const std::uint32_t wave : {32U, 64U}) {
-    const detail::LaunchShape shape = detail::Tuning(gpu, "a", wave, {}, stored).shape(ray_kernel);
+    const detail::LaunchShape shape =
+        detail::Tuning({gpu, "a", wave, gpu.compute_units}, {}, stored).shape(ray_kernel);
     EXPECT_EQ(shape.group, 2 * wave);
     EXPECT_EQ(shape.items, 16U);
   }
@@ -59,9 +60,14 @@ TEST(TuningFallback, TheShippedShapesTakeTheirPlaceInTheOrder) {
   const std::string nvidia = "NVIDIA Corporation";
   const std::vector<Profile> stored = {{{"RTX", "2", "sm_86", nvidia}, {{"closest_hits", {7, 1}}}}};
   const DeviceInfo gpu = made_up_gpu(nvidia, "other");
-  EXPECT_GT(detail::Tuning(gpu, "sm_75", 32, {}, {}).shape(ray_kernel).items, 1U);
-  EXPECT_EQ(detail::Tuning(gpu, "sm_75", 32, {}, stored).shape(ray_kernel).group, 7U);
-  EXPECT_NE(detail::Tuning(gpu, "sm_90", 32, {}, stored).shape(ray_kernel).group, 7U);
+  EXPECT_GT(detail::Tuning({gpu, "sm_75", 32, gpu.compute_units}, {}, {}).shape(ray_kernel).items,
+            1U);
+  EXPECT_EQ(
+      detail::Tuning({gpu, "sm_75", 32, gpu.compute_units}, {}, stored).shape(ray_kernel).group,
+      7U);
+  EXPECT_NE(
+      detail::Tuning({gpu, "sm_90", 32, gpu.compute_units}, {}, stored).shape(ray_kernel).group,
+      7U);
 }
 
 TEST(TuningFallback, TheDevicesLimitsAndTheUserHaveTheLastWord) {
@@ -69,12 +75,12 @@ TEST(TuningFallback, TheDevicesLimitsAndTheUserHaveTheLastWord) {
   gpu.largest_group = 128;
   const std::vector<Profile> stored = {
       {{"A1", "2", "", "Acme"}, {{"closest_hits", {1024, 1}}, {"primitives/sort.cl", {100, 1}}}}};
-  const detail::Tuning tuned(gpu, "", 32, {}, stored);
+  const detail::Tuning tuned({gpu}, {}, stored);
   EXPECT_EQ(tuned.shape(ray_kernel).group, 128U);
   EXPECT_EQ(tuned.shape(sort_kernel).group, 64U);
   ContextOptions chosen;
   chosen.group_size = 32;
-  const detail::Tuning overruled(gpu, "", 32, chosen, stored);
+  const detail::Tuning overruled({gpu}, chosen, stored);
   EXPECT_EQ(overruled.shape(ray_kernel).group, 32U);
   EXPECT_EQ(overruled.shape(sort_kernel).group, 32U);
 }
@@ -164,7 +170,7 @@ TEST_F(TuningFile, EverySettingOfTheFirstReleaseStillReachesItsKernel) {
   DeviceInfo h100 = made_up_gpu("NVIDIA Corporation", "NVIDIA H100 80GB HBM3");
   std::vector<Profile> stored = {released};
   stored[0].settings.at("closest_hits_fast").items = 3;
-  detail::Tuning tuning(h100, "sm_90", 32, {}, stored);
+  detail::Tuning tuning({h100, "sm_90", 32, h100.compute_units}, {}, stored);
   EXPECT_EQ(tuning.shape({"rays/mesh_rays.cl", "closest_hits_fast"}).items, 3U);
   EXPECT_EQ(tuning.shape({"rays/mesh_rays.cl", "list_hits"}).group, 32U);
   EXPECT_EQ(tuning.tile_group({"tree/triangle_tree.cl", "fit_levels"}), 128U);

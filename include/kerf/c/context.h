@@ -77,6 +77,11 @@ KERF_API kerf_status kerf_context_cancel(kerf_context* context, int32_t cancelle
 /// Gives pooled memory back to the driver.
 KERF_API kerf_status kerf_context_trim(kerf_context* context, kerf_error* error);
 
+/// Lets short calls go ahead of earlier asynchronous queries, though not of updates. You must then
+/// wait for a query before you use its results or change its inputs.
+KERF_API kerf_status kerf_context_allow_overtaking(kerf_context* context, int32_t allowed,
+                                                   kerf_error* error);
+
 typedef struct kerf_usage {
   size_t size;  ///< Set by the caller.
   uint64_t bytes_in_use;

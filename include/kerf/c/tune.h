@@ -40,6 +40,12 @@ KERF_API kerf_status kerf_context_programs(const kerf_context* context,
                                            void (*take)(void* user, const kerf_program* program),
                                            void* user, kerf_error* error);
 
+/// Compiles the programs of `operations`: names, and then a null. Null: all. With `pending`, that
+/// happens on a thread of its own, while other calls go on.
+KERF_API kerf_status kerf_context_precompile(const kerf_context* context,
+                                             const char* const* operations, kerf_pending** pending,
+                                             kerf_error* error);
+
 typedef struct kerf_tune_options {
   size_t size;
   const char* const* operations;  ///< Names, and then a null. Null: all.

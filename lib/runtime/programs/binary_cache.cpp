@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
 #include "runtime/cache_files.hpp"
 #include "runtime/digest.hpp"
 #include "runtime/path_text.hpp"
@@ -42,7 +40,7 @@ std::optional<std::string> BinaryCache::load(const std::string& key) const {
 
 void BinaryCache::store(const std::string& key, const std::string& binary) {
   if (write_cached(path_of(key), entry_header(key, binary) + binary)) return;
-  if (!std::exchange(warned_, true)) {
+  if (!warned_.exchange(true)) {
     log_.write(LogLevel::warning,
                fmt::format("cannot write to the cache {}; kernels will be compiled on every run",
                            path_text(folder_)));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -27,7 +28,7 @@ class BinaryCache {
 
   std::filesystem::path folder_;
   const Log& log_;
-  bool warned_ = false;
+  std::atomic<bool> warned_ = false;
 };
 
 }  // namespace kerf::detail

@@ -1,170 +1,54 @@
 #include "runtime/programs/programs.hpp"
 
 #include <algorithm>
-#include <sstream>
 
 #include "runtime/fail.hpp"
-#include "runtime/programs/embedded.hpp"
 
 namespace kerf::detail {
-namespace {
 
-std::vector<std::uint8_t> binary_of(const cl::Program& program) {
+// A kernel's registers can put this below the device's limit.
+std::uint32_t Programs::largest_group(const cl::Kernel& kernel) const {
   cl_int status = CL_SUCCESS;
-  auto binaries = program.getInfo<CL_PROGRAM_BINARIES>(&status);
-  // An adopted context may have other devices, for which nothing was built.
-  std::erase_if(binaries, [](const auto& binary) { return binary.empty(); });
-  if (status != CL_SUCCESS || binaries.size() != 1) return {};
-  return std::move(binaries[0]);
+  const std::size_t own =
+      kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.handle, &status);
+  check(status, "asking a kernel for its largest group");
+  return static_cast<std::uint32_t>(std::min(own, device_.info.largest_group));
 }
 
-// Drivers add these to a program's options, so a cached binary depends on them.
-std::string options_of_drivers() {
-  std::string text;
-  for (const char* name :
-       {"AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND", "AMD_OCL_LINK_OPTIONS",
-        "AMD_OCL_LINK_OPTIONS_APPEND", "GPU_ENABLE_WAVE32_MODE", "GPU_ENABLE_WGP_MODE",
-        "POCL_EXTRA_BUILD_FLAGS"}) {
-    if (const std::string value = environment(name); !value.empty()) {
-      text += fmt::format("\n{}={}", name, value);
-    }
-  }
-  return text;
+bool Programs::tiles_fit(cl::Program& program) const {
+  std::vector<cl::Kernel> kernels;
+  check(program.createKernels(&kernels), "creating a program's kernels");
+  return std::ranges::all_of(kernels, [&](const cl::Kernel& kernel) {
+    cl_int status = CL_SUCCESS;
+    const auto required =
+        kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device_.handle, &status);
+    check(status, "asking a kernel for its group size");
+    return required[0] <= largest_group(kernel);
+  });
 }
 
-}  // namespace
-
-std::string_view Programs::source_of(std::string_view name) const {
-  if (const auto added = added_.find(name); added != added_.end()) return added->second;
-  for (const EmbeddedFile& file : embedded_files()) {
-    if (file.name == name) return file.text;
-  }
-  fail(ErrorCode::build_failed, "there is no kernel file {}", name);
-}
-
-// Resolves #include "path below cl/" here, each file once and whatever #if surrounds it, so that
-// the driver needs no files and the cache key covers every header.
-void Programs::expand(std::string_view name, std::vector<std::string>& seen,
-                      std::string& out) const {
-  if (std::find(seen.begin(), seen.end(), name) != seen.end()) return;
-  seen.emplace_back(name);
-  constexpr std::string_view include = "#include \"";
-  std::istringstream lines{std::string(source_of(name))};
-  out += fmt::format("#line 1 \"{}\"\n", name);
-  int number = 0;
-  for (std::string line; std::getline(lines, line);) {
-    ++number;
-    if (line.starts_with(include)) {
-      expand(line.substr(include.size(), line.rfind('"') - include.size()), seen, out);
-      out += fmt::format("#line {} \"{}\"\n", number + 1, name);
-    } else {
-      if (!line.starts_with("#pragma once")) out += line;
-      out += '\n';
-    }
-  }
-}
-
-std::string Programs::expanded(std::string_view file) const {
-  std::string source;
-  std::vector<std::string> seen;
-  expand(file, seen, source);
-  return source;
-}
-
-cl::Program Programs::load(const std::string& key, const std::string& options) const {
-  const std::optional<std::string> binary = cache_.load(key);
-  if (!binary) return {};
-  cl_int status = CL_SUCCESS;
-  const cl::Program::Binaries binaries{{binary->begin(), binary->end()}};
-  cl::Program program(context_, {device_.handle}, binaries, nullptr, &status);
-  if (status != CL_SUCCESS || program.build(device_.handle, options.c_str()) != CL_SUCCESS) {
-    return {};
-  }
-  return program;
-}
-
-cl::Program Programs::compile(std::string_view file, const std::string& source,
-                              const std::string& options) const {
-  log_.write(LogLevel::debug, fmt::format("compiling {} with {}", file, options));
-  cl_int status = CL_SUCCESS;
-  cl::Program program(context_, source, false, &status);
-  check(status, "creating a program");
-  status = program.build(device_.handle, options.c_str());
-  const std::string build_log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_.handle);
-  if (status == CL_BUILD_PROGRAM_FAILURE) {
-    fail(ErrorCode::build_failed, "{} did not compile for {}:\n{}", file, device_.info.name,
-         build_log);
-  }
-  check(status, "compiling a program");
-  if (build_log.find_first_not_of(" \n") != std::string::npos) {
-    log_.write(LogLevel::debug, build_log);
-  }
-  return program;
-}
-
-Programs::Built Programs::build(std::string_view file, const std::string& defines) {
-  const Marker marker(markers_, file);
-  const DeviceInfo& info = device_.info;
-  // Without -w, some drivers print warnings to the host program's standard error.
-  const std::string options = fmt::format(
-      "-cl-std=CL1.2 -w {} -DDEVICE_CPU={:d} -DDEVICE_NVIDIA={:d} -DCORRECTLY_ROUNDED={}", defines,
-      info.kind == DeviceKind::cpu, ptx_,
-      device_.rounds_division ? "1 -cl-fp32-correctly-rounded-divide-sqrt" : "0");
-  const std::string source = expanded(file);
-  const std::string key = fmt::format("{}\n{}\n{}\n{}{}\n{}", info.platform, info.name, info.driver,
-                                      options, options_of_drivers(), source);
-  if (cl::Program cached = load(key, options); cached() != nullptr) {
-    ++from_cache_;
-    return {cached, std::string(file), options, true};
-  }
-
-  const cl::Program program = compile(file, source, options);
-  ++compiled_;
-  if (cache_.enabled()) {
-    const std::vector<std::uint8_t> binary = binary_of(program);
-    if (!binary.empty()) cache_.store(key, {binary.begin(), binary.end()});
-  }
-  return {program, std::string(file), options};
-}
-
-std::vector<CompiledProgram> Programs::describe() const {
-  std::vector<CompiledProgram> described;
-  for (const auto& [key, built] : programs_) {
-    if (built.handle() == nullptr) continue;  // It did not compile.
-    const std::string source = expanded(built.file);
-    // NVIDIA's compiler tells of registers and spills only when asked.
-    const std::string options = built.options + (device_.nvidia ? " -cl-nv-verbose" : "");
-    const cl::Program program =
-        built.from_cache || device_.nvidia ? compile(built.file, source, options) : built.handle;
-    described.push_back({built.file, built.options, source,
-                         program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_.handle),
-                         binary_of(program)});
-  }
-  return described;
-}
-
-CompiledKernel& Programs::get(const Kernel& kernel, std::size_t group_size,
+CompiledKernel& Programs::get(const Kernel& kernel, std::uint32_t group_size,
                               std::uint32_t registers) {
-  const KernelKey key(kernel.name, group_size, registers, kernel.file, kernel.variant, ptx_);
+  const bool portable = store_->portable;
+  const KernelKey key(kernel.name, group_size, registers, kernel.file, kernel.variant, portable);
   if (const auto known = kernels_.find(key); known != kernels_.end()) return known->second;
 
-  std::string defines = fmt::format("-DGROUP_SIZE={}{}", group_size, kernel.variant.defines());
+  std::string defines = kernel.variant.defines();
   if (registers != 0 && device_.nvidia)
     defines += fmt::format(" -cl-nv-maxrregcount={}", registers);
-  Built& program = programs_[fmt::format("{} {} {}", kernel.file, defines, ptx_)];
-  if (program.handle() == nullptr) program = build(kernel.file, defines);
+  cl::Program program;
+  for (;; group_size /= 2) {
+    program =
+        store_->get(kernel.file, fmt::format("-DGROUP_SIZE={}{}", group_size, defines), portable);
+    if (kernel.unit == Unit::item || group_size == 1 || tiles_fit(program)) break;
+  }
   cl_int status = CL_SUCCESS;
-  CompiledKernel compiled{cl::Kernel(program.handle, std::string(kernel.name).c_str(), &status),
-                          group_size};
+  CompiledKernel compiled{cl::Kernel(program, std::string(kernel.name).c_str(), &status),
+                          group_size, group_size};
   check(status, fmt::format("creating the kernel {}", kernel.name));
   compiled.parameters = compiled.handle.getInfo<CL_KERNEL_NUM_ARGS>(&status);
   check(status, "asking a kernel for its parameters");
-  if (kernel.unit == Unit::item) {
-    compiled.largest_group = std::min(
-        compiled.handle.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.handle, &status),
-        device_.info.largest_group);
-    check(status, "asking a kernel for its largest group");
-  }
+  if (kernel.unit == Unit::item) compiled.largest_group = largest_group(compiled.handle);
   return kernels_[key] = std::move(compiled);
 }
 

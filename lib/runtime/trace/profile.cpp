@@ -13,7 +13,7 @@ std::vector<KernelProfile> take_profile(const Context& context) {
 
 std::vector<CompiledProgram> compiled_programs(const Context& context) {
   const detail::Call call(*detail::Access::runtime(context), "compiled_programs");
-  return call.runtime().programs.describe();
+  return call.runtime().programs.store()->describe();
 }
 
 }  // namespace kerf

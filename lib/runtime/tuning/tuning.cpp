@@ -49,22 +49,22 @@ Likeness likeness(const TuningKey& a, const TuningKey& b) {
 
 }  // namespace
 
-Tuning::Tuning(const DeviceInfo& device, const std::string& architecture, std::uint32_t wave,
-               const ContextOptions& options, std::vector<Profile> stored)
+Tuning::Tuning(const DeviceTraits& device, const ContextOptions& options,
+               std::vector<Profile> stored)
     : device_(device),
-      key_{device.name, device.driver, architecture, device.vendor, device.kind == DeviceKind::cpu},
-      wave_(wave),
+      key_{device.info.name, device.info.driver, device.architecture, device.info.vendor,
+           device.info.kind == DeviceKind::cpu},
       group_(options.group_size),
       chunk_(options.chunk),
       budget_(options.launch_budget.count()) {
   if (!(budget_ >= 0)) refuse("the launch budget must be zero or more, not {} s", budget_);
   choices_.serial_tiles = key_.cpu;
-  choices_.few_rays = key_.cpu ? 0 : std::uint64_t{64} * device.compute_units;
-  choices_.many_rays = key_.cpu ? ~std::uint64_t{0} : std::uint64_t{2048} * device.compute_units;
+  choices_.few_rays = key_.cpu ? 0 : std::uint64_t{64} * device.cores;
+  choices_.many_rays = key_.cpu ? ~std::uint64_t{0} : std::uint64_t{2048} * device.cores;
 
   // NVIDIA's data-centre cards. On its others, doubles take 32 times as long or more.
   constexpr std::array with_quick_doubles = {"sm_60", "sm_70", "sm_80", "sm_90", "sm_100"};
-  choices_.quick_doubles = std::ranges::count(with_quick_doubles, architecture) != 0;
+  choices_.quick_doubles = std::ranges::count(with_quick_doubles, device.architecture) != 0;
 
   const Likeness shipped = likeness(key_, shipped_key());
   shipped_ = shipped != Likeness::none;
@@ -86,15 +86,15 @@ std::uint32_t Tuning::tile_group(const Kernel& kernel) const {
   const auto tuned = settings_.find(kernel.file);
   const std::size_t usual = tuned != settings_.end() ? tuned->second.group : 256;
   const std::size_t wanted = std::max<std::size_t>(group_ != 0 ? group_ : usual, 32);
-  return static_cast<std::uint32_t>(
-      std::bit_floor(std::min({wanted, std::size_t{kernel.largest_group}, device_.largest_group})));
+  return static_cast<std::uint32_t>(std::bit_floor(
+      std::min({wanted, std::size_t{kernel.largest_group}, device_.info.largest_group})));
 }
 
 LaunchShape Tuning::shape(const Kernel& kernel) const {
   LaunchShape shape = key_.cpu ? cpu_default : gpu_default;
   // A work-group holds its resources until its slowest work-item ends, so traversals use small
   // ones.
-  if (!key_.cpu && kernel.work == Work::uneven) shape.group = 2 * wave_;
+  if (!key_.cpu && kernel.work == Work::uneven) shape.group = 2 * wave();
   for (const TunedKernel& tuned : gpu_shapes) {
     if (key_.cpu || tuned.name != kernel.name) continue;
     if (shipped_) shape = tuned.shape;
@@ -112,21 +112,20 @@ LaunchShape Tuning::shape(const Kernel& kernel) const {
     shape.chunk /= shape.group;
   } else {
     const std::size_t wanted = group_ != 0 ? group_ : shape.group;
-    shape.group = static_cast<std::uint32_t>(std::min(wanted, device_.largest_group));
+    shape.group = static_cast<std::uint32_t>(std::min(wanted, device_.info.largest_group));
   }
   if (chunk_ != 0) shape.chunk = chunk_;
   return shape;
 }
 
 ChunkLimits Tuning::chunk_limits(const Kernel& kernel, std::uint32_t group) const {
-  const bool cpu = device_.kind == DeviceKind::cpu;
+  const bool cpu = key_.cpu;
   const bool tiles = kernel.unit == Unit::tile;
-  const std::uint64_t units = std::max(device_.compute_units, 1U);
-  // The items or tiles, in whole work-groups, that give each compute unit `work_items` work-items.
+  // The items or tiles, in whole work-groups, that give each core `work_items` work-items.
   const auto holding = [&](std::uint64_t work_items) {
-    return units * divide_up(work_items, group) * (tiles ? 1 : group);
+    return device_.cores * divide_up(work_items, group) * (tiles ? 1 : group);
   };
-  // A GPU's compute unit holds about 2,048 work-items, and needs an eighth of them to hide any
+  // A GPU's core holds about 2,048 work-items, and needs an eighth of them to hide any
   // latency. Steps grow faster on a GPU, since each ends with most of the device idle.
   ChunkLimits limits{.budget = budget_,
                      .aim = cpu ? 0.25 : 0.5,

@@ -4,6 +4,7 @@
 
 #include "kerf/context.hpp"
 #include "runtime/call.hpp"
+#include "runtime/device_traits.hpp"
 #include "runtime/tuning/chunk_sizer.hpp"
 #include "runtime/tuning/tuning_file.hpp"
 
@@ -21,12 +22,11 @@ struct LaunchShape {
 /// device that has been tuned, or else follows from the device's limits.
 class Tuning {
  public:
-  /// See Device for `architecture` and `wave`.
-  Tuning(const DeviceInfo& device, const std::string& architecture, std::uint32_t wave,
-         const ContextOptions& options, std::vector<Profile> stored);
+  Tuning(const DeviceTraits& device, const ContextOptions& options, std::vector<Profile> stored);
 
   [[nodiscard]] const TuningKey& key() const { return key_; }
-  [[nodiscard]] std::uint32_t wave() const { return wave_; }
+  [[nodiscard]] std::uint32_t wave() const { return device_.wave; }
+  [[nodiscard]] std::size_t chosen_group() const { return group_; }  ///< By the user, or 0.
   void set(const std::string& name, const Setting& setting) { settings_[name] = setting; }
 
   [[nodiscard]] DeviceChoices& choices() { return choices_; }
@@ -34,7 +34,7 @@ class Tuning {
   /// A tile kernel's group is a power of two that the device allows.
   [[nodiscard]] LaunchShape shape(const Kernel& kernel) const;
 
-  /// GROUP_SIZE of the kernel's program.
+  /// The GROUP_SIZE to try first for the kernel's program.
   [[nodiscard]] std::uint32_t tile_group(const Kernel& kernel) const;
 
   /// Seconds for one launch. 0: no limit.
@@ -45,9 +45,8 @@ class Tuning {
   [[nodiscard]] std::uint64_t whole_chunks(std::uint64_t count) const;
 
  private:
-  const DeviceInfo& device_;
+  DeviceTraits device_;
   TuningKey key_;
-  std::uint32_t wave_;
   bool shipped_ = false;  // Whether the shipped shapes apply.
   Settings settings_;
   std::size_t group_;

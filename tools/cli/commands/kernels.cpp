@@ -6,7 +6,6 @@
 
 #include "command.hpp"
 #include "kerf/profile.hpp"
-#include "operations/operation.hpp"
 #include "query.hpp"
 #include "runtime/path_text.hpp"
 
@@ -43,7 +42,7 @@ void run_kernels(const KernelsFlags& flags) {
   if (error) throw std::runtime_error(flags.folder + ": cannot make a folder: " + error.message());
 
   Query query(flags.query);
-  detail::compile_every_program(query.context());
+  query.context().precompile().wait();
   const std::vector<CompiledProgram> programs = compiled_programs(query.context());
   for (const CompiledProgram& program : programs) {
     const std::string name = program_name(program, programs);

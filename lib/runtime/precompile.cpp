@@ -1,0 +1,63 @@
+// Compiling ahead of need. A driver may finish a program only at its first launch, so operations
+// are run on tiny scenes. That happens in a second runtime, which adds to the first one's programs
+// and never takes its turn.
+
+#include <algorithm>
+#include <future>
+
+#include "kerf/context.hpp"
+#include "operations/operation.hpp"
+#include "runtime/access.hpp"
+#include "runtime/default_floats.hpp"
+#include "runtime/fail.hpp"
+#include "runtime/host_process.hpp"
+#include "runtime/runtime.hpp"
+
+namespace kerf {
+namespace detail {
+namespace {
+
+std::vector<Operation> operations_named(const std::vector<std::string>& names) {
+  if (names.empty()) return operations();
+  std::vector<Operation> chosen;
+  for (const std::string& name : names) {
+    const auto found = std::ranges::find(operations(), name, &Operation::name);
+    if (found == operations().end()) {
+      std::string listing;
+      for (const Operation& known : operations()) listing.append(", ").append(known.name);
+      refuse("there is no operation '{}' to compile; the names are {}", name, listing.substr(2));
+    }
+    chosen.push_back(*found);
+  }
+  return chosen;
+}
+
+}  // namespace
+}  // namespace detail
+
+Pending Context::precompile(const std::vector<std::string>& operations) const {
+  using namespace detail;
+  refuse_if_forked();
+  const auto compile = [](std::shared_ptr<Runtime>&& given, const std::vector<Operation>& chosen) {
+    const DefaultFloats floats;
+    const std::shared_ptr<Runtime> runtime = std::move(given);  // Not for the future to keep.
+    ContextOptions options;
+    options.group_size = runtime->tuning.chosen_group();
+    options.cache_directory = "";
+    options.log_level = LogLevel::off;
+    options.cancel = runtime->cancel;
+    const Adopted shared{{}, runtime->context, {}, runtime.get()};
+    const Context second = Access::context(make_runtime(options, &shared));
+    for (const Operation& operation : chosen) {
+      if (operation.run_every_variant != nullptr) {
+        operation.run_every_variant(second);
+      } else {
+        operation.make_scene(second, small_scene_size).run();
+      }
+    }
+  };
+  return Access::pending(
+      std::async(std::launch::async, compile, runtime_, operations_named(operations)));
+}
+
+}  // namespace kerf
