@@ -3,22 +3,22 @@
 
 # Each target, and the work-items of its wave. The first gets every program, and the others those
 # that are hot or need many registers, in their plain form.
-amd_targets=(gfx906:64 gfx90a:64 gfx1030:32)
-amd_hot='/(rays-mesh_rays|distances-|neighbors-nearest|primitives-sort|tree-triangle_tree|frames-frames)'
+amd_targets=(gfx942:64 gfx906:64 gfx90a:64 gfx1030:32 gfx1100:32 gfx1201:32)
+amd_hot='/(rays-mesh_rays.*PURPOSE=0|distances-closest|neighbors-nearest.*SLOTS=(8|32)|primitives-sort|tree-triangle_tree|frames-frames)'
 amd_plain_lacks='DOUBLES|FILTERED|FROM_BEHIND|ORIENTED|DIMENSIONS=2'
 
 # Kernel files that only a CPU gets.
 amd_never_gets=(primitives/serial_sort.cl)
 
-# usage: amd_programs KERF WAVE FOLDER, in the folder of pose_as_amd.so (LD_PRELOAD takes no spaces)
-# Has kerf write the programs of a device that poses as an AMD GPU. The device is Oclgrind, which
-# compiles far sooner than PoCL; see under_oclgrind for its options.
-amd_programs() {
+# Has kerf write to the folder $1 the programs of a device that poses as an AMD GPU. The device is
+# Oclgrind, which compiles far sooner than PoCL; see under_oclgrind for its options.
+amd_programs() (
+  cd build-test/test/shims || return # LD_PRELOAD takes no spaces.
   # shellcheck disable=SC2016  # Oclgrind sets LD_PRELOAD, and the pose must come before that.
-  KERF_TEST_WAVE=$2 KERF_DEVICE=Oclgrind KERF_CACHE_DIR=$3.cache quietly oclgrind \
-    --build-options '-cl-opt-disable -Dalways_inline=' --num-threads 1 \
-    bash -c 'LD_PRELOAD="./pose_as_amd.so $LD_PRELOAD" exec "$@"' - "$1" kernels -o "$3"
-}
+  KERF_DEVICE=Oclgrind KERF_CACHE_DIR=$1.cache quietly oclgrind \
+    --build-options '-cl-opt-disable -Dalways_inline=' \
+    bash -c 'LD_PRELOAD="./pose_as_amd.so $LD_PRELOAD" exec "$@"' - ../../kerf kernels -o "$1"
+)
 
 # Fails unless the programs in the folder $1 have every kernel file, and every switch both ways.
 expect_every_program() {
@@ -43,14 +43,15 @@ expect_every_program() {
   done < <(sort -u <<<"$named" | grep -vxE 'DEVICE_.*|CORRECTLY_ROUNDED')
 }
 
-# usage: amd_compile TARGET SOURCE
+# usage: amd_compile TARGET:WAVE SOURCE
 # Prints a line for each kernel: see the heading in stage_amd.
 amd_compile() {
-  local program=${2%.cl} options
-  read -ra options < <(sed 's/ -w / /' "$program.options")
-  quietly clang-15 -x cl -target amdgcn-amd-amdhsa -mcpu="$1" -O3 -Werror -Wno-unused-function \
-    --rocm-device-lib-path="${amd_bitcode:?}" "${options[@]}" "$2" -o "$program.$1.hsaco"
-  llvm-readelf-15 --notes "$program.$1.hsaco" | awk -v target="$1" -v program="${program##*/}" '
+  local program=${2%.cl} target=${1%:*} options
+  # A cooperative kernel's group is one wave. No other program depends on the wave.
+  read -ra options < <(sed "s/ -w / /; /-DCOOPERATIVE/s/-DGROUP_SIZE=64/-DGROUP_SIZE=${1#*:}/" "$program.options")
+  quietly clang-19 -x cl -target amdgcn-amd-amdhsa -mcpu="$target" -O3 -Werror -Wno-unused-function \
+    --rocm-device-lib-path="${amd_bitcode:?}" "${options[@]}" "$2" -o "$program.$target.hsaco"
+  llvm-readelf-19 --notes "$program.$target.hsaco" | awk -v target="$target" -v program="${program##*/}" '
     NF > 1 { value[$(NF - 1)] = $NF }
     $1 == ".wavefront_size:" {
       sub(/\.kd$/, "", value[".symbol:"])
@@ -59,7 +60,7 @@ amd_compile() {
         value[".group_segment_fixed_size:"], program
       ++kernels
     }
-    END { exit !kernels }' || die "found no kernel in $program.$1.hsaco"
+    END { exit !kernels }' || die "found no kernel in $program.$target.hsaco"
 }
 
 # Fails if a kernel in the table $1 spills a vector register, or has too much local memory. Scalar
@@ -69,25 +70,31 @@ expect_no_spills() {
     "$1" >"$1.faults" || die "spills, or more than 32 KiB of local memory:"$'\n'"$(<"$1.faults")"
 }
 
-stage_amd() {
-  install_packages llvm-15 rocm-device-libs
-  build_checked
-  local folder=${scratch:?}/amd table=build-test/amd-kernels.txt target source narrow
-  (cd build-test/test/shims && amd_programs ../../kerf 32 "$folder/32") &
-  narrow=$!
-  (cd build-test/test/shims && amd_programs ../../kerf 64 "$folder/64")
-  wait "$narrow"
-  expect_every_program "$folder/32"
-  expect_every_program "$folder/64"
+# Prints the scratch accesses in the code objects $@ whose base register was last set by adding a
+# negative constant. Hardware before gfx12 takes a base as unsigned.
+negative_scratch_bases() {
+  llvm-objdump-19 --disassemble --no-show-raw-insn "$@" | awk '
+    / file format / { file = $1 }
+    { sub(/ *\/\/.*/, ""); gsub(/,/, "") }
+    $1 ~ /^scratch_/ { for (i = 2; i <= NF; ++i) if ($i ~ /^s[0-9]+$/ && negative[$i]) print file, $0; next }
+    $1 ~ /^s_/ { negative[$2] = $1 ~ /^s_(add|mov)k?_/ && $NF ~ /^(-|0xffff....$)/ || $1 ~ /k_i32$/ && $NF ~ /^0x[89a-f]...$/ }'
+}
 
-  local -x amd_bitcode
-  amd_bitcode=$(dirname "$(dpkg-query --listfiles rocm-device-libs | grep '/ocml\.bc$')")
+stage_amd() {
+  install_packages clang-19 lld-19 llvm-19
+  build_checked
+  local folder=${scratch:?}/amd table=build-test/amd-kernels.txt target source
+  from_conda_forge "$folder-libraries" --no-deps rocm-device-libs=6.4.3
+  amd_programs "$folder"
+  expect_every_program "$folder"
+
+  local -x amd_bitcode=$folder-libraries/lib/amdgcn/bitcode
   export -f amd_compile quietly die
   echo target kernel vgprs vgpr_spills sgprs sgpr_spills scratch local program >"$table"
   for target in "${amd_targets[@]}"; do
-    for source in "$folder/${target#*:}"/*.cl; do
+    for source in "$folder"/*.cl; do
       if [[ $target == "${amd_targets[0]}" ]] || [[ $source =~ $amd_hot && ! $source =~ $amd_plain_lacks ]]; then
-        printf '%s\0' "${target%:*}" "$source"
+        printf '%s\0' "$target" "$source"
       fi
     done
   done | xargs -0 -n 2 -P "$(job_count)" bash -o pipefail -c 'amd_compile "$@"' amd | sort >>"$table"

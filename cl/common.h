@@ -4,6 +4,8 @@
 //   GROUP_SIZE         the work-items of a TILE_KERNEL's group: a power of two, at most 256
 //   DEVICE_CPU         1 on a CPU, else 0
 //   DEVICE_NVIDIA      1 where inline PTX works, else 0
+//   DEVICE_MAY_VOTE    1 where a wave's lanes may vote, if the compiler knows how, else 0
+//   DEVICE_FAST_FMA    0 where fma is a routine in software, else 1
 //   CORRECTLY_ROUNDED  1 where division and square root are, else 0
 #pragma once
 
@@ -15,6 +17,16 @@
 // Keeps a rarely run function from being inlined, where it would take registers from its caller.
 #define OUT_OF_LINE static __attribute__((noinline))
 #define ROLLED _Pragma("unroll 1")
+
+// For the planes of a node's children, which may be rounded twice. PLANE_SLACK then doubles their
+// padding, which also makes that overflow before a product does.
+#if DEVICE_FAST_FMA
+#define plane_fma fma
+#define PLANE_SLACK 1
+#else
+#define plane_fma(a, b, c) ((a) * (b) + (c))
+#define PLANE_SLACK 2
+#endif
 
 // The number that stands for no triangle or point.
 #define MISS 0xFFFFFFFFu

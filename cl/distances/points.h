@@ -28,14 +28,14 @@ typedef struct {
 
 INLINE Gaps gaps_along(const float start, const float step, const float padding, const uint lows,
                        const uint highs) {
-  const Gaps gaps = {fma(unpack_bytes(lows), (float4)step, (float4)(start - padding)),
-                     fma(unpack_bytes(highs), (float4)-step, (float4)(-start - padding))};
+  const Gaps gaps = {plane_fma(unpack_bytes(lows), (float4)step, (float4)(start - padding)),
+                     plane_fma(unpack_bytes(highs), (float4)-step, (float4)(-start - padding))};
   return gaps;
 }
 
 #if ORIENTED
 
-// The gaps along the node's own axes. In units of 2^-24 of its reach, a gap errs by at most 6, the
+// The gaps along the node's own axes. In units of 2^-24 of its reach, a gap errs by at most 7, the
 // axes' lengths by 12, and a triangle's distance with its squaring by 28.
 INLINE NodeGaps gaps_of(VERTEX_PARAMETERS, const OrientedNode node, const Point p) {
   const Sighting seen = sight_node(node, point_in_tree(VERTEX_ARGUMENTS, (real3)(p.x, p.y, p.z)));
@@ -56,7 +56,7 @@ INLINE NodeGaps gaps_of(VERTEX_PARAMETERS, const Node node, const Point p) {
   const float3 start = corner_from(VERTEX_ARGUMENTS, node.low.xyz, point);
   const float3 end = corner_from(VERTEX_ARGUMENTS, node.high.xyz, point);
   const float3 step = (node.high.xyz - node.low.xyz) * (1.0f / 255);
-  float3 padding = fma(fabs(start) + fabs(end), (float3)0x1p-19f, (float3)FLT_MIN);
+  float3 padding = fma(PLANE_SLACK * (fabs(start) + fabs(end)), (float3)0x1p-19f, (float3)FLT_MIN);
 #if DOUBLES
   padding += box_slack(node.low.xyz, node.high.xyz);
 #endif

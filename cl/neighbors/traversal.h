@@ -87,20 +87,22 @@ INLINE bool holds(const Stretch stretch, const uint position) {
 
 // A traversal alternates between entering nodes until several leaves are queued, and letting its
 // caller read those. Work-items in lockstep are then mostly in the same phase, and seldom wait.
-#define QUEUE_SIZE 16
+#define QUEUE_SIZE 14
 
-// Each entry of `nodes` and `leaves` is a lower bound on the squared distance, and a link.
+// Each entry of `leaves` is a lower bound on the squared distance, and a link. Keeping such bounds
+// for the nodes too costs more than it saves.
 typedef struct {
-  uint2* nodes;
+  uint* nodes;
   uint2* leaves;
   uint depth;
   uint queued;
   uint taken;
 } Traversal;
 
-// The arrays are apart from the struct, so that its numbers can stay in registers.
+// The arrays are apart from the struct, so that its numbers can stay in registers. The last level
+// has no nodes below it to stack.
 #define START_TRAVERSAL(traversal, query) \
-  uint2 waiting_nodes[STACK_SIZE];        \
+  uint waiting_nodes[STACK_SIZE - 3];     \
   uint2 waiting_leaves[QUEUE_SIZE];       \
   waiting_nodes[0] = 0;                   \
   Traversal traversal = {waiting_nodes, waiting_leaves, query.limit != 0, 0, 0}
@@ -109,17 +111,16 @@ typedef struct {
 // the stack, in `*next` (or NO_CHILD), with its key in `*best`.
 INLINE void file_child(Traversal* traversal, const Key key, const uint link, const Stretch seen,
                        Key* best, uint* next) {
-  const uint2 child = (uint2)(KEY_SQUARE(key), link);
   if (LEAF_SIZE(link) != 0) {
     const uint first = LINK_TARGET(link);
     if (first < seen.first || first + LEAF_SIZE(link) > seen.first + seen.size) {
-      traversal->leaves[traversal->queued++] = child;
+      traversal->leaves[traversal->queued++] = (uint2)(KEY_SQUARE(key), link);
     }
     return;
   }
   const bool better = key < *best;
   if (*next != NO_CHILD) {
-    traversal->nodes[traversal->depth++] = better ? (uint2)(KEY_SQUARE(*best), *next) : child;
+    traversal->nodes[traversal->depth++] = better ? *next : link;
   }
   if (better) {
     *best = key;
@@ -134,11 +135,10 @@ INLINE void queue_leaves(Traversal* traversal, global const PointNode* restrict 
   traversal->queued = traversal->taken = 0;
   uint next = NO_CHILD;
   for (;;) {
-    while (next == NO_CHILD && traversal->depth != 0 && traversal->queued <= QUEUE_SIZE - 4) {
-      const uint2 waiting = traversal->nodes[--traversal->depth];
-      if (waiting.x <= KEY_SQUARE(bound)) next = waiting.y;
+    if (next == NO_CHILD) {
+      if (traversal->depth == 0 || traversal->queued > QUEUE_SIZE - 4) return;
+      next = traversal->nodes[--traversal->depth];
     }
-    if (next == NO_CHILD) return;
     const uint4 squares = least_squares(at, nodes + next);
     const uint4 least = nodes[next].least;
     const uint4 links = nodes[next].children;
@@ -151,7 +151,7 @@ INLINE void queue_leaves(Traversal* traversal, global const PointNode* restrict 
     FILE_CHILD(w)
     FILE_CHILD(z)
     FILE_CHILD(y) FILE_CHILD(x) if (traversal->queued > QUEUE_SIZE - 4 && next != NO_CHILD) {
-      traversal->nodes[traversal->depth++] = (uint2)(KEY_SQUARE(best), next);
+      traversal->nodes[traversal->depth++] = next;
       next = NO_CHILD;
     }
   }

@@ -2,6 +2,7 @@
 // `tallies` counts each digit in each tile. If they are to be `scanned`, it has a row for each
 // digit, which ends with the total; if not, a row for each tile.
 #include "primitives/group.h"
+#include "primitives/wave.h"
 
 #define DIGITS 256
 #define TILE_KEYS (GROUP_SIZE * SORT_ITEMS)
@@ -50,17 +51,32 @@ TILE_KERNEL void sort_scan(RANGE, global uint* tallies, const uint tiles) {
   if (get_local_id(0) == 0) row[tiles] = total;
 }
 
+// Whether a slice is a wave or half of one. Its barrier for local memory is then the wave's.
+#if WAVE_VOTES && GROUP_SIZE >= 32
+#define SLICES_VOTE WIDE_WAVES
+#define slice_barrier() \
+  if (WIDE_WAVES)       \
+    wave_barrier();     \
+  else                  \
+    barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define SLICES_VOTE false
+#define slice_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+#endif
+
 // The lanes of this slice that have the same digit. `masks` is the slice's own, and all zero.
 INLINE uint lanes_with_digit(const uint digit, local uint* masks) {
-#if WARP_SLICES
-  uint lanes = 0xFFFFFFFFu;
+#if WAVE_VOTES
+  if (SLICES_VOTE) {
+    uint same = 0xFFFFFFFFu;
 #pragma unroll
-  for (uint bit = 1; bit < DIGITS; bit *= 2) {
-    const uint set = wave_vote(digit & bit);
-    lanes &= digit & bit ? set : ~set;
+    for (uint bit = 1; bit < DIGITS; bit *= 2) {
+      const uint set = wave_vote(digit & bit) >> slice_start();
+      same &= digit & bit ? set : ~set;
+    }
+    return same;
   }
-  return lanes;
-#else
+#endif
   const uint lane = get_local_id(0) % SLICE_SIZE;
   atomic_or(&masks[digit], 1u << lane);
   slice_barrier();
@@ -68,7 +84,6 @@ INLINE uint lanes_with_digit(const uint digit, local uint* masks) {
   slice_barrier();
   if (lanes >> lane == 1) masks[digit] = 0;
   return lanes;
-#endif
 }
 
 // Orders the tile in local memory, so that each digit's keys go out together. Without `values`, a
@@ -95,11 +110,11 @@ TILE_KERNEL void sort_scatter(RANGE, global const uint* restrict keys,
   for (uint k = 0; k < SORT_ITEMS; ++k) {
     key[k] = mine + k * SLICE_SIZE < size ? keys[first + mine + k * SLICE_SIZE] : 0xFFFFFFFFu;
   }
-  for (uint i = me; i < (WARP_SLICES ? 1 : 2) * SLICES * DIGITS; i += GROUP_SIZE) shared[i] = 0;
+  for (uint i = me; i < (SLICES_VOTE ? 1 : 2) * SLICES * DIGITS; i += GROUP_SIZE) shared[i] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 
   uint rank[SORT_ITEMS];
-#if WARP_SLICES
+#if WAVE_VOTES
 #pragma unroll
 #endif
   for (uint k = 0; k < SORT_ITEMS; ++k) {

@@ -39,7 +39,7 @@ INLINE void traverse_together(SURFACE_PARAMETERS, const bool casting, Ray* ray, 
       if (entered.y) shared->stack[place++] = links.y;
       if (entered.x) shared->stack[place] = links.x;
     } else if (me < taken) {
-      ROLLED
+      // Not ROLLED: rusticl aborts at that pragma on a do loop.
       do {
         visit_triangle(SURFACE_ARGUMENTS, ray, leaf_slot(link), found, records, shared);
       } while (advance_in_leaf(&link));

@@ -16,6 +16,10 @@
 typedef ulong Link;
 typedef ulong4 Links;
 
+// A field of at most 2^p by 2^q cells, with p <= q and p + q <= 31, has p levels that leave three
+// links waiting and q - p that leave one.
+#define MOST_WAITING (31 + 15 + 1)
+
 #define SURFACE_EMPTY (top_level == 0)
 #define SURFACE_ROOT ((Link)(0x80000000u >> top_level))
 

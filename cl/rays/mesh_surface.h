@@ -39,14 +39,14 @@ INLINE Depths depths_in_children(VERTEX_PARAMETERS, const Ray* ray, const Orient
 INLINE void clip_children(Depths* depths, const float low, const float high, const float padding,
                           const float inverse, const uint lows, const uint highs) {
   const float4 step = (high - low) * (1.0f / 255);
-  clip(depths, fma(unpack_bytes(inverse < 0 ? highs : lows), step, (float4)(low - padding)),
-       fma(unpack_bytes(inverse < 0 ? lows : highs), step, (float4)(low + padding)));
+  clip(depths, plane_fma(unpack_bytes(inverse < 0 ? highs : lows), step, (float4)(low - padding)),
+       plane_fma(unpack_bytes(inverse < 0 ? lows : highs), step, (float4)(low + padding)));
 }
 
 INLINE Depths depths_in_children(VERTEX_PARAMETERS, const Ray* ray, const Node node) {
   const float3 low = corner_from(VERTEX_ARGUMENTS, node.low.xyz, ray->origin) * ray->inverse;
   const float3 high = corner_from(VERTEX_ARGUMENTS, node.high.xyz, ray->origin) * ray->inverse;
-  float3 size = fabs(low) + fabs(high);
+  float3 size = PLANE_SLACK * (fabs(low) + fabs(high));
 #if DOUBLES
   const float3 slack = box_slack(node.low.xyz, node.high.xyz) * fabs(ray->inverse);
   size += 2 * slack;

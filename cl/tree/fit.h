@@ -127,7 +127,9 @@ INLINE void fit_row(FIT_PARAMETERS, global const uint* tops, const uint first, c
     }
   }
 #undef CHILD
+#if GROUP_SIZE > 1
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#endif
 }
 
 // Fits levels `lowest` up to `highest`. These may differ only if there is one tile, since

@@ -78,10 +78,10 @@ INLINE void clip_along_axis(Depths* depths, const float start, const float step,
   const float behind = copysign(padding, inverse);
   const float4 deeper = step * inverse;
   clip(depths,
-       fma(unpack_bytes(inverse < 0 ? planes.y : planes.x), deeper,
-           (float4)((start - behind) * inverse)),
-       fma(unpack_bytes(inverse < 0 ? planes.x : planes.y), deeper,
-           (float4)((start + behind) * inverse)));
+       plane_fma(unpack_bytes(inverse < 0 ? planes.y : planes.x), deeper,
+                 (float4)((start - behind) * inverse)),
+       plane_fma(unpack_bytes(inverse < 0 ? planes.x : planes.y), deeper,
+                 (float4)((start + behind) * inverse)));
 }
 
 // Clips the line through `origin`, which moves by `slopes` for each unit of depth, to the children.
@@ -90,7 +90,7 @@ INLINE void clip_to_children(Depths* depths, const OrientedNode node, const floa
                              const float3 slopes, const float share) {
   const Sighting seen = sight_node(node, origin);
   const float3 own = along_axes(seen.axes, slopes, (float3)0);
-  const float padding = fma(seen.reach, share, node.slack);
+  const float padding = fma(seen.reach, PLANE_SLACK * share, node.slack);
   clip_along_axis(depths, seen.start.x, node.steps.x, padding, own.x, node.planes.xy);
   clip_along_axis(depths, seen.start.y, node.steps.y, padding, own.y, node.planes.zw);
   clip_along_axis(depths, seen.start.z, node.steps.z, padding, own.z, node.third_planes);

@@ -31,18 +31,65 @@ typedef struct {
 #define LOCAL_STACK (DEVICE_CPU ? 0 : 14)
 #define STACK_STEP (DEVICE_CPU ? 1 : GROUP_SIZE)
 
+// The most links that wait at once, with NO_LINK. A CPU also stores to the first free entries.
+#ifndef MOST_WAITING
+#define MOST_WAITING STACK_SIZE
+#endif
+#define PRIVATE_STACK (MOST_WAITING + (DEVICE_CPU ? 4 : 0) - LOCAL_STACK)
+
+#if KEEPS_DEPTHS && !DEVICE_CPU && !DEVICE_NVIDIA
+// ROCm allocates scratch anew for each launch of a kernel that needs much. So only this many
+// private entries keep their depths, and the others are visited even if they are too far. A program
+// with the exact test of rays needs the room for that, and on an H100 its rays are no slower
+// without.
+#if defined(PURPOSE) && !FAST_PATH
+#define PRIVATE_DEPTHS 0
+#else
+#define PRIVATE_DEPTHS 36
+#endif
+
+typedef struct {
+  Link links[PRIVATE_STACK];
+  float depths[PRIVATE_DEPTHS + 1];
+} Rest;
+
+INLINE void store_private(Rest* rest, const uint i, const Waiting waiting) {
+  rest->links[i] = waiting.link;
+  rest->depths[min(i, (uint)PRIVATE_DEPTHS)] = waiting.depth;
+}
+
+INLINE Waiting load_private(const Rest* rest, const uint i) {
+  const Waiting waiting = {rest->links[i], i + 1 <= PRIVATE_DEPTHS ? rest->depths[i] : -INFINITY};
+  return waiting;
+}
+#else
+typedef struct {
+  Waiting entries[PRIVATE_STACK];
+} Rest;
+
+INLINE void store_private(Rest* rest, const uint i, const Waiting waiting) {
+  rest->entries[i] = waiting;
+}
+
+INLINE Waiting load_private(const Rest* rest, const uint i) { return rest->entries[i]; }
+#endif
+
+// It subtracts first. Otherwise Clang puts a negative offset in the base of a scratch address,
+// which AMD's GPUs before gfx12 do not accept.
+INLINE uint private_index(const uint at) { return (at - LOCAL_STACK * STACK_STEP) / STACK_STEP; }
+
 // A work-item's entries are STACK_STEP apart, and its first is always NO_LINK.
 typedef struct {
   local Waiting* bottom;
-  Waiting* rest;
+  Rest* rest;
   uint top;  // The first free entry.
 } Stack;
 
 // The arrays are apart from the struct, so that the rest of it can stay in registers.
-#define DECLARE_STACK(stack)                                                   \
-  local Waiting stack_bottoms[LOCAL_STACK * GROUP_SIZE + 1];                   \
-  Waiting stack_rest[STACK_SIZE + 4 - LOCAL_STACK];                            \
-  Stack stack = {stack_bottoms, stack_rest, DEVICE_CPU ? 0 : get_local_id(0)}; \
+#define DECLARE_STACK(stack)                                                    \
+  local Waiting stack_bottoms[LOCAL_STACK * GROUP_SIZE + 1];                    \
+  Rest stack_rest;                                                              \
+  Stack stack = {stack_bottoms, &stack_rest, DEVICE_CPU ? 0 : get_local_id(0)}; \
   push(&stack, LOCAL_STACK != 0, NO_LINK, -INFINITY)
 
 INLINE bool is_local(const uint at) { return at < LOCAL_STACK * STACK_STEP; }
@@ -59,7 +106,7 @@ INLINE void push(Stack* stack, const bool in_local, const Link link, const float
     if (in_local) {
       stack->bottom[stack->top] = waiting;
     } else {
-      stack->rest[stack->top / STACK_STEP - LOCAL_STACK] = waiting;
+      store_private(stack->rest, private_index(stack->top), waiting);
     }
   }
   stack->top += depth < INFINITY ? STACK_STEP : 0;
@@ -80,7 +127,7 @@ INLINE Link pop(Stack* stack, const float limit) {
   Waiting waiting;
   while (!is_local(stack->top - STACK_STEP)) {
     stack->top -= STACK_STEP;
-    waiting = stack->rest[stack->top / STACK_STEP - LOCAL_STACK];
+    waiting = load_private(stack->rest, private_index(stack->top));
     if (!is_too_deep(waiting, limit)) return waiting.link;
   }
   do {

@@ -20,7 +20,7 @@
 // idle lanes fetch new ones, and a fixed schedule of steps brings the lanes together.
 //
 // A query whose primitives are costly may define IDLE_LANES and LEAF_LANES. Where a wave can vote,
-// its lanes then wait until so many can fetch queries, or test primitives, together.
+// its lanes then wait until so many in 32 can fetch queries, or test primitives, together.
 #pragma once
 
 #include "primitives/wave.h"
@@ -86,11 +86,14 @@ INLINE bool next_query(RANGE, QUERY_PARAMETERS, TURNS, uint* taken, Query* query
 // Whether a lane that is `ready` for a step should take it now. It waits until `lanes` lanes are
 // ready, or at least as many as have `others` set because they are busy with the other step.
 INLINE bool enough(const bool ready, const uint lanes, const bool others) {
-  return popcount(wave_vote(ready)) >= min(lanes, popcount(wave_vote(others))) && ready;
+  return popcount(wave_vote(ready)) >= min(lanes, (uint)popcount(wave_vote(others))) && ready;
 }
 #endif
 
 INLINE void traverse(RANGE, QUERY_PARAMETERS, TURNS, Stack* stack) {
+#if LANES_VOTE
+  const uint wave = DEVICE_NVIDIA ? 32 : popcount(wave_vote(true));
+#endif
   if (!takes_turns(PASS_RANGE)) return;
   Query query = {0};
   Link link = NO_LINK;
@@ -100,9 +103,10 @@ INLINE void traverse(RANGE, QUERY_PARAMETERS, TURNS, Stack* stack) {
 #if LANES_VOTE
   bool retired = false;
   do {
-    if (enough(link == NO_LINK && !retired, IDLE_LANES, link != NO_LINK)) retired = !NEXT_QUERY();
+    if (enough(link == NO_LINK && !retired, IDLE_LANES * wave / 32, link != NO_LINK))
+      retired = !NEXT_QUERY();
     if (is_node(link)) link = node_step(QUERY_ARGUMENTS, &query, stack, link);
-    if (enough(is_leaf(link), LEAF_LANES, is_node(link))) {
+    if (enough(is_leaf(link), LEAF_LANES * wave / 32, is_node(link))) {
       link = leaf_step(QUERY_ARGUMENTS, &query, stack, link);
     }
   } while (wave_vote(!retired) != 0);
