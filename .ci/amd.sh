@@ -7,6 +7,9 @@ amd_targets=(gfx942:64 gfx906:64 gfx90a:64 gfx1030:32 gfx1100:32 gfx1201:32)
 amd_hot='/(rays-mesh_rays.*PURPOSE=0|distances-closest|neighbors-nearest.*SLOTS=(8|32)|primitives-sort|tree-triangle_tree|frames-frames)'
 amd_plain_lacks='DOUBLES|FILTERED|FROM_BEHIND|ORIENTED|DIMENSIONS=2'
 
+# Kernels that hold both a traversal's stack and the integers of an exact test.
+amd_exact_traversals='(closest|any|list)_hits|count_crossings|sum_solid_angles'
+
 # Kernel files that only a CPU gets.
 amd_never_gets=(primitives/serial_sort.cl)
 
@@ -49,8 +52,9 @@ amd_compile() {
   local program=${2%.cl} target=${1%:*} options
   # A cooperative kernel's group is one wave. No other program depends on the wave.
   read -ra options < <(sed "s/ -w / /; /-DCOOPERATIVE/s/-DGROUP_SIZE=64/-DGROUP_SIZE=${1#*:}/" "$program.options")
+  # Clang 19 declines some requests to unroll by a factor, which are only hints.
   quietly clang-19 -x cl -target amdgcn-amd-amdhsa -mcpu="$target" -O3 -Werror -Wno-unused-function \
-    --rocm-device-lib-path="${amd_bitcode:?}" "${options[@]}" "$2" -o "$program.$target.hsaco"
+    -Wno-pass-failed --rocm-device-lib-path="${amd_bitcode:?}" "${options[@]}" "$2" -o "$program.$target.hsaco"
   llvm-readelf-19 --notes "$program.$target.hsaco" | awk -v target="$target" -v program="${program##*/}" '
     NF > 1 { value[$(NF - 1)] = $NF }
     $1 == ".wavefront_size:" {
@@ -71,13 +75,34 @@ expect_no_spills() {
 }
 
 # Prints the scratch accesses in the code objects $@ whose base register was last set by adding a
-# negative constant. Hardware before gfx12 takes a base as unsigned.
+# negative constant. Hardware before gfx12 takes a base as unsigned. s32 is the stack pointer.
 negative_scratch_bases() {
   llvm-objdump-19 --disassemble --no-show-raw-insn "$@" | awk '
     / file format / { file = $1 }
     { sub(/ *\/\/.*/, ""); gsub(/,/, "") }
-    $1 ~ /^scratch_/ { for (i = 2; i <= NF; ++i) if ($i ~ /^s[0-9]+$/ && negative[$i]) print file, $0; next }
+    $1 ~ /^scratch_/ { for (i = 2; i <= NF; ++i) if ($i ~ /^s[0-9]+$/ && $i != "s32" && negative[$i]) print file, $0; next }
     $1 ~ /^s_/ { negative[$2] = $1 ~ /^s_(add|mov)k?_/ && $NF ~ /^(-|0xffff....$)/ || $1 ~ /k_i32$/ && $NF ~ /^0x[89a-f]...$/ }'
+}
+
+# Fails if the code objects in the folder $1 have such a base, or if one that was planted is missed.
+expect_no_negative_bases() {
+  local found program=$1/distances-closest_points.GROUP_SIZE=64
+  found=$(negative_scratch_bases "$1"/*.gfx942.hsaco "$1"/*.gfx1100.hsaco)
+  [[ ! $found ]] || die "negative bases of scratch addresses:"$'\n'"$found"
+
+  sed 's|(at - LOCAL_STACK \* STACK_STEP) / STACK_STEP|at / STACK_STEP - LOCAL_STACK|
+    s|^#if KEEPS_DEPTHS && !DEVICE_CPU.*|#if 0|' "$program.cl" >"$1-planted.cl"
+  cp "$program.options" "$1-planted.options"
+  amd_compile gfx942:64 "$1-planted.cl" >/dev/null
+  [[ $(negative_scratch_bases "$1-planted.gfx942.hsaco") ]] || die "a planted negative base was missed"
+}
+
+# Fails if a kernel in the table $1 has too much scratch: see docs/contributing/amd.md.
+expect_little_scratch() {
+  awk -v exact="^($amd_exact_traversals)\$" '
+    NR == 1 { print; next }
+    $9 !~ /DOUBLES/ && $7 >= ($2 ~ exact ? 689 : 512) { print; found = 1 }
+    END { exit found }' "$1" >"$1.faults" || die "too much scratch:"$'\n'"$(<"$1.faults")"
 }
 
 stage_amd() {
@@ -99,5 +124,9 @@ stage_amd() {
     done
   done | xargs -0 -n 2 -P "$(job_count)" bash -o pipefail -c 'amd_compile "$@"' amd | sort >>"$table"
   expect_no_spills "$table"
+  expect_little_scratch "$table"
+  expect_no_negative_bases "$folder"
+  llvm-objdump-19 --disassemble "$folder"/primitives-sort.*.gfx906.hsaco | grep mbcnt_hi >/dev/null ||
+    die "the sort should vote through AMD's builtins"
   echo "compiled $(($(wc -l <"$table") - 1)) kernels; their registers and memory are in $table"
 }

@@ -36,12 +36,12 @@ INLINE Int64 mantissa_of(const RealBits bits) {
   return (Int64)((bits & FRACTION_MASK) | (normal ? FRACTION_MASK + 1 : 0));
 }
 
+// Limbs take private memory, so each is only 32 bits. That holds the 24 digits at most added to it.
+typedef int Limb;
+
 // add_product() adds x y z, given as bits, and returns the lowest limb that changed: LIMBS if none
 // did.
 #if DOUBLES
-
-// Doubles need many limbs, so each is only 32 bits. That holds the 18 digits at most added to it.
-typedef int Limb;
 
 INLINE int add_product(Limb* limbs, const RealBits x, const RealBits y, const RealBits z) {
   if (mantissa_of(x) == 0 || mantissa_of(y) == 0 || mantissa_of(z) == 0) return LIMBS;
@@ -68,8 +68,6 @@ INLINE int add_product(Limb* limbs, const RealBits x, const RealBits y, const Re
 
 #else
 
-typedef Int64 Limb;
-
 INLINE int add_product(Limb* limbs, const RealBits x, const RealBits y, const RealBits z) {
   const Int64 xy = mantissa_of(x) * mantissa_of(y);
   if (xy == 0 || mantissa_of(z) == 0) return LIMBS;
@@ -77,13 +75,17 @@ INLINE int add_product(Limb* limbs, const RealBits x, const RealBits y, const Re
   const int at = exponent / LIMB_BITS;
   const Int64 shifted = mantissa_of(z) << exponent % LIMB_BITS;
   const int sign = (x ^ y ^ z) >> SIGN_BIT != 0 ? -1 : 1;
-  const int a0 = sign * (int)(xy & LIMB_MASK);
-  const int a1 = sign * (int)(xy >> LIMB_BITS);
+  const int a0 = (int)(xy & LIMB_MASK);
+  const int a1 = (int)(xy >> LIMB_BITS);
   const int b0 = (int)(shifted & LIMB_MASK);
   const int b1 = (int)(shifted >> LIMB_BITS);
-  limbs[at] += (Int64)a0 * b0;
-  limbs[at + 1] += (Int64)a0 * b1 + (Int64)a1 * b0;
-  limbs[at + 2] += (Int64)a1 * b1;
+  const Int64 low = (Int64)a0 * b0;
+  const Int64 middle = (Int64)a0 * b1 + (Int64)a1 * b0 + (low >> LIMB_BITS);
+  const Int64 high = (Int64)a1 * b1 + (middle >> LIMB_BITS);
+  limbs[at] += sign * (int)(low & LIMB_MASK);
+  limbs[at + 1] += sign * (int)(middle & LIMB_MASK);
+  limbs[at + 2] += sign * (int)(high & LIMB_MASK);
+  limbs[at + 3] += sign * (int)(high >> LIMB_BITS);
   return at;
 }
 
