@@ -18,3 +18,42 @@ unpack_mesa() {
   quietly apt-get "${own[@]}" install --download-only --yes --no-install-recommends mesa-opencl-icd
   for package in "$apt"/archives/*.deb; do dpkg-deb --extract "$package" "$1"; done
 }
+
+# usage: on_rusticl FOLDER ARGUMENT...
+# Runs kerf on llvmpipe, which poses as a GPU so as to get a Radeon's kernels. Narrow vectors and no
+# optimising make it compile in a fraction of the time.
+on_rusticl() (
+  cd "$1" || return
+  RUSTICL_ENABLE=llvmpipe RUSTICL_DEVICE_TYPE=gpu GALLIVM_PERF=nopt LP_NATIVE_VECTOR_WIDTH=128 \
+    MESA_SHADER_CACHE_DIR=$1/cache OCL_ICD_VENDORS=$1/etc/OpenCL/vendors \
+    LD_LIBRARY_PATH=$1/usr/lib/x86_64-linux-gnu ./kerf "${@:2}" --device rusticl
+)
+
+# $KERF_RUSTICL_CHECKS replaces the arguments of `kerf conform`. All checks take too long for CI.
+stage_rusticl() {
+  install_packages patchelf
+  build_checked
+  local mesa=${scratch:?}/mesa libraries=usr/lib/x86_64-linux-gnu checks
+  unpack_mesa "$mesa"
+  # It has the path of libclc built in. This one is as long, and relative.
+  sed -i --follow-symlinks 's|/usr/lib/clc/|usr/lib/clc//|g' "$mesa/$libraries/libRusticlOpenCL.so.1"
+  patchelf --set-interpreter "$mesa/$libraries/ld-linux-x86-64.so.2" --output "$mesa/kerf" build-test/kerf
+  read -ra checks <<<"${KERF_RUSTICL_CHECKS---small arrays operations}"
+  on_rusticl "$mesa" conform "${checks[@]}" --time-limit 7200 -o "${root:?}/build-test/conform-rusticl.json"
+}
+
+# The kernels that vote, on real sub-groups. Intel's runtime is proprietary, so this stage runs only
+# when it is named.
+stage_sub_groups() {
+  build_checked
+  local intel=${scratch:?}/intel wave
+  from_conda_forge "$intel" intel-opencl-rt
+  for wave in 32 64; do
+    (
+      cd build-test/test/shims || return # LD_PRELOAD takes no spaces.
+      KERF_TEST_WAVE=$wave KERF_CACHE_DIR=$intel/cache-$wave OCL_ICD_VENDORS=$intel/etc/OpenCL/vendors \
+        LD_LIBRARY_PATH=$intel/lib LD_PRELOAD=./pose_with_waves.so ../../kerf conform --device Intel \
+        distances/closest distances/large-mesh distances/tilted neighbors/z-order operations/closest_points
+    )
+  done
+}

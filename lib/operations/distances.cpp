@@ -35,13 +35,11 @@ void inside_variants(const Context& context) {
   for (const Mesh& open : Tetrahedron().meshes(context, 3)) {
     (void)open.inside(std::vector<Double3>(1));
   }
-  Tetrahedron clashing;
-  std::swap(clashing.triangles[0][0], clashing.triangles[0][1]);
-  for (const Mesh& mesh : clashing.meshes(context)) (void)mesh.is_solid();
+  for (const Mesh& mesh : Tetrahedron::clashing().meshes(context)) (void)mesh.is_solid();
   for (const Mesh& closed : Tetrahedron().meshes(context)) {
     // A large batch of doubles is rounded to floats for sorting, which takes another program.
-    const std::size_t count = closed.precision() == Precision::float64 ? 1 << 14 : 1;
-    (void)closed.inside(std::vector<Double3>(count, {9, 9, 9}));
+    const bool large = closed.precision() == Precision::float64 && closed.triangle_count() == 4;
+    (void)closed.inside(std::vector<Double3>(large ? 1 << 14 : 1, {9, 9, 9}));
   }
 }
 

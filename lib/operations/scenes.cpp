@@ -85,11 +85,20 @@ std::vector<Precision> precisions_of(const Context& context) {
   return {Precision::float32, Precision::float64};
 }
 
+Tetrahedron Tetrahedron::clashing() {
+  Tetrahedron shape;
+  std::swap(shape.triangles[0][0], shape.triangles[0][1]);
+  return shape;
+}
+
+Mesh Tetrahedron::mesh(const Context& context, Precision precision, std::size_t faces) const {
+  return {context, vertices, View(triangles).slice(0, faces), {.precision = precision}};
+}
+
 std::vector<Mesh> Tetrahedron::meshes(const Context& context, std::size_t faces) const {
   std::vector<Mesh> all;
   for (const Precision precision : precisions_of(context)) {
-    all.emplace_back(context, vertices, View(triangles).slice(0, faces),
-                     MeshOptions{.precision = precision});
+    all.push_back(mesh(context, precision, faces));
     all.emplace_back(context, needles(48, faces), MeshOptions{.precision = precision});
   }
   return all;

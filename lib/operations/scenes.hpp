@@ -85,6 +85,11 @@ struct Tetrahedron {
   std::vector<Float3> vertices = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
   std::vector<Triangle> triangles = {{0, 2, 1}, {0, 1, 3}, {1, 2, 3}, {2, 0, 3}};
 
+  /// With one face wound the wrong way.
+  [[nodiscard]] static Tetrahedron clashing();
+
+  [[nodiscard]] Mesh mesh(const Context& context, Precision precision, std::size_t faces = 4) const;
+
   /// In each precision that the device has: as it is, and as a soup of thin tilted copies, which
   /// gets oriented boxes. With 3 faces they are open.
   [[nodiscard]] std::vector<Mesh> meshes(const Context& context, std::size_t faces = 4) const;

@@ -16,6 +16,7 @@ void thickness_variants(const Context& context) {
       const Mesh mesh(context, Tetrahedron().needles(needles), {.precision = precision});
       for_each_schedule(context, [&] { (void)mesh.thickness(); });
     }
+    (void)Tetrahedron::clashing().mesh(context, precision).thickness();
   }
 }
 

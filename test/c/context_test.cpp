@@ -21,6 +21,35 @@ TEST_F(CApi, ListsTheContextsDevice) {
   EXPECT_GE(device->memory, device->largest_buffer);
 }
 
+TEST_F(CApi, PrecompilesAllowsOvertakingAndTakesShortIndices) {
+  const std::array<const char*, 2> unknown{"pick", nullptr};
+  EXPECT_EQ(kerf_context_precompile(context, unknown.data(), nullptr, &error),
+            KERF_INVALID_ARGUMENT);
+  kerf_context_options options = quiet_options();
+  kerf_context* own = nullptr;
+  ok(kerf_context_create(&options, &own, &error));
+  ok(kerf_context_allow_overtaking(own, 1, &error));
+  const std::array<const char*, 2> names{"triangle_frames", nullptr};
+  kerf_pending* pending = nullptr;
+  ok(kerf_context_precompile(own, names.data(), &pending, &error));
+  ok(kerf_pending_wait(pending, &error));
+  kerf_usage usage{sizeof(usage)};
+  ok(kerf_context_usage(own, &usage, &error));
+  EXPECT_GT(usage.programs_compiled + usage.programs_from_cache, 0U);
+  kerf_context_destroy(own);
+
+  const Floats vertices(9);
+  const std::array<std::uint16_t, 6> indices{0, 1, 2, 0, 1, 3};
+  for (const std::size_t count : {1, 2}) {
+    kerf_surface* mesh = nullptr;
+    EXPECT_EQ(kerf_mesh_create(context, view(vertices, 3),
+                               kerf_view_of(indices.data(), KERF_UINT16, count, 3), nullptr, &mesh,
+                               &error),
+              count == 1 ? KERF_OK : KERF_INVALID_ARGUMENT);
+    kerf_surface_destroy(mesh);
+  }
+}
+
 TEST_F(CApi, LogsTracesAndCancels) {
   struct Seen {
     std::string log;

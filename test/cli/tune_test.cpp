@@ -1,4 +1,4 @@
-// kerf tune, the progress bar and Ctrl-C.
+// kerf tune and precompile, the progress bar and Ctrl-C.
 
 #include <nlohmann/json.hpp>
 
@@ -23,6 +23,18 @@ TEST_F(CliLarge, TuneSavesWhatItReports) {
   const auto saved = nlohmann::json::parse(folder.read("cache/tuning.json")).at("devices").at(0);
   EXPECT_EQ(saved.at("kernels").at(kernel.at("name").get<std::string>()).at("group"),
             kernel.at("chosen").at("group"));
+}
+
+TEST_F(CliLarge, PrecompileLeavesALaterRunNothingToCompile) {
+  EXPECT_TRUE(refused(run("kerf precompile frame"), 2, "no operation 'frame'"));
+  const std::string cached = "KERF_CACHE_DIR=cache kerf ";
+  const std::string frames = cached + "frames cube.obj -v";
+  EXPECT_TRUE(holds(run(frames + " && rm -r cache").err, "compiling"));
+  EXPECT_TRUE(holds(run(cached + "precompile triangle_frames").err, "found 0 programs"));
+  EXPECT_TRUE(holds(run(cached + "precompile triangle_frames").err, "compiled 0"));
+  const Outcome later = run(frames);
+  EXPECT_EQ(later.status, 0);
+  EXPECT_FALSE(holds(later.err, "compiling"));
 }
 
 // `script` gives kerf a terminal, where Ctrl-C is typed once the bar shows.

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "bench/bench.hpp"
 #include "bench/ray_checks.hpp"
@@ -81,15 +82,7 @@ std::vector<Float3> near_misses(std::size_t count) {
   return soup;
 }
 
-// The context has learnt a light mesh's rate when the heavy one comes. With `sky`, as many rays
-// come first that meet nothing.
-void time_longest_launch(const Bench& bench, Row& row, bool sky) {
-  const Scale scale = bench.scale();
-  ContextOptions options = bench.same_device();
-  options.trace = true;
-  Casting light(options, scatter_mesh(scale), scatter_rays(scale));
-  const Mesh heavy(light.context, near_misses(scale.count(80'000)));
-  const DeviceInfo& device = light.context.device();
+std::vector<Ray> rays_through_near_misses(const DeviceInfo& device, Scale scale) {
   const std::size_t to_a_unit = scale.count(device.kind == DeviceKind::cpu ? 2048 : 8192);
   std::vector<Ray> rays(to_a_unit * device.compute_units);
   for (std::size_t i = 0; i < rays.size(); ++i) {
@@ -98,6 +91,18 @@ void time_longest_launch(const Bench& bench, Row& row, bool sky) {
     };
     rays[i] = {{place(0), place(1), -1}, {0, 0, 1}};
   }
+  return rays;
+}
+
+// The context has learnt a light mesh's rate when the heavy one comes. With `sky`, as many rays
+// come first that meet nothing.
+void time_longest_launch(const Bench& bench, Row& row, bool sky) {
+  const Scale scale = bench.scale();
+  ContextOptions options = bench.same_device();
+  options.trace = true;
+  Casting light(options, scatter_mesh(scale), scatter_rays(scale));
+  const Mesh heavy(light.context, near_misses(scale.count(80'000)));
+  std::vector<Ray> rays = rays_through_near_misses(light.context.device(), scale);
   const std::size_t misses = sky ? rays.size() : 0;
   rays.insert(rays.begin(), misses, {{0, 0, -1}, {0, 0, -1}});
   const Array<Ray> heavy_rays(light.context, Memory::device, rays);
@@ -120,6 +125,34 @@ void time_longest_launch(const Bench& bench, Row& row, bool sky) {
   row.answer("heavy call in ms", 1e3 * heavy_all);
   row.answer("times the work a ray",
              heavy_all / static_cast<double>(rays.size() - misses) / light_each);
+}
+
+// One ray after another, while an asynchronous call casts many heavy ones.
+void time_picks(const Bench& bench, Row& row) {
+  const Scale scale = bench.scale();
+  Casting heavy(bench.same_device(), part_mesh(scale),
+                rays_through_near_misses(bench.context().device(), scale));
+  const Mesh part =
+      std::exchange(heavy.mesh, Mesh(heavy.context, near_misses(scale.count(80'000))));
+  const auto rays = part_rays(scale);
+  const auto pick = [&] { return part.closest_hits(View(rays).slice(0, 1)).t[0]; };
+  const float wanted = pick();
+  const double alone = seconds_of(pick);
+  const double heavy_all = seconds_of([&] { heavy.cast(); });
+  const std::vector<float> heavy_t = heavy.hits.t.to_vector();
+
+  heavy.context.allow_overtaking();
+  Pending query = heavy.mesh.closest_hits_async(heavy.rays, heavy.hits, triangle_and_t);
+  double longest = 0;
+  bool same = true;
+  do {
+    longest = std::max(longest, seconds_of([&] { same = pick() == wanted && same; }));
+  } while (!query.ready());
+  query.wait();
+  row.figure(1e3 * longest, "ms");
+  row.answer("ms alone", 1e3 * alone);
+  row.answer("heavy call in ms", 1e3 * heavy_all);
+  row.expect(same && heavy.hits.t.to_vector() == heavy_t, "the same bits");
 }
 
 void report_growth(Row& row, Casting& usual, Casting& tenfold, Step step, std::size_t count) {
@@ -161,6 +194,7 @@ void launches(Bench& bench) {
   });
   bench.row("longest", [&](Row& row) { time_longest_launch(bench, row, false); });
   bench.row("longest-after-sky", [&](Row& row) { time_longest_launch(bench, row, true); });
+  bench.row("pick", [&](Row& row) { time_picks(bench, row); });
 
   bench.row("tenfold-build", [&](Row& row) {
     Casting usual(bench.same_device(), scatter_mesh(scale), part_rays(scale));
