@@ -112,7 +112,7 @@ OUT_OF_LINE Wide exact_area(const Point p, const Point q) {
   if ((p.x == p.y && p.x == p.z) || (q.x == q.y && q.x == q.z)) return none;
   const uint bits[6] = {as_uint(p.x), as_uint(p.y), as_uint(p.z),
                         as_uint(q.x), as_uint(q.y), as_uint(q.z)};
-  long limbs[LIMBS];
+  Limb limbs[LIMBS];
   for (int k = 0; k < LIMBS; ++k) limbs[k] = 0;
   int first = LIMBS;
   int last = 0;

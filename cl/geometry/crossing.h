@@ -97,13 +97,18 @@ INLINE real t_on_edge(const Point o, const Point d, const Point one, const Point
   // The ends' offsets from the line are opposite, and any component gives their ratio.
   const Point zero = {0, 0, 0};
   Point across = {1, 0, 0};
-  Wide offset_p = exact_determinant(d, p, o, across, zero);
-  if (offset_p.mantissa == 0) {
-    across.x = 0;
-    across.y = 1;
-    offset_p = exact_determinant(d, p, o, across, zero);
+  Wide offset_p = {0, 0};
+  Wide offset_q = {0, 0};
+  ROLLED
+  for (int turn = 0; turn < 3; ++turn) {
+    if (turn == 1) {
+      if (offset_p.mantissa != 0) continue;
+      across.x = 0;
+      across.y = 1;
+    }
+    offset_q = exact_determinant(d, turn == 2 ? q : p, o, across, zero);
+    if (turn != 2) offset_p = offset_q;
   }
-  const Wide offset_q = exact_determinant(d, q, o, across, zero);
   return t_between_offsets(o, d, p, q, offset_p, offset_q);
 }
 
@@ -130,10 +135,17 @@ OUT_OF_LINE Crossing cross_exactly(const Point o, const Point d, const Point a, 
       same_point(b, c) || same_point(c, a)) {
     return crossing;
   }
-  const Wide wa = exact_weight(o, d, b, c);
-  const Wide wb = exact_weight(o, d, c, a);
-  if (wa.mantissa * wb.mantissa < 0) return crossing;
-  const Wide wc = exact_weight(o, d, a, b);
+  // Loops, here and in t_on_edge(), since Mesa inlines every call.
+  Wide wa = {0, 0};
+  Wide wb = {0, 0};
+  Wide wc = {0, 0};
+  ROLLED
+  for (int k = 0; k < 3; ++k) {
+    wa = wb;
+    wb = wc;
+    wc = exact_weight(o, d, k == 0 ? b : k == 1 ? c : a, k == 0 ? c : k == 1 ? a : b);
+    if (wb.mantissa * wc.mantissa < 0) return crossing;
+  }
   const bool positive = wa.mantissa > 0 || wb.mantissa > 0 || wc.mantissa > 0;
   const bool negative = wa.mantissa < 0 || wb.mantissa < 0 || wc.mantissa < 0;
   // With neither, the line is in the triangle's plane or the triangle has no area.
