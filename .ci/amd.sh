@@ -4,7 +4,7 @@
 # Each target, and the work-items of its wave. The first gets every program, and the others those
 # that are hot or need many registers, in their plain form.
 amd_targets=(gfx942:64 gfx906:64 gfx90a:64 gfx1030:32 gfx1100:32 gfx1201:32)
-amd_hot='/(rays-mesh_rays.*PURPOSE=0|distances-closest|neighbors-nearest.*SLOTS=(8|32)|primitives-sort|tree-triangle_tree|frames-frames)'
+amd_hot='/(rays-mesh_rays|distances-|neighbors-nearest|primitives-sort|tree-triangle_tree|frames-frames)'
 amd_plain_lacks='DOUBLES|FILTERED|FROM_BEHIND|ORIENTED|DIMENSIONS=2'
 
 # Kernels that hold both a traversal's stack and the integers of an exact test.
@@ -78,10 +78,10 @@ expect_no_spills() {
 # negative constant. Hardware before gfx12 takes a base as unsigned. s32 is the stack pointer.
 negative_scratch_bases() {
   llvm-objdump-19 --disassemble --no-show-raw-insn "$@" | awk '
-    / file format / { file = $1 }
+    /file format/ { file = $1 }
     { sub(/ *\/\/.*/, ""); gsub(/,/, "") }
     $1 ~ /^scratch_/ { for (i = 2; i <= NF; ++i) if ($i ~ /^s[0-9]+$/ && $i != "s32" && negative[$i]) print file, $0; next }
-    $1 ~ /^s_/ { negative[$2] = $1 ~ /^s_(add|mov)k?_/ && $NF ~ /^(-|0xffff....$)/ || $1 ~ /k_i32$/ && $NF ~ /^0x[89a-f]...$/ }'
+    $1 !~ /^s_cmp/ { negative[$2] = $1 ~ /^s_(add|mov)k?_/ && $NF ~ /^(-|0xffff....$)/ || $1 ~ /k_i32$/ && $NF ~ /^0x[89a-f]...$/ }'
 }
 
 # Fails if the code objects in the folder $1 have such a base, or if one that was planted is missed.

@@ -47,7 +47,8 @@ INLINE void wave_barrier() {
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
-#elif DEVICE_MAY_VOTE && defined(cl_khr_subgroup_ballot)
+#elif DEVICE_MAY_VOTE && defined(cl_khr_subgroup_ballot) && \
+    (defined(cl_khr_subgroups) || defined(cl_intel_subgroups))
 
 #define WAVE_VOTES 1
 #define WIDE_WAVES (get_max_sub_group_size() == 32 || get_max_sub_group_size() == 64)

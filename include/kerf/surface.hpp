@@ -28,7 +28,7 @@ struct HitFields {
 struct RayOptions {
   HitFields fields{};
 
-  /// Empty, or a triangle number of 16 to 64 bits for each ray, which that ray passes through;
+  /// Empty, or a 32-bit or 64-bit triangle number for each ray, which that ray passes through;
   /// kerf::miss for none. An asynchronous call borrows it as it does the rays.
   View ignore{};
 

@@ -11,6 +11,10 @@ namespace {
 constexpr std::uint64_t most_cast_rays = 1U << 31;
 
 View checked_ignore(const View& ignore, std::size_t rays) {
+  // 16 bits cannot hold kerf::miss.
+  if (!ignore.empty() && scalar_size(ignore.scalar()) < 4) {
+    refuse("the triangles to ignore must be 32-bit or 64-bit integers");
+  }
   const View numbers = integer_items(ignore, 1, "the triangles to ignore");
   if (!numbers.empty() && numbers.size() != rays) {
     refuse("there are {} rays, but {} triangles to ignore", rays, numbers.size());

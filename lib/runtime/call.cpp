@@ -120,7 +120,7 @@ void Call::report(double fraction) {
 
 void Call::checkpoint() {
   constexpr double nearly_all = 0.999;
-  if (runtime_.progress && &queue_set_ == &runtime_.main_queues) {
+  if (runtime_.progress && !cuts_in_ && &queue_set_ == &runtime_.main_queues) {
     report(std::min(advance_.done, nearly_all));
   }
   let_short_calls_in();

@@ -42,7 +42,7 @@ Runtime* first_of(const Adopted* adopted) { return adopted != nullptr ? adopted-
 }  // namespace
 
 Runtime::Runtime(const ContextOptions& options, const Adopted* adopted)
-    : tracing(Trace::wanted(options)),
+    : tracing(first_of(adopted) == nullptr && Trace::wanted(options)),
       progress(options.progress),
       cancel(options.cancel),
       log(options),
@@ -60,7 +60,7 @@ Runtime::Runtime(const ContextOptions& options, const Adopted* adopted)
       stored_profiles(first_of(adopted) != nullptr ? first_of(adopted)->stored_profiles
                                                    : tuning_file.load()),
       tuning(device, options, stored_profiles),
-      trace(options.trace, device.info, log),
+      trace(options.trace, tracing, device.info, log),
       memory(*this, context, device.info, options.memory_limit),
       copiers(copier_count()) {
   for (QueueSet* queue_set : {&main_queues, &loading_queues}) {

@@ -87,21 +87,20 @@ void run_call(Runtime& runtime, std::string_view operation,
 
 void run_short_call(Runtime& runtime, std::string_view operation, bool is_short,
                     const std::function<void(Call&)>& work, const std::function<bool()>& is_ready) {
-  if (is_short) {
-    follow_host_queue(runtime);
+  if (!is_short) return run_call(runtime, operation, work);
+  follow_host_queue(runtime);
+  for (bool has_room = true;;) {
     Call call(runtime, operation, Call::Short{});
     if (!call.cuts_in()) return run_with_retries(call, work);
+    if (!has_room || (is_ready && !is_ready())) continue;
     try {
-      if (!is_ready || is_ready()) {
-        work(call);
-        return call.finish();
-      }
+      work(call);
+      return call.finish();
     } catch (const Error& error) {
-      // Making room would take buffers from the paused call.
       if (error.code() != ErrorCode::out_of_memory) throw;
+      has_room = false;  // Making room would take buffers from the paused call.
     }
   }
-  run_call(runtime, operation, work);
 }
 
 void require_memory(const Call& call, std::string_view what, std::uint64_t bytes,

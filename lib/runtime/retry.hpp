@@ -21,8 +21,8 @@ inline constexpr std::uint64_t short_call_items = 1024;
 inline constexpr std::uint64_t short_call_bytes = 1 << 20;
 
 /// run_call(), but if the call `is_short`, it may cut in between the launches of another. `work`
-/// must then change nothing that a paused call may be using. If `is_ready()` says that it cannot
-/// run yet, or if memory is short, it waits for the paused call's end.
+/// must then change nothing that a paused call may be using. It lets the paused call go on
+/// until `is_ready()`, and to its end if memory is short.
 void run_short_call(Runtime& runtime, std::string_view operation, bool is_short,
                     const std::function<void(Call&)>& work,
                     const std::function<bool()>& is_ready = {});

@@ -32,6 +32,10 @@ TEST_F(CliLarge, PrecompileLeavesALaterRunNothingToCompile) {
   EXPECT_TRUE(holds(run(frames + " && rm -r cache").err, "compiling"));
   EXPECT_TRUE(holds(run(cached + "precompile triangle_frames").err, "found 0 programs"));
   EXPECT_TRUE(holds(run(cached + "precompile triangle_frames").err, "compiled 0"));
+  EXPECT_EQ(run("mkdir traces && KERF_TRACE=traces/t.json " + cached +
+                "precompile triangle_frames && ls traces")
+                .out,
+            "t.json\n");
   const Outcome later = run(frames);
   EXPECT_EQ(later.status, 0);
   EXPECT_FALSE(holds(later.err, "compiling"));

@@ -57,6 +57,9 @@ TEST(Mesh, TakesIndicesOf16BitsInAnyMemory) {
   }
   const std::vector<std::int16_t> negative{0, 1, 2, 0, 1, -1};
   EXPECT_TRUE(refused("triangle 1", [&] { Mesh(context(), vertices, negative); }));
+  const std::vector<std::uint16_t> ignored(1);
+  EXPECT_TRUE(refused("to ignore",
+                      [&] { (void)Mesh(context(), soup).any_hits(Rays(1), {.ignore = ignored}); }));
   EXPECT_TRUE(refused("16-bit", [&] { Mesh(context(), vertices, std::vector<std::uint8_t>(3)); }));
 }
 

@@ -37,8 +37,10 @@ void share_bytes(std::vector<TraceEntry>& entries) {
 
 }  // namespace
 
-Trace::Trace(bool keep, const DeviceInfo& device, const Log& log)
-    : keep_(keep), device_(device.name), file_(path_from_text(environment(trace_variable)), log) {
+Trace::Trace(bool keep, bool tracing, const DeviceInfo& device, const Log& log)
+    : keep_(keep),
+      device_(device.name),
+      file_(tracing ? path_from_text(environment(trace_variable)) : "", log) {
   if (file_.is_open()) file_.append(TraceFormat::opening(device_), TraceFormat::closing);
 }
 

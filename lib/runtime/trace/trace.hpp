@@ -39,7 +39,7 @@ struct TraceEntry {
 class Trace {
  public:
   /// With `keep`, entries stay for take() and json(). They also go to $KERF_TRACE, if that is set.
-  Trace(bool keep, const DeviceInfo& device, const Log& log);
+  Trace(bool keep, bool tracing, const DeviceInfo& device, const Log& log);
 
   /// Whether a context with these options records anything.
   static bool wanted(const ContextOptions& options);
