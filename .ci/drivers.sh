@@ -24,12 +24,13 @@ unpack_mesa() {
 # optimising make it compile in a fraction of the time.
 on_rusticl() (
   cd "$1" || return
-  RUSTICL_ENABLE=llvmpipe RUSTICL_DEVICE_TYPE=gpu GALLIVM_PERF=nopt LP_NATIVE_VECTOR_WIDTH=128 \
+  RUSTICL_ENABLE=llvmpipe RUSTICL_DEVICE_TYPE=gpu RUSTICL_FEATURES=fp64 \
+    GALLIVM_PERF=nopt LP_NATIVE_VECTOR_WIDTH=128 \
     MESA_SHADER_CACHE_DIR=$1/cache OCL_ICD_VENDORS=$1/etc/OpenCL/vendors \
     LD_LIBRARY_PATH=$1/usr/lib/x86_64-linux-gnu ./kerf "${@:2}" --device rusticl
 )
 
-# $KERF_RUSTICL_CHECKS replaces the arguments of `kerf conform`. All checks take too long for CI.
+# $KERF_RUSTICL_CHECKS replaces the arguments of `kerf conform`. Empty gives the standard size.
 stage_rusticl() {
   install_packages patchelf
   build_checked
@@ -38,7 +39,7 @@ stage_rusticl() {
   # It has the path of libclc built in. This one is as long, and relative.
   sed -i --follow-symlinks 's|/usr/lib/clc/|usr/lib/clc//|g' "$mesa/$libraries/libRusticlOpenCL.so.1"
   patchelf --set-interpreter "$mesa/$libraries/ld-linux-x86-64.so.2" --output "$mesa/kerf" build-test/kerf
-  read -ra checks <<<"${KERF_RUSTICL_CHECKS---small arrays operations}"
+  read -ra checks <<<"${KERF_RUSTICL_CHECKS---small}"
   on_rusticl "$mesa" conform "${checks[@]}" --time-limit 7200 -o "${root:?}/build-test/conform-rusticl.json"
 }
 
