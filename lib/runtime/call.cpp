@@ -164,7 +164,7 @@ std::uint32_t Call::tile_group(const Kernel& kernel) const {
       .group_size;
 }
 
-void Call::set_portable(bool portable) { runtime_.programs.store()->portable = portable; }
+void Call::set_portable(bool portable) const { runtime_.programs.store()->portable = portable; }
 
 // A kernel, since Oclgrind does not see clEnqueueFillBuffer as initialising memory.
 void Call::fill(const Buffer& buffer, std::uint64_t count, std::uint32_t word) {
@@ -217,7 +217,7 @@ std::vector<LaunchTime> Call::take_launch_times() const {
   return times;
 }
 
-void Call::add_source(const std::string& name, std::string text) {
+void Call::add_source(const std::string& name, std::string text) const {
   runtime_.programs.store()->add_source(name, std::move(text));
 }
 

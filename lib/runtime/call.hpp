@@ -128,10 +128,10 @@ class Call {
   void checkpoint();
 
   /// Adds a kernel file that is not embedded in the library.
-  void add_source(const std::string& name, std::string text);
+  void add_source(const std::string& name, std::string text) const;
 
   // For the tuner.
-  void set_portable(bool portable);
+  void set_portable(bool portable) const;
   [[nodiscard]] Tuning& tuning() const;
   [[nodiscard]] const TuningFile& tuning_file() const;
 

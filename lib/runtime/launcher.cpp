@@ -210,8 +210,9 @@ void Call::launch(const Kernel& kernel, std::uint64_t count, std::span<const Arg
     checkpoint();
     sizer = own_sizer;
     compiled.timed_in_call = number_;
-    if (queue_set_.calls != calls)
+    if (queue_set_.calls != calls) {
       set_arguments(compiled.handle, arguments, runtime_.turn_counter());
+    }
   }
 }
 

@@ -1,5 +1,5 @@
 // Compiling ahead of need. A driver may finish a program only at its first launch, so operations
-// are run on tiny scenes. That happens in a second runtime, which adds to the first one's programs
+// are run on tiny scenes. That happens in a twin context, which adds to the first one's programs
 // and never takes its turn.
 
 #include <algorithm>
@@ -11,7 +11,7 @@
 #include "runtime/default_floats.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/host_process.hpp"
-#include "runtime/runtime.hpp"
+#include "runtime/twin.hpp"
 
 namespace kerf {
 namespace detail {
@@ -41,18 +41,12 @@ Pending Context::precompile(const std::vector<std::string>& operations) const {
   const auto compile = [](std::shared_ptr<Runtime>&& given, const std::vector<Operation>& chosen) {
     const DefaultFloats floats;
     const std::shared_ptr<Runtime> runtime = std::move(given);  // Not for the future to keep.
-    ContextOptions options;
-    options.group_size = runtime->tuning.chosen_group();
-    options.cache_directory = "";
-    options.log_level = LogLevel::off;
-    options.cancel = runtime->cancel;
-    const Adopted shared{{}, runtime->context, {}, runtime.get()};
-    const Context second = Access::context(make_runtime(options, &shared));
+    const Context twin = twin_of(*runtime);
     for (const Operation& operation : chosen) {
       if (operation.run_every_variant != nullptr) {
-        operation.run_every_variant(second);
+        operation.run_every_variant(twin);
       } else {
-        operation.make_scene(second, small_scene_size).run();
+        operation.make_scene(twin, small_scene_size).run();
       }
     }
   };
