@@ -27,7 +27,7 @@ on_rusticl() (
   RUSTICL_ENABLE=llvmpipe RUSTICL_DEVICE_TYPE=gpu RUSTICL_FEATURES=fp64 \
     GALLIVM_PERF=nopt LP_NATIVE_VECTOR_WIDTH=128 \
     MESA_SHADER_CACHE_DIR=$1/cache OCL_ICD_VENDORS=$1/etc/OpenCL/vendors \
-    LD_LIBRARY_PATH=$1/usr/lib/x86_64-linux-gnu ./kerf "${@:2}" --device rusticl
+    LD_LIBRARY_PATH=$1/usr/lib/x86_64-linux-gnu ./kerf "${@:2}"
 )
 
 # $KERF_RUSTICL_CHECKS replaces the arguments of `kerf conform`. Empty gives the standard size.
@@ -40,10 +40,13 @@ stage_rusticl() {
   sed -i --follow-symlinks 's|/usr/lib/clc/|usr/lib/clc//|g' "$mesa/$libraries/libRusticlOpenCL.so.1"
   patchelf --set-interpreter "$mesa/$libraries/ld-linux-x86-64.so.2" --output "$mesa/kerf" build-test/kerf
   read -ra checks <<<"${KERF_RUSTICL_CHECKS---small}"
-  on_rusticl "$mesa" conform "${checks[@]}" --time-limit 7200 -o "${root:?}/build-test/conform-rusticl.json"
+  on_rusticl "$mesa" conform "${checks[@]}" --no-doubles --device rusticl \
+    -o "${root:?}/build-test/conform-rusticl.json"
+  on_rusticl "$mesa" devices --json | grep '"has_double": *false' >/dev/null ||
+    die "llvmpipe's doubles should be declined: their fma rounds twice"
 }
 
-# The kernels that vote, on real sub-groups. Intel's runtime is proprietary, so this stage runs only
+# With the kernels that vote, on real sub-groups. Intel's runtime is proprietary, so this stage runs only
 # when it is named.
 stage_sub_groups() {
   build_checked
@@ -53,8 +56,7 @@ stage_sub_groups() {
     (
       cd build-test/test/shims || return # LD_PRELOAD takes no spaces.
       KERF_TEST_WAVE=$wave KERF_CACHE_DIR=$intel/cache-$wave OCL_ICD_VENDORS=$intel/etc/OpenCL/vendors \
-        LD_LIBRARY_PATH=$intel/lib LD_PRELOAD=./pose_with_waves.so ../../kerf conform --device Intel \
-        distances/closest distances/large-mesh distances/tilted neighbors/z-order operations/closest_points
+        LD_LIBRARY_PATH=$intel/lib LD_PRELOAD=./pose_with_waves.so ../../kerf conform --device Intel
     )
   done
 }

@@ -51,7 +51,8 @@ void MeshState::forget_derived() {
 
 void MeshState::build(Call& call, const View& given, std::optional<View> triangles) {
   if (precision() == Precision::float64 && !call.device().has_double) {
-    refuse("double precision needs a device with cl_khr_fp64, which {} lacks", call.device().name);
+    refuse("double precision needs a device with a sound cl_khr_fp64, which {} lacks",
+           call.device().name);
   }
   const Changing changing(*this);
   forget_derived();

@@ -59,8 +59,7 @@ void add_devices_of(const cl::Platform& platform, DeviceList& list) {
     if (version.starts_with("OpenCL 1.0") || version.starts_with("OpenCL 1.1")) {
       list.skipped.push_back(
           fmt::format("{} is skipped: its driver has {}, and kerf needs 1.2. For a Radeon, install "
-                      "ROCm, or use "
-                      "Mesa's rusticl with RUSTICL_ENABLE=radeonsi.",
+                      "ROCm, or use Mesa's rusticl with RUSTICL_ENABLE=radeonsi.",
                       ask_device<CL_DEVICE_NAME>(handle), version));
     } else if (ask_device<CL_DEVICE_AVAILABLE>(handle) == CL_TRUE &&
                ask_device<CL_DEVICE_COMPILER_AVAILABLE>(handle) == CL_TRUE) {
@@ -92,7 +91,11 @@ Device describe_device(const cl::Device& handle, std::size_t index) {
   info.largest_group = std::min(ask_device<CL_DEVICE_MAX_WORK_GROUP_SIZE>(handle),
                                 ask_device<CL_DEVICE_MAX_WORK_ITEM_SIZES>(handle).at(0));
   const std::string extensions = ask_device<CL_DEVICE_EXTENSIONS>(handle);
-  info.has_double = extensions.find("cl_khr_fp64") != std::string::npos;
+  // Exact answers need an fma that rounds once. On llvmpipe, Mesa rounds that of doubles twice, so
+  // its doubles are taken only where the hardware is known to have the instruction.
+  info.has_double =
+      extensions.find("cl_khr_fp64") != std::string::npos &&
+      (info.platform != "rusticl" || ask_device<CL_DEVICE_VENDOR_ID>(handle) == amd_vendor);
   const cl_device_fp_config floats = ask_device<CL_DEVICE_SINGLE_FP_CONFIG>(handle);
   device.rounds_division = (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
   // AMD's GPUs before gfx900 round division correctly but do not support denormals.

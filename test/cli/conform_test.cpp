@@ -83,6 +83,15 @@ TEST_F(Conform, RunsOneCheckAndSavesReportsThatCompare) {
   EXPECT_EQ(run("kerf conform --compare a.json a.json").status, 0);
 }
 
+TEST_F(Conform, LeavesOutTheChecksOfDoublesIfAsked) {
+  const Outcome outcome = run("kerf conform rays/doubles arrays --no-doubles -o a.json");
+  ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  const nlohmann::json checks = json_in("a.json")["devices"][0]["checks"];
+  ASSERT_EQ(checks.size(), 1U);
+  EXPECT_EQ(checks[0]["name"], "arrays/copies");
+  EXPECT_TRUE(refused(run("kerf conform rays/doubles --no-doubles"), 2, "leaves none"));
+}
+
 TEST_F(Conform, CatchesAnUnguardedTail) {
   expect_caught(planted("runtime/copy.cl", "i < range_end;",
                         "i < range_end || i == range_first + get_global_id(0);", "arrays"),

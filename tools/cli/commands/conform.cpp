@@ -24,6 +24,7 @@ struct ConformArguments {
   std::string junit;
   std::string worker;
   double time_limit = 1800;
+  bool no_doubles = false;
   bool json = false;
   bool verbose = false;
 };
@@ -122,9 +123,11 @@ void refuse_wrong_usage(const ConformArguments& arguments) {
   }
   if (!(arguments.time_limit > 0)) throw UsageError("--time-limit must be more than 0");
   if (arguments.compared.size() == 1) throw UsageError("--compare needs two reports or more");
-  if (!arguments.compared.empty() && (!arguments.plan.checks.empty() || !arguments.device.empty() ||
-                                      arguments.plan.size == conform::Size::small)) {
-    throw UsageError("--compare runs nothing, so it takes no checks, --device or --small");
+  if (!arguments.compared.empty() &&
+      (!arguments.plan.checks.empty() || !arguments.device.empty() ||
+       arguments.plan.size == conform::Size::small || arguments.no_doubles)) {
+    throw UsageError(
+        "--compare runs nothing, so it takes no checks, --device, --small or --no-doubles");
   }
   if (arguments.output == "-" || arguments.junit == "-") {
     throw UsageError("--output and --junit need files; --json writes to standard output");
@@ -134,8 +137,18 @@ void refuse_wrong_usage(const ConformArguments& arguments) {
   refuse_overwrite(arguments.junit, {arguments.output});
 }
 
-void run_conform(const ConformArguments& arguments) {
+std::vector<std::string> without_doubles(const std::vector<std::string>& chosen) {
+  std::vector<std::string> names;
+  for (const conform::Check& check : conform::select_checks(chosen)) {
+    if (!check.needs_double) names.push_back(check.name);
+  }
+  if (names.empty()) throw UsageError("--no-doubles leaves none of these checks");
+  return names;
+}
+
+void run_conform(ConformArguments arguments) {
   refuse_wrong_usage(arguments);
+  if (arguments.no_doubles) arguments.plan.checks = without_doubles(arguments.plan.checks);
   if (arguments.worker == "list") return work_on_list();
   if (arguments.worker == "check") return work_on_device(arguments);
 
@@ -200,6 +213,7 @@ Command conform_command() {
         "Only gpu, cpu, or an index or part of a name from 'kerf devices'", set_text(set.device)},
        {"--small", "", "Use tiny inputs, for a simulator such as Oclgrind",
         [&set](const std::string&) { set.plan.size = conform::Size::small; }},
+       {"--no-doubles", "", "Leave out the checks that need doubles", set_flag(set.no_doubles)},
        {"--time-limit", "S", "The seconds that one device may take (default 1800)",
         [&set](const std::string& text) {
           parse_numbers(text, {&set.time_limit, 1});
