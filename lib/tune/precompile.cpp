@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <future>
 
+#include "kerf/array.hpp"
 #include "kerf/context.hpp"
 #include "operations/operation.hpp"
 #include "runtime/access.hpp"
@@ -32,6 +33,13 @@ std::vector<Operation> operations_named(const std::vector<std::string>& names) {
   return chosen;
 }
 
+// Any operation may have to pack its inputs or spread its results.
+void compile_strided_copies(const Context& context) {
+  const Array<Float3> points(context, Memory::device, std::vector<Float3>(2));
+  Array<float> column(context, Memory::device, std::vector<float>(2));
+  copy(View(points).columns(0, 1), column);
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -42,6 +50,7 @@ Pending Context::precompile(const std::vector<std::string>& operations) const {
     const DefaultFloats floats;
     const std::shared_ptr<Runtime> runtime = std::move(given);  // Not for the future to keep.
     const Context twin = twin_of(*runtime);
+    compile_strided_copies(twin);
     for (const Operation& operation : chosen) {
       if (operation.run_every_variant != nullptr) {
         operation.run_every_variant(twin);

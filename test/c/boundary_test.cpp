@@ -92,7 +92,7 @@ TEST_F(CApi, RefusesBadViewsAndChoices) {
   const float* data = box_rays.data();
   EXPECT_TRUE(refuses("'rays' cannot be left out", run(kerf_no_view())));
   EXPECT_TRUE(refuses("'rays': there is no type of number 0", run(kerf_view_of(data, 0, 3, 6))));
-  EXPECT_TRUE(refuses("type of number 9", run(kerf_view_of(data, 9, 3, 6))));
+  EXPECT_TRUE(refuses("type of number 11", run(kerf_view_of(data, 11, 3, 6))));
   EXPECT_TRUE(refuses("no address", run({nullptr, nullptr, 8, 3, 6, 0, KERF_FLOAT32})));
   EXPECT_TRUE(refuses("stride", run({data, nullptr, 0, 3, 6, 20, KERF_FLOAT32})));
   EXPECT_TRUE(refuses("stride", run(kerf_view_of(data, KERF_FLOAT32, 3, 0))));
