@@ -53,7 +53,7 @@ private_names_in() {
 expect_distinct_names() {
   local name
   for name in $(comm -12 <(private_names_in "$1") <(private_names_in "$2")); do
-    grep -rhw "$name" include lib/runtime/path_text.hpp | grep -v '^ *//' >/dev/null ||
+    grep -rhw "$name" include lib/runtime/{default_floats,path_text}.hpp | grep -v '^ *//' >/dev/null ||
       die "both libraries define kerf::detail::$name"
   done
 }

@@ -85,6 +85,7 @@ struct OpenclFunction<Result(CL_API_CALL*)(Parameters...), Name> {
 #define clRetainContext KERF_OPENCL(clRetainContext)
 #define clRetainDevice KERF_OPENCL(clRetainDevice)
 #define clRetainEvent KERF_OPENCL(clRetainEvent)
+#define clRetainKernel KERF_OPENCL(clRetainKernel)
 #define clRetainMemObject KERF_OPENCL(clRetainMemObject)
 #define clRetainProgram KERF_OPENCL(clRetainProgram)
 #define clSetKernelArg KERF_OPENCL(clSetKernelArg)

@@ -69,6 +69,11 @@ cl_int follow_rules(cl_int status, Arguments... arguments) {
   return status;
 }
 
+bool is_spying() {
+  const std::lock_guard lock(spy_mutex);
+  return spied.has_value();
+}
+
 std::size_t group_limit() {
   const std::lock_guard lock(spy_mutex);
   return spied ? spied->group_limit : SIZE_MAX;
@@ -115,7 +120,7 @@ template <class Enqueue>
 cl_int spied_enqueue(const char* function, cl_command_queue queue, cl_event* wanted,
                      const Enqueue& enqueue) {
   if (const cl_int planted = planted_status(function); planted != CL_SUCCESS) return planted;
-  if (const std::lock_guard lock(spy_mutex); !spied) return enqueue(wanted);
+  if (!is_spying()) return enqueue(wanted);  // Without the lock, since Oclgrind calls the spy too.
   cl_event event = nullptr;
   const cl_int status = enqueue(&event);
   if (status != CL_SUCCESS) return status;
