@@ -6,8 +6,10 @@ stage_sanitizers() {
     -fsanitize=float-cast-overflow -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   # Warnings are left to the ordinary build: with sanitizers, GCC gives false ones.
   build_in build-sanitize -DKERF_BUILD_TESTS=ON -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS="${flags[*]}"
-  # The exit status is one that no test expects of the kerf command.
-  local -x ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=print_stacktrace=1:exitcode=99
+  # The exit status is one that no test expects of the kerf command. GCC 12's sanitizer guesses
+  # the bounds of a driver's thread-local storage, and its leak check crashes when it guesses wrong.
+  local -x ASAN_OPTIONS=exitcode=99:intercept_tls_get_addr=0
+  local -x UBSAN_OPTIONS=print_stacktrace=1:exitcode=99
   local -x LSAN_OPTIONS="suppressions='${root:?}/.ci/driver-leaks.supp':print_suppressions=0"
   # The tests of the command run `kerf conform`, so its checks need not run here once more.
   GTEST_FILTER='-*Large.*:Each/Conformance.*' run_tests_in build-sanitize
