@@ -3,6 +3,7 @@
 // The whole of kerf::kerf. File formats are in kerf/io/, in the separate target kerf::io.
 
 #include "kerf/array.hpp"
+#include "kerf/assembly.hpp"
 #include "kerf/context.hpp"
 #include "kerf/distances.hpp"
 #include "kerf/error.hpp"
