@@ -4,6 +4,7 @@
 // ErrorCode::file, whose message names the file, the line or offset, and the cause.
 
 #include "kerf/error.hpp"
+#include "kerf/io/assembly_data.hpp"
 #include "kerf/io/height_map.hpp"
 #include "kerf/io/mesh_data.hpp"
 #include "kerf/io/output_file.hpp"
