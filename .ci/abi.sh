@@ -134,7 +134,7 @@ stage_abi() {
 
   # Unoptimised, where every inline function is emitted, and in one batch, which parses the heavy
   # headers once. test/released/describe explains the last flag.
-  build_in build-abi -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DKERF_BUILD_TOOLS=OFF \
+  build_in build-abi -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DKERF_BUILD_TOOLS=OFF -DKERF_WITH_STEP=OFF \
     -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-g -femit-struct-debug-detailed=gen:none'
   tools/exports build-abi >/dev/null
   for name in libkerf io/libkerf_io; do

@@ -68,7 +68,7 @@ stage_portability() {
   configure_in "$work/build" -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_CXX_COMPILER_LAUNCHER= \
     -DCMAKE_BUILD_TYPE=None -DKERF_WERROR=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 \
     -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_PREFIX_PATH="$work/sdk" \
-    -Dspdlog_DIR="${root:?}/.ci/mingw"
+    -DKERF_WITH_STEP=OFF -Dspdlog_DIR="${root:?}/.ci/mingw"
   # All but the embedded kernels and font, which only a build writes.
   mapfile -t sources < <(jq -r 'unique_by(.file)[].file' "$work/build/compile_commands.json" |
     grep -vE '/(embedded_files|font_bytes)[.]cpp$')

@@ -56,3 +56,20 @@ kerf_find_c_library(zip zip.h)
 find_package(pugixml QUIET)
 file(GLOB three_mf_sources CONFIGURE_DEPENDS three_mf*.cpp)
 kerf_optional_format(3MF "kerf_zip;pugixml::pugixml;kerf_uriparser" ${three_mf_sources})
+
+# The library knows the module's name even if that is not built here, since it may be added later.
+option(KERF_WITH_STEP "Build the module that reads STEP, if Open CASCADE is found"
+  ${PROJECT_IS_TOP_LEVEL})
+if(NOT KERF_STATIC)
+  set(step_module "kerf_step-${PROJECT_VERSION}")
+  target_compile_definitions(kerf_io PRIVATE
+    KERF_STEP_MODULE="${step_module}${CMAKE_SHARED_MODULE_SUFFIX}")
+  target_link_libraries(kerf_io PRIVATE ${CMAKE_DL_LIBS})
+  kerf_sources_with_windows_h(step_loader.cpp)
+  if(KERF_WITH_STEP)
+    add_subdirectory(step)
+  endif()
+  if(TARGET kerf_step)
+    add_dependencies(kerf_io kerf_step)
+  endif()
+endif()

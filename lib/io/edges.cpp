@@ -18,7 +18,9 @@ PositionBits position_bits(const io::Rows& vertices, std::size_t i) {
       Double3{vertices(i, 0) + 0.0, vertices(i, 1) + 0.0, vertices(i, 2) + 0.0});
 }
 
-void check_arrays(const io::MeshData& mesh) {
+}  // namespace
+
+void check_mesh_arrays(const io::MeshData& mesh) {
   const std::size_t count = mesh.vertices.size();
   if (mesh.vertices.width() != 3 || count > miss) {
     throw Error(ErrorCode::invalid_argument, "vertices must be fewer than 2^32 rows of 3 numbers");
@@ -33,10 +35,8 @@ void check_arrays(const io::MeshData& mesh) {
   }
 }
 
-}  // namespace
-
 std::vector<std::uint32_t> first_equal_vertices(const io::MeshData& mesh) {
-  check_arrays(mesh);
+  check_mesh_arrays(mesh);
   const io::Rows& vertices = mesh.vertices;
   std::vector<std::uint32_t> first(vertices.size());
   std::vector<std::uint32_t> table(std::bit_ceil(vertices.size() * 3 / 2 + 1), miss);

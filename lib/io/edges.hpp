@@ -14,8 +14,10 @@ inline Double3 position_of(const io::Rows& vertices, std::size_t i) {
   return {vertices(i, 0), vertices(i, 1), vertices(i, 2)};
 }
 
-/// For each vertex, the first one at the same position. Throws if the mesh's arrays do not fit
-/// each other.
+/// Throws if the mesh's arrays do not fit each other.
+void check_mesh_arrays(const io::MeshData& mesh);
+
+/// For each vertex, the first one at the same position. Throws as check_mesh_arrays() does.
 std::vector<std::uint32_t> first_equal_vertices(const io::MeshData& mesh);
 
 bool is_finite_triangle(const io::MeshData& mesh, std::size_t i);

@@ -4,9 +4,9 @@
 #include <memory>
 #include <utility>
 
+#include "io/gltf_copies.hpp"
 #include "io/gltf_mesh.hpp"
 #include "io/gltf_pose.hpp"
-#include "io/mesh_formats.hpp"
 #include "io/scene.hpp"
 
 namespace kerf::detail {
@@ -33,7 +33,6 @@ class GltfSceneBuilder {
     if (model_["scenes"]) {
       const GltfValue json =
           model_.item("scenes", model_["scene"].reference().value_or(0), "scene");
-      scene_.nodes[FileScene::root].name = json["name"].label();
       adopt_all(FileScene::root, json["nodes"]);
     } else {
       for (const std::size_t node : source_->pose.roots()) adopt(FileScene::root, node);
@@ -65,17 +64,27 @@ class GltfSceneBuilder {
     const GltfValue json = model_["nodes"].at(node);
     const std::size_t place = place_of_node_.at(node);
     scene_.nodes[place].name = json["name"].label();
-    if (json["extensions"]["EXT_mesh_gpu_instancing"]) {
-      json.fail("uses the extension 'EXT_mesh_gpu_instancing'; export it without");
-    }
+    const GltfValue copies = json["extensions"]["EXT_mesh_gpu_instancing"];
+    scene_.nodes[place].is_group = json["children"].size() != 0 || copies;
     if (const auto mesh = json["mesh"].reference()) {
       // A skin's joints put the vertices in the world, whatever moves the node.
-      const auto skin = json["skin"].reference();
-      const std::size_t part =
-          skin || json["weights"] ? posed_part(*mesh, node, json) : shared_part(*mesh);
-      scene_.nodes[place].children.push_back({part, unmoved, "", skin.has_value()});
+      const bool skinned = json["skin"].reference().has_value();
+      std::size_t part = skinned ? skinned_part(*mesh, node, json) : shared_part(*mesh, json);
+      if (copies) part = copied(part, copies);
+      scene_.nodes[place].children.push_back({part, unmoved, scene_.nodes[place].name, skinned});
     }
     adopt_all(place, json["children"]);
+  }
+
+  /// A node that places `part` as often as the extension says.
+  std::size_t copied(std::size_t part, const GltfValue& extension) {
+    const GltfCopies copies(model_, extension);
+    SceneNode& node = scene_.nodes.emplace_back();
+    node.children.push_back({part});
+    node.is_group = false;
+    node.copies = copies.count();
+    node.load_copies = [source = source_, copies] { return copies.placements(); };
+    return scene_.nodes.size() - 1;
   }
 
   const GltfMesh& mesh_at(std::size_t index) {
@@ -83,38 +92,36 @@ class GltfSceneBuilder {
     return source_->meshes.try_emplace(index, model_, json).first->second;
   }
 
-  /// The part of all the nodes that take the mesh as it is.
-  std::size_t shared_part(std::size_t index) {
-    const auto [found, is_new] = place_of_mesh_.try_emplace(index, scene_.nodes.size());
-    if (is_new) {
-      const GltfMesh& mesh = mesh_at(index);
-      add_part(mesh, std::nullopt, std::nullopt).name = model_["meshes"].at(index)["name"].label();
-    }
+  /// The weights of a node, or else of its mesh.
+  std::vector<GltfMorph> morphs_of(std::size_t mesh, const GltfValue& node) {
+    return node["weights"] ? gltf_morphs(node["weights"]) : mesh_at(mesh).default_morphs();
+  }
+
+  /// The part of all the nodes that take the mesh with the same weights and no skin.
+  std::size_t shared_part(std::size_t mesh, const GltfValue& node) {
+    const std::vector<GltfMorph> morphs = morphs_of(mesh, node);
+    const auto [found, is_new] = place_of_mesh_.try_emplace({mesh, morphs}, scene_.nodes.size());
+    if (is_new) add_part(mesh, morphs, std::nullopt);
     return found->second;
   }
 
-  /// The part of one node that has weights or a skin of its own. It goes by the node's name.
-  std::size_t posed_part(std::size_t index, std::size_t node, const GltfValue& json) {
-    std::optional<std::vector<GltfMorph>> morphs;
-    if (const GltfValue weights = json["weights"]) morphs = gltf_morphs(weights);
-    std::optional<GltfSkin> skin;
-    if (const auto number = json["skin"].reference()) {
-      skin.emplace(GltfSkin{source_->pose.joints(*number), source_->pose.world(node)});
-    }
-    add_part(mesh_at(index), morphs, skin).name = json["name"].label();
+  std::size_t skinned_part(std::size_t mesh, std::size_t node, const GltfValue& json) {
+    const std::vector<GltfMorph> morphs = morphs_of(mesh, json);
+    add_part(mesh, morphs,
+             GltfSkin{source_->pose.joints(json["skin"].whole()), source_->pose.world(node)});
     return scene_.nodes.size() - 1;
   }
 
-  SceneNode& add_part(const GltfMesh& mesh, const std::optional<std::vector<GltfMorph>>& morphs,
-                      const std::optional<GltfSkin>& skin) {
+  void add_part(std::size_t index, const std::vector<GltfMorph>& morphs,
+                const std::optional<GltfSkin>& skin) {
+    const GltfMesh& mesh = mesh_at(index);
     SceneNode& part = scene_.nodes.emplace_back();
+    part.name = model_["meshes"].at(index)["name"].label();
     part.vertices = mesh.vertices();
     part.triangles = mesh.triangles();
     part.load = [kept = std::shared_ptr<const GltfMesh>(source_, &mesh), morphs, skin] {
-      return std::make_shared<io::MeshData>(
-          kept->load(morphs ? *morphs : kept->default_morphs(), skin));
+      return std::make_shared<io::MeshData>(kept->load(morphs, skin));
     };
-    return part;
   }
 
   std::shared_ptr<GltfSource> source_;
@@ -122,7 +129,7 @@ class GltfSceneBuilder {
   FileScene scene_;
   // From the file's numbers to those in the scene.
   std::map<std::size_t, std::size_t> place_of_node_;
-  std::map<std::size_t, std::size_t> place_of_mesh_;
+  std::map<std::pair<std::size_t, std::vector<GltfMorph>>, std::size_t> place_of_mesh_;
   std::vector<std::size_t> undescribed_;
 };
 
@@ -130,10 +137,6 @@ class GltfSceneBuilder {
 
 FileScene read_gltf_scene(InputFile& file, const std::filesystem::path& folder) {
   return GltfSceneBuilder(std::make_shared<GltfSource>(file, folder)).build();
-}
-
-io::MeshData read_gltf(InputFile file, const std::filesystem::path& folder) {
-  return flatten_scene(read_gltf_scene(file, folder), file);
 }
 
 }  // namespace kerf::detail

@@ -103,6 +103,11 @@ GltfValue GltfValue::operator[](const std::string& key) const {
 
 bool GltfValue::has(const std::string& key) const { return *this && value_->contains(key); }
 
+std::string GltfValue::first_key() const {
+  if (!*this || !value_->is_object()) fail_to_be("an object");
+  return value_->begin().key();
+}
+
 std::size_t GltfValue::size() const {
   if (*this && !value_->is_array()) fail_to_be("an array");
   return *this ? value_->size() : 0;

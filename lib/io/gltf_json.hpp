@@ -33,6 +33,9 @@ class GltfValue {
   /// Whether an object has the member, even if it is empty.
   [[nodiscard]] bool has(const std::string& key) const;
 
+  /// The name of an object's first member.
+  [[nodiscard]] std::string first_key() const;
+
   /// The length and the items of an array.
   [[nodiscard]] std::size_t size() const;
   [[nodiscard]] GltfValue at(std::size_t index) const;

@@ -12,6 +12,10 @@ namespace kerf::detail {
 struct GltfMorph {
   std::size_t target = 0;
   double weight = 0;
+
+  bool operator<(const GltfMorph& other) const {
+    return target != other.target ? target < other.target : weight < other.weight;
+  }
 };
 
 /// From the `weights` of a mesh or a node.

@@ -131,7 +131,7 @@ void GltfModel::check_extensions() const {
   const GltfValue required = (*this)["extensionsRequired"];
   for (std::size_t i = 0; i < required.size(); ++i) {
     const std::string extension = required.at(i).text();
-    if (leaves_geometry_alone(extension)) continue;
+    if (leaves_geometry_alone(extension) || extension == "EXT_mesh_gpu_instancing") continue;
     file_.fail("it needs the extension " + excerpt(extension) + "; export it without");
   }
 }

@@ -17,6 +17,22 @@ Placement placement_of_columns(const double* matrix) {
 
 }  // namespace
 
+Placement gltf_placement(const double* scale, const double* q, const double* move) {
+  // Files round their quaternions, so the length is not quite 1.
+  const double squared = std::inner_product(q, q + 4, q, 0.0);
+  const double twice = squared == 0 ? 0 : 2 / squared;
+  Placement placement{};
+  for (std::size_t i = 0; i < 3; ++i) {
+    const std::size_t j = (i + 1) % 3;
+    const std::size_t k = (i + 2) % 3;
+    placement[i][i] = (1 - twice * (q[j] * q[j] + q[k] * q[k])) * scale[i];
+    placement[i][j] = twice * (q[i] * q[j] - q[k] * q[3]) * scale[j];
+    placement[i][k] = twice * (q[i] * q[k] + q[j] * q[3]) * scale[k];
+    placement[i][3] = move[i];
+  }
+  return placement;
+}
+
 /// A node has a matrix, or else is scaled, rotated and moved in that order.
 Placement gltf_placement(const GltfValue& node) {
   const auto given = [&](const char* key, std::vector<double> otherwise) {
@@ -32,19 +48,7 @@ Placement gltf_placement(const GltfValue& node) {
   const std::vector<double> scale = given("scale", {1, 1, 1});
   const std::vector<double> move = given("translation", {0, 0, 0});
   const std::vector<double> q = given("rotation", {0, 0, 0, 1});
-  // Files round their quaternions, so the length is not quite 1.
-  const double squared = std::inner_product(q.begin(), q.end(), q.begin(), 0.0);
-  const double twice = squared == 0 ? 0 : 2 / squared;
-  Placement placement{};
-  for (std::size_t i = 0; i < 3; ++i) {
-    const std::size_t j = (i + 1) % 3;
-    const std::size_t k = (i + 2) % 3;
-    placement[i][i] = (1 - twice * (q[j] * q[j] + q[k] * q[k])) * scale[i];
-    placement[i][j] = twice * (q[i] * q[j] - q[k] * q[3]) * scale[j];
-    placement[i][k] = twice * (q[i] * q[k] + q[j] * q[3]) * scale[k];
-    placement[i][3] = move[i];
-  }
-  return placement;
+  return gltf_placement(scale.data(), q.data(), move.data());
 }
 
 const std::vector<std::optional<std::size_t>>& GltfPose::parents() {

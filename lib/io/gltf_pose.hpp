@@ -9,6 +9,9 @@
 
 namespace kerf::detail {
 
+/// Scales by three numbers, rotates by the quaternion `q` and moves by three numbers.
+Placement gltf_placement(const double* scale, const double* q, const double* move);
+
 /// The transform of a node within its parent.
 Placement gltf_placement(const GltfValue& node);
 

@@ -12,7 +12,7 @@ struct UnreadFormat {
 };
 
 constexpr const char* export_from_cad =
-    "it holds curved faces, so export a mesh as STL or 3MF from a CAD program such as FreeCAD";
+    "it holds curved faces, so export STEP, STL or 3MF from a CAD program such as FreeCAD";
 constexpr const char* export_from_maker =
     "export a mesh as STL or OBJ from the program that made it";
 constexpr const char* convert_with_assimp = "convert it with 'assimp export FILE mesh.glb'";
@@ -21,7 +21,7 @@ constexpr const char* convert_with_meshio =
 constexpr const char* export_from_blender = "export it as glTF from Blender";
 
 constexpr UnreadFormat unread_formats[] = {
-    {" .step .stp .stpz ", "STEP", export_from_cad},
+    {" .stpz ", "compressed STEP", "unpack it first, as a zip or gzip file"},
     {" .iges .igs ", "IGES", export_from_cad},
     {" .brep .brp ", "Open CASCADE BREP", export_from_cad},
     {" .fcstd ", "FreeCAD documents", export_from_maker},

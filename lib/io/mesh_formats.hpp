@@ -1,19 +1,23 @@
 #pragma once
 
+#include <filesystem>
+#include <variant>
+
 #include "io/input_file.hpp"
-#include "kerf/io/mesh_data.hpp"
+#include "io/mesh_objects.hpp"
+#include "io/scene.hpp"
 
 namespace kerf::detail {
 
-io::MeshData read_stl(InputFile file);
-io::MeshData read_obj(InputFile file);
+MeshWithObjects read_stl(InputFile file);
+MeshWithObjects read_obj(InputFile file);
 io::MeshData read_off(InputFile file);
 io::MeshData read_ply(InputFile file);
 
-/// Only in a build with KERF_HAS_GLTF. Buffers are looked for in `folder`.
-io::MeshData read_gltf(InputFile file, const std::filesystem::path& folder);
-
-/// Only in a build with KERF_HAS_3MF.
-io::MeshData read_3mf(InputFile file);
+/// Reads the format that the extension of `path` names. `file` is that path, opened. It outlives a
+/// scene, and is otherwise used up.
+std::variant<MeshWithObjects, FileScene> read_any_model(InputFile& file,
+                                                        const std::filesystem::path& path,
+                                                        const io::ReadOptions& options);
 
 }  // namespace kerf::detail

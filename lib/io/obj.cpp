@@ -13,7 +13,7 @@ class ObjReader {
  public:
   explicit ObjReader(InputFile file) : lines_(std::move(file)) {}
 
-  io::MeshData read() {
+  MeshWithObjects read() {
     for (std::string_view line; next_statement(line);) read_statement(line);
     if (coordinates_.empty() && mesh_.triangles.empty()) {
       lines_.file().fail("this is no OBJ mesh: it has no vertex ('v') line");
@@ -29,7 +29,7 @@ class ObjReader {
     }
     mesh_.vertices = io::Rows(std::move(coordinates_), 3);
     faces_.finish();
-    return std::move(mesh_);
+    return {std::move(mesh_), std::move(objects_.empty() ? groups_ : objects_)};
   }
 
  private:
@@ -45,6 +45,7 @@ class ObjReader {
   bool next_statement(std::string_view& line) {
     const auto next = [&] {
       if (!lines_.next(line)) return false;
+      whole_line_ = line;
       line = trim(line.substr(0, line.find('#')));
       return true;
     };
@@ -73,9 +74,26 @@ class ObjReader {
     } else if (is_keyword(keyword, "vt")) {
       const double u = lines_.coordinate(take_word(rest));
       mesh_.uvs.push_back({u, rest.empty() ? 0 : lines_.coordinate(take_word(rest))});
+    } else if (is_keyword(keyword, "o")) {
+      objects_.push_back(object_here());
+    } else if (is_keyword(keyword, "g") && objects_.empty()) {
+      start_group(object_here());
     } else if (is_keyword(keyword, "surf")) {
       lines_.fail("a free-form surface; export the model as a polygon mesh");
     }
+  }
+
+  /// The name is the rest of the line, since exporters write such names as "Bolt #3".
+  [[nodiscard]] MeshObject object_here() const {
+    std::string_view rest = whole_line_;
+    take_word(rest);
+    return {mesh_.triangles.size(), std::string(trim(rest))};
+  }
+
+  /// Exporters name a group again for each material, or after a group that has only vertices.
+  void start_group(MeshObject group) {
+    if (!groups_.empty() && groups_.back().first == group.first) groups_.pop_back();
+    if (groups_.empty() || groups_.back().name != group.name) groups_.push_back(std::move(group));
   }
 
   /// Takes an index off `text`. Negative ones count back from the last of the `count` items so far.
@@ -127,7 +145,10 @@ class ObjReader {
   }
 
   LineReader lines_;
+  std::string_view whole_line_;  // The last one, with its comment.
   std::string joined_;
+  std::vector<MeshObject> objects_;
+  std::vector<MeshObject> groups_;  // They stand for the objects of a file that has none.
   std::vector<double> coordinates_;
   io::MeshData mesh_;
   Faces faces_{mesh_};
@@ -138,6 +159,6 @@ class ObjReader {
 
 }  // namespace
 
-io::MeshData read_obj(InputFile file) { return ObjReader(std::move(file)).read(); }
+MeshWithObjects read_obj(InputFile file) { return ObjReader(std::move(file)).read(); }
 
 }  // namespace kerf::detail

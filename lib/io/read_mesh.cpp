@@ -1,42 +1,21 @@
 #include <utility>
 
-#include "io/known_formats.hpp"
 #include "io/mesh_formats.hpp"
-#include "io/text.hpp"
-#include "kerf/io/height_map.hpp"
 #include "runtime/default_floats.hpp"
 
 namespace kerf::io {
 
-MeshData read_mesh(const std::filesystem::path& path) {
+MeshData read_mesh(const std::filesystem::path& path) { return read_mesh(path, {}); }
+
+MeshData read_mesh(const std::filesystem::path& path, const ReadOptions& options) {
   const detail::DefaultFloats floats;
   detail::InputFile file(path);
-  const std::string extension = detail::extension_of(path);
-  const auto filled = [&file] {
-    if (file.peek() < 0) file.fail("the file is empty");
-    return std::move(file);
-  };
-  if (extension == ".stl") return detail::read_stl(filled());
-  if (extension == ".obj") return detail::read_obj(filled());
-  if (extension == ".off") return detail::read_off(filled());
-  if (extension == ".ply") return detail::read_ply(filled());
-  if (extension == ".gltf" || extension == ".glb") {
-#ifdef KERF_HAS_GLTF
-    return detail::read_gltf(filled(), path.parent_path());
-#else
-    file.fail_left_out("glTF", "uriparser and libsodium");
-#endif
-  }
-  if (extension == ".3mf") {
-#ifdef KERF_HAS_3MF
-    return detail::read_3mf(filled());
-#else
-    file.fail_left_out("3MF", "libzip, pugixml and uriparser");
-#endif
-  }
-  detail::refuse_known_format(file, extension);
-  file.fail(std::string(is_height_map(path) ? "a height map is no mesh" : "unknown mesh format") +
-            ": the name must end in .stl, .obj, .ply, .off, .gltf, .glb or .3mf");
+  auto model = detail::read_any_model(file, path, options);
+  if (auto* whole = std::get_if<detail::MeshWithObjects>(&model)) return std::move(whole->mesh);
+  const auto& scene = std::get<detail::FileScene>(model);
+  // A mesh has no place for remarks, and must not pass for whole.
+  if (!scene.remarks.empty()) file.fail(scene.remarks.front());
+  return detail::flatten_scene(scene, file);
 }
 
 }  // namespace kerf::io

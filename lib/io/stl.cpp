@@ -90,11 +90,11 @@ class AsciiStlReader {
  public:
   explicit AsciiStlReader(InputFile file) : lines_(std::move(file)) {}
 
-  io::MeshData read() {
+  MeshWithObjects read() {
     do {
       read_solid();
     } while (has_word());
-    return soup_of(std::move(coordinates_));
+    return {soup_of(std::move(coordinates_)), std::move(solids_)};
   }
 
  private:
@@ -137,7 +137,7 @@ class AsciiStlReader {
     if (!is_keyword(first.substr(0, 5), "solid")) {
       lines_.fail("expected 'solid', but found " + excerpt(first));
     }
-    skip_name();
+    solids_.push_back({coordinates_.size() / 9, take_name(first.substr(5))});
     for (auto found = word(); !is_keyword(found.substr(0, 8), "endsolid"); found = word()) {
       if (is_keyword(found, "facet") || is_keyword(found, "facetnormal")) {
         read_facet();
@@ -154,9 +154,11 @@ class AsciiStlReader {
   }
 
   /// Up to the end of the line, or to the first triangle of a file that is all on one line.
-  void skip_name() {
+  std::string take_name(std::string_view start) {
     const std::size_t facet = std::min(rest_.find(" facet normal "), rest_.find(" FACET NORMAL "));
+    const std::string name = std::string(start).append(rest_.substr(0, facet));
     rest_.remove_prefix(std::min(facet, rest_.size()));
+    return std::string(trim(name));
   }
 
   void read_facet() {
@@ -185,11 +187,12 @@ class AsciiStlReader {
   LineReader lines_;
   std::string_view rest_;
   std::vector<double> coordinates_;
+  std::vector<MeshObject> solids_;
 };
 
 }  // namespace
 
-io::MeshData read_stl(InputFile file) {
+MeshWithObjects read_stl(InputFile file) {
   const std::uint64_t size = file.size();
   std::string start(std::min<std::uint64_t>(size, 512), '\0');
   file.read(start.data(), start.size());
@@ -203,7 +206,7 @@ io::MeshData read_stl(InputFile file) {
     file.fail("the file is cut short at offset " + std::to_string(size) +
               ", before the count of triangles");
   }
-  return read_binary_stl(file, binary_triangle_count(file, size, announced));
+  return {read_binary_stl(file, binary_triangle_count(file, size, announced))};
 }
 
 }  // namespace kerf::detail

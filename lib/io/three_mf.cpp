@@ -5,7 +5,6 @@
 #include <memory>
 #include <utility>
 
-#include "io/mesh_formats.hpp"
 #include "io/scene.hpp"
 #include "io/text.hpp"
 #include "io/three_mf_slicers.hpp"
@@ -133,10 +132,5 @@ class ThreeMfSceneBuilder {
 }  // namespace
 
 FileScene read_3mf_scene(InputFile& file) { return ThreeMfSceneBuilder(file).build(); }
-
-io::MeshData read_3mf(InputFile file) {
-  const FileScene scene = read_3mf_scene(file);
-  return flatten_scene(scene, file);
-}
 
 }  // namespace kerf::detail

@@ -32,6 +32,37 @@ void check_mesh(const std::filesystem::path& path) {
   require(io::weld(mesh).moved == 0 || summary.open_edges != 0, "a closed mesh to stay as it is");
 }
 
+void check_assembly(const std::filesystem::path& path) {
+  const io::AssemblyData data = io::read_assembly(path);
+  for (std::size_t i = 0; i < data.groups.size(); ++i) {
+    require(data.groups[i].parent == miss || data.groups[i].parent < i, "an earlier parent");
+  }
+  for (const io::InstanceData& instance : data.instances) {
+    require(instance.group == miss || instance.group < data.groups.size(), "a group");
+    for (const auto& row : instance.pose) {
+      require(std::isfinite(row[0] + row[1] + row[2]) && std::isfinite(row[3]), "a finite pose");
+    }
+  }
+  // This throws for a part or a vertex number that is out of range.
+  const io::MeshSummary summary = io::summarize_by_part(data);
+
+  // It may refuse a scene that is too large to flatten.
+  const io::MeshData mesh = io::read_mesh(path);
+  const io::MeshData flat = io::flatten(data);
+  require(summary.triangles == mesh.triangle_count() && flat.triangle_count() == summary.triangles,
+          "the count of the flattened file");
+  for (std::size_t i = 0; i < flat.triangle_count(); ++i) {
+    bool finite = true;
+    bool same = true;
+    for (std::size_t k = 0; k < 9; ++k) {
+      const double x = mesh.vertices(mesh.triangle(i)[k / 3], k % 3);
+      finite = finite && std::isfinite(x);
+      same = same && x == flat.vertices(flat.triangle(i)[k / 3], k % 3);
+    }
+    require(same || !finite, "the triangles of the flattened file");
+  }
+}
+
 void check_map(const std::filesystem::path& path) {
   const io::HeightMap map = io::read_height_map(path);
   require(map.grid.rows >= 2 && map.grid.columns >= 2 && map.heights.size() == map.grid.rows &&
@@ -93,6 +124,7 @@ void read_anything(std::string_view format, std::string_view bytes) {
   };
   if (is_among({"stl", "obj", "ply", "off", "gltf", "glb", "3mf"})) {
     allow_refusal([&] { check_mesh(path); });
+    allow_refusal([&] { check_assembly(path); });
   }
   if (io::is_height_map(path) && !(format == "tif" && is_large_tiff(path))) {
     allow_refusal([&] { check_map(path); });

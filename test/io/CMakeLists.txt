@@ -17,3 +17,7 @@ if(KERF_LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)
   target_sources(kerf_io_tests PRIVATE de_DE/LC_NUMERIC)
   set_tests_properties(io PROPERTIES ENVIRONMENT "LOCPATH=${CMAKE_CURRENT_BINARY_DIR}")
 endif()
+
+if(TARGET kerf_step)
+  add_subdirectory(step)
+endif()

@@ -230,7 +230,8 @@ TEST(Gltf, RefusalsNameTheCause) {
       {R"("byteOffset": 16)", R"("byteOffset": "16")", "accessors[2].byteOffset must be a whole"},
       {R"("byteOffset": 16)", R"("byteOffset": 1e30)", "accessors[2].byteOffset must be a whole"},
       {R"("mesh": 0)", R"("mesh": 0, "scale": [1, "2", 3])", "nodes[0].scale[1] must be a number"},
-      {R"("mesh": 0)", R"("extensions": {"EXT_mesh_gpu_instancing": {"a": 1}})", "gpu_instancing"},
+      {R"("mesh": 0)", R"("mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"a": 1}})",
+       "gpu_instancing.attributes is missing"},
       {R"("indices": 2)", R"("mode": 7)", "unknown mode 7"},
       {"attributes", "other", "attributes is missing"},
       {"5126", "5130", "unknown component type 5130"},
@@ -255,10 +256,10 @@ TEST(Gltf, RefusalsNameTheCause) {
 }
 
 TEST(Gltf, EveryCutIsRefused) {
-  expect_cuts_refused("a.glb", glb_of(gltf_square), glb_of(gltf_square).size(), io::read_mesh);
+  expect_cuts_refused("a.glb", glb_of(gltf_square), glb_of(gltf_square).size(), mesh_at);
   const std::string zeros =
       gltf_with_uri("data:application/octet-stream;base64," + std::string(102, 'A') + "==");
-  expect_cuts_refused("a.gltf", zeros, zeros.size(), io::read_mesh);
+  expect_cuts_refused("a.gltf", zeros, zeros.size(), mesh_at);
 }
 
 }  // namespace

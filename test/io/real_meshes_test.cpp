@@ -1,5 +1,6 @@
 #include <map>
 
+#include "assemblies.hpp"
 #include "formats.hpp"
 
 namespace kerf::test {
@@ -117,15 +118,46 @@ TEST(RealFiles, EveryAssimpTestModel) {
     const std::string name = entry.path().lexically_relative(models).string();
     if (const std::string* cause = entry_for(assimp_refusals, name)) {
       EXPECT_TRUE(holds(refusal([&] { io::read_mesh(entry); }), *cause)) << name;
+      EXPECT_TRUE(holds(refusal([&] { io::read_assembly(entry.path()); }), *cause)) << name;
     } else if (const std::size_t* count = entry_for(assimp_triangles, name)) {
       EXPECT_EQ(io::read_mesh(entry).triangle_count(), has_only_points_or_lines(name) ? 0 : *count)
           << name;
+      EXPECT_TRUE(keeps_the_mesh(entry)) << name;
       ++read;
     } else {
       std::cout << "No count is known for " << name << ", of a later version of the package\n";
     }
   }
   EXPECT_GE(read, 75);
+}
+
+TEST(RealFiles, AnEngineKeepsItsParts) {
+  const std::filesystem::path path =
+      "/usr/share/assimp/models/glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb";
+  if (!exists(path)) GTEST_SKIP() << "Debian's assimp-testmodels is absent";
+  const io::AssemblyData engine = io::read_assembly(path);
+  // The file's JSON has 29 meshes, and 67 nodes with a mesh.
+  EXPECT_EQ(engine.parts.size(), 29U);
+  EXPECT_EQ(engine.instances.size(), 67U);
+  for (const io::InstanceData& instance : engine.instances) EXPECT_NE(instance.name, "");
+}
+
+TEST(RealFiles, EverySharedModelIsItsInstances) {
+  const std::filesystem::path shared = KERF_SHARED_DIR;
+  if (!exists(shared / "cases")) GTEST_SKIP() << shared << " is absent";
+  int read = 0;
+  for (const char* folder : {"cases", "more-cases", "data"}) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(shared / folder)) {
+      const std::string extension = ' ' + entry.path().extension().string() + ' ';
+      if (!holds(" .stl .STL .obj .ply .off .gltf .glb .3mf ", extension)) continue;
+      const std::string cause = refusal([&] { io::read_mesh(entry); });
+      EXPECT_EQ(refusal([&] { io::read_assembly(entry.path()); }), cause);
+      if (cause != "no error") continue;
+      EXPECT_TRUE(keeps_the_mesh(entry)) << entry;
+      ++read;
+    }
+  }
+  EXPECT_GE(read, 40);
 }
 
 }  // namespace

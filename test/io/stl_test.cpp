@@ -108,7 +108,7 @@ TEST(MeshFiles, UnreadableFilesNameTheCause) {
 TEST(MeshFiles, KnownFormatsAreRefusedWithTheWayToConvertThem) {
   const Folder folder;
   const std::vector<std::array<std::string, 3>> cases = {
-      {"a.STP", "STEP", "CAD program"},         {"a.igs", "IGES", "CAD program"},
+      {"a.BREP", "BREP", "CAD program"},        {"a.igs", "IGES", "CAD program"},
       {"a.fbx", "FBX", "assimp export"},        {"a.dxf", "DXF", "assimp export"},
       {"N39W106.hgt", "HGT", "gdal_translate"}, {"a.stl.gz", "compressed", "unpack"}};
   for (const auto& [name, format, way] : cases) {

@@ -4,6 +4,14 @@
 include(CMakePackageConfigHelpers)
 
 install(TARGETS kerf kerf_io EXPORT kerf)
+if(TARGET kerf_step)
+  # Beside kerf::io. A component of its own makes it a Debian package of its own.
+  if(WIN32)
+    install(TARGETS kerf_step LIBRARY DESTINATION "${CMAKE_INSTALL_BINDIR}" COMPONENT step)
+  else()
+    install(TARGETS kerf_step LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}" COMPONENT step)
+  endif()
+endif()
 install(DIRECTORY include/kerf TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 
@@ -69,5 +77,13 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)  # Also makes the package run ldconfig.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "ocl-icd-libopencl1 | libopencl1")  # It is opened at run time.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
+  if(TARGET kerf_step)
+    # Only this second package depends on Open CASCADE.
+    set(CPACK_DEB_COMPONENT_INSTALL ON)
+    set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_NAME kerf)
+    set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_SUGGESTS kerf-step)
+    set(CPACK_DEBIAN_STEP_PACKAGE_DEPENDS "kerf (= ${PROJECT_VERSION})")
+    set(CPACK_DEBIAN_STEP_DESCRIPTION "The module with which kerf reads STEP files.")
+  endif()
   include(CPack)
 endif()

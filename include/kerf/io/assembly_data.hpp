@@ -64,7 +64,7 @@ struct AssemblyData {
 
 struct ReadOptions {
   /// How far the triangles of a STEP file may lie from its curved faces, in the file's unit: finite
-  /// and above 0. Unset: a thousandth of the diagonal of each part's box. Meshes do not use it.
+  /// and above 0. Unset: 1/10,000 of the diagonal of each part's box. Meshes do not use it.
   std::optional<double> deflection{};
 
   detail::LaterFields later{};
@@ -86,14 +86,19 @@ KERF_IO_API AssemblyData read_assembly(const std::filesystem::path& path,
 KERF_IO_API AssemblyData read_assembly(const std::vector<std::filesystem::path>& paths,
                                        const ReadOptions& options = {});
 
-/// read_mesh() with options. It refuses a STEP file with a face that cannot be meshed, which
-/// read_assembly() names in its remarks.
+/// read_mesh() with options. It refuses a STEP file of which read_assembly() would remark that
+/// something is left out, such as a face that cannot be meshed.
 KERF_IO_API MeshData read_mesh(const std::filesystem::path& path, const ReadOptions& options);
 
 /// One mesh of the instances in order, each with its own copy of its part's vertices. Where a pose
 /// mirrors, the second and third corners of each triangle change places, so that it keeps facing
 /// outwards; the u and v of a hit change places with them.
 KERF_IO_API MeshData flatten(const AssemblyData& data);
+
+/// Adds up summarize() of each instance's part, for an assembly that is too large to flatten. The
+/// bounds are exact. Instances that touch are not joined, and the area is NaN if a pose stretches
+/// its part more in one direction than in another.
+KERF_IO_API MeshSummary summarize_by_part(const AssemblyData& data);
 
 /// Copies the parts and instances to the device. They keep their numbers.
 inline Assembly make_assembly(const Context& context, const AssemblyData& data) {

@@ -44,7 +44,7 @@ struct MeshData {
 };
 
 /// Reads a mesh in the format that the extension names, in any letter case: .stl, .obj, .ply,
-/// .off, .gltf, .glb or .3mf. The parts of a scene become one mesh, each in its place.
+/// .off, .gltf, .glb, .3mf, .step or .stp. The parts of a scene become one mesh, each in its place.
 KERF_IO_API MeshData read_mesh(const std::filesystem::path& path);
 
 /// Copies the triangles to the device.
