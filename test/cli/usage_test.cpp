@@ -52,7 +52,9 @@ TEST_F(Cli, InfoNeedsNoDevice) {
   EXPECT_EQ(info, nlohmann::json::parse(R"({"version": 1, "triangles": 12, "vertices": 8,
       "min": [0, 0, 0], "max": [1, 1, 1], "closed": true, "open_edges": 0,
       "unit": null, "area": 6, "volume": 1, "closed_if_welded": true, "non_manifold_edges": 0,
-      "clashing_edges": 0, "degenerate_triangles": 0, "non_finite_triangles": 0})"));
+      "clashing_edges": 0, "degenerate_triangles": 0, "non_finite_triangles": 0,
+      "measured_by_part": false, "instances": 1,
+      "parts": [{"name": "cube.obj", "triangles": 12, "instances": 1}]})"));
   EXPECT_EQ(run("kerf info cube.obj").out,
             "triangles  12\nvertices   8\nmin        0, 0, 0\nmax        1, 1, 1\n"
             "area       6\nvolume     1\nwatertight yes\n");
