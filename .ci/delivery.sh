@@ -36,6 +36,7 @@ stage_install() {
   mv "$scratch/first prefix" "$scratch/moved prefix"
   check_prefix "$scratch/moved prefix"
   check_tutorial "$scratch/moved prefix"
+  expect_step "$scratch/moved prefix/bin/kerf"
 
   quietly cpack --config build/CPackConfig.cmake -B "$scratch/packages"
   step "From the archive"
@@ -44,10 +45,14 @@ stage_install() {
   check_prefix "$scratch/archive"
 
   step "From the Debian package"
-  dpkg-deb --field "$scratch"/packages/*.deb Depends | grep opencl | grep libzip | grep uriparser |
-    grep libsodium | grep libpng | grep libtiff
-  dpkg-deb --extract "$scratch"/packages/*.deb "$scratch/deb"
+  dpkg-deb --field "$scratch"/packages/kerf_*.deb Depends | grep opencl | grep libzip |
+    grep uriparser | grep libsodium | grep libpng | grep libtiff | grep -v occt
+  dpkg-deb --extract "$scratch"/packages/kerf_*.deb "$scratch/deb"
   check_prefix "$scratch/deb/usr"
+  expect_no_step "$scratch/deb/usr/bin/kerf"
+  dpkg-deb --field "$scratch"/packages/kerf-step_*.deb Depends | grep occt | grep 'kerf (='
+  dpkg-deb --extract "$scratch"/packages/kerf-step_*.deb "$scratch/deb"
+  expect_step "$scratch/deb/usr/bin/kerf"
 }
 
 # Builds the outside program with a clone of the last commit.
