@@ -10,16 +10,7 @@ typedef int Winding;
 INLINE float4 visit_node(QUERY_PARAMETERS, Query* query, const Link link, Links* children) {
   const MeshNode node = nodes[LINK_TARGET(link)];
   *children = node.children;
-#if ORIENTED
-  Depths depths = {(float4)0, (float4)INFINITY};
-  const real3 at = (real3)(query->at.x, query->at.y, query->at.z);
-  clip_to_children(&depths, node, point_in_tree(VERTEX_ARGUMENTS, at), (float3)(0, 0, 1), 0x1p-19f);
-  return visiting(node.children, depths.near <= depths.far);
-#else
-  if (node.low.x > node.high.x) return INFINITY;
-  const NodeGaps gaps = gaps_of(VERTEX_ARGUMENTS, node, query->at);
-  return visiting(node.children, fmax(fmax(gap_of(gaps.x), gap_of(gaps.y)), gaps.z.below) == 0);
-#endif
+  return children_above(VERTEX_ARGUMENTS, node, query->at);
 }
 
 INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {

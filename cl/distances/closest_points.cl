@@ -1,6 +1,8 @@
 // The nearest triangle to each point.
 #include "distances/points.h"
+#include "distances/rejection.h"
 #include "geometry/closest_point.h"
+#include "geometry/double_bits.h"
 
 // `inside` is null, or says which distances are negative. The closest points go to `closest` or, as
 // doubles, to `double_closest`.
@@ -53,21 +55,6 @@ INLINE float4 visit_node(QUERY_PARAMETERS, Query* query, const Link link, Links*
   return select((float4)INFINITY, squares, (node.children < end) & (squares <= query->reach));
 }
 
-// A quick rejection test: along the direction to the triangle's centre, some corner must be within
-// `distance` of `p`. It rejects most triangles close to the nearest one. The margin is far above
-// closest_on_triangle()'s error, and an overflow or a NaN passes.
-INLINE bool may_be_within(const Point p, const Triangle t, const real distance) {
-  const Point a = minus(t.a, p);
-  const Point b = minus(t.b, p);
-  const Point c = minus(t.c, p);
-  const Point way = plus_times(plus_times(a, 1, b), 1, c);
-  const real least = fmin(fmin(dot_product(a, way), dot_product(b, way)), dot_product(c, way));
-  const real most =
-      fma(sum_of_sizes(a) + sum_of_sizes(b) + sum_of_sizes(c), 64 * ROUNDOFF, distance);
-  const real square = fma(most, most, REAL_MIN) * (dot_product(way, way) + REAL_MIN) + REAL_MIN;
-  return !(least * fabs(least) > square);
-}
-
 INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
   const Triangle t = triangle_at(MESH_ARGUMENTS, slot);
   if (!is_seen(MASK_ARGUMENTS, t.number)) return true;
@@ -80,20 +67,6 @@ INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
     set_nearest(query, distance, t.number, slot);
   }
   return true;
-}
-
-// The bits of `number` as a double. Integer arithmetic serves devices without double support.
-INLINE ulong double_bits(const real number) {
-#if DOUBLES
-  return as_ulong(number);
-#else
-  const ulong sign = (ulong)(as_uint(number) >> 31) << 63;
-  const uint size = as_uint(number) & 0x7FFFFFFFu;
-  if (size == 0) return sign;
-  const uint shift = size < 0x800000u ? clz(size) - 8 : 0;
-  const ulong bias = size >= 0x7F800000u ? 2047 - 255 : 1023 - 127 - shift;
-  return sign | (((ulong)(size << shift) << 29) + (bias << 52));
-#endif
 }
 
 INLINE void finish_query(QUERY_PARAMETERS, const Query* query) {

@@ -2,7 +2,7 @@
 // defines the type Winding, and QUERY_PARAMETERS that begin with WINDING_PARAMETERS.
 #pragma once
 
-#include "distances/points.h"
+#include "distances/visiting.h"
 
 // For a mesh that is out of core, the host asks each piece for `windings` and adds them up. They
 // are infinite for a point on a triangle.
@@ -24,12 +24,6 @@ INLINE bool start_query(QUERY_PARAMETERS, const uint turn, Query* query) {
   query->winding = 0;
   query->on_surface = false;
   return nodes && is_finite_point(query->at);
-}
-
-// Depths for the traversal: 0 for the `wanted` children, infinity for those to skip. Repeated
-// triangles count like any other.
-INLINE float4 visiting(const Links children, const int4 wanted) {
-  return (wanted & (children != NO_CHILD)) ? (float4)0 : (float4)INFINITY;
 }
 
 INLINE void finish_query(QUERY_PARAMETERS, const Query* query) {

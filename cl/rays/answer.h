@@ -6,16 +6,13 @@
 //   answer()           writes ray i's result, or returns false if the fast path cannot
 #pragma once
 
+#include "rays/deferred.h"
 #include "rays/hit_fields.h"
 #include "rays/hit_list.h"
+#include "rays/spill.h"
 #include "tree/next_turn.h"
 
 #define RAYS SPAN(const real, rays), const uint width FILTER_PARAMETERS BEHIND_PARAMETER
-
-// The fast path writes here a count, and then the rays that it defers to the exact test. The other
-// kernels cast the rays of that list, or every ray if it is null.
-#define DEFERRED global uint* restrict deferred
-#define RAY_OF_ITEM(i) (!FAST_PATH && deferred ? deferred[1 + (i)] : (i))
 
 #if COOPERATIVE
 #define SEARCH_PARAMETERS RANGE, SURFACE_PARAMETERS, RAYS, DEFERRED, ANSWER_PARAMETERS
@@ -67,20 +64,8 @@ INLINE bool answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const R
 
 #else
 
-// What the host reads: see lib/rays/hit_lists.cpp.
-typedef struct {
-  ulong hits;
-  uint spilled;
-  uint overflowed;
-} ListTotals;
-
-// Ray i has `room` records of its own. A ray with more hits takes what it needs of the spill area
-// that follows them all, and is cast again. If that is full, the ray's hits are only counted, and
-// the host repeats the launch with a larger spill area.
-#define ANSWER_PARAMETERS                                                            \
-  const uint merge, global Record *records, const uint room, const uint spill_start, \
-      const uint spill_room, global ListTotals *totals, global uint *starts, global uint *counts
-#define ANSWER_ARGUMENTS merge, records, room, spill_start, spill_room, totals, starts, counts
+#define ANSWER_PARAMETERS LIST_PARAMETERS
+#define ANSWER_ARGUMENTS LIST_ARGUMENTS
 #define RECORDS records
 #define FIRST_FOUND(i) nothing_found((uint)(i)*room, room)
 
@@ -92,7 +77,7 @@ INLINE bool must_cast_again(ANSWER_PARAMETERS, Found* found GROUP_PARAMETER) {
   barrier(CLK_LOCAL_MEM_FENCE);
   place = shared->number;
 #endif
-  const bool again = spilling && place <= spill_room && found->count <= spill_room - place;
+  const bool again = spilling && fits_spill(spill_room, place, found->count);
   if (again) *found = nothing_found(spill_start + place, found->count);
   return again;
 }

@@ -17,13 +17,7 @@ kernel void order_hits(RANGE, SURFACE_PARAMETERS, RAYS, const uint merge, global
     const uint count = counts[i];
     if (count < 2 || totals->overflowed) continue;
     global Record* own = records + starts[i];
-    if (count <= FEW_RECORDS) {
-      sort_few_records(SURFACE_ARGUMENTS, own, count);
-    } else {
-      sort_records(SURFACE_ARGUMENTS, own, count);
-    }
-    bool tied = false;
-    for (uint k = 1; k < count; ++k) tied |= own[k - 1].t == own[k].t;
+    const bool tied = sort_own_records(SURFACE_ARGUMENTS, own, count);
     Ray ray;
     if (merge && tied && load_ray(ITEM(rays, i), width, &ray)) {
       counts[i] = merge_records(SURFACE_ARGUMENTS, &ray.line, own, count);

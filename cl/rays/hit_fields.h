@@ -36,14 +36,7 @@ INLINE bool write_hit(SURFACE_PARAMETERS, FIELD_PARAMETERS, const ulong i, const
       if (FAST_PATH) return false;
       crossing = cross_slowly(line, triangle.a, triangle.b, triangle.c);
     }
-    const real3 a = from_point(triangle.a);
-    const real3 b = from_point(triangle.b);
-    const real3 c = from_point(triangle.c);
-    // Measured from a, so that a face at one height gives exactly that height.
-    point = crossing.barycentric_mask == 2 ? b
-            : crossing.barycentric_mask == 4
-                ? c
-                : fma((real3)crossing.v, c - a, fma((real3)crossing.u, b - a, a));
+    point = hit_point(triangle, crossing);
   }
   if (us) {
     *ITEM(us, i) = (float)crossing.u;

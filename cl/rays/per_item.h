@@ -42,7 +42,7 @@ INLINE Link finish_ray(SURFACE_PARAMETERS, DEFERRED, ANSWER_PARAMETERS, uint* mi
   clear_stack(stack);
   if (sure && must_cast_again(ANSWER_ARGUMENTS, found)) return SURFACE_ROOT;
   if (!sure || !answer(SURFACE_ARGUMENTS, ANSWER_ARGUMENTS, *mine, ray, found)) {
-    deferred[1 + atomic_inc(deferred)] = *mine;
+    defer_ray(deferred, *mine);
   }
   *mine = MISS;
   return NO_LINK;

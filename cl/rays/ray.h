@@ -54,11 +54,10 @@ INLINE void end_ray_at(Ray* ray, const real t) {
 }
 
 // Returns false for a ray that misses everything.
-INLINE bool load_ray(global const real* numbers, const uint width, Ray* ray) {
-  const real3 direction = vload3(1, numbers);
-  const real t_max = width == 8 ? numbers[7] : INFINITY;
-  ray->origin = vload3(0, numbers);
-  ray->t_min = width == 8 ? numbers[6] : 0;
+INLINE bool aim_ray(const real3 origin, const real3 direction, const real t_min, const real t_max,
+                    Ray* ray) {
+  ray->origin = origin;
+  ray->t_min = t_min;
   if (!all(isfinite(ray->origin) & isfinite(direction)) || all(direction == 0) ||
       !(ray->t_min <= t_max)) {
     return false;
@@ -75,8 +74,24 @@ INLINE bool load_ray(global const real* numbers, const uint width, Ray* ray) {
   return true;
 }
 
+INLINE bool load_ray(global const real* numbers, const uint width, Ray* ray) {
+  return aim_ray(vload3(0, numbers), vload3(1, numbers), width == 8 ? numbers[6] : 0,
+                 width == 8 ? numbers[7] : INFINITY, ray);
+}
+
 INLINE bool in_range(const Ray* ray, const Crossing crossing) {
   return crossing.side != 0 && crossing.t >= ray->t_min && crossing.t <= ray->t_max;
+}
+
+// Measured from a, so that a face at one height gives exactly that height.
+INLINE real3 hit_point(const Triangle triangle, const Crossing crossing) {
+  const real3 a = from_point(triangle.a);
+  const real3 b = from_point(triangle.b);
+  const real3 c = from_point(triangle.c);
+  return crossing.barycentric_mask == 2 ? b
+         : crossing.barycentric_mask == 4
+             ? c
+             : fma((real3)crossing.v, c - a, fma((real3)crossing.u, b - a, a));
 }
 
 // The padding of a slab whose planes are at depths that sum to `size`, where those of the ray's

@@ -8,15 +8,15 @@
 #include "geometry/border.h"
 #include "geometry/contact.h"
 #include "primitives/ordered.h"
+#include "rays/shared_border.h"
+#include "tree/nearest_first.h"
 #include "tree/node.h"
 
-// A hit of a list. The slot's top bit says that it is on an edge or a vertex.
+// A hit of a list. See marked_slot().
 typedef struct {
   real t;
   uint slot;
 } __attribute__((aligned(2 * sizeof(real)))) Record;
-
-#define ON_BORDER 0x80000000u
 
 #if COOPERATIVE && DOUBLES && PURPOSE == CLOSEST
 #error "A work-group shares its best t through a 32-bit atomic."
@@ -92,35 +92,18 @@ INLINE bool visit_triangle(SURFACE_PARAMETERS, Ray* ray, const uint slot, Found*
 #else
   const uint place = found->count++;
 #endif
-  const Record record = {crossing.t,
-                         crossing.barycentric_mask == INTERIOR ? slot : slot | ON_BORDER};
+  const Record record = {crossing.t, marked_slot(slot, crossing)};
   if (PURPOSE == LIST && place < found->room) records[found->start + place] = record;
 #endif
   return true;
 }
-
-// Puts the nearer of two children first.
-#define ORDER_CHILDREN(i, j)                        \
-  {                                                 \
-    const bool swap = depths.j < depths.i;          \
-    const Link nearer = swap ? links->j : links->i; \
-    const float depth = fmin(depths.i, depths.j);   \
-    links->j = swap ? links->i : links->j;          \
-    depths.j = fmax(depths.i, depths.j);            \
-    links->i = nearer;                              \
-    depths.i = depth;                               \
-  }
 
 // As open_node(), but for CLOSEST it sorts the children nearest first, so that a near hit can prune
 // the far ones.
 INLINE float4 visit_node(SURFACE_PARAMETERS, const Ray* ray, const Link link, Links* links) {
   float4 depths = open_node(SURFACE_ARGUMENTS, ray, link, links);
 #if PURPOSE == CLOSEST
-  ORDER_CHILDREN(x, y)
-  ORDER_CHILDREN(z, w)
-  ORDER_CHILDREN(x, z)
-  ORDER_CHILDREN(y, w)
-  ORDER_CHILDREN(y, z)
+  depths = nearest_first(depths, links);
 #endif
   return depths;
 }

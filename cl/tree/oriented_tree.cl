@@ -6,6 +6,7 @@
 #include "tree/extent.h"
 #include "tree/oriented_node.h"
 #include "tree/quantise.h"
+#include "tree/slabs.h"
 
 // For each subtree, `gains` gets the summed areas of its aligned boxes and of its oriented ones,
 // the sum over its triangles of the ratio of the two for their leaf, and the summed volumes of its
@@ -94,20 +95,6 @@ INLINE Box box_of_leaf(TREE_PARAMETERS, const uint link, const Axes axes) {
     box.high = fmax(box.high, fmax(fmax(p, q), r));
   }
   return box;
-}
-
-// The middles and half sizes of a node's four boxes along one of its axes.
-typedef struct {
-  float4 middle;
-  float4 radius;
-} Slabs;
-
-INLINE Slabs slabs_of(const float start, const float step, const uint2 planes) {
-  const float4 lows = unpack_bytes(planes.x);
-  const float4 highs = unpack_bytes(planes.y);
-  const Slabs slabs = {fma(lows + highs, (float4)(0.5f * step), (float4)start),
-                       (highs - lows) * (0.5f * step)};
-  return slabs;
 }
 
 // The range of the boxes that `exist` along a direction, which is given along their own axes.

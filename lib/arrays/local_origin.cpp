@@ -14,20 +14,6 @@
 namespace kerf::detail {
 namespace {
 
-Double3 rounded_centre(const Bounds& bounds) {
-  const double size = bounds.size();
-  Double3 origin{};
-  for (std::size_t k = 0; k < 3; ++k) {
-    const double low = bounds.low[k];
-    const double high = bounds.high[k];
-    // For a box within four times its size of zero, moving the origin gains at most two bits.
-    if (!(low <= high) || !(std::max(low, -high) > 4 * size)) continue;
-    const double unit = std::ldexp(1.0, size > 0 ? std::ilogb(size) : std::ilogb(low) - 23);
-    origin[k] = std::round((low / 2 + high / 2) / unit) * unit;
-  }
-  return origin;
-}
-
 double lower_median(std::vector<double> numbers) {
   const auto middle = numbers.begin() + static_cast<std::ptrdiff_t>((numbers.size() - 1) / 2);
   std::nth_element(numbers.begin(), middle, numbers.end());
@@ -65,6 +51,20 @@ Bounds bounds_without_strays(const std::vector<Double3>& sample) {
 }
 
 }  // namespace
+
+Double3 rounded_centre(const Bounds& bounds) {
+  const double size = bounds.size();
+  Double3 origin{};
+  for (std::size_t k = 0; k < 3; ++k) {
+    const double low = bounds.low[k];
+    const double high = bounds.high[k];
+    // For a box within four times its size of zero, moving the origin gains at most two bits.
+    if (!(low <= high) || !(std::max(low, -high) > 4 * size)) continue;
+    const double unit = std::ldexp(1.0, size > 0 ? std::ilogb(size) : std::ilogb(low) - 23);
+    origin[k] = std::round((low / 2 + high / 2) / unit) * unit;
+  }
+  return origin;
+}
 
 Bounds bounds_of_doubles(Call& call, const View& points, std::size_t dimensions) {
   const std::size_t grain = 1 + (1U << 16) / std::max<std::size_t>(points.width(), 1);

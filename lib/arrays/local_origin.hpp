@@ -36,6 +36,9 @@ struct LocalOrigin {
 /// The data is what `bounds` holds, unless strays have stretched that far beyond the `sample`.
 LocalOrigin origin_for(const Bounds& bounds, const std::vector<Double3>& sample);
 
+/// The same for bounds with no strays.
+Double3 rounded_centre(const Bounds& bounds);
+
 /// The `chosen` origin, which must be finite. If there is none: zero for floats, and for doubles
 /// origin_for() their bounds and the `sample`, or else a sample of them all.
 LocalOrigin local_origin(Call& call, const std::optional<Double3>& chosen, const View& points,

@@ -7,8 +7,8 @@
 #include "arrays/async.hpp"
 #include "arrays/views.hpp"
 #include "distances/point_search.hpp"
+#include "distances/skirt.hpp"
 #include "mesh/mesh_state.hpp"
-#include "runtime/fail.hpp"
 #include "solids/solid.hpp"
 
 namespace kerf {
@@ -72,31 +72,11 @@ class PointMerger {
   std::vector<Double3> point_;
 };
 
-// Each point pays for every open edge, and beyond this many the tree of solid angles is quicker.
-// That tree is slow beside slivers. The choice shows in the answers, so it is the same on every
-// device.
-std::size_t most_open_edges(std::size_t slivers) {
-  return std::min<std::size_t>(32 + slivers / 16, 2048);
-}
-
-// Null if there are too many.
-const std::vector<DirectedEdge>* few_open_edges(Call& call, MeshState& mesh, std::uint32_t mask) {
-  Solidity& kept = mesh.solidity(mask);
-  if (!kept.open_edges_sought) {
-    const ProgressScope scope(call.advance(), mesh.scratch_memory() == Memory::host ? 0.6 : 0.05);
-    kept.open_edges = find_open_edges(call, mesh, mask, most_open_edges);
-    kept.open_edges_sought = true;
-  }
-  return kept.open_edges ? &*kept.open_edges : nullptr;
-}
-
 void ask_points(MeshState& mesh, View points, PointQuery query) {
   const DefaultFloats floats;
   const DistanceOptions& options = query.options;
   points = real_items(points, 3, "points");
-  if (query.closest != nullptr && !(options.max_distance >= 0)) {
-    refuse("the largest distance must be zero or more, not {}", options.max_distance);
-  }
+  if (query.closest != nullptr) check_max_distance(options);
   SafeInputs safe(*mesh.runtime, query.results());
   points = safe(points);
   // Winding numbers need what the mesh derives and keeps, so they are never a short call.

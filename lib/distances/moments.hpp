@@ -4,7 +4,10 @@
 
 namespace kerf::detail {
 
-/// The Moments of cl/distances/open_winding.cl for each node. Empty if the view sees no triangle.
+/// The reals in the Moments of a node.
+inline constexpr std::uint64_t moment_numbers = 12;
+
+/// The Moments of cl/distances/solid_angles.h for each node. Empty if the view sees no triangle.
 Buffer sum_moments(Call& call, const MeshView& view);
 
 }  // namespace kerf::detail

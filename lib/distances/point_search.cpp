@@ -2,13 +2,12 @@
 
 #include "arrays/views.hpp"
 #include "distances/moments.hpp"
+#include "distances/skirt.hpp"
+#include "runtime/fail.hpp"
 #include "tree/spatial_order.hpp"
 
 namespace kerf::detail {
 namespace {
-
-// With fewer points than this, sorting them takes longer than it saves.
-constexpr std::uint64_t fewest_sorted_points = 1U << 14;
 
 // The positions in PointQuery::results().
 enum PointColumn { to_inside, to_windings, to_triangle, to_distance, to_points, to_double_points };
@@ -44,15 +43,6 @@ void wind(Call& call, const MeshView& view, const Opening& opening, const PointQ
               batch.count,
               {points, crossings, opening.edges,
                static_cast<std::uint32_t>(query.open_edges->size()), inside, windings});
-}
-
-// The skirt of a mesh that is out of core goes with its first piece.
-Buffer upload_open_edges(Call& call, const MeshView& view, const std::vector<DirectedEdge>& edges) {
-  if (view.first_triangle != 0 || edges.empty()) return {};
-  const View ends(edges.data(), Scalar::float64, 2 * edges.size(), 3, sizeof(Double3));
-  Buffer buffer = call.allocate(ends.size() * 3 * scalar_size(view.real_scalar()));
-  upload(call, {ends, view.real_scalar()}, buffer);
-  return buffer;
 }
 
 void search_batch(Call& call, const MeshView& view, const Opening& opening, const PointQuery& query,
@@ -98,6 +88,12 @@ Fields PointQuery::results() const {
     fields[to_points] = {&closest->point, options.fields.point, points.on_device, points.origin};
   }
   return fields;
+}
+
+void check_max_distance(const DistanceOptions& options) {
+  if (!(options.max_distance >= 0)) {
+    refuse("the largest distance must be zero or more, not {}", options.max_distance);
+  }
 }
 
 Buffer round_points(Call& call, const MeshView& view, const Span& points, std::uint64_t count) {

@@ -9,6 +9,9 @@
 
 namespace kerf::detail {
 
+/// With fewer points than this, sorting them takes longer than it saves.
+inline constexpr std::uint64_t fewest_sorted_points = 1U << 14;
+
 /// Checked points, and where their answers go. At least one of the three is set.
 struct PointQuery {
   Column points;
@@ -19,7 +22,7 @@ struct PointQuery {
   bool closed = true;                     ///< Whether the whole mesh is a solid.
   bool turned = false;                    ///< Whether it is so only with its views' turns.
 
-  /// Unless it is closed: its open edges, if they are few. See cl/distances/skirt.cl.
+  /// Unless it is closed: its open edges, if they are few. See cl/distances/skirt.h.
   const std::vector<DirectedEdge>* open_edges = nullptr;
 
   [[nodiscard]] Fields results() const;
@@ -29,6 +32,8 @@ struct PointQuery {
            (options.with_sign && options.fields.distance);
   }
 };
+
+void check_max_distance(const DistanceOptions& options);
 
 /// Three floats for each point, in the coordinates of the tree, as SpatialOrder takes them.
 Buffer round_points(Call& call, const MeshView& view, const Span& points, std::uint64_t count);

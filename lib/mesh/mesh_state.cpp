@@ -30,6 +30,32 @@ MeshState::MeshState(const Context& context, const View& vertices,
   assign(vertices, triangles);
 }
 
+MeshState::MeshState(Call& call, std::shared_ptr<Runtime> context, const View& vertices,
+                     const std::optional<View>& triangles, const std::optional<Double3>& origin,
+                     const std::optional<EarlierRounding>& earlier)
+    : SurfaceState(std::move(context)), options_{.local_origin = origin} {
+  const View points = real_items(vertices, 3, "vertices");
+  std::optional<View> indices;
+  if (triangles) indices = integer_items(*triangles, 3, "triangles");
+  SurfaceFacts found = mesh_facts(call, points, indices, options_);
+  if (earlier) found.earlier_rounding = *earlier;
+  if (!fits(call, found.vertex_count, found.triangle_count)) {
+    fail(ErrorCode::out_of_memory,
+         "a part of {} triangles and {} vertices does not fit on the device, which has {} bytes "
+         "free and buffers of {} at most; a Mesh takes any size",
+         found.triangle_count, found.vertex_count, call.available(), call.device().largest_buffer);
+  }
+  tree_ = TriangleTree(call, {points, Scalar::float32, found.origin}, indices ? &*indices : nullptr,
+                       Purpose::query, found.origin, TriangleTree::Lifetime::part);
+  set_facts(found);
+}
+
+void MeshState::replace_buffers(TriangleTree::Buffers buffers) {
+  tree_.replace(std::move(buffers));
+  moments_ = {};
+  turns_ = {};
+}
+
 Scalar MeshState::real_scalar() const {
   return precision() == Precision::float64 ? Scalar::float64 : Scalar::float32;
 }

@@ -37,6 +37,16 @@ class MeshState final : public SurfaceState {
   MeshState(const Context& context, const View& vertices, const std::optional<View>& triangles,
             const MeshOptions& options);
 
+  /// A part of an assembly, built within the assembly's call. It is refused if it does not fit on
+  /// the device. `earlier` is for vertices that were computed from the caller's.
+  MeshState(Call& call, std::shared_ptr<Runtime> context, const View& vertices,
+            const std::optional<View>& triangles, const std::optional<Double3>& origin,
+            const std::optional<EarlierRounding>& earlier = {});
+
+  /// For a part. See TriangleTree::replace().
+  [[nodiscard]] const TriangleTree& tree() const { return tree_; }
+  void replace_buffers(TriangleTree::Buffers buffers);
+
   // Each of the next three functions runs its own Call.
   void assign(const View& vertices, const std::optional<View>& triangles);
   void set_masks(const View& masks);

@@ -24,7 +24,7 @@ struct MeshView {
   std::uint32_t mask = 0xFFFFFFFF;
   std::uint32_t first_triangle = 0;  ///< The caller's number of its triangle 0.
 
-  /// Where the Moments of cl/distances/open_winding.cl may be kept for later queries, or null. The
+  /// Where the Moments of cl/distances/solid_angles.h may be kept for later queries, or null. The
   /// mesh empties it whenever it goes out of date.
   Buffer* moments = nullptr;
 

@@ -5,7 +5,6 @@
 #include "arrays/async.hpp"
 #include "mesh/surface_state.hpp"
 #include "runtime/fail.hpp"
-#include "runtime/retry.hpp"
 
 namespace kerf {
 namespace detail {
@@ -18,22 +17,6 @@ SurfaceFacts SurfaceState::facts() const {
 void SurfaceState::set_facts(const SurfaceFacts& facts) {
   const std::lock_guard lock(facts_mutex_);
   facts_ = facts;
-}
-
-void SurfaceState::run_query(std::string_view operation, const std::function<void(Call&)>& work) {
-  run_search(operation, SIZE_MAX, work);
-}
-
-void SurfaceState::run_search(std::string_view operation, std::size_t count,
-                              const std::function<void(Call&)>& work) {
-  bool first_try = true;
-  run_short_call(
-      *runtime, operation, count <= short_call_items,
-      [&](Call& call) {
-        if (call.cuts_in()) return work(call);
-        prepare_and_run(call, std::exchange(first_try, false), work);
-      },
-      [&] { return changes_ == 0 && is_prepared(); });
 }
 
 }  // namespace detail

@@ -1,15 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <memory>
 #include <mutex>
-#include <string_view>
 
 #include "arrays/bounds.hpp"
 #include "arrays/rounding.hpp"
 #include "kerf/types.hpp"
-#include "runtime/call.hpp"
+#include "runtime/queried_state.hpp"
 
 namespace kerf::detail {
 
@@ -25,19 +22,9 @@ struct SurfaceFacts {
   EarlierRounding earlier_rounding{};    ///< For a mesh.
 };
 
-/// What a Surface is behind its handle. Only a Call changes it.
-struct SurfaceState {
-  explicit SurfaceState(std::shared_ptr<Runtime> context) : runtime(std::move(context)) {}
-  SurfaceState(const SurfaceState&) = delete;
-  SurfaceState& operator=(const SurfaceState&) = delete;
-  virtual ~SurfaceState() = default;
-
-  /// run_call() for a query of this surface, which first completes what earlier calls could not.
-  void run_query(std::string_view operation, const std::function<void(Call&)>& work);
-
-  /// The same for `count` items whose search only reads the surface. Few make a short call.
-  void run_search(std::string_view operation, std::size_t count,
-                  const std::function<void(Call&)>& work);
+/// What a Surface is behind its handle.
+struct SurfaceState : QueriedState {
+  using QueriedState::QueriedState;
 
   /// Defined in rays/.
   virtual void cast(Call& call, const RayQuery& query) = 0;
@@ -49,34 +36,12 @@ struct SurfaceState {
   [[nodiscard]] virtual std::uint64_t bytes() const = 0;
   [[nodiscard]] SurfaceFacts facts() const;
 
-  const std::shared_ptr<Runtime> runtime;
   std::uint64_t spill_hint = 0;  ///< See RayTarget.
 
  protected:
   void set_facts(const SurfaceFacts& facts);
 
-  /// Runs `work` after completing what earlier calls could not. If memory runs out, it is called
-  /// again, and that is not its `first_try`.
-  virtual void prepare_and_run(Call& call, bool first_try,
-                               const std::function<void(Call&)>& work) = 0;
-
-  /// Whether a search needs no such preparing.
-  [[nodiscard]] virtual bool is_prepared() const = 0;
-
-  /// While one exists, no short call searches the surface.
-  class Changing {
-   public:
-    explicit Changing(SurfaceState& surface) : surface_(surface) { ++surface_.changes_; }
-    Changing(const Changing&) = delete;
-    Changing& operator=(const Changing&) = delete;
-    ~Changing() { --surface_.changes_; }
-
-   private:
-    SurfaceState& surface_;
-  };
-
  private:
-  int changes_ = 0;
   mutable std::mutex facts_mutex_;
   SurfaceFacts facts_;
 };

@@ -1,28 +1,24 @@
 #include "rays/cast.hpp"
 
 #include "arrays/views.hpp"
+#include "rays/hit_lists.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/tuning/tuning.hpp"
 
 namespace kerf::detail {
-namespace {
 
-// The kernels number the rays of a batch in 32 bits.
-constexpr std::uint64_t most_cast_rays = 1U << 31;
-
-View checked_ignore(const View& ignore, std::size_t rays) {
+View checked_ignore(const View& ignore, std::size_t rays, std::string_view what) {
+  if (ignore.empty()) return {};
   // 16 bits cannot hold kerf::miss.
-  if (!ignore.empty() && scalar_size(ignore.scalar()) < 4) {
-    refuse("the triangles to ignore must be 32-bit or 64-bit integers");
+  if (scalar_size(ignore.scalar()) < 4) {
+    refuse("the {} to ignore must be 32-bit or 64-bit integers", what);
   }
-  const View numbers = integer_items(ignore, 1, "the triangles to ignore");
-  if (!numbers.empty() && numbers.size() != rays) {
-    refuse("there are {} rays, but {} triangles to ignore", rays, numbers.size());
+  const View numbers = integer_items(ignore, 1, fmt::format("the {} to ignore", what));
+  if (numbers.size() != rays) {
+    refuse("there are {} rays, but {} {} to ignore", rays, numbers.size(), what);
   }
   return numbers;
 }
-
-}  // namespace
 
 View checked_rays(const View& rays) {
   if (rays.empty()) return rays;
@@ -57,13 +53,20 @@ RayTarget mesh_target(const MeshView& view, const Double3& origin, std::uint64_t
           view.oriented()};
 }
 
+Buffer room_to_defer(Call& call, std::uint64_t rays) {
+  if (rays < call.choices().many_rays || call.available() / 2 <= 4 * rays) return {};
+  Buffer deferred = call.allocate(4 * (rays + 1));
+  call.fill(deferred, 1, 0);
+  return deferred;
+}
+
 Cast::Cast(Call& call, const RayTarget& target, const RayQuery& query)
     : call_(call),
       target_(target),
       query_(query),
       rays_{checked_rays(query.rays), target.doubles ? Scalar::float64 : Scalar::float32,
             target.doubles || query.local ? Double3{} : target.origin},
-      ignore_{checked_ignore(query.ignore, query.rays.size()), Scalar::uint32},
+      ignore_{checked_ignore(query.ignore, query.rays.size(), "triangles"), Scalar::uint32},
       variant_{.file = target.program,
                .search = query.search,
                .doubles = target.doubles,
@@ -79,14 +82,14 @@ Cast::Cast(Call& call, const RayTarget& target, const RayQuery& query)
   }
 }
 
-void Cast::launch(const Kernel& kernel, const RaySpans& rays, std::uint64_t count,
+void Cast::launch(const Kernel& kernel, const std::vector<Span>& rays, std::uint64_t count,
                   std::span<const Argument> more, const std::vector<Span>& fields) const {
   std::vector<Argument> arguments = target_.arguments;
-  arguments.insert(arguments.end(), {rays.rays, static_cast<std::uint32_t>(rays_.view.width())});
+  arguments.insert(arguments.end(), {rays[0], static_cast<std::uint32_t>(rays_.view.width())});
   const Buffer none;
   if (variant_.filtered) {
     const Buffer& masks = target_.masks != nullptr ? *target_.masks : none;
-    arguments.insert(arguments.end(), {rays.ignore, target_.first_number, masks, query_.mask});
+    arguments.insert(arguments.end(), {rays[1], target_.first_number, masks, query_.mask});
   }
   if (variant_.from_behind) {
     arguments.insert(arguments.end(), {target_.turns != nullptr ? *target_.turns : none,
@@ -99,22 +102,18 @@ void Cast::launch(const Kernel& kernel, const RaySpans& rays, std::uint64_t coun
   call_.launch(kernel, count, arguments);
 }
 
-void Cast::search(const RaySpans& rays, std::uint64_t count, std::initializer_list<Argument> more,
-                  const std::vector<Span>& fields) const {
-  // DEFERRED in cl/rays/answer.h.
-  Buffer deferred;
+void Cast::search(const std::vector<Span>& rays, std::uint64_t count,
+                  const std::vector<Argument>& more, const std::vector<Span>& fields) const {
+  const Buffer deferred = cooperative() || target_.doubles ? Buffer() : room_to_defer(call_, count);
   RayVariant variant = variant_;
   const auto run = [&] {
     std::vector<Argument> arguments;
     if (variant.schedule != Schedule::cooperative) arguments.emplace_back(TurnCounter{});
     arguments.emplace_back(deferred);
-    arguments.insert(arguments.end(), more);
+    arguments.insert(arguments.end(), more.begin(), more.end());
     launch(variant.search_kernel(), rays, count, arguments, fields);
   };
-  if (!cooperative() && count >= call_.choices().many_rays && !target_.doubles &&
-      call_.available() / 2 > 4 * count) {
-    deferred = call_.allocate(4 * (count + 1));
-    call_.fill(deferred, 1, 0);
+  if (deferred) {
     variant.schedule = Schedule::fast_path;
     run();
     count = call_.read<std::uint32_t>(deferred);
@@ -124,31 +123,39 @@ void Cast::search(const RaySpans& rays, std::uint64_t count, std::initializer_li
   run();
 }
 
-void Cast::order_hits(const RaySpans& rays, std::uint64_t count,
-                      std::initializer_list<Argument> more) const {
+void Cast::order_hits(const std::vector<Span>& rays, std::uint64_t count,
+                      const std::vector<Argument>& more) const {
   if (!cooperative()) launch(variant_.order_kernel(), rays, count, more, {});
 }
 
-void Cast::write_hits(const RaySpans& rays, std::uint64_t count, const std::vector<Argument>& more,
-                      const std::vector<Span>& fields) const {
+void Cast::write_hits(const std::vector<Span>& rays, std::uint64_t count,
+                      const std::vector<Argument>& more, const std::vector<Span>& fields) const {
   launch(variant_.write_kernel(), rays, count, more, fields);
 }
 
 void cast_rays(Call& call, const RayTarget& target, const RayQuery& query) {
-  if (query.search == Search::list) {
-    list_hits(call, target, query);
-    return;
-  }
   const Cast cast(call, target, query);
+  if (query.search == Search::list) {
+    return list_hits(
+        call, {.inputs = cast.inputs(),
+               .offsets = *query.offsets,
+               .fields = cast.results(),
+               .merge = query.merge,
+               .through_host = query.hits->triangle.memory() == Memory::host || query.fields.point,
+               .room = cast.cooperative() ? 32U : 16U,
+               .record_bytes = target.doubles ? 16U : 8U,
+               .spill_hint = target.spill_hint,
+               .search = [&](const auto&... arguments) { cast.search(arguments...); },
+               .order = [&](const auto&... arguments) { cast.order_hits(arguments...); },
+               .write = [&](const auto&... arguments) { cast.write_hits(arguments...); }});
+  }
   const std::size_t count = query.rays.size();
   stream(call,
          {.count = count,
           .inputs = cast.inputs(),
           .outputs = size_fields(call, cast.results(), count),
           .largest_batch = most_cast_rays},
-         [&](const Batch& batch) {
-           cast.search(RaySpans::of(batch), batch.count, {}, batch.outputs);
-         });
+         [&](const Batch& batch) { cast.search(batch.inputs, batch.count, {}, batch.outputs); });
 }
 
 }  // namespace kerf::detail

@@ -2,7 +2,6 @@
 
 // Ray queries against a surface that is on the device. See cl/rays/cast.h.
 
-#include <initializer_list>
 #include <vector>
 
 #include "arrays/results.hpp"
@@ -11,6 +10,9 @@
 #include "rays/ray_variant.hpp"
 
 namespace kerf::detail {
+
+/// The kernels number the rays of a batch in 32 bits.
+inline constexpr std::uint64_t most_cast_rays = 1U << 31;
 
 /// One of the four queries, and where its answer goes.
 struct RayQuery {
@@ -45,14 +47,17 @@ struct RayQuery {
 /// Refuses rays unless they are 6 or 8 floats or doubles each.
 View checked_rays(const View& rays);
 
+/// Refuses what rays are to ignore, as `what` ("triangles"), unless it is empty or a 32-bit or
+/// 64-bit integer for each.
+View checked_ignore(const View& ignore, std::size_t rays, std::string_view what);
+
 /// A surface as the kernels see it.
 struct RayTarget {
   std::string_view program;         ///< The kernel file that includes cl/rays/cast.h.
   std::vector<Argument> arguments;  ///< Its SURFACE_ARGUMENTS.
   Double3 origin;
 
-  /// The spill area, in records, that the last hit lists needed. The next query starts with it.
-  std::uint64_t& spill_hint;
+  std::uint64_t& spill_hint;  ///< As in ListPlan.
 
   const Buffer* masks = nullptr;   ///< See cl/mesh/mask.h.
   std::uint32_t first_number = 0;  ///< For a piece of a mesh: the caller's number of triangle 0.
@@ -66,17 +71,11 @@ struct RayTarget {
 
 RayTarget mesh_target(const MeshView& view, const Double3& origin, std::uint64_t& spill_hint);
 
-/// The inputs of a batch of Cast::inputs().
-struct RaySpans {
-  Span rays;
-  Span ignore;
-
-  static RaySpans of(const Batch& batch, std::uint64_t first = 0) {
-    return {batch.inputs[0].from(first), batch.inputs[1].from(first)};
-  }
-};
-
 void cast_rays(Call& call, const RayTarget& target, const RayQuery& query);
+
+/// For DEFERRED in cl/rays/deferred.h: an empty list, or no buffer unless so many rays are worth
+/// the fast path.
+Buffer room_to_defer(Call& call, std::uint64_t rays);
 
 /// The launches of one query.
 class Cast {
@@ -91,20 +90,21 @@ class Cast {
   /// Whether there are so few rays that each gets a whole group.
   [[nodiscard]] bool cooperative() const { return variant_.schedule == Schedule::cooperative; }
 
-  /// Runs the search's kernel on `count` rays. `more` and `fields` follow its RAYS.
-  void search(const RaySpans& rays, std::uint64_t count, std::initializer_list<Argument> more,
+  /// Runs the search's kernel on `count` rays, given as a span for each input. `more` and `fields`
+  /// follow its RAYS.
+  void search(const std::vector<Span>& rays, std::uint64_t count, const std::vector<Argument>& more,
               const std::vector<Span>& fields = {}) const;
 
   /// Runs order_hits on `count` rays. A cooperative search has already sorted, and skips this.
-  void order_hits(const RaySpans& rays, std::uint64_t count,
-                  std::initializer_list<Argument> more) const;
+  void order_hits(const std::vector<Span>& rays, std::uint64_t count,
+                  const std::vector<Argument>& more) const;
 
   /// Runs write_hits on `count` hits.
-  void write_hits(const RaySpans& rays, std::uint64_t count, const std::vector<Argument>& more,
-                  const std::vector<Span>& fields) const;
+  void write_hits(const std::vector<Span>& rays, std::uint64_t count,
+                  const std::vector<Argument>& more, const std::vector<Span>& fields) const;
 
  private:
-  void launch(const Kernel& kernel, const RaySpans& rays, std::uint64_t count,
+  void launch(const Kernel& kernel, const std::vector<Span>& rays, std::uint64_t count,
               std::span<const Argument> more, const std::vector<Span>& fields) const;
 
   Call& call_;
@@ -114,8 +114,5 @@ class Cast {
   Column ignore_;
   RayVariant variant_;
 };
-
-/// cast_rays() for a list.
-void list_hits(Call& call, const RayTarget& target, const RayQuery& query);
 
 }  // namespace kerf::detail

@@ -1,17 +1,15 @@
-// Lists of hits, whose size is not known beforehand: record them optimistically, total the counts,
-// and write them out. Only a batch whose records overflow is cast again.
+#include "rays/hit_lists.hpp"
 
 #include <algorithm>
 
 #include "primitives/list_writer.hpp"
 #include "primitives/scan.hpp"
-#include "rays/cast.hpp"
 #include "runtime/fail.hpp"
 
 namespace kerf::detail {
 namespace {
 
-// As in cl/rays/answer.h.
+// As in cl/rays/spill.h.
 struct ListTotals {
   std::uint64_t hits;
   std::uint32_t spilled;
@@ -26,56 +24,53 @@ constexpr std::uint64_t most_guessed = 1U << 15;
 
 class Lister {
  public:
-  Lister(Call& call, const RayTarget& target, const RayQuery& query)
+  Lister(Call& call, const ListPlan& plan)
       : call_(call),
-        spill_hint_(target.spill_hint),
-        cast_(call, target, query),
-        query_(query),
-        room_(cast_.cooperative() ? 32 : 16),
-        record_bytes_(target.doubles ? 16 : 8),
-        ray_count_(query.rays.size()),
-        writer_(call, *query.offsets, cast_.results(), ray_count_,
-                ListWriter::Keep::all_with_spare) {}
+        plan_(plan),
+        ray_count_(plan.inputs[0].view.size()),
+        writer_(call, plan.offsets, plan.fields, ray_count_, ListWriter::Keep::all_with_spare) {}
 
   void run() {
     // Besides its own records, a ray needs one of the spill area, its start and its count.
     const StreamPlan plan{.count = ray_count_,
-                          .inputs = cast_.inputs(),
+                          .inputs = plan_.inputs,
                           .outputs = {{writer_.ends(), Scalar::uint64}},
-                          .scratch = (room_ + 2) * record_bytes_,
+                          .scratch = (plan_.room + 2) * plan_.record_bytes,
                           .largest_batch = most_listed_rays};
     stream(call_, plan, [&](const Batch& batch) {
       for (std::uint64_t done = 0; done < batch.count;) {
         const std::uint64_t count = std::min(step_, batch.count - done);
-        if (list(RaySpans::of(batch, done), batch.outputs[0].from(done), count)) done += count;
+        std::vector<Span> rays = batch.inputs;
+        for (Span& span : rays) span = span.from(done);
+        if (list(rays, batch.outputs[0].from(done), count)) done += count;
       }
     });
   }
 
  private:
   // Lists the hits of `count` rays. If the records overflow, adjusts the plan and returns false.
-  bool list(const RaySpans& rays, const Span& ends, std::uint64_t count) {
+  bool list(const std::vector<Span>& rays, const Span& ends, std::uint64_t count) {
     const Buffer totals = call_.allocate(sizeof(ListTotals));
     const Buffer starts = call_.allocate(count * 4);
     const Buffer counts = call_.allocate(count * 4);
     // Leave half of the available memory for writing the hits out.
-    const std::uint64_t own = count * room_;
+    const std::uint64_t own = count * plan_.room;
     const std::uint64_t most =
-        std::min(call_.available() / 2, call_.device().largest_buffer) / record_bytes_;
+        std::min(call_.available() / 2, call_.device().largest_buffer) / plan_.record_bytes;
     const std::uint64_t most_spill = std::min(std::max(most, own + count) - own, most_spilled);
-    const std::uint64_t spill = std::min(std::max(spill_hint_, count), most_spill);
-    const Buffer records = call_.allocate((own + spill) * record_bytes_);
+    const std::uint64_t spill = std::min(std::max(plan_.spill_hint, count), most_spill);
+    const Buffer records = call_.allocate((own + spill) * plan_.record_bytes);
 
     call_.fill(totals, sizeof(ListTotals) / 4, 0);
-    cast_.search(rays, count,
-                 {query_.merge ? 1U : 0U, records, room_, static_cast<std::uint32_t>(own),
+    plan_.search(rays, count,
+                 {plan_.merge ? 1U : 0U, records, plan_.room, static_cast<std::uint32_t>(own),
                   static_cast<std::uint32_t>(spill), totals, starts, counts});
-    cast_.order_hits(rays, count, {query_.merge ? 1U : 0U, records, totals, starts, counts});
+    plan_.order(rays, count, {plan_.merge ? 1U : 0U, records, totals, starts, counts});
     const Lists lists{static_cast<std::uint32_t>(count), 0, ends, writer_.items()};
     scan(call_, counts, count,
-         {ends, Scalar::uint64, lists.base, &totals, query_.offsets->memory() == Memory::device});
+         {ends, Scalar::uint64, lists.base, &totals, plan_.offsets.memory() == Memory::device});
     const auto fill = [&](const Batch& batch) {
-      cast_.write_hits(
+      plan_.write(
           rays, batch.count,
           lists.arguments({static_cast<std::uint32_t>(batch.first), totals, starts, records}),
           batch.outputs);
@@ -87,7 +82,7 @@ class Lister {
       replan(count, std::max(result.hits, 2 * spill), spill == most_spill, most_spill);
       return false;
     }
-    if (result.spilled < spill_hint_ / 16) spill_hint_ /= 2;
+    if (result.spilled < plan_.spill_hint / 16) plan_.spill_hint /= 2;
     if (result.spilled < most_spill / 4) step_ = std::min(2 * step_, most_listed_rays);
 
     if (result.hits > guess) {
@@ -101,8 +96,7 @@ class Lister {
   // How many hits to write before their count is known, which saves one wait for the device. It is
   // all that fit the results, if those are small and need no pass through the host; otherwise 0.
   [[nodiscard]] std::uint64_t room_for_a_guess() const {
-    const bool through_host = query_.hits->triangle.memory() == Memory::host || query_.fields.point;
-    return !through_host && writer_.room() <= most_guessed ? writer_.room() : 0;
+    return !plan_.through_host && writer_.room() <= most_guessed ? writer_.room() : 0;
   }
 
   void replan(std::uint64_t count, std::uint64_t wanted, bool was_full, std::uint64_t most) {
@@ -111,17 +105,13 @@ class Lister {
            "ray {} has more than the {} hits that the device's memory limit leaves room to sort",
            writer_.next(), most);
     }
-    spill_hint_ = wanted;
+    plan_.spill_hint = wanted;
     if (wanted > most)
       step_ = std::max<std::uint64_t>(count / std::max<std::uint64_t>(2, wanted / most), 1);
   }
 
   Call& call_;
-  std::uint64_t& spill_hint_;
-  Cast cast_;
-  const RayQuery& query_;
-  std::uint32_t room_;  // The records that each ray has to itself.
-  std::uint64_t record_bytes_;
+  const ListPlan& plan_;
   std::uint64_t ray_count_;
   ListWriter writer_;
   std::uint64_t step_ = most_listed_rays;
@@ -129,8 +119,6 @@ class Lister {
 
 }  // namespace
 
-void list_hits(Call& call, const RayTarget& target, const RayQuery& query) {
-  Lister(call, target, query).run();
-}
+void list_hits(Call& call, const ListPlan& plan) { Lister(call, plan).run(); }
 
 }  // namespace kerf::detail

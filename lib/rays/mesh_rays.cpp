@@ -41,7 +41,7 @@ std::pair<Double3, Double3> border_of(const HostMesh& mesh, const PieceHit& foun
                      mesh.query_corner(found.hit.triangle, last));
 }
 
-// The rule of merge_records() in cl/rays/hit_list.h, for sorted hits from different pieces.
+// The rule of merge_records() in cl/rays/records.h, for sorted hits from different pieces.
 void merge_borders(const HostMesh& mesh, std::vector<PieceHit>& hits) {
   std::size_t kept = 0;
   std::vector<PieceHit> borders;  // Those kept at the current ray and t.

@@ -8,8 +8,6 @@
 namespace kerf::detail {
 namespace {
 
-constexpr Switch<Search> purpose_switch{"PURPOSE"};
-constexpr Switch<bool> fast_path_switch{"FAST_PATH"};
 constexpr Switch<bool> cooperative_switch{"COOPERATIVE"};
 constexpr Switch<bool> filtered_switch{"FILTERED"};
 constexpr Switch<bool> from_behind_switch{"FROM_BEHIND"};

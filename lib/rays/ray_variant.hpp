@@ -10,6 +10,9 @@ namespace kerf::detail {
 /// What is kept of a ray's hits: PURPOSE in cl/rays/ray.h.
 enum class Search { closest, any, list };
 
+inline constexpr Switch<Search> purpose_switch{"PURPOSE"};
+inline constexpr Switch<bool> fast_path_switch{"FAST_PATH"};
+
 /// How rays are spread over work-items. See cl/rays/visit.h.
 enum class Schedule {
   per_item,     ///< One work-item per ray.

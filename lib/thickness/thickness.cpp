@@ -2,56 +2,22 @@
 // cl/thickness/thickness.cl: one makes each triangle's rays, and one picks the nearest of their
 // hits.
 
-#include "kerf/thickness.hpp"
+#include "thickness/thickness.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
 #include <optional>
 
 #include "arrays/async.hpp"
 #include "mesh/mesh_state.hpp"
 #include "rays/cast.hpp"
-#include "runtime/fail.hpp"
 #include "solids/solid.hpp"
+#include "thickness/cone.hpp"
 
 namespace kerf {
 namespace detail {
 namespace {
 
 constexpr std::string_view thickness_program = "thickness/thickness.cl";
-
-constexpr std::uint32_t most_cone_rays = 1024;
-
-// 1 - cos(radians) up to a right angle, by its series: std::cos differs between hosts.
-double versine(double radians) {
-  double sum = 0;
-  for (int n = 24; n > 0; n -= 2) sum = radians * radians / (n * (n - 1)) * (1 - sum);
-  return sum;
-}
-
-// Unit directions around +z, from the axis out to the rim: a Fibonacci lattice, with equal steps in
-// z and the golden angle between neighbours.
-std::vector<Float3> cone_directions(const ThicknessOptions& options) {
-  if (!(options.cone_angle >= 0 && options.cone_angle < 90)) {
-    refuse("the cone's angle must be at least 0 and below 90 degrees, not {}", options.cone_angle);
-  }
-  if (options.rays < 1 || options.rays > most_cone_rays) {
-    refuse("a cone needs 1 to {} rays, not {}", most_cone_rays, options.rays);
-  }
-  constexpr Double2 golden = {-0.7373688780783197, 0.6754902942615238};
-  const double rim = versine(options.cone_angle * std::numbers::pi / 180);
-  std::vector<Float3> directions = {{0, 0, 1}};
-  Double2 turn = {1, 0};
-  for (std::uint32_t k = 1; k < options.rays && options.cone_angle > 0; ++k) {
-    const double drop = rim * k / (options.rays - 1);
-    const double radius = std::sqrt(drop * (2 - drop));
-    directions.push_back({static_cast<float>(radius * turn[0]),
-                          static_cast<float>(radius * turn[1]), static_cast<float>(1 - drop)});
-    turn = {turn[0] * golden[0] - turn[1] * golden[1], turn[0] * golden[1] + turn[1] * golden[0]};
-  }
-  return directions;
-}
 
 // Measures one batch of triangles after another.
 class WallGauge {
@@ -171,30 +137,32 @@ class WallGauge {
   std::optional<std::uint32_t> slots_view_;  // MeshView::first_triangle of the slots' view.
 };
 
-void measure_walls(MeshState& mesh, Walls& walls, const ThicknessOptions& options) {
-  const DefaultFloats floats;
-  const std::vector<Float3> cone = cone_directions(options);
-  mesh.run_query("thickness", [&](Call& call) {
-    const std::size_t count = mesh.facts().triangle_count;
-    size_fields(call, {{&walls.thickness}, {&walls.opposite}}, count);
-    if (count == 0) return;
-    // Where triangles face outwards and bodies are apart, each ray first meets one from behind. So
-    // measuring such a mesh shows that it need not be oriented. The first call on any other
-    // mesh measures twice.
-    const bool unsure = !examine_solid(call, mesh, options.mask).faces_out;
-    const auto measure = [&](bool watch) {
-      const ProgressScope scope(call.advance(), watch ? 0.9 : 1);
-      return WallGauge(call, mesh, cone, options.mask).measure(walls, watch);
-    };
-    if (measure(unsure)) {
-      orient_solid(call, mesh, options.mask);
-      measure(false);
-    }
-    mesh.solidity(options.mask).faces_out = true;
-  });
+void ask_walls(MeshState& mesh, Walls& walls, const ThicknessOptions& options) {
+  mesh.run_query("thickness", [&](Call& call) { measure_walls(call, mesh, walls, options); });
 }
 
 }  // namespace
+
+void measure_walls(Call& call, MeshState& mesh, Walls& walls, const ThicknessOptions& options) {
+  const std::vector<Float3> cone = cone_directions(options);
+  const std::size_t count = mesh.facts().triangle_count;
+  size_fields(call, {{&walls.thickness}, {&walls.opposite}}, count);
+  if (count == 0) return;
+  // Where triangles face outwards and bodies are apart, each ray first meets one from behind. So
+  // measuring such a mesh shows that it need not be oriented. The first call on any other mesh
+  // measures twice.
+  const bool unsure = !examine_solid(call, mesh, options.mask).faces_out;
+  const auto measure = [&](bool watch) {
+    const ProgressScope scope(call.advance(), watch ? 0.9 : 1);
+    return WallGauge(call, mesh, cone, options.mask).measure(walls, watch);
+  };
+  if (measure(unsure)) {
+    orient_solid(call, mesh, options.mask);
+    measure(false);
+  }
+  mesh.solidity(options.mask).faces_out = true;
+}
+
 }  // namespace detail
 
 Walls Mesh::thickness(const ThicknessOptions& options) const {
@@ -204,13 +172,13 @@ Walls Mesh::thickness(const ThicknessOptions& options) const {
 }
 
 void Mesh::thickness(Walls& walls, const ThicknessOptions& options) const {
-  detail::measure_walls(detail::mesh_of(state()), walls, options);
+  detail::ask_walls(detail::mesh_of(state()), walls, options);
 }
 
 Pending Mesh::thickness_async(Walls& walls, const ThicknessOptions& options) const {
   auto& mesh = detail::mesh_of(state());
-  return detail::query_later(
-      *mesh.runtime, [&mesh, &walls, options] { detail::measure_walls(mesh, walls, options); });
+  return detail::query_later(*mesh.runtime,
+                             [&mesh, &walls, options] { detail::ask_walls(mesh, walls, options); });
 }
 
 }  // namespace kerf

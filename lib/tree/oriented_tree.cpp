@@ -7,8 +7,6 @@
 namespace kerf::detail {
 namespace {
 
-constexpr std::uint64_t oriented_node_bytes = 96;
-
 // As in cl/tree/oriented_tree.cl.
 struct Gain {
   float aligned_area;
@@ -35,8 +33,7 @@ float overlap_of_a_level(const BuildStatus& status, std::uint32_t count) {
 // and a node's children 1.1 to 1.4 times its own. Tilted slivers give 0.7, and 1.8 to 3.4. Those
 // that lie far apart show only in their count, which a refit leaves as it was.
 bool fits_badly(const BuildStatus& status, std::uint32_t count) {
-  constexpr std::uint32_t fewest_triangles = 128;
-  return count >= fewest_triangles &&
+  return count >= fewest_oriented_triangles &&
          (status.decay < 1.5F || overlap_of_a_level(status, count) > 1.7F ||
           status.slivers > count / 5);
 }

@@ -8,6 +8,10 @@ namespace kerf::detail {
 
 /// See cl/tree/oriented_node.h.
 inline constexpr Switch<bool> oriented_switch{"ORIENTED"};
+inline constexpr std::uint64_t oriented_node_bytes = 96;
+
+/// A mesh of fewer triangles is quick enough without oriented boxes.
+inline constexpr std::uint32_t fewest_oriented_triangles = 128;
 
 /// The area of a node's children over its own, as a mean over the levels above `count` triangles.
 float overlap_of_a_level(const BuildStatus& status, std::uint32_t count);

@@ -23,8 +23,8 @@ void allocate_vertices(Call& call, MeshArrays& arrays, std::uint64_t count, bool
 
 }  // namespace
 
-bool share_vertices(Call& call, MeshArrays& soup, std::uint32_t count) try {
-  if (count < tile_triangles) return false;
+std::uint32_t share_vertices(Call& call, MeshArrays& soup, std::uint32_t count) try {
+  if (count < tile_triangles) return 0;
   MeshArrays shared{call.allocate(std::uint64_t{count} * 16)};
   const Buffer sources = call.allocate(std::uint64_t{count} * 12);
   const Buffer total = call.allocate(4);
@@ -33,16 +33,16 @@ bool share_vertices(Call& call, MeshArrays& soup, std::uint32_t count) try {
       soup_kernel(call, "share_vertices", Unit::tile), divide_up(count, tile_triangles),
       {soup.triangles, count, soup.vertices, soup.doubles, shared.triangles, sources, total});
   const auto distinct = call.read<std::uint32_t>(total);
-  if (distinct / 2 > count) return false;
+  if (distinct / 2 > count) return 0;
   allocate_vertices(call, shared, distinct, static_cast<bool>(soup.doubles));
   call.launch(soup_kernel(call, "gather_vertices"), distinct,
               {sources, soup.vertices, soup.doubles, shared.vertices, shared.doubles});
   call.finish();
   soup = std::move(shared);
-  return true;
+  return distinct;
 } catch (const Error& error) {
   if (error.code() != ErrorCode::out_of_memory) throw;
-  return false;
+  return 0;
 }
 
 void spread_vertices(Call& call, MeshArrays& soup, std::uint32_t count) {

@@ -11,8 +11,6 @@ namespace {
 
 constexpr std::string_view grow_program = "tree/grow.cl";
 
-constexpr std::uint64_t node_bytes = 64;
-
 // As in cl/tree/treelet.h.
 constexpr std::uint32_t treelet_step = 768;
 constexpr std::uint32_t small_subtree = 256;
@@ -28,7 +26,7 @@ std::uint32_t level_budget(const SpatialOrder& order, std::uint32_t leaf_size) {
   std::uint32_t levels = 1;
   for (std::uint64_t held = 4 * std::uint64_t{leaf_size}; held < order.count(); held *= 4) ++levels;
   const std::uint32_t spare = order.count() > (1U << 18) ? 5 : 3;
-  return std::min(levels + spare + 5 * (order.rounds() - 1), most_levels);
+  return levels + spare + 5 * (order.rounds() - 1);
 }
 
 // How many levels from the root are sure to have at most `width` nodes each, for a power of two.
@@ -45,10 +43,10 @@ std::vector<std::uint32_t> until_zero(const std::array<std::uint32_t, most_level
 // A node with a node below it has four children, and any other holds more than a leaf. So there
 // are at most a third as many nodes as primitives, besides the root.
 Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const Buffer& status,
-           bool treelets)
+           bool treelets, std::uint32_t deepest)
     : node_count_(order.count() / 3 + 1), leaf_size_(leaf_size) {
   nodes_ = call.allocate(node_count_ * node_bytes);
-  const std::uint32_t levels = level_budget(order, leaf_size);
+  const std::uint32_t levels = std::min(level_budget(order, leaf_size), deepest);
   const std::uint32_t widest = std::min(order.count() / (leaf_size + 1) + 1, widest_launch);
   for (std::uint32_t size = 1; level_size_.size() < levels; size = std::min(4 * size, widest)) {
     level_size_.push_back(size);

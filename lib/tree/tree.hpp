@@ -12,6 +12,8 @@ namespace kerf::detail {
 /// What a link of cl/tree/node.h can address.
 inline constexpr std::uint64_t most_primitives = (1U << 28) - 1;
 
+inline constexpr std::uint64_t node_bytes = 64;
+
 /// The program that includes cl/tree/fit.h for one kind of primitive, and its LEAF_ARGUMENTS.
 struct Leaves {
   std::string_view file;
@@ -26,9 +28,9 @@ class Tree {
   /// Queues the linking of nodes, with 3 <= `leaf_size` <= 15 primitives to a leaf at most.
   /// `status` is the one that the order was given. With `treelets`, it keeps a plan, of 8 bytes a
   /// primitive, for fitting small subtrees in local memory, which is quicker: see
-  /// cl/tree/treelet.h.
+  /// cl/tree/treelet.h. It has no more levels than `deepest`, which is at least 14.
   Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const Buffer& status,
-       bool treelets = false);
+       bool treelets = false, std::uint32_t deepest = most_levels);
 
   /// Fits or refits every box, waits for the device, and returns the status.
   BuildStatus fit(Call& call, const Leaves& leaves, const Buffer& status);
@@ -37,6 +39,8 @@ class Tree {
   void shrink(Call& call);
 
   [[nodiscard]] const Buffer& nodes() const { return nodes_; }
+  [[nodiscard]] Buffer& nodes() { return nodes_; }
+  [[nodiscard]] std::uint32_t node_count() const { return node_count_; }
 
   /// The nodes of each level of a fitted tree, from the root down.
   [[nodiscard]] const std::vector<std::uint32_t>& level_sizes() const { return level_size_; }

@@ -75,9 +75,9 @@ TriangleTree::TriangleTree(Call& call, const Column& vertices, const View* trian
   store(call, vertices, 0);
   const Column indices{triangles != nullptr ? *triangles : View(), Scalar::uint32};
   build(call, Resident(call, indices).span(), false);
-  if (triangles == nullptr && purpose == Purpose::query &&
-      share_vertices(call, arrays_, triangle_count_)) {
-    sharing_ = Sharing::shared;
+  if (triangles == nullptr && purpose == Purpose::query) {
+    shared_count_ = share_vertices(call, arrays_, triangle_count_);
+    if (shared_count_ != 0) sharing_ = Sharing::shared;
   }
 }
 
@@ -122,7 +122,8 @@ TriangleTree::Linked TriangleTree::link(Call& call, const Source& source, const 
               {source.given, source.numbered, source.order.order(), vertex_count_, linked.triangles,
                samples, stride, arrays_.vertices, source.order.keys(), status});
   linked.tree =
-      Tree(call, source.order, triangles_to_a_leaf(purpose_), status, purpose_ == Purpose::update);
+      Tree(call, source.order, triangles_to_a_leaf(purpose_), status, purpose_ == Purpose::update,
+           lifetime_ == Lifetime::part ? most_part_levels : most_levels);
   linked.result = linked.tree.fit(call, leaves(linked.triangles), status);
   return linked;
 }
@@ -195,11 +196,11 @@ void TriangleTree::build(Call& call, const Span& given, bool numbered) {
   if (fits_badly(linked.result, triangle_count_)) {
     fit = fit_boxes(call, linked.tree, linked.triangles);
   }
-  if (lifetime_ == Lifetime::kept &&
+  if (lifetime_ != Lifetime::one_query &&
       (fit.nodes || has_crossing_slivers(linked.result, triangle_count_))) {
     try_spans(call, source, status, linked, fit);
   }
-  if (purpose_ == Purpose::query) linked.tree.shrink(call);
+  if (purpose_ == Purpose::query && lifetime_ != Lifetime::part) linked.tree.shrink(call);
   call.finish();
 
   arrays_.triangles = std::move(linked.triangles);
@@ -275,6 +276,18 @@ void TriangleTree::set_masks(Call& call, const View& masks) {
     call.finish();
   }
   masks_ = std::move(copy);
+}
+
+Buffer TriangleTree::try_oriented(Call& call) const {
+  return fit_oriented(call, tree_, arrays_.triangles, arrays_.vertices, triangle_count_).nodes;
+}
+
+void TriangleTree::replace(Buffers buffers) {
+  tree_.nodes() = std::move(buffers.nodes);
+  oriented_ = std::make_shared<Buffer>(std::move(buffers.oriented));
+  arrays_.triangles = std::move(buffers.triangles);
+  arrays_.vertices = std::move(buffers.vertices);
+  status_ = {};
 }
 
 void TriangleTree::add_vertices(std::vector<Argument>& arguments) const {

@@ -14,11 +14,25 @@ namespace kerf::detail {
 
 [[noreturn]] void refuse_index(std::uint64_t triangle, std::uint64_t vertex_count);
 
+/// The rest of a traversal's stack is for the tree over an assembly's instances.
+inline constexpr std::uint32_t most_part_levels = 18;
+
 /// A mesh as the device keeps it, with its tree. See cl/tree/triangle_tree.cl.
 class TriangleTree {
  public:
-  /// A tree for one query is not worth sorting by spans.
-  enum class Lifetime { kept, one_query };
+  enum class Lifetime {
+    kept,
+    one_query,  ///< Such a tree is not worth sorting by spans.
+    part,       ///< An assembly will copy it. It has `most_part_levels` at most.
+  };
+
+  /// What the queries of a mesh of floats read.
+  struct Buffers {
+    Buffer nodes;
+    Buffer oriented;
+    Buffer triangles;
+    Buffer vertices;
+  };
 
   TriangleTree() = default;
 
@@ -45,6 +59,12 @@ class TriangleTree {
   /// Takes a 32-bit integer for each triangle, or none. See cl/mesh/mask.h.
   void set_masks(Call& call, const View& masks);
 
+  /// Fits oriented nodes that are not kept. They are empty if they would gain too little.
+  [[nodiscard]] Buffer try_oriented(Call& call) const;
+
+  /// For a part: frees its buffers for copies of them, or for none. It can no longer be updated.
+  void replace(Buffers buffers);
+
   /// Appends VERTEX_ARGUMENTS, for a program whose DOUBLES is keeps_doubles().
   void add_vertices(std::vector<Argument>& arguments) const;
 
@@ -60,6 +80,10 @@ class TriangleTree {
   [[nodiscard]] bool shares_vertices() const { return sharing_ != Sharing::none; }
   [[nodiscard]] std::uint32_t triangle_count() const { return triangle_count_; }
   [[nodiscard]] std::uint32_t vertex_count() const { return vertex_count_; }
+  [[nodiscard]] std::uint32_t stored_vertex_count() const {
+    return sharing_ == Sharing::shared ? shared_count_ : vertex_count_;
+  }
+  [[nodiscard]] std::uint32_t node_count() const { return tree_.node_count(); }
   [[nodiscard]] std::uint32_t non_finite() const { return non_finite_; }
   [[nodiscard]] std::uint64_t bytes() const;
 
@@ -83,6 +107,7 @@ class TriangleTree {
   std::uint32_t triangle_count_ = 0;
   MeshArrays arrays_;
   enum class Sharing { none, shared, spread } sharing_ = Sharing::none;  ///< See tree/soup.hpp.
+  std::uint32_t shared_count_ = 0;
   Buffer masks_;
   bool keeps_doubles_ = false;
   std::array<double, 4> tree_origin_{};

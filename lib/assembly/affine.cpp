@@ -1,0 +1,48 @@
+#include "assembly/affine.hpp"
+
+#include <algorithm>
+
+namespace kerf::detail {
+
+Matrix3 linear_inverse(const Pose& pose) {
+  const Double3 x = pose_column(pose, 0);
+  const Double3 y = pose_column(pose, 1);
+  const Double3 z = pose_column(pose, 2);
+  const double determinant = dot3(x, cross3(y, z));
+  Matrix3 inverse{cross3(y, z), cross3(z, x), cross3(x, y)};
+  for (Double3& row : inverse) {
+    for (double& number : row) number /= determinant;
+  }
+  return inverse;
+}
+
+const char* pose_fault(const Pose& pose) {
+  // Within these, no step of a kernel leaves the range of floats for a part of any usual size.
+  constexpr double largest_scale = 0x1p60;
+  constexpr double largest_shift = 0x1p100;
+  // Beyond this, a point that is taken into the part's frame keeps less than a float's precision.
+  constexpr double worst_condition = 0x1p24;
+
+  double scale = 0;
+  for (const auto& row : pose) {
+    if (!std::ranges::all_of(row, [](double x) { return std::isfinite(x); }))
+      return "is not finite";
+    if (std::abs(row[3]) > largest_shift) return "shifts by more than 2^100";
+    scale = std::max({scale, std::abs(row[0]), std::abs(row[1]), std::abs(row[2])});
+  }
+  if (scale > largest_scale) return "scales by more than 2^60";
+  const Matrix3 inverse = linear_inverse(pose);
+  const Double3 sums{sum_of_sizes3(inverse[0]), sum_of_sizes3(inverse[1]),
+                     sum_of_sizes3(inverse[2])};
+  for (const auto& row : pose) {
+    if (!(dot3(sizes3({row[0], row[1], row[2]}), sums) <= worst_condition)) {
+      return "is not invertible, or too nearly so";
+    }
+  }
+  for (const Double3& row : inverse) {
+    if (std::ranges::max(sizes3(row)) > largest_scale) return "scales by less than 2^-60";
+  }
+  return nullptr;
+}
+
+}  // namespace kerf::detail

@@ -1,0 +1,171 @@
+#include "assembly/assembly_state.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "runtime/fail.hpp"
+#include "runtime/retry.hpp"
+
+namespace kerf::detail {
+namespace {
+
+constexpr std::size_t patch_bytes = 32;
+constexpr std::uint32_t patch_of_top = 0x80000000;
+
+constexpr std::size_t records_to_a_thread = 2048;
+constexpr std::size_t records_at_once = 1U << 16;
+
+// Adds the patches that write `bytes` from the block `first` on.
+template <class Patch>
+void add_patches(std::vector<Patch>& patches, std::size_t first, const void* from,
+                 std::size_t bytes) {
+  for (std::size_t block = 0; block < bytes / patch_bytes; ++block) {
+    Patch& patch = patches.emplace_back(Patch{static_cast<std::uint32_t>(first + block)});
+    std::memcpy(&patch[1], static_cast<const std::byte*>(from) + block * patch_bytes, patch_bytes);
+  }
+}
+
+// Returns whether the buffer had to be replaced. One that grows gets room to grow further.
+bool make_buffer_hold(Call& call, Buffer& buffer, std::uint64_t bytes, std::size_t instances) {
+  if (bytes <= buffer.size()) return false;
+  const bool grows = static_cast<bool>(std::exchange(buffer, {}));
+  require_memory(call, fmt::format("an assembly of {} instances", instances), bytes, bytes);
+  const std::uint64_t most = std::min(call.available() / 2, call.device().largest_buffer);
+  buffer = call.allocate(std::max(bytes, grows ? std::min(bytes + bytes / 4, most) : 0));
+  return true;
+}
+
+}  // namespace
+
+std::vector<Argument> Given::arguments(const Span& items, const std::vector<Argument>& more) const {
+  const bool doubles = column.on_device == Scalar::float64;
+  std::vector<Argument> all{doubles ? Span() : items, doubles ? items : Span()};
+  all.insert(all.end(), more.begin(), more.end());
+  return all;
+}
+
+std::uint32_t AssemblyState::add_part(const View& vertices, const std::optional<View>& triangles) {
+  std::uint32_t number = miss;
+  run_call(*runtime, "add_part", [&](Call& call) {
+    // A pick of other parts may cut in: the arenas hold those at every launch.
+    if (number == miss) number = parts_.add(call, runtime, vertices, triangles);
+  });
+  return number;
+}
+
+void AssemblyState::remove_part(std::uint32_t part) {
+  const Call call(*runtime, "remove_part");
+  if (const std::size_t count = instances_.count_of(part); count != 0) {
+    refuse("part {} still has {} instances: remove those first", part, count);
+  }
+  parts_.remove(part);
+  solids_.forget(part);
+}
+
+std::uint64_t AssemblyState::bytes() const {
+  return parts_.bytes() + solids_.bytes() + records_.size() + top_.size();
+}
+
+const PartSolids& AssemblyState::solids(Call& call) {
+  solids_.prepare(call, parts_);
+  return solids_;
+}
+
+std::array<float, 4> AssemblyState::tree_origin() const {
+  const auto [x, y, z] = tree_.origin();
+  return {x, y, z, 0};
+}
+
+void AssemblyState::launch(Call& call, const Kernel& kernel, std::uint64_t count,
+                           std::uint32_t mask, const std::vector<Argument>& more) const {
+  const Buffer none;
+  std::vector<Argument> arguments{tree_.empty() || mask == 0 ? none : top_,
+                                  tree_.oriented() ? 1U : 0U,
+                                  tree_origin(),
+                                  records_,
+                                  parts_.nodes(),
+                                  parts_.triangles(),
+                                  parts_.vertices(),
+                                  mask};
+  arguments.insert(arguments.end(), more.begin(), more.end());
+  call.launch(kernel, count, arguments);
+}
+
+void AssemblyState::prepare_and_run(Call& call, bool /*first_try*/,
+                                    const std::function<void(Call&)>& work) {
+  if (!is_prepared()) follow_changes(call);
+  work(call);
+}
+
+void AssemblyState::send_records(Call& call, std::vector<Patch>& patches) {
+  const std::size_t all = instances_.entries().size();
+  const std::vector<std::uint32_t>& changes = instances_.changes();
+  if (!make_buffer_hold(call, records_, all * sizeof(InstanceRecord), instances_.count()) &&
+      !device_is_behind_ && 4 * changes.size() <= std::max<std::size_t>(all, 64)) {
+    for (const std::uint32_t number : changes) {
+      const InstanceRecord record = instances_.record(number);
+      add_patches(patches, number * sizeof record / patch_bytes, &record, sizeof record);
+    }
+    return;
+  }
+  std::vector<InstanceRecord> records(std::min(all, records_at_once));
+  for (std::size_t first = 0; first < all; first += records.size()) {
+    const std::size_t count = std::min(records.size(), all - first);
+    call.copiers().share(count, records_to_a_thread, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) {
+        records[i] = instances_.record(static_cast<std::uint32_t>(first + i));
+      }
+    });
+    const View words(records.data(), Scalar::uint32, count, sizeof(InstanceRecord) / 4,
+                     sizeof(InstanceRecord));
+    upload(call, {words, Scalar::uint32}, records_, first);
+  }
+}
+
+void AssemblyState::send_nodes(Call& call, std::vector<Patch>& patches) {
+  const std::vector<std::uint32_t>& words = tree_.words();
+  const std::size_t bytes = tree_.node_words() * 4;
+  if (make_buffer_hold(call, top_, words.size() * 4, instances_.count()) || device_is_behind_ ||
+      tree_.is_new()) {
+    return upload(call, {words, Scalar::uint32}, top_);
+  }
+  for (const std::uint32_t node : tree_.changed_nodes()) {
+    add_patches(patches, patch_of_top + node * bytes / patch_bytes,
+                &words[node * tree_.node_words()], bytes);
+  }
+}
+
+// Until it has succeeded the changes stay listed, so no short call searches the assembly.
+void AssemblyState::follow_changes(Call& call) try {
+  const std::vector<std::uint32_t>& changes = instances_.changes();
+  tree_.number_up_to(instances_.entries().size());
+  call.copiers().share(
+      changes.size(), 2 * records_to_a_thread, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+          const Part* part = instances_.findable_part(changes[i]);
+          const Hull hull =
+              part != nullptr ? part->hull_at(instances_.entries()[changes[i]].pose) : Hull();
+          tree_.set_hull(changes[i], part != nullptr ? &hull : nullptr);
+        }
+      });
+  std::vector<Patch> patches;
+  const ProgressScope scope(call.advance(), loading_share);
+  send_records(call, patches);
+  tree_.update(changes, call.copiers());
+  send_nodes(call, patches);
+  stream(call, {.count = patches.size(), .inputs = {{patches, Scalar::uint32}}},
+         [&](const Batch& batch) {
+           call.launch({"assembly/upkeep.cl", "patch_assembly"}, batch.count,
+                       {batch.inputs[0], records_, top_});
+         });
+  call.finish();
+  tree_.forget_changes();
+  instances_.forget_changes();
+  device_is_behind_ = false;
+} catch (...) {
+  device_is_behind_ = true;
+  throw;
+}
+
+}  // namespace kerf::detail

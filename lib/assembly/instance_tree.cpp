@@ -1,0 +1,251 @@
+#include "assembly/instance_tree.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "arrays/local_origin.hpp"
+#include "assembly/instance_order.hpp"
+#include "tree/triangle_tree.hpp"
+
+namespace kerf::detail {
+namespace {
+
+// As in cl/assembly/level.h.
+constexpr std::uint32_t instance_link = 0x70000000;
+
+// These hold every instance that a link can name.
+constexpr std::uint32_t most_instance_levels = most_levels - most_part_levels;
+
+// A thread is worth waking for so many.
+constexpr std::size_t instances_to_a_thread = 1024;
+
+bool is_branch(std::uint32_t link) { return link < instance_link; }
+
+double area_of_hull(const Hull& hull) {
+  double area = 0;
+  for (std::size_t k = 0; k < 3; ++k) {
+    const Double3 face = cross3(hull.halves[k], hull.halves[(k + 1) % 3]);
+    area += 4 * std::sqrt(dot3(face, face));
+  }
+  return area;
+}
+
+}  // namespace
+
+void InstanceTree::number_up_to(std::size_t count) { leaves_.resize(count); }
+
+void InstanceTree::set_hull(std::uint32_t instance, const Hull* hull) {
+  leaves_[instance].wanted = hull != nullptr;
+  if (hull != nullptr) leaves_[instance].hull = *hull;
+}
+
+// The margin grows for the rounding of a query's origin into the tree's coordinates.
+Hull InstanceTree::hull_in_tree(std::uint32_t instance) const {
+  Hull hull = leaves_[instance].hull;
+  hull.centre = plus3(hull.centre, {origin_[0], origin_[1], origin_[2]}, -1);
+  hull.margin += 0x1p-21 * sum_of_sizes3(hull.centre);
+  return hull;
+}
+
+NodeChild InstanceTree::child(std::uint32_t link) const {
+  if (link == miss) return {};
+  if (is_branch(link)) return {link, branches_[link].box, oriented_ ? branch_hulls_[link] : Hull()};
+  const Hull hull = hull_in_tree(link - instance_link);
+  return {link, hull.box(), hull};
+}
+
+void InstanceTree::fit(std::uint32_t node) {
+  Branch& branch = branches_[node];
+  const NodeChildren children{child(branch.links[0]), child(branch.links[1]),
+                              child(branch.links[2]), child(branch.links[3])};
+  std::uint32_t* words = &words_[node * node_words()];
+  if (oriented_) {
+    const OrientedBox fitted = encode_oriented_node(children, words);
+    branch.box = fitted.box;
+    branch.area = fitted.area;
+    branch_hulls_[node] = fitted.hull;
+  } else {
+    branch.box = encode_node(children, words);
+    branch.area = box_area(branch.box);
+  }
+}
+
+void InstanceTree::resize_nodes(std::size_t count) {
+  branches_.resize(count);
+  branch_hulls_.resize(oriented_ ? count : 0);
+  words_.resize(count * node_words());
+}
+
+// The origin is the median of some centres, which strays do not move. The nodes are oriented if a
+// tenth of the instances, by count or by area, are lost in their aligned boxes.
+void InstanceTree::choose_frame(const std::vector<std::uint32_t>& instances) {
+  const std::vector<std::size_t> sample = sample_numbers(instances.size());
+  std::array<std::vector<double>, 3> centres;
+  std::size_t lost = 0;
+  double area = 0;
+  double lost_area = 0;
+  for (const std::size_t i : sample) {
+    const Hull& hull = leaves_[instances[i]].hull;
+    for (std::size_t k = 0; k < 3; ++k) centres[k].push_back(hull.centre[k]);
+    const double aligned = box_area(hull.box());
+    area += aligned;
+    if (aligned > 5 * area_of_hull(hull)) {
+      ++lost;
+      lost_area += aligned;
+    }
+  }
+  oriented_ = instances.size() > 4 && (10 * lost > sample.size() || 10 * lost_area > area);
+  for (std::size_t k = 0; k < 3; ++k) {
+    const auto middle = centres[k].begin() + static_cast<std::ptrdiff_t>(sample.size() / 2);
+    std::ranges::nth_element(centres[k], middle);
+    origin_[k] = static_cast<float>(std::clamp(*middle, -1e38, 1e38));
+  }
+}
+
+// Links the nodes from the root down. Returns where each level starts, and then the end.
+std::vector<std::size_t> InstanceTree::link(const std::vector<std::uint32_t>& instances,
+                                            Workers& workers) {
+  std::vector<InstanceKey> keys(instances.size());
+  workers.share(keys.size(), 4 * instances_to_a_thread, [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) keys[i] = {instances[i], hull_in_tree(instances[i])};
+  });
+  struct Run {
+    std::span<InstanceKey> keys;
+    std::array<std::size_t, 4> ends{};
+  };
+  std::vector<std::size_t> starts{0};
+  branches_.reserve(keys.size() / 2 + 1);
+  branches_.emplace_back();
+  for (std::vector<Run> level{{keys}}; !level.empty();) {
+    const std::size_t longest = std::size_t{1} << 2 * (most_instance_levels - starts.size());
+    const std::size_t grain = 1 + instances_to_a_thread / level[level.size() / 2].keys.size();
+    workers.share(level.size(), grain, [&](std::size_t first, std::size_t end) {
+      for (std::size_t i = first; i < end; ++i) {
+        level[i].ends = divide_instances(level[i].keys, longest);
+      }
+    });
+    auto node = static_cast<std::uint32_t>(starts.back());
+    starts.push_back(branches_.size());
+    std::vector<Run> next;
+    for (const Run& run : level) {
+      for (std::size_t k = 0, first = 0; k < 4 && first < run.ends[k]; first = run.ends[k++]) {
+        if (run.ends[k] - first == 1) {
+          branches_[node].links[k] = instance_link + run.keys[first].instance;
+          leaves_[run.keys[first].instance].node = node;
+        } else {
+          branches_[node].links[k] = static_cast<std::uint32_t>(branches_.size());
+          branches_.push_back({.parent = node});
+          next.push_back({run.keys.subspan(first, run.ends[k] - first)});
+        }
+      }
+      ++node;
+    }
+    level = std::move(next);
+  }
+  return starts;
+}
+
+void InstanceTree::rebuild(Workers& workers) {
+  new_ = true;
+  changed_nodes_.clear();
+  resize_nodes(0);
+  std::vector<std::uint32_t> instances;
+  for (std::uint32_t i = 0; i < leaves_.size(); ++i) {
+    leaves_[i].node = miss;
+    if (leaves_[i].wanted) instances.push_back(i);
+  }
+  if (instances.empty()) return;
+  choose_frame(instances);
+  const std::vector<std::size_t> starts = link(instances, workers);
+  resize_nodes(branches_.size());
+  const std::size_t grain = instances_to_a_thread / (oriented_ ? 16 : 2);
+  for (std::size_t level = starts.size() - 1; level-- > 0;) {
+    workers.share(starts[level + 1] - starts[level], grain,
+                  [&](std::size_t first, std::size_t end) {
+                    for (std::size_t i = first; i < end; ++i)
+                      fit(static_cast<std::uint32_t>(starts[level] + i));
+                  });
+  }
+  area_ = 0;
+  for (const Branch& branch : branches_) area_ += branch.area;
+  built_area_ = area_;
+  built_count_ = instances.size();
+  followed_ = 0;
+}
+
+void InstanceTree::refit_from(std::uint32_t node) {
+  for (; node != miss; node = branches_[node].parent) {
+    area_ -= branches_[node].area;
+    fit(node);
+    area_ += branches_[node].area;
+    if (!std::exchange(branches_[node].changed, true)) changed_nodes_.push_back(node);
+  }
+}
+
+// Goes down by the children that grow least, to a free link or to a leaf, which then shares a new
+// node. Returns false if that would make the tree too deep.
+bool InstanceTree::insert(std::uint32_t instance) {
+  const Bounds box = hull_in_tree(instance).box();
+  const auto growth = [&](std::uint32_t link) {
+    if (link == miss) return -1.0;
+    const Bounds before = child(link).box;
+    Bounds after = before;
+    after.add(box);
+    return box_area(after) - box_area(before);
+  };
+  std::uint32_t node = 0;
+  for (std::uint32_t level = 0; level < most_instance_levels; ++level) {
+    std::uint32_t& best = *std::ranges::min_element(branches_[node].links, {}, growth);
+    if (best == miss) {
+      best = instance_link + instance;
+      leaves_[instance].node = node;
+      return true;
+    }
+    const std::uint32_t link = best;
+    const auto below = static_cast<std::uint32_t>(is_branch(link) ? link : branches_.size());
+    if (!is_branch(link)) {
+      best = below;
+      resize_nodes(below + 1);
+      branches_[below] = {.links = {link, miss, miss, miss}, .parent = node};
+      leaves_[link - instance_link].node = below;
+    }
+    node = below;
+  }
+  return false;
+}
+
+// Returns false if the tree must be built anew.
+bool InstanceTree::follow(std::uint32_t instance) {
+  Leaf& leaf = leaves_[instance];
+  if (leaf.wanted && leaf.node == miss && !insert(instance)) return false;
+  const std::uint32_t node = leaf.node;
+  if (!leaf.wanted && node != miss) {
+    *std::ranges::find(branches_[node].links, instance_link + instance) = miss;
+    leaf.node = miss;
+  }
+  refit_from(node);
+  return true;
+}
+
+// A tree is also renewed once it has followed as many changes as it has instances, which costs each
+// of them little. Its origin and its kind of node then suit the instances again.
+void InstanceTree::update(std::span<const std::uint32_t> changed, Workers& workers) {
+  constexpr double tolerated_growth = 1.25;
+  const std::size_t count = std::exchange(built_count_, 0);
+  followed_ += changed.size();
+  if (16 * changed.size() <= count && followed_ <= count &&
+      std::ranges::all_of(changed, [&](std::uint32_t instance) { return follow(instance); }) &&
+      area_ <= tolerated_growth * built_area_) {
+    built_count_ = count;
+  } else {
+    rebuild(workers);
+  }
+}
+
+void InstanceTree::forget_changes() {
+  for (const std::uint32_t node : changed_nodes_) branches_[node].changed = false;
+  changed_nodes_.clear();
+  new_ = false;
+}
+
+}  // namespace kerf::detail

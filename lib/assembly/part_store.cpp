@@ -1,0 +1,131 @@
+#include "assembly/part_store.hpp"
+
+#include <utility>
+
+#include "arrays/local_origin.hpp"
+#include "runtime/fail.hpp"
+
+namespace kerf::detail {
+namespace {
+
+// A ray in a part's frame starts within 16 reaches, or is moved up. Rounding it and its hit's t
+// then moves the hit by less than this share of the reach. See cl/assembly/part_ray.h.
+constexpr double hull_padding = 0x1p-13;
+
+Bounds widened(Bounds box, double by) {
+  return {plus3(box.low, {by, by, by}, -1), plus3(box.high, {by, by, by})};
+}
+
+// The box of the root of these oriented nodes, if it is much smaller than the `aligned` one.
+std::optional<Hull> oriented_hull(Call& call, const Buffer& nodes, const Bounds& aligned) {
+  if (!nodes) return {};
+  // See cl/tree/oriented_node.h.
+  const auto root = call.read<std::array<float, 20>>(nodes);
+  const Double3 x{root[0], root[1], root[2]};
+  const Double3 y{root[4], root[5], root[6]};
+  const Double3 start{root[3], root[7], root[11]};
+  const Double3 sides = scaled3(255, {root[8], root[9], root[10]});
+  const double slack = root[19];
+  const Double3 plain = plus3(aligned.high, aligned.low, -1);
+  const auto area = [](const Double3& s) { return s[0] * (s[1] + s[2]) + s[1] * s[2]; };
+  if (!std::isfinite(slack) || !(area(sides) < 0.75 * area(plain))) return {};
+  return Hull::of_box(
+      widened({start, plus3(start, sides)}, 3 * slack + hull_padding * aligned.reach()),
+      {x, y, cross3(x, y)});
+}
+
+// A part too small to keep oriented nodes may still be a tilted beam, which the tree over the
+// instances must know.
+Hull hull_of_part(Call& call, const TriangleTree& tree, const Bounds& bounds) {
+  const Buffer tried =
+      tree.triangle_count() < fewest_oriented_triangles ? tree.try_oriented(call) : Buffer();
+  return oriented_hull(call, tried ? tried : tree.oriented_nodes(), bounds)
+      .value_or(Hull::of_box(widened(bounds, hull_padding * bounds.reach()), coordinate_axes));
+}
+
+}  // namespace
+
+PartPlace Part::place() const {
+  return {(oriented ? oriented : nodes).place(), triangles.place(), vertices.place(),
+          oriented ? 1U : 0U};
+}
+
+// The margin is for the rounding of a point that is posed in floats, and of the instance's origin.
+Hull Part::hull_at(const Pose& pose) const {
+  Hull posed{pose_point(pose, plus3(origin, hull.centre))};
+  double stretch = 0;
+  for (std::size_t k = 0; k < 3; ++k) {
+    posed.halves[k] = pose_vector(pose, hull.halves[k]);
+    stretch += sum_of_sizes3(pose_column(pose, k));
+  }
+  posed.margin = stretch * (0x1p-20 * bounds.reach() + 0x1p-44 * sum_of_sizes3(origin)) +
+                 0x1p-44 * sum_of_sizes3(posed.centre);
+  return posed;
+}
+
+std::uint32_t PartStore::add(Call& call, const std::shared_ptr<Runtime>& runtime,
+                             const View& vertices, const std::optional<View>& triangles) {
+  auto part = std::make_unique<Part>();
+  const auto build = [&](const std::optional<Double3>& origin) {
+    part->mesh.reset();
+    part->mesh = std::make_unique<MeshState>(call, runtime, vertices, triangles, origin);
+    part->origin = part->mesh->facts().origin;
+    part->bounds = part->mesh->tree().bounds(call);
+  };
+  build({});
+  // A mesh leaves floats where they are. Queries are rounded into a part's frame, so a part that
+  // was drawn far from zero gets an origin nearby, which floats are moved to exactly.
+  if (part->origin == Double3{} && part->bounds.reach() > 16 * part->bounds.size()) {
+    build(rounded_centre(part->bounds));
+  }
+
+  const TriangleTree& tree = part->mesh->tree();
+  if (part->can_be_found()) part->hull = hull_of_part(call, tree, part->bounds);
+  if (tree.triangle_count() != 0) {
+    part->nodes = nodes_.store(call, tree.nodes(), tree.node_count() * node_bytes);
+    if (tree.oriented_nodes()) {
+      part->oriented =
+          nodes_.store(call, tree.oriented_nodes(), tree.node_count() * oriented_node_bytes);
+    }
+    part->triangles =
+        triangles_.store(call, tree.triangles(), tree.triangle_count() * Arena::word_bytes);
+    part->vertices =
+        vertices_.store(call, tree.vertices(), tree.stored_vertex_count() * Arena::word_bytes);
+  }
+  part->mesh->replace_buffers({});
+  call.finish();
+
+  parts_.push_back(std::move(part));
+  ++count_;
+  if (parts_.back()->oriented) ++oriented_count_;
+  return static_cast<std::uint32_t>(parts_.size() - 1);
+}
+
+void PartStore::remove(std::uint32_t number) {
+  if (at(number).oriented) --oriented_count_;
+  parts_[number].reset();
+  --count_;
+}
+
+const Part& PartStore::at(std::uint32_t number) const {
+  const Part* part = find(number);
+  if (part != nullptr) return *part;
+  if (number < parts_.size()) refuse("part {} was removed", number);
+  refuse("there is no part {}: {} have been added", number, parts_.size());
+}
+
+void PartStore::as_mesh(Call& call, std::uint32_t number,
+                        const std::function<void(MeshState&)>& work) const {
+  const Part& part = at(number);
+  part.mesh->replace_buffers({part.nodes.copy(call), part.oriented.copy(call),
+                              part.triangles.copy(call), part.vertices.copy(call)});
+  try {
+    work(*part.mesh);
+  } catch (...) {
+    part.mesh->replace_buffers({});
+    throw;
+  }
+  part.mesh->replace_buffers({});
+}
+
+}  // namespace kerf::detail
