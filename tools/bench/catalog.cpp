@@ -12,6 +12,7 @@ void neighbors(Bench& bench);
 void operations(Bench& bench);
 void part(Bench& bench);
 void pipes(Bench& bench);
+void plant(Bench& bench);
 void scatter(Bench& bench);
 void shaft(Bench& bench);
 void swirl(Bench& bench);
@@ -19,19 +20,10 @@ void terrain(Bench& bench);
 
 std::vector<Workload> kerf_workloads() {
   return {
-      {"part", part},
-      {"scatter", scatter},
-      {"terrain", terrain},
-      {"swirl", swirl},
-      {"cad", cad},
-      {"pipes", pipes},
-      {"shaft", shaft},
-      {"aligned", aligned},
-      {"neighbors", neighbors},
-      {"closest", closest},
-      {"frames", frames},
-      {"launches", launches},
-      {"operations", operations},
+      {"part", part},         {"scatter", scatter},       {"terrain", terrain}, {"swirl", swirl},
+      {"cad", cad},           {"pipes", pipes},           {"shaft", shaft},     {"plant", plant},
+      {"aligned", aligned},   {"neighbors", neighbors},   {"closest", closest}, {"frames", frames},
+      {"launches", launches}, {"operations", operations},
   };
 }
 

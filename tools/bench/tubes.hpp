@@ -27,6 +27,20 @@ class Turn {
 /// A closed soup along z, from 0 to `length`: two triangles to a side, and a fan at each end.
 std::vector<Double3> tube(double radius, double length, std::size_t sides);
 
+/// Tube number `i` of pipes().
+struct Pipe {
+  Pipe(std::size_t i, bool jumbled);
+
+  /// A point of the upright tube, as seen from `start`.
+  [[nodiscard]] Double3 turned(Double3 point) const;
+
+  double radius;
+  double length;
+  Double3 start;
+  std::size_t axis_steps;
+  Turn turn;
+};
+
 /// A rack of tubes of 48 sides, which run along the three axes in turn. If `jumbled`, each has a
 /// random direction instead.
 std::vector<Double3> pipes(std::size_t count, bool jumbled = false);

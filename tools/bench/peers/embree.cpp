@@ -160,6 +160,7 @@ std::vector<Workload> embree_workloads() {
   return {{"part", embree_part, peer},
           {"scatter", embree_scatter, peer},
           {"terrain", embree_terrain, peer},
+          {"plant", embree_plant, peer},
           {"closest", embree_closest, peer}};
 }
 

@@ -94,13 +94,13 @@ void EmbreeScene::update_vertices(const PaddedVertices& vertices) {
   device_->check();
 }
 
-void EmbreeScene::closest_hits(const std::vector<Ray>& rays, EmbreeHits& hits) const {
+void embree_closest_hits(RTCScene scene, const std::vector<Ray>& rays, EmbreeHits& hits) {
   hits.triangle.resize(rays.size());
   hits.t.resize(rays.size());
   for_each_block(rays.size(), rays_in_a_block, [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       RTCRayHit query = embree_ray(rays[i]);
-      cast(rtcIntersect1, scene_.get(), query);
+      cast(rtcIntersect1, scene, query);
       hits.triangle[i] = query.hit.primID;
       hits.t[i] = query.ray.tfar;
     }

@@ -52,6 +52,9 @@ struct EmbreeHits {
   std::vector<float> t;
 };
 
+/// In any scene, on all cores.
+void embree_closest_hits(RTCScene scene, const std::vector<Ray>& rays, EmbreeHits& hits);
+
 /// Sorted hits, with those of each block of rays stored together.
 struct EmbreeHitLists {
   using Block = std::vector<std::pair<float, std::uint32_t>>;
@@ -73,7 +76,11 @@ class EmbreeScene {
   /// Refits if the quality is RTC_BUILD_QUALITY_REFIT, and otherwise rebuilds.
   void update_vertices(const PaddedVertices& vertices);
 
-  void closest_hits(const std::vector<Ray>& rays, EmbreeHits& hits) const;
+  [[nodiscard]] RTCScene get() const { return scene_.get(); }
+
+  void closest_hits(const std::vector<Ray>& rays, EmbreeHits& hits) const {
+    embree_closest_hits(get(), rays, hits);
+  }
   void any_hits(const std::vector<Ray>& rays, std::vector<std::uint8_t>& hit) const;
   void all_hits(const std::vector<Ray>& rays, EmbreeHitLists& lists) const;
 

@@ -11,6 +11,9 @@ std::vector<Workload> embree_workloads();
 std::vector<Workload> nanoflann_workloads();
 std::vector<Workload> plain_loop_workloads();
 
+/// One of Embree's workloads, in a file of its own.
+void embree_plant(Bench& bench);
+
 inline std::vector<std::vector<Workload>> all_peers() {
   return {
       embree_workloads(),
