@@ -47,7 +47,17 @@ class GltfSceneBuilder {
 
  private:
   void adopt(std::size_t parent, std::size_t node) {
-    const Placement placement = gltf_placement(model_.item("nodes", node, "node"));
+    const GltfValue json = model_.item("nodes", node, "node");
+    const Placement placement = gltf_placement(json);
+    // Most nodes of a large file only place a mesh, once, and need no node of their own here.
+    const bool is_bare = !json["children"] && !json["skin"] && !json["extensions"];
+    const auto mesh = json["mesh"].reference();
+    if (mesh && is_bare && !adopted_[node]) {
+      adopted_[node] = true;
+      const std::size_t part = shared_part(*mesh, json);
+      scene_.nodes[parent].children.push_back({part, placement, json["name"].label()});
+      return;
+    }
     const auto [found, is_new] = place_of_node_.try_emplace(node, scene_.nodes.size());
     if (is_new) {
       scene_.nodes.emplace_back();
@@ -57,6 +67,7 @@ class GltfSceneBuilder {
   }
 
   void adopt_all(std::size_t parent, const GltfValue& nodes) {
+    scene_.nodes[parent].children.reserve(scene_.nodes[parent].children.size() + nodes.size());
     for (std::size_t i = 0; i < nodes.size(); ++i) adopt(parent, nodes.at(i).whole());
   }
 
@@ -131,6 +142,7 @@ class GltfSceneBuilder {
   std::map<std::size_t, std::size_t> place_of_node_;
   std::map<std::pair<std::size_t, std::vector<GltfMorph>>, std::size_t> place_of_mesh_;
   std::vector<std::size_t> undescribed_;
+  std::vector<bool> adopted_ = std::vector<bool>(model_["nodes"].size());
 };
 
 }  // namespace
