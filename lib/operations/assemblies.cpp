@@ -98,22 +98,22 @@ void instance_points_variants(const Context& context) {
 const Registration instance_hits_entry({.name = "instance_hits",
                                         .rank = 70,
                                         .make_scene = instance_hits_scene,
-                                        .standard_digest = "IH1",
-                                        .small_digest = "IH0",
+                                        .standard_digest = "a70115c5badfb985",
+                                        .small_digest = "19decd8609e97320",
                                         .run_every_variant = instance_hits_variants});
 
 const Registration instance_points_entry({.name = "instance_points",
                                           .rank = 71,
                                           .make_scene = instance_points_scene,
-                                          .standard_digest = "IP1",
-                                          .small_digest = "IP0",
+                                          .standard_digest = "007b5c0f7a62baf7",
+                                          .small_digest = "b99f164e34b22dd5",
                                           .run_every_variant = instance_points_variants});
 
 const Registration selection_entry({.name = "selection",
                                     .rank = 72,
                                     .make_scene = selection_scene,
-                                    .standard_digest = "SE1",
-                                    .small_digest = "SE0"});
+                                    .standard_digest = "835749aaf7f294dd",
+                                    .small_digest = "8bf9f423f3f057fe"});
 
 }  // namespace
 }  // namespace kerf::detail

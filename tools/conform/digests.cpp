@@ -61,6 +61,15 @@ std::string_view expected_digest(const Check& check, Size size) {
       {"rays/copies", "a5fd6b8ce6a9eab4", "0d7c45330c4a4a9e"},
       {"distances/cracked", "2b98c917c6fed0ca", "1a0d754675a6a769"},
       {"distances/tilted", "4d58bd8e51a7ead5", "0a82705d74c3a82b"},
+      {"assemblies/rays", "9e29b9e513558d3d", "601e2a3268e4dfaf"},
+      {"assemblies/tilted-rays", "8e4ef63fb444f13b", "6865e045f384d6bd"},
+      {"assemblies/changes", "4eeb52a3a209d93c", "034edfdc412f8fbb"},
+      {"assemblies/points", "ecc3bf6247db99c8", "280ef61d76dd945f"},
+      {"assemblies/tilted-points", "d6a7d569ee8d5498", "fa5a7326f18554a2"},
+      {"assemblies/many-points", "d200d1864be6d5ad", "1dc09459148133dc"},
+      {"assemblies/imperfect", "298a502f81afd286", "961e51b18276746e"},
+      {"assemblies/selection", "00959477e83f78de", "d96332ef4e11cbc3"},
+      {"assemblies/snaps", "83ce2ff4a8814940", "8499266630994194"},
   };
   for (const Digests& row : table) {
     if (row.check == check.name) return size == Size::small ? row.small : row.standard;
