@@ -58,7 +58,7 @@ bool suits_an_instance(const Placement& placement) {
       if (!(std::abs(product[i][k] - unmoved[i][k]) < 0x1p-10)) return false;
     }
     if (!(condition <= 0x1p23 && size_of_row(placement[i]) <= 0x1p58 &&
-          size_of_row(inverse[i]) <= 0x1p58 && std::isfinite(placement[i][3]))) {
+          size_of_row(inverse[i]) <= 0x1p58 && std::abs(placement[i][3]) <= 0x1p100)) {
       return false;
     }
   }

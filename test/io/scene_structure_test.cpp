@@ -97,6 +97,32 @@ TEST(GltfStructure, APoseThatNoInstanceCanHaveGoesIntoAPart) {
   EXPECT_EQ(endless.instances.at(0).pose, identity_pose);
 }
 
+TEST(GltfStructure, EveryInstanceReachesTheDeviceUnderItsNumber) {
+  GlbWriter glb;
+  glb.add_box("coarse");
+  glb.add_box("fine", 3);
+  const io::AssemblyData data = checked_scene("a.glb", glb.with_nodes(R"(
+      {"mesh": 0, "scale": [0, 0, 0], "translation": [9, 9, 9]},
+      {"mesh": 1, "scale": [1, 1, 0], "translation": [2, 0, 3]},
+      {"mesh": 0, "translation": [0, 1e31, 0]},
+      {"mesh": 1, "scale": [-1, 1, 2], "translation": [5, 0, 0]}, {"mesh": 0})"));
+  const Context context;
+  const Assembly assembly = io::make_assembly(context, data);
+  ASSERT_EQ(assembly.instance_count(), 5U);
+  for (std::uint32_t i = 0; i < 5; ++i) {
+    EXPECT_EQ(assembly.instance(i).part, data.instances[i].part);
+    EXPECT_EQ(assembly.instance(i).pose, data.instances[i].pose);
+  }
+  const std::vector<std::array<double, 6>> rays = {
+      {2.4, 0.3, 10, 0, 0, -1}, {4.4, 0.3, 10, 0, 0, -1}, {0.4, 0.3, 10, 0, 0, -1}};
+  const InstanceHits hits = assembly.closest_hits(rays);
+  for (const auto& [ray, instance, t] : {std::tuple{0, 1U, 7}, {1, 3U, 8}, {2, 4U, 9}}) {
+    EXPECT_EQ(hits[ray].instance, instance);
+    EXPECT_NEAR(hits[ray].t, t, 1e-5);
+  }
+  EXPECT_EQ(io::make_assembly(context, {}).instance_count(), 0U);
+}
+
 TEST(GltfStructure, WeightsAndSkinsMakeOtherParts) {
   GlbWriter glb;
   const std::string target = glb.add(std::vector<float>(72, 1), 3);
