@@ -14,11 +14,13 @@
 // - What a callback is given is valid until it returns.
 
 #include "kerf/c/array.h"
+#include "kerf/c/assembly.h"
 #include "kerf/c/context.h"
 #include "kerf/c/frames.h"
 #include "kerf/c/opencl.h"
 #include "kerf/c/point_set.h"
 #include "kerf/c/results.h"
+#include "kerf/c/selection.h"
 #include "kerf/c/status.h"
 #include "kerf/c/surface.h"
 #include "kerf/c/tune.h"

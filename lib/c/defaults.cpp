@@ -90,6 +90,23 @@ kerf_status kerf_thickness_options_init(kerf_thickness_options* options, size_t 
   return c::set_defaults(options, size, defaults, "options", error);
 }
 
+kerf_status kerf_instance_ray_options_init(kerf_instance_ray_options* options, size_t size,
+                                           kerf_error* error) {
+  static constexpr kerf_instance_ray_options defaults = KERF_INSTANCE_RAY_OPTIONS;
+  return c::set_defaults(options, size, defaults, "options", error);
+}
+
+kerf_status kerf_selection_options_init(kerf_selection_options* options, size_t size,
+                                        kerf_error* error) {
+  static constexpr kerf_selection_options defaults = KERF_SELECTION_OPTIONS;
+  return c::set_defaults(options, size, defaults, "options", error);
+}
+
+kerf_status kerf_snap_options_init(kerf_snap_options* options, size_t size, kerf_error* error) {
+  static constexpr kerf_snap_options defaults = KERF_SNAP_OPTIONS;
+  return c::set_defaults(options, size, defaults, "options", error);
+}
+
 kerf_status kerf_tune_options_init(kerf_tune_options* options, size_t size, kerf_error* error) {
   static constexpr kerf_tune_options defaults = KERF_TUNE_OPTIONS;
   return c::set_defaults(options, size, defaults, "options", error);

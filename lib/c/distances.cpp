@@ -11,6 +11,11 @@ DistanceOptions distance_options(const kerf_distance_options* given) {
           .mask = from.mask};
 }
 
+ThicknessOptions thickness_options(const kerf_thickness_options* given) {
+  const auto from = read_struct(given, KERF_THICKNESS_OPTIONS);
+  return {.cone_angle = from.cone_angle, .rays = from.rays, .mask = from.mask};
+}
+
 }  // namespace
 }  // namespace kerf::c
 
@@ -65,12 +70,63 @@ kerf_status kerf_thickness(const kerf_surface* mesh, const kerf_thickness_option
                            kerf_results* results, kerf_pending** pending, kerf_error* error) {
   return c::now_or_later(pending, error, [&](bool later) {
     const kerf::Mesh& target = c::mesh_of(mesh);
-    const auto from = c::read_struct(options, KERF_THICKNESS_OPTIONS);
-    const kerf::ThicknessOptions chosen{
-        .cone_angle = from.cone_angle, .rays = from.rays, .mask = from.mask};
+    const kerf::ThicknessOptions chosen = c::thickness_options(options);
     kerf::Walls& to = c::required(results, "results").walls;
     if (later) return target.thickness_async(to, chosen);
     target.thickness(to, chosen);
+    return kerf::Pending();
+  });
+}
+
+kerf_status kerf_assembly_closest_points(const kerf_assembly* assembly, kerf_view points,
+                                         const kerf_distance_options* options,
+                                         kerf_results* results, kerf_pending** pending,
+                                         kerf_error* error) {
+  return c::now_or_later(pending, error, [&](bool later) {
+    const kerf::Assembly& target = c::assembly_of(assembly);
+    const kerf::View items = c::required_view(points, "points");
+    kerf::InstancePoints& to = c::required(results, "results").instance_points;
+    if (later) return target.closest_points_async(items, to, c::distance_options(options));
+    target.closest_points(items, to, c::distance_options(options));
+    return kerf::Pending();
+  });
+}
+
+kerf_status kerf_assembly_inside(const kerf_assembly* assembly, kerf_view points,
+                                 const kerf_distance_options* options, kerf_results* results,
+                                 kerf_pending** pending, kerf_error* error) {
+  return c::now_or_later(pending, error, [&](bool later) {
+    const kerf::Assembly& target = c::assembly_of(assembly);
+    const kerf::View items = c::required_view(points, "points");
+    kerf::Containment& to = c::required(results, "results").containment;
+    if (later) return target.inside_async(items, to, c::distance_options(options));
+    target.inside(items, to, c::distance_options(options));
+    return kerf::Pending();
+  });
+}
+
+kerf_status kerf_assembly_part_thickness(const kerf_assembly* assembly, uint32_t part,
+                                         const kerf_thickness_options* options,
+                                         kerf_results* results, kerf_pending** pending,
+                                         kerf_error* error) {
+  return c::now_or_later(pending, error, [&](bool later) {
+    const kerf::Assembly& target = c::assembly_of(assembly);
+    kerf::Walls& to = c::required(results, "results").walls;
+    if (later) return target.part_thickness_async(part, to, c::thickness_options(options));
+    target.part_thickness(part, to, c::thickness_options(options));
+    return kerf::Pending();
+  });
+}
+
+kerf_status kerf_assembly_instance_thickness(const kerf_assembly* assembly, uint32_t instance,
+                                             const kerf_thickness_options* options,
+                                             kerf_results* results, kerf_pending** pending,
+                                             kerf_error* error) {
+  return c::now_or_later(pending, error, [&](bool later) {
+    const kerf::Assembly& target = c::assembly_of(assembly);
+    kerf::Walls& to = c::required(results, "results").walls;
+    if (later) return target.instance_thickness_async(instance, to, c::thickness_options(options));
+    target.instance_thickness(instance, to, c::thickness_options(options));
     return kerf::Pending();
   });
 }

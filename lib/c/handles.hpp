@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "c/boundary.hpp"
+#include "kerf/assembly.hpp"
 #include "kerf/frames.hpp"
 #include "kerf/height_field.hpp"
 #include "kerf/kerf.h"
@@ -44,12 +45,22 @@ struct kerf_results {
   kerf::ClosestPoints closest;
   kerf::Array<std::uint8_t> inside;
   kerf::Walls walls;
-  std::array<kerf_array, KERF_WALL_OPPOSITE + 1> fields;
+  kerf::InstanceHitLists instance_lists;
+  kerf::InstancePoints instance_points;
+  kerf::Containment containment;
+  kerf::Selection selection;
+  kerf::Snaps snaps;
+  std::array<kerf_array, KERF_SNAP_POINT + 1> fields;
 };
 
 struct kerf_surface {
   kerf::Context context;  // The one that it was made in.
   std::variant<kerf::Mesh, kerf::HeightField> kind;
+};
+
+struct kerf_assembly {
+  kerf::Context context;  // The one that it was made in.
+  kerf::Assembly placed;
 };
 
 // NOLINTEND(readability-identifier-naming)
@@ -71,6 +82,12 @@ auto& mesh_of(Handle* handle) {
 inline const Surface& surface_of(const kerf_surface* handle) {
   return std::visit([](const Surface& surface) -> const Surface& { return surface; },
                     required(handle, "surface").kind);
+}
+
+/// Const if the handle is.
+template <class Handle>
+auto& assembly_of(Handle* handle) {
+  return required(handle, "assembly").placed;
 }
 
 ContextOptions context_options(const kerf_context_options* given);

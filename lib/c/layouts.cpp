@@ -3,7 +3,7 @@
 //
 // kerf takes a caller's `size` to say which members the caller knows. A member in what used to be
 // padding would be read from older callers too, who never set it. So a struct's last entry must end
-// at its size, and the padding that 0.1.0 left at the end of some is listed as unused for ever.
+// at its size, and the padding at the end of a first version is listed as unused for ever.
 
 #include <cstddef>
 #include <initializer_list>
@@ -118,6 +118,19 @@ LAYOUT(kerf_distance_options, 32, AT(size, 0, 8), AT(max_distance, 8, 8), AT(wit
        AT(with_distance, 20, 4), AT(with_point, 24, 4), AT(mask, 28, 4));
 LAYOUT(kerf_thickness_options, 24, AT(size, 0, 8), AT(cone_angle, 8, 8), AT(rays, 16, 4),
        AT(mask, 20, 4));
+LAYOUT(kerf_assembly_info, 32, AT(size, 0, 8), AT(part_count, 8, 8), AT(instance_count, 16, 8),
+       AT(device_bytes, 24, 8));
+LAYOUT(kerf_part_info, 24, AT(size, 0, 8), AT(triangle_count, 8, 8),
+       AT(non_finite_triangles, 16, 8));
+LAYOUT(kerf_instance_info, 120, AT(size, 0, 8), AT(pose, 8, 96), AT(part, 104, 4), AT(mask, 108, 4),
+       AT(hidden, 112, 4), unused(116, 4));
+LAYOUT(kerf_instance_ray_options, 144, AT(size, 0, 8), AT(with_t, 8, 4), AT(with_uv, 12, 4),
+       AT(with_side, 16, 4), AT(with_point, 20, 4), AT(with_normal, 24, 4), AT(mask, 28, 4),
+       AT(ignore_instance, 32, 56), AT(ignore_triangle, 88, 56));
+LAYOUT(kerf_selection_options, 24, AT(size, 0, 8), AT(triangles, 8, 4), AT(wholly_within, 12, 4),
+       AT(mask, 16, 4), unused(20, 4));
+LAYOUT(kerf_snap_options, 32, AT(size, 0, 8), AT(cone_angle, 8, 8), AT(radius, 16, 8),
+       AT(to, 24, 4), AT(mask, 28, 4));
 LAYOUT(kerf_kernel_profile, 40, AT(size, 0, 8), AT(name, 8, 8), AT(calls, 16, 8),
        AT(seconds, 24, 8), AT(bytes, 32, 8));
 LAYOUT(kerf_program, 56, AT(size, 0, 8), AT(file, 8, 8), AT(options, 16, 8), AT(source, 24, 8),

@@ -11,7 +11,12 @@ kerf_results::kerf_results(const kerf::Context& context, kerf::Memory memory)
       frames(context, memory),
       closest(context, memory),
       inside(context, memory),
-      walls(context, memory) {
+      walls(context, memory),
+      instance_lists(context, memory),
+      instance_points(context, memory),
+      containment(context, memory),
+      selection(context, memory),
+      snaps(context, memory) {
   fields[KERF_HIT_OFFSETS] = {&lists.offsets};
   fields[KERF_HIT_TRIANGLE] = {&lists.hits.triangle};
   fields[KERF_HIT_T] = {&lists.hits.t};
@@ -38,6 +43,29 @@ kerf_results::kerf_results(const kerf::Context& context, kerf::Memory memory)
   fields[KERF_INSIDE] = {&inside};
   fields[KERF_WALL_THICKNESS] = {&walls.thickness};
   fields[KERF_WALL_OPPOSITE] = {&walls.opposite};
+  fields[KERF_INSTANCE_HIT_OFFSETS] = {&instance_lists.offsets};
+  fields[KERF_INSTANCE_HIT_INSTANCE] = {&instance_lists.hits.instance};
+  fields[KERF_INSTANCE_HIT_TRIANGLE] = {&instance_lists.hits.triangle};
+  fields[KERF_INSTANCE_HIT_T] = {&instance_lists.hits.t};
+  fields[KERF_INSTANCE_HIT_U] = {&instance_lists.hits.u};
+  fields[KERF_INSTANCE_HIT_V] = {&instance_lists.hits.v};
+  fields[KERF_INSTANCE_HIT_SIDE] = {&instance_lists.hits.side};
+  fields[KERF_INSTANCE_HIT_POINT] = {&instance_lists.hits.point};
+  fields[KERF_INSTANCE_HIT_NORMAL] = {&instance_lists.hits.normal};
+  fields[KERF_INSTANCE_CLOSEST_INSTANCE] = {&instance_points.instance};
+  fields[KERF_INSTANCE_CLOSEST_TRIANGLE] = {&instance_points.triangle};
+  fields[KERF_INSTANCE_CLOSEST_DISTANCE] = {&instance_points.distance};
+  fields[KERF_INSTANCE_CLOSEST_POINT] = {&instance_points.point};
+  fields[KERF_CONTAINMENT_INSIDE] = {&containment.inside};
+  fields[KERF_CONTAINMENT_INSTANCE] = {&containment.instance};
+  fields[KERF_SELECTION_INSTANCE] = {&selection.instance};
+  fields[KERF_SELECTION_TRIANGLE] = {&selection.triangle};
+  fields[KERF_SNAP_INSTANCE] = {&snaps.instance};
+  fields[KERF_SNAP_TRIANGLE] = {&snaps.triangle};
+  fields[KERF_SNAP_CORNER] = {&snaps.corner};
+  fields[KERF_SNAP_OFFSET] = {&snaps.offset};
+  fields[KERF_SNAP_T] = {&snaps.t};
+  fields[KERF_SNAP_POINT] = {&snaps.point};
 }
 
 kerf_status kerf_results_create(const kerf_context* context, int32_t memory, kerf_results** results,

@@ -17,6 +17,15 @@ TEST_F(CApi, DefaultsAreThoseOfCpp) {
   EXPECT_EQ(walls.rays, ThicknessOptions().rays);
   const kerf_frame_options frames = KERF_FRAME_OPTIONS;
   EXPECT_EQ(frames.crease_degrees, SmoothOptions().crease_degrees);
+  const kerf_instance_ray_options picks = KERF_INSTANCE_RAY_OPTIONS;
+  EXPECT_EQ(picks.with_normal != 0, InstanceRayOptions().with_normal);
+  EXPECT_EQ(picks.mask, InstanceRayOptions().mask);
+  const kerf_selection_options band = KERF_SELECTION_OPTIONS;
+  EXPECT_EQ(band.mask, SelectionOptions().mask);
+  const kerf_snap_options snap = KERF_SNAP_OPTIONS;
+  EXPECT_EQ(snap.cone_angle, SnapOptions().cone_angle);
+  EXPECT_EQ(snap.radius, SnapOptions().radius);
+  EXPECT_EQ(snap.mask, SnapOptions().mask);
   EXPECT_STREQ(kerf_version(), version());
 }
 
@@ -74,6 +83,13 @@ TEST_F(CApi, EveryFunctionRefusesNulls) {
              kerf_topology_welded_vertices, kerf_topology_adjacent_triangles, kerf_opencl_adopt,
              kerf_opencl_get_handles, kerf_opencl_attach, kerf_opencl_buffer, kerf_opencl_wait_for,
              kerf_opencl_signal_event, kerf_context_choose_kernels);
+  all_refuse(kerf_assembly_create, kerf_assembly_add_part, kerf_assembly_remove_part,
+             kerf_assembly_add, kerf_assembly_move, kerf_assembly_hide, kerf_assembly_show,
+             kerf_assembly_set_mask, kerf_assembly_remove, kerf_assembly_describe,
+             kerf_assembly_describe_part, kerf_assembly_describe_instance, kerf_assembly_cast_rays,
+             kerf_assembly_closest_points, kerf_assembly_inside, kerf_assembly_part_thickness,
+             kerf_assembly_instance_thickness, kerf_box_region, kerf_frustum_region,
+             kerf_assembly_select, kerf_assembly_snap);
   EXPECT_TRUE(refuses("'results' is null", kerf_thickness(box, nullptr, nullptr, nullptr, &error)));
   EXPECT_TRUE(refuses("'info' is null", kerf_surface_describe(box, nullptr, &error)));
   kerf_surface* mesh = box;

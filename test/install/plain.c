@@ -3,6 +3,39 @@
 #include <kerf/kerf.h>
 #include <stdio.h>
 
+// Places a triangle twice, drags the upper one below the other, and picks from above.
+static int pick_in_assembly(const kerf_context* context, kerf_results* results) {
+  const double soup[] = {0, 0, 0, 4, 0, 0, 0, 4, 0};
+  const double ray[] = {1, 1, 9, 0, 0, -1};
+  double poses[2][12] = {KERF_IDENTITY_POSE, KERF_IDENTITY_POSE};
+  kerf_instance_ray_options options = KERF_INSTANCE_RAY_OPTIONS;
+  kerf_assembly* assembly = NULL;
+  uint32_t part, upper;
+  kerf_view instance, t;
+  kerf_error error;
+  double lowered[12] = KERF_IDENTITY_POSE;
+  int right = 0;
+
+  poses[0][11] = 5;
+  lowered[11] = -5;
+  if (kerf_assembly_create(context, &assembly, &error) ||
+      kerf_assembly_add_part(assembly, kerf_view_of(soup, KERF_FLOAT64, 3, 3), kerf_no_view(),
+                             &part, &error) ||
+      kerf_assembly_add(assembly, kerf_one_number(&part), kerf_view_of(poses, KERF_FLOAT64, 2, 12),
+                        &upper, &error) ||
+      kerf_assembly_move(assembly, kerf_one_number(&upper), kerf_one_pose(lowered), &error) ||
+      kerf_assembly_cast_rays(assembly, KERF_CLOSEST_HITS, kerf_view_of(ray, KERF_FLOAT64, 1, 6),
+                              &options, results, NULL, &error) ||
+      kerf_results_view(results, KERF_INSTANCE_HIT_INSTANCE, &instance, &error) ||
+      kerf_results_view(results, KERF_INSTANCE_HIT_T, &t, &error)) {
+    fprintf(stderr, "%s\n", error.message);
+  } else {
+    right = *(const uint32_t*)instance.data == upper + 1 && *(const double*)t.data == 9;
+  }
+  kerf_assembly_destroy(assembly);
+  return right;
+}
+
 // Returns whether the answers were right. It calls `while_open`, if there is one, while kerf has
 // threads running.
 int use_kerf(void (*while_open)(void)) {
@@ -40,6 +73,7 @@ int use_kerf(void (*while_open)(void)) {
     // An exception inside the library, in a program with no C++ of its own.
     right = right && kerf_mesh_update(mesh, kerf_view_of(soup, KERF_FLOAT64, 5, 3), NULL, &error) ==
                          KERF_INVALID_ARGUMENT;
+    right = right && pick_in_assembly(context, results);
     printf("kerf %s from C, on %s: %s answers\n", kerf_version(), device->name,
            right ? "right" : "WRONG");
     if (while_open != NULL) while_open();

@@ -39,7 +39,35 @@ enum {
   KERF_INSIDE,            ///< uint8
 
   KERF_WALL_THICKNESS,  ///< float
-  KERF_WALL_OPPOSITE    ///< uint32
+  KERF_WALL_OPPOSITE,   ///< uint32
+
+  KERF_INSTANCE_HIT_OFFSETS,   ///< uint64. For all or touched hits.
+  KERF_INSTANCE_HIT_INSTANCE,  ///< uint32
+  KERF_INSTANCE_HIT_TRIANGLE,  ///< uint32. The part's own number, as in all below.
+  KERF_INSTANCE_HIT_T,         ///< double
+  KERF_INSTANCE_HIT_U,         ///< float
+  KERF_INSTANCE_HIT_V,         ///< float
+  KERF_INSTANCE_HIT_SIDE,      ///< int8
+  KERF_INSTANCE_HIT_POINT,     ///< 3 doubles
+  KERF_INSTANCE_HIT_NORMAL,    ///< 3 floats
+
+  KERF_INSTANCE_CLOSEST_INSTANCE,  ///< uint32
+  KERF_INSTANCE_CLOSEST_TRIANGLE,  ///< uint32
+  KERF_INSTANCE_CLOSEST_DISTANCE,  ///< double
+  KERF_INSTANCE_CLOSEST_POINT,     ///< 3 doubles
+
+  KERF_CONTAINMENT_INSIDE,    ///< uint8
+  KERF_CONTAINMENT_INSTANCE,  ///< uint32. The lowest that holds the point, or KERF_MISS.
+
+  KERF_SELECTION_INSTANCE,  ///< uint32
+  KERF_SELECTION_TRIANGLE,  ///< uint32. Empty if instances were selected.
+
+  KERF_SNAP_INSTANCE,  ///< uint32
+  KERF_SNAP_TRIANGLE,  ///< uint32
+  KERF_SNAP_CORNER,    ///< uint8. The vertex, or the edge from that corner to the next.
+  KERF_SNAP_OFFSET,    ///< float. 0 on the cone's axis, and 1 on its rim.
+  KERF_SNAP_T,         ///< double
+  KERF_SNAP_POINT      ///< 3 doubles
 };
 
 /// An array for each field. Passing the same results to another query reuses their storage.

@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-/// The triangle or point number that stands for "none".
+/// The triangle, point or instance number that stands for "none".
 #define KERF_MISS 0xFFFFFFFFu
 
 typedef int32_t kerf_status;
