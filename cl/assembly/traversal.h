@@ -15,6 +15,11 @@
 // The two levels together are no deeper than a mesh may be. One more entry is LEAVE_LINK.
 #define MOST_WAITING (STACK_SIZE + 1)
 
+// Two levels fill more of the stack. Measured on an H100.
+#if DEVICE_NVIDIA
+#define LOCAL_ENTRIES 20
+#endif
+
 #include "tree/nearest_first.h"
 #include "tree/next_turn.h"
 #include "tree/stack.h"

@@ -1,4 +1,4 @@
-// An assembly on the device, as the host's AssemblyState::arguments() passes it.
+// An assembly on the device, as the host's AssemblyState::launch() passes it.
 //
 // The parts' nodes, triangles and vertices lie in three shared buffers, and each part keeps its own
 // numbering. The tree over the instances has nodes like a mesh's, about `tree_origin`. With

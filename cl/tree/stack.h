@@ -28,7 +28,10 @@ typedef struct {
 } Waiting;
 #endif
 
-#define LOCAL_STACK (DEVICE_CPU ? 0 : 14)
+#ifndef LOCAL_ENTRIES
+#define LOCAL_ENTRIES 14
+#endif
+#define LOCAL_STACK (DEVICE_CPU ? 0 : LOCAL_ENTRIES)
 #define STACK_STEP (DEVICE_CPU ? 1 : GROUP_SIZE)
 
 // The most links that wait at once, with NO_LINK. A CPU also stores to the first free entries.

@@ -3,11 +3,11 @@
 #include "kerf/assembly.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <bit>
+#include <span>
 #include <utility>
 
 #include "arrays/async.hpp"
-#include "arrays/convert.hpp"
 #include "arrays/views.hpp"
 #include "assembly/assembly_state.hpp"
 #include "runtime/fail.hpp"
@@ -38,11 +38,17 @@ std::vector<std::uint32_t> fetch_numbers(AssemblyState& state, View numbers, con
   return fetched;
 }
 
-std::vector<Pose> fetch_poses(AssemblyState& state, View given) {
+// The caller's own poses if they are plain ones, or else a copy in `poses`.
+std::span<const Pose> fetch_poses(AssemblyState& state, View given, std::vector<Pose>& poses) {
   const std::size_t width = given.width() == 16 ? 16 : 12;
   given = real_items(given, width, "poses");
-  std::vector<Pose> poses(given.size());
-  if (given.empty()) return poses;
+  if (given.empty()) return {};
+  if (width == 12 && given.scalar() == Scalar::float64 && is_packed(given) &&
+      Access::buffer(given) == nullptr &&
+      std::bit_cast<std::uintptr_t>(given.data()) % alignof(Pose) == 0) {
+    return {static_cast<const Pose*>(given.data()), given.size()};
+  }
+  poses.resize(given.size());
   fetch_argument(state, given.columns(0, 12), poses);
   if (width == 12) return poses;
   std::vector<std::array<double, 4>> last_rows(given.size());
@@ -109,7 +115,8 @@ std::uint32_t Assembly::add(std::uint32_t part, const Pose& pose) {
 
 std::uint32_t Assembly::add(View parts, View poses) {
   const std::vector<std::uint32_t> numbers = detail::fetch_numbers(state(), parts, "parts");
-  const std::vector<Pose> fetched = detail::fetch_poses(state(), poses);
+  std::vector<Pose> copy;
+  const std::span<const Pose> fetched = detail::fetch_poses(state(), poses, copy);
   return Editing(state(), "add")->add(numbers, fetched);
 }
 
@@ -119,7 +126,8 @@ void Assembly::move(std::uint32_t instance, const Pose& pose) {
 
 void Assembly::move(View instances, View poses) {
   const std::vector<std::uint32_t> numbers = detail::fetch_numbers(state(), instances, "instances");
-  const std::vector<Pose> fetched = detail::fetch_poses(state(), poses);
+  std::vector<Pose> copy;
+  const std::span<const Pose> fetched = detail::fetch_poses(state(), poses, copy);
   Editing(state(), "move")->move(numbers, fetched);
 }
 

@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t patch_bytes = 32;
 constexpr std::uint32_t patch_of_top = 0x80000000;
 
-constexpr std::size_t records_to_a_thread = 2048;
+constexpr std::size_t records_to_a_thread = 1024;
 constexpr std::size_t records_at_once = 1U << 16;
 
 // Adds the patches that write `bytes` from the block `first` on.
@@ -109,17 +109,22 @@ void AssemblyState::send_records(Call& call, std::vector<Patch>& patches) {
     }
     return;
   }
-  std::vector<InstanceRecord> records(std::min(all, records_at_once));
-  for (std::size_t first = 0; first < all; first += records.size()) {
-    const std::size_t count = std::min(records.size(), all - first);
+  // They are written straight into pinned memory, which is in use until the copy is done.
+  constexpr std::size_t bytes = sizeof(InstanceRecord);
+  const std::size_t at_once =
+      std::clamp<std::size_t>(call.available() / 4 / bytes, 1, std::min(all, records_at_once));
+  const Buffer staging = call.allocate_pinned(at_once * bytes);
+  for (std::size_t first = 0; first < all; first += at_once) {
+    const std::size_t count = std::min(at_once, all - first);
     call.copiers().share(count, records_to_a_thread, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) {
-        records[i] = instances_.record(static_cast<std::uint32_t>(first + i));
+        const InstanceRecord record = instances_.record(static_cast<std::uint32_t>(first + i));
+        std::memcpy(staging.host() + i * bytes, &record, bytes);
       }
     });
-    const View words(records.data(), Scalar::uint32, count, sizeof(InstanceRecord) / 4,
-                     sizeof(InstanceRecord));
-    upload(call, {words, Scalar::uint32}, records_, first);
+    upload(call, {Access::view(staging, Scalar::uint32, count, bytes / 4), Scalar::uint32},
+           records_, first);
+    call.finish();
   }
 }
 

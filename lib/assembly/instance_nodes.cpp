@@ -154,6 +154,11 @@ OrientedBox encode_oriented_node(const NodeChildren& children, std::uint32_t* wo
   words[18] = float_word(sum_of_sizes3(sides));
   words[19] = float_word(safe ? slack : Bounds::infinity);
   encode_links(children, words + 20);
+  for (std::size_t i = 0; i < 4; ++i) {
+    const NodeChild& child = children[i];
+    if (child.only_link != miss && box_area(boxes[i]) < 2 * child.area)
+      words[20 + i] = child.only_link;
+  }
   if (is_empty(aligned)) return {};
   // The axes are not quite at right angles, so undoing them by their transpose errs a little.
   OrientedBox result{aligned, Hull::of_box(whole, axes), box_area(whole)};

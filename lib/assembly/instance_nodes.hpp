@@ -14,7 +14,14 @@ namespace kerf::detail {
 struct NodeChild {
   std::uint32_t link = miss;
   Bounds box;
-  Hull hull;  ///< Only for an oriented node.
+
+  // The rest is for an oriented node.
+  Hull hull{};
+
+  /// If the child only holds one instance in a box of this area: that instance's link, which is
+  /// taken instead unless the box is much smaller than its parent can make it.
+  std::uint32_t only_link = miss;
+  double area = 0;
 };
 
 using NodeChildren = std::array<NodeChild, 4>;

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "arrays/local_origin.hpp"
-#include "assembly/instance_order.hpp"
 #include "tree/triangle_tree.hpp"
 
 namespace kerf::detail {
@@ -49,7 +48,13 @@ Hull InstanceTree::hull_in_tree(std::uint32_t instance) const {
 
 NodeChild InstanceTree::child(std::uint32_t link) const {
   if (link == miss) return {};
-  if (is_branch(link)) return {link, branches_[link].box, oriented_ ? branch_hulls_[link] : Hull()};
+  if (is_branch(link)) {
+    const Branch& branch = branches_[link];
+    if (!oriented_) return {link, branch.box};
+    const bool holds_one =
+        !is_branch(branch.links[0]) && std::ranges::count(branch.links, miss) == 3;
+    return {link, branch.box, branch_hulls_[link], holds_one ? branch.links[0] : miss, branch.area};
+  }
   const Hull hull = hull_in_tree(link - instance_link);
   return {link, hull.box(), hull};
 }
@@ -94,7 +99,8 @@ void InstanceTree::choose_frame(const std::vector<std::uint32_t>& instances) {
       lost_area += aligned;
     }
   }
-  oriented_ = instances.size() > 4 && (10 * lost > sample.size() || 10 * lost_area > area);
+  oriented_ = instances.size() > 4 && instances.size() <= most_primitives / 2 &&
+              (10 * lost > sample.size() || 10 * lost_area > area);
   for (std::size_t k = 0; k < 3; ++k) {
     const auto middle = centres[k].begin() + static_cast<std::ptrdiff_t>(sample.size() / 2);
     std::ranges::nth_element(centres[k], middle);
@@ -102,47 +108,77 @@ void InstanceTree::choose_frame(const std::vector<std::uint32_t>& instances) {
   }
 }
 
-// Links the nodes from the root down. Returns where each level starts, and then the end.
-std::vector<std::size_t> InstanceTree::link(const std::vector<std::uint32_t>& instances,
-                                            Workers& workers) {
-  std::vector<InstanceKey> keys(instances.size());
-  workers.share(keys.size(), 4 * instances_to_a_thread, [&](std::size_t first, std::size_t end) {
-    for (std::size_t i = first; i < end; ++i) keys[i] = {instances[i], hull_in_tree(instances[i])};
-  });
-  struct Run {
-    std::span<InstanceKey> keys;
-    std::array<std::size_t, 4> ends{};
-  };
-  std::vector<std::size_t> starts{0};
-  branches_.reserve(keys.size() / 2 + 1);
-  branches_.emplace_back();
-  for (std::vector<Run> level{{keys}}; !level.empty();) {
-    const std::size_t longest = std::size_t{1} << 2 * (most_instance_levels - starts.size());
-    const std::size_t grain = 1 + instances_to_a_thread / level[level.size() / 2].keys.size();
-    workers.share(level.size(), grain, [&](std::size_t first, std::size_t end) {
-      for (std::size_t i = first; i < end; ++i) {
-        level[i].ends = divide_instances(level[i].keys, longest);
-      }
-    });
-    auto node = static_cast<std::uint32_t>(starts.back());
-    starts.push_back(branches_.size());
-    std::vector<Run> next;
-    for (const Run& run : level) {
-      for (std::size_t k = 0, first = 0; k < 4 && first < run.ends[k]; first = run.ends[k++]) {
-        if (run.ends[k] - first == 1) {
-          branches_[node].links[k] = instance_link + run.keys[first].instance;
-          leaves_[run.keys[first].instance].node = node;
-        } else {
-          branches_[node].links[k] = static_cast<std::uint32_t>(branches_.size());
-          branches_.push_back({.parent = node});
-          next.push_back({run.keys.subspan(first, run.ends[k] - first)});
-        }
-      }
-      ++node;
-    }
-    level = std::move(next);
+// Links the nodes over some keys, parents first, and returns the number of the first in `nodes`.
+// With `later`, runs of at most `longest_left` keys are listed there instead.
+std::uint32_t InstanceTree::link(std::vector<Branch>& nodes, std::span<InstanceKey> keys,
+                                 std::uint32_t level, std::vector<Subtree>* later,
+                                 std::size_t longest_left) const {
+  const auto node = static_cast<std::uint32_t>(nodes.size());
+  nodes.emplace_back();
+  if (keys.size() == 1) {
+    nodes[node].links[0] = instance_link + keys[0].instance;
+    return node;
   }
-  return starts;
+  const std::array<std::size_t, 4> ends =
+      divide_instances(keys, std::size_t{1} << 2 * (most_instance_levels - 1 - level));
+  for (std::size_t k = 0, first = 0; k < 4 && first < ends[k]; first = ends[k++]) {
+    const std::span<InstanceKey> run = keys.subspan(first, ends[k] - first);
+    // In an oriented tree each instance gets a node of its own, along its own axes. Nothing waits
+    // on the stack at such a node, so its level does not count.
+    if (run.size() == 1 && !oriented_) {
+      nodes[node].links[k] = instance_link + run[0].instance;
+    } else if (later != nullptr && run.size() <= longest_left) {
+      later->push_back({run, level + 1, node, k});
+    } else {
+      const std::uint32_t below = link(nodes, run, level + 1, later, longest_left);
+      nodes[node].links[k] = below;
+    }
+  }
+  return node;
+}
+
+// Fits a range of new nodes, whose children are in it or are fitted already.
+void InstanceTree::settle(std::size_t first, std::size_t end) {
+  for (auto node = static_cast<std::uint32_t>(end); node-- > first;) {
+    for (const std::uint32_t link : branches_[node].links) {
+      if (link == miss) continue;
+      (is_branch(link) ? branches_[link].parent : leaves_[link - instance_link].node) = node;
+    }
+    fit(node);
+  }
+}
+
+// The top of the tree is made here, and the subtrees below it on all threads.
+void InstanceTree::build(std::span<InstanceKey> keys, Workers& workers) {
+  std::vector<Subtree> subtrees;
+  link(branches_, keys, 0, &subtrees, keys.size() / 12);
+  const std::size_t top_count = branches_.size();
+  const std::size_t grain = 1 + subtrees.size() * instances_to_a_thread / keys.size();
+  const auto for_each_subtree = [&](const auto& work) {
+    workers.share(subtrees.size(), grain, [&](std::size_t first, std::size_t end) {
+      for (std::size_t i = first; i < end; ++i) work(subtrees[i]);
+    });
+  };
+  for (Subtree& subtree : subtrees)
+    subtree.nodes.reserve(subtree.keys.size() * (oriented_ ? 2 : 1));
+  for_each_subtree([&](Subtree& subtree) { link(subtree.nodes, subtree.keys, subtree.level); });
+
+  std::size_t count = top_count;
+  for (const Subtree& subtree : subtrees) {
+    branches_[subtree.parent].links[subtree.place] = static_cast<std::uint32_t>(count);
+    count += subtree.nodes.size();
+  }
+  resize_nodes(count);
+  for_each_subtree([&](const Subtree& subtree) {
+    const std::uint32_t first = branches_[subtree.parent].links[subtree.place];
+    for (std::size_t i = 0; i < subtree.nodes.size(); ++i) {
+      std::ranges::transform(
+          subtree.nodes[i].links, branches_[first + i].links.begin(),
+          [&](std::uint32_t link) { return is_branch(link) ? first + link : link; });
+    }
+    settle(first, first + subtree.nodes.size());
+  });
+  settle(0, top_count);
 }
 
 void InstanceTree::rebuild(Workers& workers) {
@@ -150,22 +186,18 @@ void InstanceTree::rebuild(Workers& workers) {
   changed_nodes_.clear();
   resize_nodes(0);
   std::vector<std::uint32_t> instances;
+  instances.reserve(leaves_.size());
   for (std::uint32_t i = 0; i < leaves_.size(); ++i) {
     leaves_[i].node = miss;
     if (leaves_[i].wanted) instances.push_back(i);
   }
   if (instances.empty()) return;
   choose_frame(instances);
-  const std::vector<std::size_t> starts = link(instances, workers);
-  resize_nodes(branches_.size());
-  const std::size_t grain = instances_to_a_thread / (oriented_ ? 16 : 2);
-  for (std::size_t level = starts.size() - 1; level-- > 0;) {
-    workers.share(starts[level + 1] - starts[level], grain,
-                  [&](std::size_t first, std::size_t end) {
-                    for (std::size_t i = first; i < end; ++i)
-                      fit(static_cast<std::uint32_t>(starts[level] + i));
-                  });
-  }
+  std::vector<InstanceKey> keys(instances.size());
+  workers.share(keys.size(), 8 * instances_to_a_thread, [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) keys[i] = {instances[i], hull_in_tree(instances[i])};
+  });
+  build(keys, workers);
   area_ = 0;
   for (const Branch& branch : branches_) area_ += branch.area;
   built_area_ = area_;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "assembly/instance_nodes.hpp"
+#include "assembly/instance_order.hpp"
 #include "runtime/threads.hpp"
 
 namespace kerf::detail {
@@ -53,10 +54,21 @@ class InstanceTree {
     double area = 0;
   };
 
+  // One that a thread links by itself.
+  struct Subtree {
+    std::span<InstanceKey> keys;
+    std::uint32_t level;
+    std::uint32_t parent;
+    std::size_t place;  // Among its parent's links.
+    std::vector<Branch> nodes{};
+  };
+
   void rebuild(Workers& workers);
   void choose_frame(const std::vector<std::uint32_t>& instances);
-  [[nodiscard]] std::vector<std::size_t> link(const std::vector<std::uint32_t>& instances,
-                                              Workers& workers);
+  void build(std::span<InstanceKey> keys, Workers& workers);
+  std::uint32_t link(std::vector<Branch>& nodes, std::span<InstanceKey> keys, std::uint32_t level,
+                     std::vector<Subtree>* later = nullptr, std::size_t longest_left = 0) const;
+  void settle(std::size_t first, std::size_t end);
   [[nodiscard]] bool follow(std::uint32_t instance);
   [[nodiscard]] bool insert(std::uint32_t instance);
   void resize_nodes(std::size_t count);
