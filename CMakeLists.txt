@@ -13,7 +13,7 @@ option(KERF_BUILD_TOOLS "Build the kerf command" ${PROJECT_IS_TOP_LEVEL})
 option(KERF_INSTALL "Add kerf's install rules" ${PROJECT_IS_TOP_LEVEL})
 option(KERF_BUILD_TESTS "Build the tests and the manual's examples" OFF)
 option(KERF_BUILD_PEERS "Build kerf-peers, which times other libraries beside kerf" OFF)
-option(KERF_BUILD_OCCT_EXAMPLE "Build step-part, the example on Open CASCADE" OFF)
+option(KERF_BUILD_OCCT_EXAMPLE "Build step-part and step-picks, the example on Open CASCADE" OFF)
 option(KERF_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -26,7 +26,7 @@
 
 // The most nodes, and then triangles, that a lane visits before the lanes meet again.
 #ifndef NODE_ROUND
-#define NODE_ROUND 4
+#define NODE_ROUND (ORIENTED ? 7 : 4)
 #define LEAF_ROUND 2
 #endif
 

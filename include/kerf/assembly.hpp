@@ -60,6 +60,8 @@ class KERF_API Assembly {
   std::uint32_t add(View parts, View poses);
 
   void move(std::uint32_t instance, const Pose& pose);
+
+  /// `poses` has one for each instance, or one for all.
   void move(View instances, View poses);
 
   /// No query sees a hidden instance.
@@ -160,7 +162,8 @@ class KERF_API Assembly {
   /// The part's triangles with a NaN or infinite vertex. They are never found.
   [[nodiscard]] std::size_t non_finite_triangles(std::uint32_t part) const;
 
-  /// The device memory that the assembly keeps between calls.
+  /// The device memory that the assembly keeps between calls. Like a query, this first brings the
+  /// device up to date.
   [[nodiscard]] std::uint64_t device_bytes() const;
 
   Assembly(const Assembly&) = delete;

@@ -4,12 +4,22 @@
 
 namespace kerf::detail {
 
-Matrix3 linear_inverse(const Pose& pose) {
+namespace {
+
+// The inverse times the determinant.
+Matrix3 adjugate_of(const Pose& pose, double& determinant) {
   const Double3 x = pose_column(pose, 0);
   const Double3 y = pose_column(pose, 1);
   const Double3 z = pose_column(pose, 2);
-  const double determinant = dot3(x, cross3(y, z));
-  Matrix3 inverse{cross3(y, z), cross3(z, x), cross3(x, y)};
+  determinant = dot3(x, cross3(y, z));
+  return {cross3(y, z), cross3(z, x), cross3(x, y)};
+}
+
+}  // namespace
+
+Matrix3 linear_inverse(const Pose& pose) {
+  double determinant = 0;
+  Matrix3 inverse = adjugate_of(pose, determinant);
   for (Double3& row : inverse) {
     for (double& number : row) number /= determinant;
   }
@@ -31,16 +41,18 @@ const char* pose_fault(const Pose& pose) {
     scale = std::max({scale, std::abs(row[0]), std::abs(row[1]), std::abs(row[2])});
   }
   if (scale > largest_scale) return "scales by more than 2^60";
-  const Matrix3 inverse = linear_inverse(pose);
-  const Double3 sums{sum_of_sizes3(inverse[0]), sum_of_sizes3(inverse[1]),
-                     sum_of_sizes3(inverse[2])};
+  double determinant = 0;
+  const Matrix3 adjugate = adjugate_of(pose, determinant);
+  const double volume = std::abs(determinant);
+  const Double3 sums{sum_of_sizes3(adjugate[0]), sum_of_sizes3(adjugate[1]),
+                     sum_of_sizes3(adjugate[2])};
   for (const auto& row : pose) {
-    if (!(dot3(sizes3({row[0], row[1], row[2]}), sums) <= worst_condition)) {
+    if (volume == 0 || dot3(sizes3({row[0], row[1], row[2]}), sums) > worst_condition * volume) {
       return "is not invertible, or too nearly so";
     }
   }
-  for (const Double3& row : inverse) {
-    if (std::ranges::max(sizes3(row)) > largest_scale) return "scales by less than 2^-60";
+  for (const Double3& row : adjugate) {
+    if (std::ranges::max(sizes3(row)) > largest_scale * volume) return "scales by less than 2^-60";
   }
   return nullptr;
 }

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "runtime/arithmetic.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/retry.hpp"
 
@@ -98,7 +99,9 @@ void AssemblyState::prepare_and_run(Call& call, bool /*first_try*/,
   work(call);
 }
 
-void AssemblyState::send_records(Call& call, std::vector<Patch>& patches) {
+// The host calls `meanwhile` once, while other threads write the records.
+void AssemblyState::send_records(Call& call, std::vector<Patch>& patches,
+                                 const std::function<void()>& meanwhile) {
   const std::size_t all = instances_.entries().size();
   const std::vector<std::uint32_t>& changes = instances_.changes();
   if (!make_buffer_hold(call, records_, all * sizeof(InstanceRecord), instances_.count()) &&
@@ -107,7 +110,7 @@ void AssemblyState::send_records(Call& call, std::vector<Patch>& patches) {
       const InstanceRecord record = instances_.record(number);
       add_patches(patches, number * sizeof record / patch_bytes, &record, sizeof record);
     }
-    return;
+    return meanwhile();
   }
   // They are written straight into pinned memory, which is in use until the copy is done.
   constexpr std::size_t bytes = sizeof(InstanceRecord);
@@ -116,12 +119,18 @@ void AssemblyState::send_records(Call& call, std::vector<Patch>& patches) {
   const Buffer staging = call.allocate_pinned(at_once * bytes);
   for (std::size_t first = 0; first < all; first += at_once) {
     const std::size_t count = std::min(at_once, all - first);
-    call.copiers().share(count, records_to_a_thread, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) {
-        const InstanceRecord record = instances_.record(static_cast<std::uint32_t>(first + i));
-        std::memcpy(staging.host() + i * bytes, &record, bytes);
-      }
-    });
+    {
+      const Chores writing(
+          call.copiers(), divide_up(count, records_to_a_thread), [&](std::size_t chore) {
+            const std::size_t end = std::min(count, (chore + 1) * records_to_a_thread);
+            for (std::size_t i = chore * records_to_a_thread; i < end; ++i) {
+              const InstanceRecord record =
+                  instances_.record(static_cast<std::uint32_t>(first + i));
+              std::memcpy(staging.host() + i * bytes, &record, bytes);
+            }
+          });
+      if (first == 0) meanwhile();
+    }
     upload(call, {Access::view(staging, Scalar::uint32, count, bytes / 4), Scalar::uint32},
            records_, first);
     call.finish();
@@ -141,23 +150,25 @@ void AssemblyState::send_nodes(Call& call, std::vector<Patch>& patches) {
   }
 }
 
-// Until it has succeeded the changes stay listed, so no short call searches the assembly.
-void AssemblyState::follow_changes(Call& call) try {
+void AssemblyState::update_tree(Workers& workers) {
   const std::vector<std::uint32_t>& changes = instances_.changes();
   tree_.number_up_to(instances_.entries().size());
-  call.copiers().share(
-      changes.size(), 2 * records_to_a_thread, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) {
-          const Part* part = instances_.findable_part(changes[i]);
-          const Hull hull =
-              part != nullptr ? part->hull_at(instances_.entries()[changes[i]].pose) : Hull();
-          tree_.set_hull(changes[i], part != nullptr ? &hull : nullptr);
-        }
-      });
+  workers.share(changes.size(), 8 * records_to_a_thread, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      const Part* part = instances_.findable_part(changes[i]);
+      const Hull hull =
+          part != nullptr ? part->hull_at(instances_.entries()[changes[i]].pose) : Hull();
+      tree_.set_hull(changes[i], part != nullptr ? &hull : nullptr);
+    }
+  });
+  tree_.update(changes, workers);
+}
+
+// Until it has succeeded the changes stay listed, so no short call searches the assembly.
+void AssemblyState::follow_changes(Call& call) try {
   std::vector<Patch> patches;
   const ProgressScope scope(call.advance(), loading_share);
-  send_records(call, patches);
-  tree_.update(changes, call.copiers());
+  send_records(call, patches, [&] { update_tree(call.copiers()); });
   send_nodes(call, patches);
   stream(call, {.count = patches.size(), .inputs = {{patches, Scalar::uint32}}},
          [&](const Batch& batch) {

@@ -59,7 +59,9 @@ class AssemblyState final : public QueriedState {
   // A block of 32 bytes of one of the two buffers below. See cl/assembly/upkeep.cl.
   using Patch = std::array<std::uint32_t, 9>;
 
-  void send_records(Call& call, std::vector<Patch>& patches);
+  void update_tree(Workers& workers);
+  void send_records(Call& call, std::vector<Patch>& patches,
+                    const std::function<void()>& meanwhile);
   void send_nodes(Call& call, std::vector<Patch>& patches);
 
   PartStore parts_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "runtime/fail.hpp"
 
@@ -85,15 +86,17 @@ std::uint32_t InstanceTable::add(Numbers parts, std::span<const Pose> poses) {
 }
 
 void InstanceTable::move(Numbers instances, std::span<const Pose> poses) {
-  if (instances.size() != poses.size()) {
-    refuse("there are {} instances to move, but {} poses", instances.size(), poses.size());
+  if (poses.size() != 1 && poses.size() != instances.size()) {
+    refuse("{} instances need one pose or as many, not {}", instances.size(), poses.size());
   }
   check(instances);
-  for (std::size_t i = 0; i < poses.size(); ++i) {
+  for (std::size_t i = 0; i < std::min(instances.size(), poses.size()); ++i) {
     const char* fault = pose_fault(poses[i]);
     if (fault != nullptr) refuse("the pose for instance {} {}", instances[i], fault);
   }
-  for (std::size_t i = 0; i < poses.size(); ++i) change(instances[i]).pose = poses[i];
+  for (std::size_t i = 0; i < instances.size(); ++i) {
+    change(instances[i]).pose = poses[poses.size() == 1 ? 0 : i];
+  }
 }
 
 void InstanceTable::set_hidden(Numbers instances, bool hidden) {

@@ -63,38 +63,40 @@ Hull Part::hull_at(const Pose& pose) const {
   return posed;
 }
 
-std::uint32_t PartStore::add(Call& call, const std::shared_ptr<Runtime>& runtime,
-                             const View& vertices, const std::optional<View>& triangles) {
-  auto part = std::make_unique<Part>();
-  const auto build = [&](const std::optional<Double3>& origin) {
-    part->mesh.reset();
-    part->mesh = std::make_unique<MeshState>(call, runtime, vertices, triangles, origin);
-    part->origin = part->mesh->facts().origin;
-    part->bounds = part->mesh->tree().bounds(call);
-  };
-  build({});
-  // A mesh leaves floats where they are. Queries are rounded into a part's frame, so a part that
-  // was drawn far from zero gets an origin nearby, which floats are moved to exactly.
-  if (part->origin == Double3{} && part->bounds.reach() > 16 * part->bounds.size()) {
-    build(rounded_centre(part->bounds));
-  }
-
+std::unique_ptr<Part> PartStore::build(Call& call, std::unique_ptr<MeshState> mesh) {
+  auto part = std::make_unique<Part>(Part{std::move(mesh)});
   const TriangleTree& tree = part->mesh->tree();
-  if (part->can_be_found()) part->hull = hull_of_part(call, tree, part->bounds);
+  part->origin = part->mesh->facts().origin;
+  part->nodes = nodes_.store(call, tree.nodes(), tree.node_count() * node_bytes);
+  if (tree.oriented_nodes()) {
+    part->oriented =
+        nodes_.store(call, tree.oriented_nodes(), tree.node_count() * oriented_node_bytes);
+  }
   if (tree.triangle_count() != 0) {
-    part->nodes = nodes_.store(call, tree.nodes(), tree.node_count() * node_bytes);
-    if (tree.oriented_nodes()) {
-      part->oriented =
-          nodes_.store(call, tree.oriented_nodes(), tree.node_count() * oriented_node_bytes);
-    }
     part->triangles =
         triangles_.store(call, tree.triangles(), tree.triangle_count() * Arena::word_bytes);
     part->vertices =
         vertices_.store(call, tree.vertices(), tree.stored_vertex_count() * Arena::word_bytes);
   }
+  part->bounds = tree.bounds(call);
+  if (part->can_be_found()) part->hull = hull_of_part(call, tree, part->bounds);
   part->mesh->replace_buffers({});
   call.finish();
+  return part;
+}
 
+std::uint32_t PartStore::add(Call& call, const std::shared_ptr<Runtime>& runtime,
+                             const View& vertices, const std::optional<View>& triangles) {
+  const auto build_about = [&](const std::optional<Double3>& origin) {
+    return build(call, std::make_unique<MeshState>(call, runtime, vertices, triangles, origin));
+  };
+  std::unique_ptr<Part> part = build_about({});
+  // A mesh leaves floats where they are. Queries are rounded into a part's frame, so a part that
+  // was drawn far from zero gets an origin nearby, which floats are moved to exactly.
+  if (part->origin == Double3{} && part->bounds.reach() > 16 * part->bounds.size()) {
+    const Double3 origin = rounded_centre(std::exchange(part, nullptr)->bounds);
+    part = build_about(origin);
+  }
   parts_.push_back(std::move(part));
   ++count_;
   if (parts_.back()->oriented) ++oriented_count_;

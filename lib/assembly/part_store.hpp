@@ -76,6 +76,8 @@ class PartStore {
   }
 
  private:
+  [[nodiscard]] std::unique_ptr<Part> build(Call& call, std::unique_ptr<MeshState> mesh);
+
   Arena nodes_;
   Arena triangles_;
   Arena vertices_;

@@ -91,7 +91,7 @@ class InstanceCast {
                       .fields = query_.results(),
                       .merge = query_.merge,
                       .through_host = query_.hits->instance.memory() == Memory::host,
-                      .room = 16,
+                      .room = 32,
                       .record_bytes = 16,
                       .spill_hint = assembly_.spill_hint,
                       .search = [&](const auto&... arguments) { search(arguments...); },

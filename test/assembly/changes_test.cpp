@@ -60,6 +60,8 @@ TEST(InstanceChanges, PosesComeAsFloatsOrDoublesInRowsOfTwelveOrSixteen) {
   EXPECT_EQ(assembly.instance(0).pose, shift_by({7, 0, 0}));
   assembly.add(Met{0}, std::vector<double>{1, 0, 0, 4, 0, 1, 0, 0, 0, 0, 1, 0});
   EXPECT_EQ(met_along_row(assembly), (Met{1, 2, 0}));
+  assembly.move(Met{0, 2}, std::vector{identity_pose});
+  EXPECT_EQ(met_along_row(assembly), (Met{0, 2, 1}));
 }
 
 // The tree is refitted, grown and rebuilt by turns. A new assembly has none of that history.
@@ -125,7 +127,7 @@ TEST(InstanceChanges, ARefusedCallChangesNothing) {
   }));
   EXPECT_TRUE(refused("no part 1", [&] { assembly.add(Met{0, 1}, two); }));
   EXPECT_TRUE(refused("one part or as many", [&] { assembly.add(Met{0, 0, 0}, two); }));
-  EXPECT_TRUE(refused("but 2 poses", [&] { assembly.move(Met{0}, two); }));
+  EXPECT_TRUE(refused("one pose or as many", [&] { assembly.move(Met{0}, two); }));
   EXPECT_TRUE(refused("transpose", [&] { assembly.move(Met{0}, by_columns); }));
   EXPECT_TRUE(refused("still has 2 instances", [&] { assembly.remove_part(0); }));
   EXPECT_TRUE(refused("triangle 0", [&] {

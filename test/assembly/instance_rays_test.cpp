@@ -272,8 +272,7 @@ TEST(InstanceRays, NestedSizesDoNotOverflowTheStack) {
     const double size = std::pow(0.7, i);
     scene.instances.push_back({0, scale_by({size, size, size})});
   }
-  const std::vector<DoubleRay> rays{{{}, {1, 0.3, 0.2}, -INFINITY},
-                                    {{}, {0.1, 1, 0.7}, -INFINITY}};
+  const std::vector<DoubleRay> rays{{{}, {1, 0.3, 0.2}, -INFINITY}, {{}, {0.1, 1, 0.7}, -INFINITY}};
   const conform::Answer wanted = hits_instance_by_instance(scene, rays);
   EXPECT_EQ(wanted[0].rows[0].size(), 40'000 * wanted[0].fields.size());
   const Assembly assembly = scene.build(context());

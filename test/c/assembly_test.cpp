@@ -84,7 +84,7 @@ TEST_F(CAssembly, ARefusedChangeLeavesItAsItWas) {
   EXPECT_TRUE(refuses("the pose ", add(Doubles(12, 1), 12)));
   EXPECT_TRUE(refuses("transpose", add({1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 7, 0, 0, 1}, 16)));
   EXPECT_TRUE(refuses("poses", add(three_poses, 9)));
-  EXPECT_TRUE(refuses("3 poses", kerf_assembly_move(assembly, one, view(three_poses, 12), &error)));
+  EXPECT_TRUE(refuses("not 3", kerf_assembly_move(assembly, one, view(three_poses, 12), &error)));
   EXPECT_TRUE(refuses("part 4", kerf_assembly_add(assembly, view(Numbers{4}, 1),
                                                   view(three_poses, 12), &number, &error)));
   EXPECT_TRUE(refuses("'poses' cannot be left out",

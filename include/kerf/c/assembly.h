@@ -41,6 +41,8 @@ static inline kerf_view kerf_one_number(const uint32_t* number) {
 /// the number of the first instance, and the others follow it.
 KERF_API kerf_status kerf_assembly_add(kerf_assembly* assembly, kerf_view parts, kerf_view poses,
                                        uint32_t* first, kerf_error* error);
+
+/// `poses` has one for each instance, or one for all.
 KERF_API kerf_status kerf_assembly_move(kerf_assembly* assembly, kerf_view instances,
                                         kerf_view poses, kerf_error* error);
 
