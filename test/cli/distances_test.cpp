@@ -12,7 +12,7 @@ class DistanceCommands : public Cli {
 
 TEST_F(DistanceCommands, ClosestWritesSignedDistancesWithinReach) {
   const Outcome outcome = run("kerf closest cube.obj --points points.csv");
-  EXPECT_TRUE(outcome.out.starts_with("point,triangle,distance,x,y,z\n")) << outcome.err;
+  EXPECT_TRUE(outcome.out.starts_with("point,triangle,distance,x,y,z,instance\n")) << outcome.err;
   EXPECT_EQ(columns_of(outcome.out).at("distance"), (Numbers{0.125, 2}));
   EXPECT_EQ(columns_of(outcome.out).at("z"), (Numbers{0, 1}));
 
@@ -27,7 +27,7 @@ TEST_F(DistanceCommands, ClosestWritesSignedDistancesWithinReach) {
 
 TEST_F(DistanceCommands, InsideSaysWhenTheMeshIsOpen) {
   const Outcome closed = run("kerf inside cube.obj --points points.csv");
-  EXPECT_EQ(closed.out, "point,inside\n0,1\n1,0\n");
+  EXPECT_EQ(closed.out, "point,inside,instance\n0,1,0\n1,0,-1\n");
   EXPECT_FALSE(holds(closed.err, "not watertight"));
 
   const Outcome open =
@@ -42,7 +42,7 @@ TEST_F(DistanceCommands, AFlippedFaceLeavesAMeshWatertightAndASolid) {
   folder.write("flipped.obj", flipped);
   EXPECT_TRUE(holds(run("kerf info flipped.obj").out, "watertight yes\nfault      4 edges where"));
   const Outcome outcome = run("kerf inside flipped.obj --points points.csv");
-  EXPECT_EQ(outcome.out, "point,inside\n0,1\n1,0\n");
+  EXPECT_EQ(outcome.out, "point,inside,instance\n0,1,0\n1,0,-1\n");
   EXPECT_TRUE(
       holds(outcome.err, "not consistently wound; it is taken as a solid, with 2 of its 12"));
   EXPECT_FALSE(holds(outcome.err, "approximate"));
@@ -65,7 +65,8 @@ TEST_F(DistanceCommands, ReadTheirOwnOutputAndSayWhatTheyIgnore) {
     const Outcome again = run("kerf closest cube.obj --points " + name);
     EXPECT_EQ(columns_of(again.out)["distance"], (Numbers{0, 0}));
     EXPECT_EQ(columns_of(again.out)["z"], (Numbers{0, 1}));
-    EXPECT_TRUE(holds(again.err, name + ": ignoring columns point, triangle, distance\n"));
+    EXPECT_TRUE(
+        holds(again.err, name + ": ignoring columns point, triangle, distance, instance\n"));
   }
 }
 

@@ -15,7 +15,8 @@ TEST_F(Cli, RaycastClosest) {
   const Outcome outcome = run("kerf raycast cube.obj --rays rays.csv");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_TRUE(
-      holds(outcome.out, "ray,triangle,t,u,v,x,y,z,side\n0,2,1,0.5,0.25,0.75,0.25,1,1\n1,-1,inf,"));
+      holds(outcome.out,
+            "ray,triangle,t,u,v,x,y,z,side,instance\n0,2,1,0.5,0.25,0.75,0.25,1,1,0\n1,-1,inf,"));
   EXPECT_EQ(columns_of(outcome.out).at("triangle"), (Numbers{2, -1, 2, -1}));
   EXPECT_TRUE(
       holds(outcome.err, "4 rays at 12 triangles: 2 rays hit on " + Context().device().name));
@@ -67,7 +68,8 @@ TEST_F(Cli, RaycastNpyEqualsCsvWhateverTheFlags) {
   EXPECT_TRUE(holds(npy, "'shape': (200,)"));
   std::string rows;
   for (std::size_t i = 0; i < 200; ++i) {
-    for (const std::string name : {"ray", "triangle", "t", "u", "v", "x", "y", "z", "side"}) {
+    for (const std::string name :
+         {"ray", "triangle", "t", "u", "v", "x", "y", "z", "side", "instance"}) {
       const double cell = csv.at(name).at(i);
       rows += name.size() == 1 ? bytes_of<double>({cell})
                                : bytes_of<std::int64_t>({static_cast<std::int64_t>(cell)});
@@ -115,6 +117,7 @@ TEST_F(Cli, RaycastHeightMap) {
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const Columns hits = columns_of(outcome.out);
   EXPECT_EQ(hits.at("triangle"), (Numbers{0, -1}));
+  EXPECT_EQ(hits.at("instance"), (Numbers{0, -1}));
   EXPECT_NEAR(hits.at("t").at(0), 7, 1e-5);
   EXPECT_TRUE(holds(outcome.err, "map.npy: 1 hole"));
 }

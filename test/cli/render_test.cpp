@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <csignal>
 
-#include "cli/blocks.hpp"
-#include "cli/run.hpp"
+#include "cli/placed_parts.hpp"
 
 namespace kerf::test {
 namespace {
@@ -100,6 +99,41 @@ TEST_F(Render, ThicknessAndDepthCanBeReadOffTheLegend) {
   }
 }
 
+TEST_F(Render, DrawsInstancesAsTheirFlattenedFile) {
+  PlacedParts scene;
+  scene.add_part(block_shell({0, 0, 0}, {8, 4, 1}));
+  scene.place(0, pose_of({0, 0, 0}, {0.2, 0.1, 1}));
+  scene.place(0, pose_of({10, 0, 0}, {0, 0.4, 0}, {1, -1, 3}));
+  scene.place(0, pose_of({5, 9, 0}, {1, 0, 0}, {1.5, 1.5, 1.5}));
+  scene.write_gltf(folder, "a");
+  folder.write("flat.obj", scene.obj());
+  for (const std::string color : {"normals", "thickness"}) {
+    const Picture found = draw("a.gltf --color " + color);
+    const Picture wanted = draw("flat.obj --color " + color);
+    std::size_t different = 0;
+    for (std::size_t i = 0; i < found.pixels.size(); ++i) {
+      different += found.pixels[i] != wanted.pixels[i] ? 1 : 0;
+    }
+    EXPECT_LT(different, 20) << color;
+  }
+}
+
+TEST_F(Render, GivesEachInstanceAColorOfItsOwn) {
+  for (const int k : {0, 1, 2}) {
+    const Shell plate = block_shell({10.0 * k, 0, 0}, {10.0 * k + 8, 8, 1});
+    folder.write(std::to_string(k) + ".obj", shell_obj(plate));
+  }
+  const Picture picture = draw("0.obj 1.obj 2.obj --color instance --view -90,90");
+  const auto apart = [](const Pixel& a, const Pixel& b) {
+    return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
+  };
+  for (const int plate : {0, 1, 2}) {
+    const Pixel color = picture.at(35 + 65 * plate, 100);
+    EXPECT_GT(apart(color, picture.at(35 + 65 * ((plate + 1) % 3), 100)), 80);
+    EXPECT_LT(apart(color, picture.at(212, 84 + 22 * plate)), 40) << "the legend's swatch";
+  }
+}
+
 // Without green cones or red ones, lightness follows what the other kind gets, which is roughly
 // these shares of red, green and blue.
 TEST_F(Render, TheScaleDarkensForEveryKindOfCone) {
@@ -169,6 +203,7 @@ TEST_F(Render, RefusesWrongUsage) {
       {"cube.obj -o a.png --size 10,10", "from 32 to 16384"},
       {"cube.obj -o a.png --up w", "one of x, y, z"},
       {"cube.obj -o a.png --range 0,1", "--range is for"},
+      {"cube.obj -o a.png --color instance --range 0,1", "--range is for"},
       {"cube.obj -o a.png --cone 5", "--color thickness"},
       {"ground.npy -o a.png --color thickness", "no walls"},
       {"a.png -o a.png", "named twice"}};

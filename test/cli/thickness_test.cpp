@@ -35,7 +35,7 @@ std::vector<PlyVertex> ply_vertices(const std::string& bytes, const std::string&
 TEST_F(Cli, ThicknessGivesATableAndTheThinPlaces) {
   folder.write("plates.obj", shell_obj(posed(three_plates(), {}, {500000, 0, 0})));
   const Outcome outcome = run("kerf thickness plates.obj --min 3");
-  EXPECT_TRUE(outcome.out.starts_with("triangle,thickness,opposite\n0,8,"));
+  EXPECT_TRUE(outcome.out.starts_with("triangle,thickness,opposite,instance\n0,8,"));
   const Numbers walls = columns_of(outcome.out).at("thickness");
   ASSERT_EQ(walls.size(), 36);
   for (std::size_t i = 0; i < 36; ++i) EXPECT_EQ(walls[i], i % 12 < 8 ? 8 : i / 12 + 1);
@@ -84,7 +84,7 @@ TEST_F(Cli, ThicknessAllowsForTheDigitsOfTheFile) {
 TEST_F(Cli, ThicknessSaysWhereNothingLiesBehind) {
   folder.write("sheet.obj", shell_obj({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}));
   const Outcome outcome = run("kerf thickness sheet.obj");
-  EXPECT_EQ(outcome.out, "triangle,thickness,opposite\n0,inf,-1\n");
+  EXPECT_EQ(outcome.out, "triangle,thickness,opposite,instance\n0,inf,-1,0\n");
   EXPECT_TRUE(holds(outcome.err, "nothing lies behind 1 triangle"));
 }
 

@@ -16,8 +16,8 @@ void add_mesh_points_options(Command& command, MeshPointsFlags& flags,
 }
 
 void run_mesh_points(const MeshPointsFlags& flags, const MeshPointsWork& work) {
-  refuse_overwrite(flags.output, {flags.mesh.path, flags.points.path});
-  refuse_overwrite(flags.query.trace, {flags.mesh.path, flags.points.path, flags.output});
+  refuse_overwrite(flags.output, flags.mesh.paths_and({flags.points.path}));
+  refuse_overwrite(flags.query.trace, flags.mesh.paths_and({flags.points.path, flags.output}));
 
   constexpr std::size_t points_at_once = std::size_t{1} << 21;
   TableInput file(flags.points, io::TableKind::points);
@@ -36,9 +36,10 @@ void run_mesh_points(const MeshPointsFlags& flags, const MeshPointsWork& work) {
     table.emplace(flags.output, work.columns);
   }
   Query query(flags.query);
-  const Mesh mesh = load_mesh(query.context(), flags.mesh);
-  if (work.asks_inside && !mesh.is_solid()) {
-    report(flags.mesh.path +
+  const Model model(flags.mesh);
+  Scene scene(query.context(), model, work.asks_inside ? Joining::solids : Joining::none);
+  if (work.asks_inside && !scene.is_solid()) {
+    report(model.name() +
            " is not watertight, or cannot be oriented, so inside is approximate; see "
            "'kerf info' and --weld");
   }
@@ -48,12 +49,12 @@ void run_mesh_points(const MeshPointsFlags& flags, const MeshPointsWork& work) {
     std::optional<std::uint64_t> total;
     if (points.size() < points_at_once) total = done + points.size();
     query.bar().next_batch(done, points.size(), total);
-    tally += cloud ? work.color(mesh, points, *cloud)
-                   : work.answer(mesh, points, numbered(done, points.size()), *table);
+    tally += cloud ? work.color(scene, points, *cloud)
+                   : work.answer(model, scene, points, numbered(done, points.size()), *table);
     done += points.size();
   }
   cloud ? cloud->finish() : table->finish();
-  query.finish(counted(done, "point") + " against " + counted(mesh.triangle_count(), "triangle") +
+  query.finish(counted(done, "point") + " against " + counted(scene.triangle_count(), "triangle") +
                ": " + counted(tally, "point") + " " + work.tally);
 }
 

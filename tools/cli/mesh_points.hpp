@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "model/scene.hpp"
 #include "output.hpp"
 #include "ply_output.hpp"
 #include "query.hpp"
@@ -15,7 +16,7 @@
 namespace kerf::cli {
 
 struct MeshPointsFlags {
-  MeshFlags mesh;
+  ModelFlags mesh;
   TableFlags points;
   std::string output;
   QueryFlags query;
@@ -31,10 +32,12 @@ struct MeshPointsWork {
   std::string tally;         ///< What `answer` counts, for the summary.
 
   /// Appends the rows of some points, which have these numbers, and returns its count of them.
-  std::function<std::uint64_t(const Mesh&, View points, View numbers, TableOutput&)> answer;
+  std::function<std::uint64_t(const Model&, Scene&, const io::Rows& points, View numbers,
+                              TableOutput&)>
+      answer;
 
   /// In place of `answer`, for -o FILE.ply: adds the points with their distances.
-  std::function<std::uint64_t(const Mesh&, const io::Rows& points, ColoredPoints&)> color;
+  std::function<std::uint64_t(Scene&, const io::Rows& points, ColoredPoints&)> color;
 };
 
 /// Reads the points batch by batch, and writes the table and a summary.

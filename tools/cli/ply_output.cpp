@@ -6,7 +6,6 @@
 #include <limits>
 #include <utility>
 
-#include "corners.hpp"
 #include "kerf/error.hpp"
 #include "runtime/path_text.hpp"
 
@@ -88,23 +87,29 @@ Option table_or_ply_option(std::string& path) {
   return option;
 }
 
-void write_colored_mesh(io::OutputFile& file, const io::MeshData& mesh, const std::string& name,
-                        const Array<float>& values, const ColorScale& scale) {
-  std::size_t faces = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) faces += corners_of(mesh, i).finite() ? 1 : 0;
+void write_colored_mesh(io::OutputFile& file, const Model& model, const std::string& name,
+                        const TriangleValue& value, const ColorScale& scale) {
   constexpr std::size_t most_faces = std::numeric_limits<std::int32_t>::max() / 3;
-  if (faces > most_faces) {
+  if (model.triangle_count() > most_faces) {
     throw Error(ErrorCode::invalid_argument,
                 "a PLY file can hold " + counted(most_faces, "triangle") + " at most");
   }
-  PlyWriter writer(file, name, scale, 3 * faces, faces);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const Corners corners = corners_of(mesh, i);
-    if (!corners.finite()) continue;
-    for (const Double3& place : {corners.a, corners.b, corners.c}) {
-      writer.add_vertex(place, values[i]);
+  const auto for_each_finite = [&model](const auto& use) {
+    for (std::uint32_t instance = 0; instance < model.instance_count(); ++instance) {
+      for (std::size_t i = 0; i < model.triangle_count(instance); ++i) {
+        const Corners corners = model.corners(instance, i);
+        if (corners.finite()) use(corners, instance, i);
+      }
     }
-  }
+  };
+  std::size_t faces = 0;
+  for_each_finite([&faces](const auto&...) { ++faces; });
+  PlyWriter writer(file, name, scale, 3 * faces, faces);
+  for_each_finite([&](const Corners& corners, std::uint32_t instance, std::size_t i) {
+    for (const Double3& place : {corners.a, corners.b, corners.c}) {
+      writer.add_vertex(place, value(instance, i));
+    }
+  });
   for (std::uint32_t i = 0; i < faces; ++i) writer.add_face({3 * i, 3 * i + 1, 3 * i + 2});
   writer.finish();
 }

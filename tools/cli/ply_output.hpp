@@ -3,11 +3,12 @@
 // Answers as coloured geometry, in binary PLY. Colours and numbers belong to the vertices, which is
 // the one form that both MeshLab and CloudCompare show.
 
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "command.hpp"
-#include "kerf/io/mesh_data.hpp"
+#include "model/model.hpp"
 #include "output.hpp"
 #include "picture/color_scale.hpp"
 
@@ -19,10 +20,13 @@ bool has_extension(const std::string& path, const std::string& extension);
 /// As table_option(), and FILE.ply too.
 Option table_or_ply_option(std::string& path);
 
-/// Writes each finite triangle with vertices of its own, coloured by its number in `values`, and
-/// commits the file.
-void write_colored_mesh(io::OutputFile& file, const io::MeshData& mesh, const std::string& name,
-                        const Array<float>& values, const ColorScale& scale);
+/// The number for a triangle of an instance.
+using TriangleValue = std::function<float(std::uint32_t instance, std::size_t triangle)>;
+
+/// Writes each finite triangle with vertices of its own, coloured by its value, and commits the
+/// file.
+void write_colored_mesh(io::OutputFile& file, const Model& model, const std::string& name,
+                        const TriangleValue& value, const ColorScale& scale);
 
 /// Points, coloured by a number each. They are held until the scale is known, at 28 bytes each.
 /// Make it before the work, so that a path that cannot be written is refused at once.

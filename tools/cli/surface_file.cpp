@@ -10,7 +10,7 @@
 namespace kerf::cli {
 namespace {
 
-void add_weld_options(Command& command, MeshFlags& flags) {
+void add_weld_options(Command& command, WeldFlags& flags) {
   command.options.push_back({"--weld", "",
                              "Mend cracks: move vertices together that nearly coincide",
                              set_flag(flags.weld)});
@@ -24,8 +24,9 @@ void add_weld_options(Command& command, MeshFlags& flags) {
                              }});
 }
 
-/// The flags of every command that builds a kerf::Mesh.
-void add_build_options(Command& command, MeshFlags& flags) {
+/// The flags of every command that reads a Model.
+void add_build_options(Command& command, ModelFlags& flags) {
+  command.options.push_back(deflection_option(flags.reading));
   add_weld_options(command, flags);
   command.options.push_back(local_origin_option(flags.options.local_origin));
   command.options.push_back(
@@ -37,29 +38,52 @@ void add_build_options(Command& command, MeshFlags& flags) {
        }});
 }
 
-Option mesh_argument(MeshFlags& flags) {
-  return {"MESH", "", "A mesh: .stl, .obj, .ply, .off, .gltf, .glb or .3mf", set_text(flags.path),
+constexpr const char* mesh_extensions = ".stl, .obj, .ply, .off, .gltf, .glb, .3mf, .step";
+
+Option files_argument(const std::string& name, const std::string& more, ModelFlags& flags) {
+  return {name,
+          "",
+          std::string("A mesh (") + mesh_extensions + "), or several as one instance each" + more,
+          [&flags](const std::string& text) { set_text(flags.paths.emplace_back())(text); },
+          true,
           true};
 }
 
 }  // namespace
 
+std::vector<std::string> ModelFlags::paths_and(const std::vector<std::string>& others) const {
+  std::vector<std::string> all = paths;
+  all.insert(all.end(), others.begin(), others.end());
+  return all;
+}
+
+bool SurfaceFlags::is_height_map() const {
+  return io::is_height_map(detail::path_from_text(paths.front()));
+}
+
 void add_mesh_file_options(Command& command, MeshFlags& flags) {
-  command.options.push_back(mesh_argument(flags));
+  command.options.push_back(
+      {"MESH", "", std::string("A mesh: ") + mesh_extensions, set_text(flags.path), true});
   add_weld_options(command, flags);
 }
 
-void add_mesh_options(Command& command, MeshFlags& flags) {
-  command.options.push_back(mesh_argument(flags));
+Option deflection_option(io::ReadOptions& reading) {
+  return {"--deflection", "D",
+          "How far a STEP file's triangles may lie from its faces (default: 1/10,000 of each part)",
+          [&reading](const std::string& text) {
+            parse_numbers(text, {&reading.deflection.emplace(), 1});
+            if (*reading.deflection <= 0) throw UsageError("the distance must be above 0");
+          }};
+}
+
+void add_mesh_options(Command& command, ModelFlags& flags) {
+  command.options.push_back(files_argument("MESH", "", flags));
   add_build_options(command, flags);
 }
 
 void add_surface_options(Command& command, SurfaceFlags& flags) {
   const std::vector<Option> options = {
-      {"SURFACE", "",
-       "A mesh (.stl, .obj, .ply, .off, .gltf, .glb, .3mf) or a height map (.npy, .png, .asc, "
-       ".tif)",
-       set_text(flags.path), true},
+      files_argument("SURFACE", "; or a height map (.npy, .png, .asc, .tif)", flags),
       {"--spacing", "DX,DY",
        "The distance between a height map's samples (default: the file's, or 1,1)",
        [&flags](const std::string& text) {
@@ -84,36 +108,38 @@ void add_surface_options(Command& command, SurfaceFlags& flags) {
 }
 
 void check_surface_flags(const SurfaceFlags& flags) {
-  if (io::is_height_map(detail::path_from_text(flags.path))) {
-    if (flags.weld) throw UsageError("--weld is for a mesh, which " + flags.path + " is not");
+  for (const std::string& path : flags.paths) {
+    if (flags.paths.size() > 1 && io::is_height_map(detail::path_from_text(path))) {
+      throw UsageError(path + " is a height map, which cannot be one of several files");
+    }
+  }
+  const std::string& path = flags.paths.front();
+  if (flags.is_height_map()) {
+    if (flags.weld) throw UsageError("--weld is for a mesh, which " + path + " is not");
     if (flags.options.precision == Precision::float64) {
-      throw UsageError("--precision double is for a mesh, which " + flags.path + " is not");
+      throw UsageError("--precision double is for a mesh, which " + path + " is not");
     }
   } else if (flags.spacing || flags.origin || flags.height_scale || flags.holes.no_data) {
     throw UsageError(
         "--spacing, --origin, --height-scale and --nodata place a height map (.npy, "
         ".png, .asc or .tif), which " +
-        flags.path + " is not");
+        path + " is not");
   }
 }
 
-io::MeshData read_mesh_file(const MeshFlags& flags) {
-  io::MeshData mesh = io::read_mesh(detail::path_from_text(flags.path));
+io::MeshData read_mesh_file(const MeshFlags& flags, const io::ReadOptions& reading) {
+  io::MeshData mesh = io::read_mesh(detail::path_from_text(flags.path), reading);
   if (mesh.triangle_count() == 0) report(flags.path + " has no triangles");
-  if (!flags.weld) return mesh;
-  const io::WeldResult welded = io::weld(mesh, flags.welding);
-  if (welded.moved != 0) {
-    report(flags.path + ": welded " + counted(welded.moved, "position") + " within " +
-           real_text(welded.tolerance));
-  }
+  if (flags.weld) report_welding(flags.path, io::weld(mesh, flags.welding));
   return mesh;
 }
 
 io::HeightMap read_height_map_file(const SurfaceFlags& flags) {
-  io::HeightMap map = io::read_height_map(detail::path_from_text(flags.path),
+  const std::string& path = flags.paths.front();
+  io::HeightMap map = io::read_height_map(detail::path_from_text(path),
                                           {flags.height_scale.value_or(1)}, flags.holes);
-  if (has_extension(flags.path, ".npy") && map.grid.columns <= 3 && map.grid.rows > 10) {
-    report(flags.path + " looks like a list of points, but is read as a height map of " +
+  if (has_extension(path, ".npy") && map.grid.columns <= 3 && map.grid.rows > 10) {
+    report(path + " looks like a list of points, but is read as a height map of " +
            counted(map.grid.rows, "row") + " and " + counted(map.grid.columns, "column"));
   }
   map.grid.spacing = flags.spacing.value_or(map.grid.spacing);
@@ -121,29 +147,24 @@ io::HeightMap read_height_map_file(const SurfaceFlags& flags) {
   return map;
 }
 
-Mesh load_mesh(const Context& context, const MeshFlags& flags) {
-  return load_mesh(context, flags, read_mesh_file(flags));
-}
-
-Mesh load_mesh(const Context& context, const MeshFlags& flags, const io::MeshData& data) {
-  Mesh mesh = io::make_mesh(context, data, flags.options);
-  if (const std::size_t count = mesh.non_finite_triangles(); count != 0) {
-    report(flags.path + ": ignoring " + counted(count, "triangle") +
-           " with a NaN or infinite vertex");
-  }
-  return mesh;
-}
-
-std::unique_ptr<Surface> load_surface(const Context& context, const SurfaceFlags& flags) {
-  if (!io::is_height_map(detail::path_from_text(flags.path)))
-    return std::make_unique<Mesh>(load_mesh(context, flags));
+HeightField load_height_field(const Context& context, const SurfaceFlags& flags) {
   const io::HeightMap map = read_height_map_file(flags);
-  auto field = std::make_unique<HeightField>(context, map.heights, map.grid,
-                                             HeightFieldOptions{flags.options.local_origin});
-  if (const std::size_t count = field->holes(); count != 0) {
-    report(flags.path + ": " + counted(count, "hole") + " (samples without a height)");
+  HeightField field(context, map.heights, map.grid, HeightFieldOptions{flags.options.local_origin});
+  if (const std::size_t count = field.holes(); count != 0) {
+    report(flags.paths.front() + ": " + counted(count, "hole") + " (samples without a height)");
   }
   return field;
+}
+
+void report_welding(const std::string& name, const io::WeldResult& welded) {
+  if (welded.moved == 0) return;
+  report(name + ": welded " + counted(welded.moved, "position") + " within " +
+         real_text(welded.tolerance));
+}
+
+void report_non_finite(const std::string& name, std::uint64_t triangles) {
+  if (triangles == 0) return;
+  report(name + ": ignoring " + counted(triangles, "triangle") + " with a NaN or infinite vertex");
 }
 
 }  // namespace kerf::cli

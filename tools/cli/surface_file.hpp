@@ -2,39 +2,58 @@
 
 // How every command takes and loads its MESH or SURFACE.
 
-#include <memory>
+#include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "command.hpp"
+#include "kerf/height_field.hpp"
+#include "kerf/io/assembly_data.hpp"
 #include "kerf/io/height_map.hpp"
 #include "kerf/io/mesh_data.hpp"
 #include "kerf/mesh.hpp"
-#include "kerf/surface.hpp"
 
 namespace kerf::cli {
 
-/// A MESH argument.
-struct MeshFlags {
-  std::string path;
+struct WeldFlags {
   bool weld = false;
   io::WeldOptions welding;
-  MeshOptions options;
 };
 
-/// A SURFACE argument: a mesh, or a height map and its place.
-struct SurfaceFlags : MeshFlags {
+/// A MESH argument of one file.
+struct MeshFlags : WeldFlags {
+  std::string path;
+};
+
+/// A MESH argument of one file or more, which make a Model.
+struct ModelFlags : WeldFlags {
+  std::vector<std::string> paths;
+  io::ReadOptions reading;
+  MeshOptions options;
+
+  /// The paths, and then `others`.
+  [[nodiscard]] std::vector<std::string> paths_and(const std::vector<std::string>& others) const;
+};
+
+/// A SURFACE argument: meshes, or a height map and its place.
+struct SurfaceFlags : ModelFlags {
   std::optional<Double2> spacing;
   std::optional<Double2> origin;
   std::optional<double> height_scale;
   io::HoleOptions holes;
+
+  [[nodiscard]] bool is_height_map() const;
 };
 
 /// Adds MESH, --weld and --weld-tolerance, for a command that builds no kerf::Mesh.
 void add_mesh_file_options(Command& command, MeshFlags& flags);
 
-/// The same, and the flags that set MeshFlags::options.
-void add_mesh_options(Command& command, MeshFlags& flags);
+/// `--deflection D`.
+Option deflection_option(io::ReadOptions& reading);
+
+/// Adds MESH, of one file or more, and the flags of a model.
+void add_mesh_options(Command& command, ModelFlags& flags);
 
 /// Adds SURFACE, the flags of a mesh, and those of a height map.
 void add_surface_options(Command& command, SurfaceFlags& flags);
@@ -43,12 +62,14 @@ void add_surface_options(Command& command, SurfaceFlags& flags);
 void check_surface_flags(const SurfaceFlags& flags);
 
 // The file on the host, with the flags applied.
-io::MeshData read_mesh_file(const MeshFlags& flags);
+io::MeshData read_mesh_file(const MeshFlags& flags, const io::ReadOptions& reading);
 io::HeightMap read_height_map_file(const SurfaceFlags& flags);
 
-// On the device. These report the triangles or samples that can never be hit.
-Mesh load_mesh(const Context& context, const MeshFlags& flags);
-Mesh load_mesh(const Context& context, const MeshFlags& flags, const io::MeshData& data);
-std::unique_ptr<Surface> load_surface(const Context& context, const SurfaceFlags& flags);
+/// On the device. It reports the holes.
+HeightField load_height_field(const Context& context, const SurfaceFlags& flags);
+
+// These say nothing where no position has moved, or the count is 0.
+void report_welding(const std::string& name, const io::WeldResult& welded);
+void report_non_finite(const std::string& name, std::uint64_t triangles);
 
 }  // namespace kerf::cli

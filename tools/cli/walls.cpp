@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "corners.hpp"
-
 namespace kerf::cli {
 namespace {
 
@@ -62,11 +60,14 @@ Option range_option(std::optional<ColorScale>& scale) {
           }};
 }
 
-ColorScale scale_for_walls(const io::MeshData& mesh, const Walls& walls) {
+ColorScale scale_for_walls(const Model& model, const ModelWalls& walls) {
   std::vector<WallArea> areas;
-  for (std::size_t i = 0; i < walls.size(); ++i) {
-    if (!std::isfinite(walls.thickness[i])) continue;
-    areas.emplace_back(walls.thickness[i], corners_of(mesh, i).area());
+  for (const auto& [instance, count] : walls.distinct()) {
+    for (std::size_t i = 0; i < model.triangle_count(instance); ++i) {
+      const float thickness = walls.thickness(instance, i);
+      if (!std::isfinite(thickness)) continue;
+      areas.emplace_back(thickness, static_cast<double>(count) * walls.area(instance, i));
+    }
   }
   if (areas.empty()) return {Palette::sequential, 0, 1};
   std::sort(areas.begin(), areas.end());

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "command.hpp"
-#include "kerf/io/mesh_data.hpp"
 #include "kerf/thickness.hpp"
+#include "model/model_walls.hpp"
 #include "picture/color_scale.hpp"
 
 namespace kerf::cli {
@@ -27,6 +27,6 @@ Option range_option(std::optional<ColorScale>& scale);
 
 /// From the thinnest wall on. Walls of more than three times the median by area are mostly rims,
 /// measured lengthways, and would leave the others one colour. The scale holds 95% of the rest.
-ColorScale scale_for_walls(const io::MeshData& mesh, const Walls& walls);
+ColorScale scale_for_walls(const Model& model, const ModelWalls& walls);
 
 }  // namespace kerf::cli

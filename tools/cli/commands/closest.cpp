@@ -12,18 +12,20 @@ struct ClosestFlags : MeshPointsFlags {
 };
 
 void run_closest(const ClosestFlags& flags) {
-  ClosestPoints closest;
-  const auto find = [&](const Mesh& mesh, View points) {
-    mesh.closest_points(points, closest, flags.options);
-    return closest.size() - std::count(closest.triangle.begin(), closest.triangle.end(), miss);
+  ScenePoints nearest;
+  const InstancePoints& closest = nearest.closest;
+  const auto find = [&](Scene& scene, View points) {
+    scene.closest_points(points, nearest, flags.options);
+    return closest.size() - std::count(closest.instance.begin(), closest.instance.end(), miss);
   };
-  const auto answer = [&](const Mesh& mesh, View points, View numbers, TableOutput& table) {
-    const auto found = find(mesh, points);
-    table.append({numbers, closest.triangle, closest.distance, closest.point});
+  const auto answer = [&](const Model&, Scene& scene, View points, View numbers,
+                          TableOutput& table) {
+    const auto found = find(scene, points);
+    table.append({numbers, nearest.triangle, closest.distance, closest.point, closest.instance});
     return found;
   };
-  const auto color = [&](const Mesh& mesh, const io::Rows& points, ColoredPoints& cloud) {
-    const auto found = find(mesh, points);
+  const auto color = [&](Scene& scene, const io::Rows& points, ColoredPoints& cloud) {
+    const auto found = find(scene, points);
     for (std::size_t i = 0; i < points.size(); ++i) {
       cloud.add({points(i, 0), points(i, 1), points(i, 2)},
                 static_cast<float>(closest.distance[i]));
@@ -31,12 +33,10 @@ void run_closest(const ClosestFlags& flags) {
     return found;
   };
   constexpr auto integer = io::ColumnType::integer;
-  run_mesh_points(flags,
-                  {{{"point", integer}, {"triangle", integer}, {"distance"}, {"x"}, {"y"}, {"z"}},
-                   flags.options.with_sign,
-                   "in reach",
-                   answer,
-                   color});
+  const std::vector<io::Column> columns = {
+      {"point", integer},   {"triangle", integer}, {"distance"}, {"x"}, {"y"}, {"z"},
+      {"instance", integer}};
+  run_mesh_points(flags, {columns, flags.options.with_sign, "in reach", answer, color});
 }
 
 Command closest_command() {
@@ -44,8 +44,8 @@ Command closest_command() {
   Command command{
       "closest",
       "Find the nearest point of a mesh, and its distance",
-      "The table has the columns point,triangle,distance,x,y,z. A point with no triangle in reach\n"
-      "has triangle -1 and an infinite distance.\n\n"
+      "The table has the columns point,triangle,distance,x,y,z,instance. A point with no triangle\n"
+      "in reach has triangle and instance -1, and an infinite distance.\n\n"
       "Examples:\n"
       "  kerf closest part.stl --points scan.npy --signed -o deviation.ply\n"
       "  kerf closest part.stl --points probes.csv --max-distance 0.5",

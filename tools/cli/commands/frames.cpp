@@ -14,6 +14,7 @@ namespace {
 
 struct FramesFlags {
   MeshFlags mesh;
+  io::ReadOptions reading;
   std::string per = "triangle";
   std::string weight;
   std::optional<double> crease;
@@ -96,7 +97,7 @@ void run_frames(const FramesFlags& flags) {
   }
   for (const char* name : {"sign", "degenerate", "no_area"}) columns.push_back({name, integer});
   TableOutput table(flags.output, columns);
-  const io::MeshData mesh = read_mesh_file(flags.mesh);
+  const io::MeshData mesh = read_mesh_file(flags.mesh, flags.reading);
   Query query(flags.query);
   std::vector<FrameRow> rows = find_frames(query.context(), mesh, flags);
 
@@ -149,7 +150,8 @@ Command frames_command() {
         }},
        {"--join-vertices", "", "Smooth across vertices at exactly equal positions; none moves",
         set_flag(flags->join_vertices)},
-       table_option(flags->output)},
+       table_option(flags->output),
+       deflection_option(flags->reading)},
       [flags] { run_frames(*flags); }};
   add_mesh_file_options(command, flags->mesh);
   add_query_options(command, flags->query);

@@ -1,21 +1,28 @@
 #include <algorithm>
 #include <memory>
+#include <optional>
 
 #include "command.hpp"
 #include "mesh_points.hpp"
+#include "model/holders.hpp"
 
 namespace kerf::cli {
 namespace {
 
 void run_inside(const MeshPointsFlags& flags) {
-  Array<std::uint8_t> inside;
-  const auto answer = [&](const Mesh& mesh, View points, View numbers, TableOutput& table) {
-    mesh.inside(points, inside);
-    table.append({numbers, inside});
-    return std::count(inside.begin(), inside.end(), 1);
+  std::optional<Holders> holders;
+  Containment found;
+  const auto answer = [&](const Model& model, Scene& scene, const io::Rows& points, View numbers,
+                          TableOutput& table) {
+    if (!holders) holders.emplace(model, scene);
+    holders->find(points, found);
+    table.append({numbers, found.inside, found.instance});
+    return std::count(found.inside.begin(), found.inside.end(), 1);
   };
   constexpr auto integer = io::ColumnType::integer;
-  run_mesh_points(flags, {{{"point", integer}, {"inside", integer}}, true, "inside", answer});
+  run_mesh_points(
+      flags,
+      {{{"point", integer}, {"inside", integer}, {"instance", integer}}, true, "inside", answer});
 }
 
 Command inside_command() {
@@ -23,9 +30,10 @@ Command inside_command() {
   Command command{
       "inside",
       "Tell which points are inside a mesh",
-      "The table has the columns point,inside. A point on a triangle is inside. The answer is\n"
-      "exact for a mesh that is watertight and consistently wound. Any other is reported, and\n"
-      "answered by its approximate winding numbers.\n\n"
+      "The table has the columns point,inside,instance: the lowest instance that holds the\n"
+      "point, or -1. A point on a triangle is inside. The answer is exact for a mesh that is\n"
+      "watertight and consistently wound. Any other is reported, and answered by its\n"
+      "approximate winding numbers.\n\n"
       "Example:\n"
       "  kerf inside part.stl --points lattice.npy -o inside.npy",
       {},

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "command.hpp"
+#include "model/scene.hpp"
 #include "output.hpp"
 #include "ply_output.hpp"
 #include "query.hpp"
@@ -48,8 +49,8 @@ io::Rows fan_rays(const Double3& from, std::uint64_t first, std::uint64_t total)
 std::vector<io::Column> columns_of(const std::string& mode) {
   constexpr auto integer = io::ColumnType::integer;
   if (mode == "any") return {{"ray", integer}, {"hit", integer}};
-  return {{"ray", integer}, {"triangle", integer}, {"t"}, {"u"}, {"v"}, {"x"}, {"y"}, {"z"},
-          {"side", integer}};
+  return {{"ray", integer},  {"triangle", integer}, {"t"}, {"u"}, {"v"}, {"x"}, {"y"}, {"z"},
+          {"side", integer}, {"instance", integer}};
 }
 
 /// A table of the hits, or their points coloured by t.
@@ -69,13 +70,16 @@ class HitOutput {
     table_->append({rays, any});
   }
 
-  void add(const std::vector<std::uint64_t>& rays, const Hits& hits) {
+  void add(const std::vector<std::uint64_t>& rays, const SceneHits& found) {
+    const InstanceHits& hits = found.hits;
     rows_ += hits.size();
     if (table_) {
-      const View t = hits.t_double.empty() ? View(hits.t) : View(hits.t_double);
-      table_->append({rays, hits.triangle, t, hits.u, hits.v, hits.point, hits.side});
+      table_->append(
+          {rays, found.triangle, hits.t, hits.u, hits.v, hits.point, hits.side, hits.instance});
     } else {
-      for (std::size_t i = 0; i < hits.size(); ++i) points_->add(hits.point[i], hits.t[i]);
+      for (std::size_t i = 0; i < hits.size(); ++i) {
+        points_->add(hits.point[i], static_cast<float>(hits.t[i]));
+      }
     }
   }
 
@@ -91,21 +95,21 @@ class HitOutput {
 /// Casts batches of rays and writes their rows.
 class Caster {
  public:
-  Caster(const Surface& surface, std::string mode, HitOutput& output, ProgressBar& bar)
-      : surface_(surface), mode_(std::move(mode)), output_(output), bar_(bar) {}
+  Caster(Scene& scene, std::string mode, HitOutput& output, ProgressBar& bar)
+      : scene_(scene), mode_(std::move(mode)), output_(output), bar_(bar) {}
 
   /// `total` counts the rays of all batches, where that is known.
   void cast(View rays, std::optional<std::uint64_t> total) {
     if (rays.size() < batch_size) total = rays_ + rays.size();
     bar_.next_batch(rays_, rays.size(), total);
     if (mode_ == "closest") {
-      surface_.closest_hits(rays, lists_.hits);
-      const auto& triangles = lists_.hits.triangle;
-      rays_hit_ += rays.size() - std::count(triangles.begin(), triangles.end(), miss);
-      output_.add(numbered(rays_, rays.size()), lists_.hits);
+      scene_.closest_hits(rays, lists_);
+      const auto& triangles = lists_.triangle;
+      rays_hit_ += rays.size() - std::count(triangles.begin(), triangles.end(), -1);
+      output_.add(numbered(rays_, rays.size()), lists_);
       rays_ += rays.size();
     } else if (mode_ == "any") {
-      surface_.any_hits(rays, any_);
+      scene_.any_hits(rays, any_);
       rays_hit_ += std::count(any_.begin(), any_.end(), 1);
       output_.add(numbered(rays_, rays.size()), any_);
       rays_ += rays.size();
@@ -123,18 +127,14 @@ class Caster {
 
   [[nodiscard]] std::string summary() const {
     const bool lists = mode_ == "all" || mode_ == "touched";
-    return counted(rays_, "ray") + " at " + counted(surface_.triangle_count(), "triangle") + ": " +
+    return counted(rays_, "ray") + " at " + counted(scene_.triangle_count(), "triangle") + ": " +
            counted(rays_hit_, "ray") + " hit" +
            (lists ? " (" + counted(output_.rows(), "hit") + " in all)" : "");
   }
 
  private:
   void cast_lists(View rays) {
-    if (mode_ == "all") {
-      surface_.all_hits(rays, lists_);
-    } else {
-      surface_.touched_hits(rays, lists_);
-    }
+    scene_.list_hits(rays, mode_ == "all", lists_);
     std::vector<std::uint64_t> owners;
     owners.reserve(lists_.hits.size());
     const std::uint64_t* const offsets = lists_.offsets.data();
@@ -142,18 +142,18 @@ class Caster {
       owners.resize(offsets[i + 1], rays_ + i);
       rays_hit_ += offsets[i + 1] > offsets[i] ? 1 : 0;
     }
-    output_.add(owners, lists_.hits);
+    output_.add(owners, lists_);
     rays_ += rays.size();
     // Rays that missed say little about the next ones, so the ceiling stays low.
     const std::uint64_t fitting = std::uint64_t{batch_size} * rays.size() / (owners.size() + 1);
     list_rays_ = std::clamp<std::uint64_t>(fitting, 1, batch_size / 8);
   }
 
-  const Surface& surface_;
+  Scene& scene_;
   std::string mode_;
   HitOutput& output_;
   ProgressBar& bar_;
-  HitLists lists_;
+  SceneHits lists_;
   Array<std::uint8_t> any_;
   std::size_t list_rays_ = 4096;
   std::uint64_t rays_ = 0;
@@ -166,8 +166,8 @@ void run_raycast(const RaycastFlags& flags) {
   }
   check_columns_have_file(flags.rays, "--rays");
   check_surface_flags(flags.surface);
-  refuse_overwrite(flags.output, {flags.surface.path, flags.rays.path});
-  refuse_overwrite(flags.query.trace, {flags.surface.path, flags.rays.path, flags.output});
+  refuse_overwrite(flags.output, flags.surface.paths_and({flags.rays.path}));
+  refuse_overwrite(flags.query.trace, flags.surface.paths_and({flags.rays.path, flags.output}));
 
   std::optional<TableInput> file;
   if (!flags.rays.path.empty()) file.emplace(flags.rays, io::TableKind::rays);
@@ -178,8 +178,11 @@ void run_raycast(const RaycastFlags& flags) {
 
   HitOutput output(flags.output, flags.hits);
   Query query(flags.query);
-  const std::unique_ptr<Surface> surface = load_surface(query.context(), flags.surface);
-  Caster caster(*surface, flags.hits, output, query.bar());
+  std::optional<Model> model;
+  if (!flags.surface.is_height_map()) model.emplace(flags.surface);
+  Scene scene = model ? Scene(query.context(), *model, Joining::surfaces)
+                      : Scene(load_height_field(query.context(), flags.surface));
+  Caster caster(scene, flags.hits, output, query.bar());
   for (; !rays.empty(); rays = rays_from(caster.rays())) caster.cast(rays, flags.count);
   output.finish();
   query.finish(caster.summary());
@@ -191,14 +194,15 @@ Command raycast_command() {
       "raycast",
       "Cast rays at a mesh or a height map",
       "Rays are rows of ox,oy,oz,dx,dy,dz[,t_min,t_max]; t is in units of the direction.\n"
-      "The table has the columns ray,triangle,t,u,v,x,y,z,side. By --hits:\n"
-      "  closest  a row for each ray; a miss has triangle -1 and t inf\n"
+      "The table has the columns ray,triangle,t,u,v,x,y,z,side,instance. By --hits:\n"
+      "  closest  a row for each ray; a miss has triangle and instance -1, and t inf\n"
       "  all      a row for each hit; a shared edge or vertex is one hit\n"
       "  touched  the same, with every triangle at such an edge or vertex\n"
       "  any      a row for each ray, with the columns ray,hit\n\n"
       "Examples:\n"
       "  kerf raycast part.stl --from -2,-2,-2 --count 20000 -o hits.csv\n"
       "  kerf raycast part.obj --rays rays.csv --hits all\n"
+      "  kerf raycast housing.stl shaft.stl --rays picks.csv\n"
       "  kerf raycast ground.npy --spacing 0.5,0.5 --rays rays.npy -o hits.npy",
       {{"--rays", "FILE", "The rays, as text, .ply or .npy", set_text(flags->rays.path)},
        columns_option(flags->rays, "the rays' 6 or 8 numbers"),

@@ -1,14 +1,13 @@
 #include <algorithm>
 #include <memory>
 #include <numeric>
+#include <utility>
 
 #include "command.hpp"
-#include "corners.hpp"
 #include "picture/legend.hpp"
 #include "picture/painter.hpp"
 #include "ply_output.hpp"
 #include "query.hpp"
-#include "runtime/path_text.hpp"
 #include "surface_file.hpp"
 #include "walls.hpp"
 
@@ -58,12 +57,18 @@ Color normal_color(const Double3& normal) { return 0.5 * (normal + Double3{1, 1,
 
 /// One kind of picture. Its coloring may add to the legend.
 struct Style {
-  Style(const RenderFlags& flags, const Subject& subject, const Camera& camera, const Walls& walls,
-        const io::MeshData& mesh) {
+  Style(const RenderFlags& flags, const Subject& subject, const Camera& camera,
+        const std::optional<ModelWalls>& walls) {
     if (flags.color == "shading") {
       color_each([&](const Sight& sight) {
-        if (subject.terrain) return (0.15 + sunlight_on(sight, camera)) * Color{0.95, 0.91, 0.8};
+        if (subject.terrain != nullptr) {
+          return (0.15 + sunlight_on(sight, camera)) * Color{0.95, 0.91, 0.8};
+        }
         return (0.4 + 0.7 * light_on(sight, camera)) * Color{0.80, 0.86, 0.94};
+      });
+    } else if (flags.color == "instance") {
+      color_each([&](const Sight& sight) {
+        return (0.72 + 0.34 * light_on(sight, camera)) * numbered_color(sight.instance);
       });
     } else if (flags.color == "normals") {
       legend.title = "normal";
@@ -88,10 +93,11 @@ struct Style {
       legend = {"depth", flags.scale ? *flags.scale : scale_for_depths(subject, camera)};
       color_each([this](const Sight& sight) { return color_of(sight.depth); });
     } else {
-      legend = {"thickness", flags.scale ? *flags.scale : scale_for_walls(mesh, walls)};
+      legend = {"thickness", flags.scale ? *flags.scale : scale_for_walls(*subject.model, *walls)};
       // The light is faint, so that colours can still be read off the legend.
       color_each([&](const Sight& sight) {
-        return (0.86 + 0.16 * light_on(sight, camera)) * color_of(walls.thickness[sight.triangle]);
+        return (0.86 + 0.16 * light_on(sight, camera)) *
+               color_of(walls->thickness(sight.instance, sight.triangle));
       });
     }
   }
@@ -127,17 +133,18 @@ struct Style {
 void check_render_flags(const RenderFlags& flags) {
   check_surface_flags(flags.surface);
   const bool walls = flags.color == "thickness";
-  if (walls && io::is_height_map(detail::path_from_text(flags.surface.path))) {
+  if (walls && flags.surface.is_height_map()) {
     throw UsageError("a height map has no walls, so --color thickness needs a mesh");
   }
   if (!walls && (flags.cone.angle || flags.cone.rays)) {
     throw UsageError("a cone is for --color thickness");
   }
-  if (flags.scale && (flags.color == "shading" || flags.color == "normals")) {
+  if (flags.scale &&
+      (flags.color == "shading" || flags.color == "normals" || flags.color == "instance")) {
     throw UsageError("--range is for --color depth, occlusion or thickness");
   }
-  refuse_overwrite(flags.output, {flags.surface.path});
-  refuse_overwrite(flags.query.trace, {flags.surface.path, flags.output});
+  refuse_overwrite(flags.output, flags.surface.paths);
+  refuse_overwrite(flags.query.trace, flags.surface.paths_and({flags.output}));
 }
 
 /// Cells in degrees under heights in metres, or the raw numbers of a PNG, would be drawn as a
@@ -157,46 +164,57 @@ io::HeightMap read_drawable_map(const SurfaceFlags& flags) {
   const double steepness = (range[1] - range[0]) / width;
   if (!(steepness > 2)) return map;
   for (double& spacing : grid.spacing) spacing *= 8 * steepness;
-  report(flags.path + " is " + short_text(steepness, 4) +
+  report(flags.paths.front() + " is " + short_text(steepness, 4) +
          " times as high as it is wide, so it is " + "drawn with --spacing " +
          short_text(grid.spacing[0], 4) + "," + short_text(grid.spacing[1], 4));
   return map;
 }
 
+/// Empty unless the image has room for every instance.
+Legend instance_legend(const Subject& subject, const Image& image) {
+  const std::uint32_t count = subject.model != nullptr ? subject.model->instance_count() : 1;
+  Legend legend;
+  if (std::cmp_greater(count, most_swatches(image))) return legend;
+  legend.title = "instance";
+  for (std::uint32_t i = 0; i < count; ++i) {
+    legend.swatches.emplace_back(std::to_string(i), numbered_color(i));
+  }
+  return legend;
+}
+
 void run_render(const RenderFlags& flags) {
   check_render_flags(flags);
-  const ThicknessOptions cone = flags.cone.options();
-  const bool terrain = io::is_height_map(detail::path_from_text(flags.surface.path));
+  const WallRequest request{flags.cone.options()};
+  const bool terrain = flags.surface.is_height_map();
   const io::HeightMap map = terrain ? read_drawable_map(flags.surface) : io::HeightMap{};
-  const io::MeshData data = terrain ? io::MeshData{} : read_mesh_file(flags.surface);
+  std::optional<Model> model;
+  if (!terrain) model.emplace(flags.surface);
   Output output(flags.output);
   Query query(flags.query);
+  const Context& context = query.context();
 
-  std::unique_ptr<Surface> surface;
-  Walls walls;
-  if (terrain) {
-    surface = std::make_unique<HeightField>(query.context(), map.heights, map.grid,
-                                            HeightFieldOptions{flags.surface.options.local_origin});
-  } else {
-    auto mesh = std::make_unique<Mesh>(load_mesh(query.context(), flags.surface, data));
-    if (flags.color == "thickness") mesh->thickness(walls, cone);
-    surface = std::move(mesh);
-  }
-  const Subject subject{*surface,
-                        [&](std::size_t triangle) {
-                          return terrain ? corners_of(map, triangle) : corners_of(data, triangle);
-                        },
-                        terrain};
+  // Parts are measured before an assembly takes the device's room. One mesh serves for both.
+  const bool with_walls = flags.color == "thickness";
+  std::optional<ModelWalls> walls;
+  if (with_walls && !model->is_one_mesh()) walls.emplace(context, *model, request);
+  const HeightFieldOptions placing{flags.surface.options.local_origin};
+  Scene scene = terrain ? Scene(HeightField(context, map.heights, map.grid, placing))
+                        : Scene(context, *model, Joining::none);
+  if (with_walls && !walls) walls.emplace(context, *model, request, scene.mesh());
+  const Subject subject{scene, terrain ? nullptr : &*model, terrain ? &map : nullptr};
 
   Image image(flags.size[0], flags.size[1]);
-  const bool plain = flags.color == "shading";
+  const Legend instances = flags.color == "instance" ? instance_legend(subject, image) : Legend{};
+  const bool plain =
+      flags.color == "shading" || (flags.color == "instance" && instances.swatches.empty());
   const Camera camera(subject, flags.viewpoint, image.width() - (plain ? 0 : legend_width(image)),
                       image.height());
-  Style style(flags, subject, camera, walls, data);
+  Style style(flags, subject, camera, walls);
+  if (flags.color == "instance") style.legend = instances;
   paint_subject(image, subject, camera, style.coloring, query.bar());
   if (!plain) draw_legend(image, style.legend);
   image.write_png(output.file());
-  query.finish(counted(surface->triangle_count(), "triangle") + " in " +
+  query.finish(counted(scene.triangle_count(), "triangle") + " in " +
                std::to_string(image.width()) + " x " + std::to_string(image.height()) + " pixels");
 }
 
@@ -220,12 +238,14 @@ Command render_command() {
       "The projection is parallel, and holds the whole surface. By --color:\n"
       "  shading    lit from the viewer's upper left\n"
       "  depth      the distance behind the nearest point\n"
+      "  instance   a colour for each instance\n"
       "  normals    x, y and z as red, green and blue\n"
       "  occlusion  the share of an even sky's light that is blocked\n"
       "  thickness  the wall behind each triangle, as by 'kerf thickness'\n\n"
       "Examples:\n"
       "  kerf render part.stl -o view.png\n"
       "  kerf render part.stl --color thickness --range 1,4 --view 120,-20 -o walls.png\n"
+      "  kerf render gearbox.step --color instance -o parts.png\n"
       "  kerf render ground.npy --spacing 30,30 --color depth --view -90,90 -o map.png",
       {{"-o,--output", "FILE", "The picture, FILE.png",
         [flags](const std::string& text) {
@@ -233,8 +253,9 @@ Command render_command() {
           flags->output = text;
         },
         true},
-       {"--color", "BY", "shading (default), depth, normals, occlusion or thickness",
-        set_choice(flags->color, {"shading", "depth", "normals", "occlusion", "thickness"})},
+       {"--color", "BY", "shading (default), depth, instance, normals, occlusion or thickness",
+        set_choice(flags->color,
+                   {"shading", "depth", "instance", "normals", "occlusion", "thickness"})},
        {"--size", "W,H", "The picture's pixels (default 1200,900)",
         [flags](const std::string& text) { flags->size = parse_image_size(text); }},
        {"--view", "AZ,EL", "Look from this azimuth and elevation in degrees (default -60,30)",

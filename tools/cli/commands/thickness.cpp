@@ -2,7 +2,6 @@
 #include <memory>
 
 #include "command.hpp"
-#include "corners.hpp"
 #include "ply_output.hpp"
 #include "query.hpp"
 #include "surface_file.hpp"
@@ -12,7 +11,7 @@ namespace kerf::cli {
 namespace {
 
 struct ThicknessFlags {
-  MeshFlags mesh;
+  ModelFlags mesh;
   ConeFlags cone;
   std::optional<double> least;
   std::optional<ColorScale> scale;
@@ -20,46 +19,79 @@ struct ThicknessFlags {
   QueryFlags query;
 };
 
-// How far rounding may have moved the two faces of the wall behind triangle `i`.
-double wall_rounding(const io::MeshData& data, const Mesh& mesh, const Walls& walls,
-                     std::size_t i) {
-  const auto of_face = [&](std::size_t triangle) {
-    const auto [a, b, c] = corners_of(data, triangle);
-    return mesh.face_rounding(a, b, c);
+void write_walls(const Model& model, const ModelWalls& walls, TableOutput& table) {
+  constexpr std::size_t walls_at_once = std::size_t{1} << 19;
+  std::vector<float> thickness;
+  std::vector<std::int64_t> opposite;
+  std::vector<std::uint32_t> instances;
+  const auto flush = [&] {
+    table.append({numbered(table.rows(), thickness.size()), thickness, opposite, instances});
+    thickness.clear();
+    opposite.clear();
+    instances.clear();
   };
-  return of_face(i) + of_face(walls.opposite[i]);
+  for (std::uint32_t instance = 0; instance < model.instance_count(); ++instance) {
+    for (std::size_t i = 0; i < model.triangle_count(instance); ++i) {
+      if (thickness.size() == walls_at_once) flush();
+      thickness.push_back(walls.thickness(instance, i));
+      opposite.push_back(walls.opposite(instance, i));
+      instances.push_back(instance);
+    }
+  }
+  flush();
+  table.finish();
 }
 
-void report_walls(const io::MeshData& data, const Mesh& mesh, const Walls& walls,
-                  std::optional<double> least) {
-  const float* const thinnest = std::min_element(walls.thickness.begin(), walls.thickness.end());
-  if (thinnest != walls.thickness.end() && std::isfinite(*thinnest)) {
-    const auto triangle = static_cast<std::size_t>(thinnest - walls.thickness.begin());
-    const Double3 centre = corners_of(data, triangle).centre();
-    report("thinnest: " + short_text(*thinnest) + " at " + short_text(centre[0], 10) + "," +
-           short_text(centre[1], 10) + "," + short_text(centre[2], 10) + ", from triangle " +
-           std::to_string(triangle) + " to " + std::to_string(walls.opposite[triangle]));
+void report_thinnest(const Model& model, const ModelWalls& walls) {
+  float thinnest = HUGE_VALF;
+  std::uint32_t instance = 0;
+  std::size_t triangle = 0;
+  for (const ModelWalls::Repeated& kind : walls.distinct()) {
+    for (std::size_t i = 0; i < model.triangle_count(kind.instance); ++i) {
+      if (!(walls.thickness(kind.instance, i) < thinnest)) continue;
+      thinnest = walls.thickness(kind.instance, i);
+      instance = kind.instance;
+      triangle = i;
+    }
   }
+  if (!std::isfinite(thinnest)) return;
+  const Double3 centre = model.corners(instance, triangle).centre();
+  report("thinnest: " + short_text(thinnest) + " at " + short_text(centre[0], 10) + "," +
+         short_text(centre[1], 10) + "," + short_text(centre[2], 10) + ", from triangle " +
+         std::to_string(model.first_triangle(instance) + triangle) + " to " +
+         std::to_string(walls.opposite(instance, triangle)) +
+         (model.instance_count() > 1 ? ", in instance " + std::to_string(instance) : ""));
+}
 
+void report_walls(const Model& model, const ModelWalls& walls, std::optional<double> least) {
   double area = 0;
   double thin_area = 0;
   std::uint64_t thin = 0;
   std::uint64_t doubtful = 0;
   std::uint64_t open = 0;
-  for (std::size_t i = 0; i < walls.size(); ++i) {
-    const Corners corners = corners_of(data, i);
-    const double own = corners.finite() ? corners.area() : 0;
-    area += own;
-    open += own > 0 && walls.opposite[i] == miss ? 1 : 0;
-    // Compared as floats, so that a wall of exactly that thickness is not below it.
-    if (!least || !(walls.thickness[i] < static_cast<float>(*least))) continue;
-    if (walls.thickness[i] + wall_rounding(data, mesh, walls, i) < *least) {
-      thin_area += own;
-      ++thin;
-    } else if (walls.thickness[i] < 0.999 * *least) {
-      ++doubtful;
+  std::uint64_t non_finite = 0;
+  for (const auto& [instance, count] : walls.distinct()) {
+    for (std::size_t i = 0; i < model.triangle_count(instance); ++i) {
+      const double own = static_cast<double>(count) * walls.area(instance, i);
+      if (std::isnan(own)) {
+        non_finite += count;
+        continue;
+      }
+      const float thickness = walls.thickness(instance, i);
+      area += own;
+      open += own > 0 && walls.opposite(instance, i) < 0 ? count : 0;
+      // Compared as floats, so that a wall of exactly that thickness is not below it.
+      if (!least || !(thickness < static_cast<float>(*least))) continue;
+      if (thickness + walls.rounding(instance, i) < *least) {
+        thin_area += own;
+        thin += count;
+      } else if (thickness < 0.999 * *least) {
+        doubtful += count;
+      }
     }
   }
+  report_non_finite(model.name(), non_finite);
+  report_thinnest(model, walls);
   if (least) {
     const double percent = thin == 0 ? 0 : std::round(1e4 * thin_area / area) / 100;
     report("below " + real_text(*least) + ": " + counted(thin, "triangle") + " with an area of " +
@@ -79,9 +111,9 @@ void run_thickness(const ThicknessFlags& flags) {
   const ThicknessOptions options = flags.cone.options();
   const bool colored = has_extension(flags.output, ".ply");
   if (flags.scale && !colored) throw UsageError("--range is for the colours of -o FILE.ply");
-  refuse_overwrite(flags.output, {flags.mesh.path});
-  refuse_overwrite(flags.query.trace, {flags.mesh.path, flags.output});
-  const io::MeshData data = read_mesh_file(flags.mesh);
+  refuse_overwrite(flags.output, flags.mesh.paths);
+  refuse_overwrite(flags.query.trace, flags.mesh.paths_and({flags.output}));
+  const Model model(flags.mesh);
 
   constexpr auto integer = io::ColumnType::integer;
   std::optional<Output> geometry;
@@ -89,21 +121,24 @@ void run_thickness(const ThicknessFlags& flags) {
   if (colored) {
     geometry.emplace(flags.output);
   } else {
-    table.emplace(flags.output, std::vector<io::Column>{
-                                    {"triangle", integer}, {"thickness"}, {"opposite", integer}});
+    table.emplace(
+        flags.output,
+        std::vector<io::Column>{
+            {"triangle", integer}, {"thickness"}, {"opposite", integer}, {"instance", integer}});
   }
   Query query(flags.query);
-  const Mesh mesh = load_mesh(query.context(), flags.mesh, data);
-  const Walls walls = mesh.thickness(options);
+  const ModelWalls walls(query.context(), model, {options, flags.least.has_value()});
   if (colored) {
-    write_colored_mesh(geometry->file(), data, "thickness", walls.thickness,
-                       flags.scale ? *flags.scale : scale_for_walls(data, walls));
+    const auto thickness = [&walls](std::uint32_t instance, std::size_t triangle) {
+      return walls.thickness(instance, triangle);
+    };
+    write_colored_mesh(geometry->file(), model, "thickness", thickness,
+                       flags.scale ? *flags.scale : scale_for_walls(model, walls));
   } else {
-    table->append({numbered(0, walls.size()), walls.thickness, walls.opposite});
-    table->finish();
+    write_walls(model, walls, *table);
   }
-  report_walls(data, mesh, walls, flags.least);
-  query.finish("the walls behind " + counted(walls.size(), "triangle"));
+  report_walls(model, walls, flags.least);
+  query.finish("the walls behind " + counted(model.triangle_count(), "triangle"));
 }
 
 Command thickness_command() {
@@ -112,8 +147,8 @@ Command thickness_command() {
       "thickness",
       "Measure the wall behind each triangle of a mesh",
       "A wall reaches from a triangle's centre, against its normal, to the first triangle\n"
-      "that is met from behind. The table has the columns triangle,thickness,opposite;\n"
-      "where no triangle is met, they end in inf,-1.\n\n"
+      "that is met from behind. The table has the columns triangle,thickness,opposite,instance;\n"
+      "where no triangle is met, the thickness is inf and the opposite -1.\n\n"
       "Examples:\n"
       "  kerf thickness part.stl --min 1.5 -o walls.csv\n"
       "  kerf thickness part.stl --cone 20 -o walls.ply",

@@ -4,6 +4,8 @@
 #include <numbers>
 #include <stdexcept>
 
+#include "model/extent.hpp"
+
 namespace kerf::cli {
 namespace {
 
@@ -27,18 +29,12 @@ Camera::Camera(const Subject& subject, const Viewpoint& viewpoint, int width, in
   }
   up_ = cross(back_, right_);
 
-  Double3 low = {HUGE_VAL, HUGE_VAL, HUGE_VAL};
-  Double3 high = -1 * low;
-  for (std::size_t i = 0, count = subject.surface.triangle_count(); i < count; ++i) {
-    const Corners corners = subject.corners(i);
-    if (!corners.finite() || corners.area() == 0) continue;
-    for (const Double3& place : {seen(corners.a), seen(corners.b), seen(corners.c)}) {
-      for (std::size_t k = 0; k < 3; ++k) {
-        low[k] = std::min(low[k], place[k]);
-        high[k] = std::max(high[k], place[k]);
-      }
-    }
-  }
+  const auto row = [](const Double3& axis) {
+    return Pose::value_type{axis[0], axis[1], axis[2], 0};
+  };
+  const Pose view = {row(right_), row(up_), row(back_)};
+  const auto [low, high] = subject.model != nullptr ? extent_of(*subject.model, view)
+                                                    : extent_of(*subject.terrain, view);
   if (!is_finite(low))
     throw std::runtime_error("there is nothing to draw: no triangle has an area");
 

@@ -1,18 +1,17 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 
-#include "kerf/surface.hpp"
+#include "model/scene.hpp"
 #include "vectors.hpp"
 
 namespace kerf::cli {
 
-/// A surface on the device, and its triangles on the host.
+/// A scene on the device, and its triangles on the host: those of a model or of a height map.
 struct Subject {
-  const Surface& surface;
-  std::function<Corners(std::size_t triangle)> corners;
-  bool terrain = false;
+  Scene& scene;
+  const Model* model = nullptr;
+  const io::HeightMap* terrain = nullptr;
 };
 
 struct Viewpoint {

@@ -59,6 +59,12 @@ std::array<std::uint8_t, 3> color_bytes(const Color& color) {
   return {byte(color[0]), byte(color[1]), byte(color[2])};
 }
 
+// Hues are the golden angle apart. Lightness takes three steps, which help where hues look alike.
+Color numbered_color(std::uint32_t number) {
+  constexpr std::array lightness = {0.72, 0.84, 0.60};
+  return oklab_color(lightness.at(number % 3), 0.125, std::fmod(250 + 137.507764 * number, 360));
+}
+
 ColorScale::ColorScale(Palette palette, double low, double high)
     : palette_(palette), low_(low), high_(high), colors_(palette_size) {
   for (std::size_t i = 0; i < palette_size; ++i) {

@@ -17,6 +17,9 @@ std::array<std::uint8_t, 3> color_bytes(const Color& color);
 /// What stands for no number, such as the thickness of an open sheet.
 inline constexpr Color no_value_color = {0.72, 0.70, 0.70};
 
+/// A colour for each number, far from those of the numbers near it.
+Color numbered_color(std::uint32_t number);
+
 /// Each can be read with any kind of colour blindness.
 enum class Palette {
   sequential,  ///< From yellow through green to dark blue, steadily darker.

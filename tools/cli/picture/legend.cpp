@@ -31,6 +31,11 @@ void draw_framed(Image& image, int left, int top, int width, int height, ColorOf
 
 int legend_width(const Image& image) { return 11 * legend_unit(image); }
 
+int most_swatches(const Image& image) {
+  const int unit = legend_unit(image);
+  return (image.height() - 6 * unit) / (unit * 5 / 2) + 1;
+}
+
 void draw_legend(Image& image, const Legend& legend) {
   const int unit = legend_unit(image);
   const int left = image.width() - legend_width(image) + unit / 2;

@@ -22,6 +22,9 @@ struct Legend {
 /// The columns at the right of an image that its legend takes.
 int legend_width(const Image& image);
 
+/// The swatches that fit into a legend with no scale.
+int most_swatches(const Image& image);
+
 void draw_legend(Image& image, const Legend& legend);
 
 }  // namespace kerf::cli

@@ -4,10 +4,21 @@
 #include <iterator>
 #include <numbers>
 
+#include "corners.hpp"
+
 namespace kerf::cli {
 namespace {
 
 constexpr int samples_in_band = 1 << 18;
+
+bool same_triangle(const Sight& one, const Sight& other) {
+  return one.instance == other.instance && one.triangle == other.triangle;
+}
+
+Double3 normal_at(const Subject& subject, const Sight& sight) {
+  if (subject.model == nullptr) return corners_of(*subject.terrain, sight.triangle).normal();
+  return subject.model->corners(sight.instance, sight.triangle).normal();
+}
 
 // The sights of `rows` rows of `columns` samples from row `first` on, `step` pixels apart.
 std::vector<Sight> look(const Subject& subject, const Camera& camera, int columns, int first,
@@ -20,17 +31,21 @@ std::vector<Sight> look(const Subject& subject, const Camera& camera, int column
       rays.push_back(camera.ray((column + 0.5) * step, (row + 0.5) * step));
     }
   }
-  const Hits hits =
-      subject.surface.closest_hits(rays, {.fields = {.uv = false, .side = false, .point = false}});
+  SceneHits found;
+  subject.scene.closest_hits(rays, found, {.uv = false, .side = false, .point = false});
+  const InstanceHits& hits = found.hits;
   const Sight* last = nullptr;
   for (std::size_t i = 0; i < sights.size(); ++i) {
     Sight& sight = sights[i];
-    sight.triangle = hits.triangle[i];
-    if (sight.triangle == miss) continue;
-    const bool same = last != nullptr && last->triangle == sight.triangle;
+    sight.instance = hits.instance[i];
+    if (sight.instance == miss) continue;
+    const std::uint64_t before =
+        subject.model != nullptr ? subject.model->first_triangle(sight.instance) : 0;
+    sight.triangle = static_cast<std::uint32_t>(found.triangle[i] - before);
+    const bool same = last != nullptr && same_triangle(*last, sight);
     sight.depth = hits.t[i] - camera.clearance();
     sight.point = rays[i].origin + hits.t[i] * rays[i].direction;
-    sight.normal = same ? last->normal : subject.corners(sight.triangle).normal();
+    sight.normal = same ? last->normal : normal_at(subject, sight);
     sight.facing = (dot(sight.normal, rays[i].direction) > 0 ? -1 : 1) * sight.normal;
     last = &sight;
   }
@@ -39,7 +54,7 @@ std::vector<Sight> look(const Subject& subject, const Camera& camera, int column
 
 // Whether a silhouette, a step or a sharp edge lies between two neighbouring sights.
 bool outline_between(const Sight& one, const Sight& other, double pixel, bool creases) {
-  if (one.triangle == other.triangle) return false;
+  if (same_triangle(one, other)) return false;
   if (one.triangle == miss || other.triangle == miss) return true;
   if (!creases) return false;
   constexpr double cosine_of_sharp = 0.8;
@@ -75,7 +90,7 @@ void paint_subject(Image& image, const Subject& subject, const Camera& camera,
       if (!inside(sight)) continue;
       Color color = sight.triangle == miss ? paper_color : colors[next++];
       for (const std::size_t beside : {i + 1, i + columns}) {
-        if (outline_between(sight, sights[beside], camera.pixel(), !subject.terrain))
+        if (outline_between(sight, sights[beside], camera.pixel(), subject.terrain == nullptr))
           color = ink_color;
       }
       Color& sum = sums[(sight.row / across - top) * camera.width() + sight.column / across];
@@ -137,7 +152,7 @@ std::vector<double> occlusion_of(std::span<const Sight> sights, const Subject& s
         rays.push_back({origin, d[0] * one + d[1] * other + d[2] * up});
       }
     }
-    subject.surface.any_hits(rays, blocked);
+    subject.scene.any_hits(rays, blocked);
     const std::uint8_t* const flags = blocked.data();
     for (std::size_t i = 0; i < rays.size(); ++i) shares[first + i / each] += flags[i] * 1.0 / each;
   }

@@ -12,7 +12,8 @@ namespace kerf::cli {
 
 /// What one ray of a camera sees.
 struct Sight {
-  std::uint32_t triangle = miss;
+  std::uint32_t instance = miss;
+  std::uint32_t triangle = miss;  ///< Counted within the instance.
   int column = 0;  ///< Counted in samples, of which a pixel has samples_across squared.
   int row = 0;
   double depth = 0;  ///< Behind the subject's nearest point.
