@@ -149,6 +149,19 @@ TEST_F(Instances, ThatCloseASurfaceTogetherAreOneSolid) {
   }
 }
 
+TEST_F(Instances, ThatMeetOnlyInFloatsAreWatertight) {
+  const std::size_t quad = scene.add_faces(block_shell({-1, -1, -1}, {1, 1, 1})).back();
+  constexpr double right = std::numbers::pi / 2;
+  for (const double turns : {0, 1, 2, 3}) scene.place(quad, pose_of({}, {turns * right, 0, 0}));
+  for (const double turns : {1, 3}) scene.place(quad, pose_of({}, {0, turns * right, 0}));
+  scene.place(scene.add_part(block_shell({5, 0, 0}, {6, 1, 1})));
+  write_scene();
+  folder.write("points.csv", "0.9,0.9,0.9\n1.1,0,0\n");
+  const Outcome outcome = run("kerf inside a.gltf --points points.csv");
+  EXPECT_EQ(outcome.out, "point,inside,instance\n0,1,0\n1,0,-1\n");
+  EXPECT_FALSE(holds(outcome.err, "approximate"));
+}
+
 TEST_F(Instances, ThatFaceInwardsAreVoids) {
   const Shell outer = block_shell({-1, -1, -1}, {1, 1, 1});
   const Shell hollow = inside_out(block_shell({-0.75, -0.75, -0.75}, {0.75, 0.75, 0.75}));

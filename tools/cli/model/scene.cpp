@@ -214,12 +214,16 @@ void Scene::inside(View points, Containment& found) {
                  [](std::uint8_t inside) { return inside != 0 ? 0 : miss; });
 }
 
-bool Scene::is_solid() const {
-  if (mesh_) return mesh_->is_solid();
-  for (std::uint32_t shape = 0; shape < bodies_.shapes.size(); ++shape) {
-    if (io::summarize(*bodies_.mesh(*model_, shape)).open_edges != 0) return false;
-  }
-  return true;
+// Placed faces may meet only once they are rounded to floats, which the device must tell.
+bool Scene::is_solid() {
+  bool solid = true;
+  const auto check_shapes = [&] {
+    for (std::uint32_t shape = 0; solid && shape < bodies_.shapes.size(); ++shape) {
+      const SharedMesh mesh = bodies_.mesh(*model_, shape);
+      solid = io::summarize(*mesh).open_edges == 0 || io::make_mesh(*context_, *mesh).is_solid();
+    }
+  };
+  return with_assembly(check_shapes) ? solid : mesh_->is_solid();
 }
 
 }  // namespace kerf::cli

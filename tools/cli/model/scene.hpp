@@ -36,7 +36,7 @@ class Scene {
   void any_hits(View rays, Array<std::uint8_t>& hit);
   void list_hits(View rays, bool merge, SceneHits& found, const HitFields& fields = {});
   void closest_points(View points, ScenePoints& found, const DistanceOptions& options = {});
-  [[nodiscard]] bool is_solid() const;
+  [[nodiscard]] bool is_solid();
 
   /// Names the first instance of the body that holds a point. See Holders.
   void inside(View points, Containment& found);
