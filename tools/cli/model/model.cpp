@@ -135,7 +135,18 @@ SharedMesh Model::joined(const Members& instances) const {
     if (is_new) some.parts.push_back({data_.parts[instance.part].mesh});
     some.instances.push_back({found->second, instance.pose});
   }
-  return std::make_shared<const io::MeshData>(io::flatten(some));
+  io::MeshData mesh = io::flatten(some);
+  // Faces that are turned into place miss each other by the last bits of a double. Whether rounding
+  // to floats closes such a crack would depend on the mesh's local origin.
+  const auto differs = [&some](const io::InstanceData& instance) {
+    return instance.pose != some.instances.front().pose;
+  };
+  if (std::any_of(some.instances.begin(), some.instances.end(), differs)) {
+    const Box round = box_of(mesh);
+    const double reach = std::max(length(round.low), length(round.high));
+    if (std::isfinite(reach)) io::weld(mesh, {0x1p-48 * reach});
+  }
+  return std::make_shared<const io::MeshData>(std::move(mesh));
 }
 
 SharedMesh Model::flattened() const {
