@@ -4,11 +4,11 @@
 # Each target, and the work-items of its wave. The first gets every program, and the others those
 # that are hot or need many registers, in their plain form.
 amd_targets=(gfx942:64 gfx906:64 gfx90a:64 gfx1030:32 gfx1100:32 gfx1201:32)
-amd_hot='/(rays-mesh_rays|distances-|neighbors-nearest|primitives-sort|tree-triangle_tree|frames-frames)'
+amd_hot='/(rays-mesh_rays|assembly-rays.*FAST|distances-|neighbors-nearest|primitives-sort|tree-triangle_tree|frames-frames)'
 amd_plain_lacks='DOUBLES|FILTERED|FROM_BEHIND|ORIENTED|DIMENSIONS=2'
 
 # Kernels that hold both a traversal's stack and the integers of an exact test.
-amd_exact_traversals='(closest|any|list)_hits|count_crossings|sum_solid_angles'
+amd_exact_traversals='(closest|any|list)_(instance_)?hits|count_(instance_)?crossings|sum_(solid|instance)_angles'
 
 # Kernel files that only a CPU gets.
 amd_never_gets=(primitives/serial_sort.cl)

@@ -76,6 +76,9 @@ void with_each_kind_of_node(const Context& context,
     assembly.add(assembly.add_part(Tetrahedron().needles(needles, 3)));
     query(assembly);
   }
+  // A change has a program too.
+  assembly.move(0, identity_pose);
+  (void)assembly.device_bytes();
 }
 
 void instance_hits_variants(const Context& context) {
