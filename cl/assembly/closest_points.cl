@@ -59,9 +59,9 @@ INLINE Twofold3 offset_from(QUERY_PARAMETERS, const Query* query, const uint ins
   return twofold_minus(load_given(GIVEN_ARGUMENTS, query->row, 0), origin_of(instances + instance));
 }
 
-INLINE bool enter_instance(QUERY_PARAMETERS, Query* query, const uint number) {
-  global const Instance* instance = instances + number;
-  const Twofold3 offset = offset_from(QUERY_ARGUMENTS, query, number);
+INLINE bool enter_instance(QUERY_PARAMETERS, Query* query, const uint index) {
+  global const Instance* instance = instances + index;
+  const Twofold3 offset = offset_from(QUERY_ARGUMENTS, query, index);
   const float3 at = rounded(vector_in_part(instance, offset));
   const Point stretch = point_of(sum_of_sizes(as_point(instance->linear[0].xyz)),
                                  sum_of_sizes(as_point(instance->linear[1].xyz)),
@@ -133,7 +133,7 @@ INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
 
 INLINE bool finish_query(QUERY_PARAMETERS, Query* query) {
   const uint i = query->row;
-  *ITEM(nearest, i) = query->instance;
+  *ITEM(nearest, i) = number_of(instances, query->instance);
   *ITEM(numbers, i) = query->number;
   const float distance = query->instance != MISS ? query->distance : INFINITY;
   const bool negative = holders && holders[i] != MISS && distance != 0;

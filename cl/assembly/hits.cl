@@ -24,13 +24,13 @@ INLINE float3 world_normal(global const Instance* instance, const Triangle t) {
   return as_vector(normal) / sqrt(dot_product(normal, normal)) + 0.0f;
 }
 
-// Writes item `i` of the fields, for a hit of ray `ray`. The instance is MISS for a miss.
+// Writes item `i` of the fields, for a hit of ray `ray`. The instance's `index` is MISS for a miss.
 INLINE void describe_hit(SURFACE_PARAMETERS, DETAIL_PARAMETERS, const ulong i, const uint ray,
-                         const uint number, const uint slot) {
+                         const uint index, const uint slot) {
   Crossing crossing = {0, 0, 0, 0, 0};
   float3 normal = 0;
-  if (number != MISS) {
-    global const Instance* instance = instances + number;
+  if (index != MISS) {
+    global const Instance* instance = instances + index;
     const Triangle t = triangle_of_part(triangles, vertices, instance->place, slot);
     const Line line = line_in_part(RAY_ARGUMENTS, ray, instance);
     crossing = cross_triangle(&line, t.a, t.b, t.c);
@@ -49,11 +49,9 @@ INLINE void describe_hit(SURFACE_PARAMETERS, DETAIL_PARAMETERS, const ulong i, c
   if (normals) vstore3(normal, 0, ITEM(normals, i));
 }
 
-kernel void describe_instance_hits(RANGE, SURFACE_PARAMETERS, SPAN(const uint, hit_instances),
-                                   global const uint* restrict slots, DETAIL_PARAMETERS) {
-  FOR_EACH_ITEM (i) {
-    describe_hit(SURFACE_ARGUMENTS, DETAIL_ARGUMENTS, i, i, *ITEM(hit_instances, i), slots[i]);
-  }
+kernel void describe_instance_hits(RANGE, SURFACE_PARAMETERS, global const uint2* restrict slots,
+                                   DETAIL_PARAMETERS) {
+  FOR_EACH_ITEM (i) describe_hit(SURFACE_ARGUMENTS, DETAIL_ARGUMENTS, i, i, slots[i].x, slots[i].y);
 }
 
 INLINE uint number_of_record(SURFACE_PARAMETERS, const Record record) {
@@ -105,7 +103,7 @@ kernel void write_instance_hits(RANGE, SURFACE_PARAMETERS, LISTS, const uint fir
     if (totals->overflowed || hit >= totals->hits) return;
     const uint owner = list_of(THE_LISTS, hit);
     const Record record = records[starts[owner] + (hit - list_start(THE_LISTS, owner))];
-    *ITEM(hit_instances, i) = record.instance;
+    *ITEM(hit_instances, i) = instances[record.instance].number;
     *ITEM(numbers, i) = number_of_record(SURFACE_ARGUMENTS, record);
     if (ts) *ITEM(ts, i) = bits_of_ordered(record.t);
     if (us || sides || points || normals) {

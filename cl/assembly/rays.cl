@@ -12,9 +12,9 @@
 #include "rays/spill.h"
 
 #if PURPOSE == CLOSEST
-// `slots` is null, or is for describe_instance_hits.
+// `slots` is null, or gets each hit's instance and slot for describe_instance_hits.
 #define ANSWER_PARAMETERS \
-  SPAN(uint, hit_instances), SPAN(uint, numbers), SPAN(ulong, ts), global uint* restrict slots
+  SPAN(uint, hit_instances), SPAN(uint, numbers), SPAN(ulong, ts), global uint2* restrict slots
 #define ANSWER_ARGUMENTS PASS_SPAN(hit_instances), PASS_SPAN(numbers), PASS_SPAN(ts), slots
 #elif PURPOSE == ANY
 #define ANSWER_PARAMETERS SPAN(uchar, hit)
@@ -90,7 +90,7 @@ INLINE bool start_query(QUERY_PARAMETERS, const uint turn, Query* query) {
 
 // Whether the ray passes through this triangle of this instance.
 INLINE bool ignores(QUERY_PARAMETERS, const uint i, const uint instance, const uint number) {
-  return ignore_instances && *ITEM(ignore_instances, i) == instance &&
+  return ignore_instances && *ITEM(ignore_instances, i) == instances[instance].number &&
          (!ignore_triangles || *ITEM(ignore_triangles, i) == number);
 }
 
@@ -158,10 +158,10 @@ INLINE bool finish_query(QUERY_PARAMETERS, Query* query) {
     return true;
   }
 #if PURPOSE == CLOSEST
-  *ITEM(hit_instances, i) = query->instance;
+  *ITEM(hit_instances, i) = number_of(instances, query->instance);
   *ITEM(numbers, i) = query->number;
   if (ts) *ITEM(ts, i) = query->count != 0 ? bits_of_ordered(query->end) : double_bits(INFINITY);
-  if (slots) slots[i] = query->slot;
+  if (slots) slots[i] = (uint2)(query->instance, query->slot);
 #elif PURPOSE == ANY
   *ITEM(hit, i) = query->count != 0;
 #else

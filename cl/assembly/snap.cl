@@ -1,6 +1,9 @@
 // The vertex, or the point of an edge, that is nearest to the axis of a cone round each ray.
 //
 // All is measured in the ray's own frame: x and y across it, and z along it, in the world's units.
+//
+// A first traversal finds the least offset. A second takes the frontmost of what has about that
+// offset, since rounding must not choose between a corner and the one straight behind it.
 #define ORIENTED 1
 #include "assembly/level.h"
 #include "assembly/part_ray.h"
@@ -19,6 +22,8 @@
 // The depth that orders a child is a lower bound on its offsets.
 #define KEEPS_DEPTHS 1
 
+#define SAME_OFFSET 0x1p-8f
+
 typedef struct {
   Level level;
   uint row;
@@ -27,8 +32,11 @@ typedef struct {
   float start;     // The ray's range, along z.
   float end;
 
+  float reach;  // The greatest offset that is still of interest.
+  bool second;  // Whether this is the second traversal.
+
   // The best so far.
-  float reach;  // Its offset.
+  float offset;
   float depth;
   Point point;  // In its part's frame.
   uint instance;
@@ -46,11 +54,15 @@ INLINE Axes axes_round(const float3 z) {
   return axes;
 }
 
-// Sets the functions for the frame that has this origin and these axes in the world.
+// Sets the functions for the frame that has this origin and these axes in the world. The ray's
+// origin is first moved up to the frame's, so that x and y lose nothing by the distance.
 INLINE void face_frame(QUERY_PARAMETERS, Query* query, const Twofold3 origin, const Axes frame) {
-  const Axes axes = axes_round(load_given(GIVEN_ARGUMENTS, query->row, 3).main / query->length);
-  const float3 offset = rounded(twofold_minus(origin, load_given(GIVEN_ARGUMENTS, query->row, 0)));
-  const float3 start = along_axes(axes, offset, (float3)0);
+  const Twofold3 direction = load_given(GIVEN_ARGUMENTS, query->row, 3);
+  const Axes axes = axes_round(direction.main / query->length);
+  const Twofold3 offset = twofold_minus(origin, load_given(GIVEN_ARGUMENTS, query->row, 0));
+  const float along = dot_product(as_point(axes.z), as_point(rounded(offset)));
+  const Twofold3 beside = twofold_plus(offset, twofold_times(direction, -along / query->length, 0));
+  const float3 start = (float3)(along_axes(axes, rounded(beside), (float3)0).xy, along);
   query->x = (float4)(along_axes(frame, axes.x, (float3)0), start.x);
   query->y = (float4)(along_axes(frame, axes.y, (float3)0), start.y);
   query->z = (float4)(along_axes(frame, axes.z, (float3)0), start.z);
@@ -61,8 +73,8 @@ INLINE void leave_instance(QUERY_PARAMETERS, Query* query) {
   face_frame(QUERY_ARGUMENTS, query, origin, axes_from((float3)(1, 0, 0), (float3)(0, 1, 0)));
 }
 
-INLINE bool enter_instance(QUERY_PARAMETERS, Query* query, const uint number) {
-  global const Instance* instance = instances + number;
+INLINE bool enter_instance(QUERY_PARAMETERS, Query* query, const uint index) {
+  global const Instance* instance = instances + index;
   const Axes frame = {instance->linear[0].xyz, instance->linear[1].xyz, instance->linear[2].xyz};
   face_frame(QUERY_ARGUMENTS, query, origin_of(instance), frame);
   return true;
@@ -74,7 +86,8 @@ INLINE bool start_query(QUERY_PARAMETERS, const uint turn, Query* query) {
   query->start = rounded_end(RAY_ARGUMENTS, turn, 6) * query->length;
   query->end = rounded_end(RAY_ARGUMENTS, turn, 7) * query->length;
   query->reach = 1;
-  query->depth = INFINITY;
+  query->second = false;
+  query->offset = query->depth = INFINITY;
   query->instance = query->number = MISS;
   query->corner = 0;
   leave_instance(QUERY_ARGUMENTS, query);
@@ -136,6 +149,12 @@ INLINE float least_share(const Point p, const Point q, const float radius, const
          (dot_product(step, step) * width - along * growth);
 }
 
+// Infinite behind the cone's apex.
+INLINE float offset_of(const Point at, const float radius, const float widening) {
+  const float width = fma(widening, at.z, radius);
+  return width > 0 ? length_of(point_of(at.x, at.y, 0)) / width : INFINITY;
+}
+
 // Tries the edge between two corners, which are the same for a vertex. Its ends are taken in a
 // fixed order, so all triangles that share it tie.
 INLINE void try_edge(QUERY_PARAMETERS, Query* query, const Point one, const Point other,
@@ -149,24 +168,33 @@ INLINE void try_edge(QUERY_PARAMETERS, Query* query, const Point one, const Poin
   const float at_end = (query->end - p.z) / (q.z - p.z);
   const float first = p.z == q.z ? 0 : fmax(fmin(at_start, at_end), 0.0f);
   const float last = p.z == q.z ? 1 : fmin(fmax(at_start, at_end), 1.0f);
-  const float best = fmin(fmax(least_share(p, q, radius, widening), first), last);
-  ROLLED
-  for (uint k = 0; k < (to_edges ? 3 : 1); ++k) {
-    const float share = k == 0 ? first : k == 1 ? last : best;
-    const Point at = part_way(p, q, share);
-    const float width = fma(widening, at.z, radius);
-    const float offset = length_of(point_of(at.x, at.y, 0)) / width;
-    const bool wins_tie = at.z != query->depth ? at.z < query->depth
-                                               : is_numbered_before(query->level.instance, number,
-                                                                    query->instance, query->number);
-    if (width > 0 && (offset < query->reach || (offset == query->reach && wins_tie))) {
-      query->reach = offset;
-      query->depth = at.z;
-      query->point = part_way(a, b, share);
-      query->instance = query->level.instance;
-      query->number = number;
-      query->corner = corner;
-    }
+  const float between = fmin(fmax(least_share(p, q, radius, widening), first), last);
+  const float at_first = offset_of(part_way(p, q, first), radius, widening);
+  const float at_last = offset_of(part_way(p, q, last), radius, widening);
+  const float at_between = offset_of(part_way(p, q, between), radius, widening);
+  const float least = fmin(fmin(at_first, at_last), at_between);
+  if (!(least <= query->reach)) return;
+  if (!query->second) {
+    query->reach = query->offset = least;
+    return;
+  }
+  // Of an edge that is seen end-on, the front end is taken.
+  const bool end_on = fmax(at_first, at_last) <= query->reach;
+  const bool takes_first = end_on ? p.z <= q.z : at_first == least;
+  const bool takes_last = end_on || at_last == least;
+  const float share = takes_first ? first : takes_last ? last : between;
+  const float offset = takes_first ? at_first : takes_last ? at_last : at_between;
+  const float depth = part_way(p, q, share).z;
+  const uint instance = query->level.instance;
+  const bool wins_tie = offset != query->offset ? offset < query->offset
+                                : is_numbered_before(instance, number, query->instance, query->number);
+  if (depth < query->depth || (depth == query->depth && wins_tie)) {
+    query->offset = offset;
+    query->depth = depth;
+    query->point = part_way(a, b, share);
+    query->instance = instance;
+    query->number = number;
+    query->corner = corner;
   }
 }
 
@@ -183,12 +211,17 @@ INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
 }
 
 INLINE bool finish_query(QUERY_PARAMETERS, Query* query) {
+  if (!query->second && query->offset <= 1) {
+    query->second = true;
+    query->reach = fmin(query->offset + SAME_OFFSET, 1.0f);
+    return false;
+  }
   const uint i = query->row;
   const bool found = query->instance != MISS;
-  *ITEM(nearest, i) = query->instance;
+  *ITEM(nearest, i) = number_of(instances, query->instance);
   *ITEM(numbers, i) = query->number;
   *ITEM(corners, i) = query->corner;
-  *ITEM(offsets, i) = found ? query->reach : INFINITY;
+  *ITEM(offsets, i) = query->offset;
   *ITEM(ts, i) = double_bits(found ? query->depth / query->length + 0.0f : INFINITY);
   if (found) {
     global const Instance* instance = instances + query->instance;

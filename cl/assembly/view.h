@@ -24,8 +24,8 @@ typedef struct {
   PartPlace place;
   uint mask;
   uint part;
-  float reach;  // The largest size of a coordinate of the part.
-  uint unused;
+  float reach;       // The largest size of a coordinate of the part.
+  uint number;       // The caller's. Kernels go by an instance's index, which is in the same order.
   float4 linear[3];  // The columns of the pose.
   float4 weights;    // See gap_weights().
 } Instance;
@@ -48,6 +48,10 @@ INLINE Twofold3 load_given(GIVEN_PARAMETERS, const uint i, const uint first) {
   return load_twofold(
       floats, doubles,
       first + (floats ? floats_at + (ulong)i * floats_step : doubles_at + (ulong)i * doubles_step));
+}
+
+INLINE uint number_of(global const Instance* instances, const uint instance) {
+  return instance != MISS ? instances[instance].number : MISS;
 }
 
 INLINE Point as_point(const float3 p) { return point_of(p.x, p.y, p.z); }

@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
+#include <vector>
 
 #include "kerf/context.hpp"
 #include "kerf/distances.hpp"
@@ -42,6 +44,9 @@ struct Instance {
 /// forms of those of Surface. Ties go to the lowest instance, and then to its lowest triangle.
 class KERF_API Assembly {
  public:
+  /// Numbers in braces. Without the overloads that take one, `{}` would mean instance 0.
+  using List = std::initializer_list<std::uint32_t>;
+
   explicit Assembly(const Context& context);
 
   /// Copies a part, as Mesh takes it, and returns its number. A part that does not fit on the
@@ -58,6 +63,7 @@ class KERF_API Assembly {
   /// Adds an instance for each pose, and returns the number of the first. `parts` has a number for
   /// each pose, or one for all.
   std::uint32_t add(View parts, View poses);
+  std::uint32_t add(std::uint32_t part, View poses) { return add(View(&part, 1), poses); }
 
   void move(std::uint32_t instance, const Pose& pose);
 
@@ -67,15 +73,19 @@ class KERF_API Assembly {
   /// No query sees a hidden instance.
   void hide(std::uint32_t instance);
   void hide(View instances);
+  void hide(List instances) { hide(View(instances.begin(), instances.size())); }
   void show(std::uint32_t instance);
   void show(View instances);
+  void show(List instances) { show(View(instances.begin(), instances.size())); }
 
   /// A query sees the instances whose mask shares a bit with its own. A new one has every bit.
   void set_mask(std::uint32_t instance, std::uint32_t mask);
   void set_mask(View instances, std::uint32_t mask);
+  void set_mask(List instances, std::uint32_t mask) { set_mask(View(instances.begin(), instances.size()), mask); }
 
   void remove(std::uint32_t instance);
   void remove(View instances);
+  void remove(List instances) { remove(View(instances.begin(), instances.size())); }
 
   /// For each ray, the first of all_hits() or a miss.
   [[nodiscard]] InstanceHits closest_hits(View rays, const InstanceRayOptions& options = {}) const;
@@ -146,18 +156,28 @@ class KERF_API Assembly {
                        const SelectionOptions& options = {}) const;
 
   /// For each ray, the vertex or the point of an edge with the least Snap::offset in a cone round
-  /// it, behind others or not; of equal ones, that with the least t. The ray's range ends the cone.
+  /// it, behind others or not; of those within 1/256 of that, the one with the least t. The ray's
+  /// range ends the cone.
   [[nodiscard]] Snaps snap(View rays, const SnapOptions& options = {}) const;
   void snap(View rays, Snaps& snaps, const SnapOptions& options = {}) const;
   Pending snap_async(BorrowedView rays, Snaps& snaps, const SnapOptions& options = {}) const;
 
   [[nodiscard]] Instance instance(std::uint32_t number) const;
 
+  /// The numbers of the instances that have not been removed, in ascending order.
+  [[nodiscard]] std::vector<std::uint32_t> instance_numbers() const;
+
   /// Of those that have not been removed.
   [[nodiscard]] std::size_t part_count() const;
   [[nodiscard]] std::size_t instance_count() const;
 
   [[nodiscard]] std::size_t triangle_count(std::uint32_t part) const;
+
+  /// What is subtracted from the part's coordinates before they are rounded to float.
+  [[nodiscard]] Double3 local_origin(std::uint32_t part) const;
+
+  /// As Mesh::is_solid().
+  [[nodiscard]] bool is_solid(std::uint32_t part) const;
 
   /// The part's triangles with a NaN or infinite vertex. They are never found.
   [[nodiscard]] std::size_t non_finite_triangles(std::uint32_t part) const;

@@ -24,7 +24,8 @@ KERF_API Region box_region(const Double3& low, const Double3& high,
                            const Pose& pose = identity_pose);
 
 /// The frustum behind a rubber band. The first four corners go round its near face, either way, and
-/// the other four lie behind them in the same order. The near ones may all be the eye.
+/// the other four lie behind them in the same order. The near ones may all be the eye. A band with
+/// no width or no height is refused.
 KERF_API Region frustum_region(const std::array<Double3, 8>& corners);
 
 struct SelectionOptions {

@@ -6,13 +6,31 @@ namespace kerf::detail {
 
 namespace {
 
-// The inverse times the determinant.
+// Each component is right to two roundings, however much cancels (Kahan's method).
+Double3 fine_cross3(const Double3& a, const Double3& b) {
+  Double3 product{};
+  for (std::size_t k = 0; k < 3; ++k) {
+    const std::size_t i = (k + 1) % 3;
+    const std::size_t j = (k + 2) % 3;
+    const double taken = a[j] * b[i];
+    product[k] = std::fma(a[i], b[j], -taken) - std::fma(a[j], b[i], -taken);
+  }
+  return product;
+}
+
+// The inverse times the determinant. Where the columns are nearly parallel, plain products would
+// leave little but their rounding.
 Matrix3 adjugate_of(const Pose& pose, double& determinant) {
   const Double3 x = pose_column(pose, 0);
   const Double3 y = pose_column(pose, 1);
   const Double3 z = pose_column(pose, 2);
-  determinant = dot3(x, cross3(y, z));
-  return {cross3(y, z), cross3(z, x), cross3(x, y)};
+  const bool cancels = std::abs(dot3(x, cross3(y, z))) <
+                       0x1p-8 * sum_of_sizes3(x) * sum_of_sizes3(y) * sum_of_sizes3(z);
+  const Matrix3 adjugate = cancels
+                               ? Matrix3{fine_cross3(y, z), fine_cross3(z, x), fine_cross3(x, y)}
+                               : Matrix3{cross3(y, z), cross3(z, x), cross3(x, y)};
+  determinant = dot3(x, adjugate[0]);
+  return adjugate;
 }
 
 }  // namespace

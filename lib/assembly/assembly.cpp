@@ -12,6 +12,7 @@
 #include "assembly/assembly_state.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/retry.hpp"
+#include "solids/solid.hpp"
 
 namespace kerf {
 namespace detail {
@@ -31,7 +32,8 @@ std::vector<std::uint32_t> fetch_numbers(AssemblyState& state, View numbers, con
   numbers = integer_items(numbers, 1, what);
   std::vector<std::uint32_t> fetched(numbers.size());
   fetch_argument(state, numbers, fetched);
-  const auto bad = std::ranges::find_if(fetched, [](std::uint32_t n) { return n >= 1U << 31; });
+  const auto bad =
+      std::ranges::find_if(fetched, [](std::uint32_t n) { return n >= most_instance_numbers; });
   if (bad != fetched.end()) {
     refuse("item {} of the {} is negative, or too large", bad - fetched.begin(), what);
   }
@@ -173,6 +175,15 @@ Instance Assembly::instance(std::uint32_t number) const {
   return {entry.part, entry.pose, entry.mask, entry.hidden};
 }
 
+std::vector<std::uint32_t> Assembly::instance_numbers() const {
+  const detail::Call call(*state().runtime, "instance_numbers", detail::Call::Short{});
+  std::vector<std::uint32_t> numbers;
+  for (const detail::InstanceTable::Entry& entry : state_->instances().entries()) {
+    if (entry.part != miss) numbers.push_back(entry.number);
+  }
+  return numbers;
+}
+
 std::size_t Assembly::part_count() const {
   const detail::Call call(*state().runtime, "part_count", detail::Call::Short{});
   return state_->parts().count();
@@ -186,6 +197,21 @@ std::size_t Assembly::instance_count() const {
 std::size_t Assembly::triangle_count(std::uint32_t part) const {
   const detail::Call call(*state().runtime, "triangle_count", detail::Call::Short{});
   return state_->parts().at(part).mesh->facts().triangle_count;
+}
+
+Double3 Assembly::local_origin(std::uint32_t part) const {
+  const detail::Call call(*state().runtime, "local_origin", detail::Call::Short{});
+  return state_->parts().at(part).origin;
+}
+
+bool Assembly::is_solid(std::uint32_t part) const {
+  bool solid = false;
+  detail::run_call(*state().runtime, "is_solid", [&](detail::Call& call) {
+    state_->parts().as_mesh(call, part, [&](detail::MeshState& mesh) {
+      solid = detail::examine_solid(call, mesh, 0xFFFFFFFF).solid;
+    });
+  });
+  return solid;
 }
 
 std::size_t Assembly::non_finite_triangles(std::uint32_t part) const {

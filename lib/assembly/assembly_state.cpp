@@ -106,9 +106,9 @@ void AssemblyState::send_records(Call& call, std::vector<Patch>& patches,
   const std::vector<std::uint32_t>& changes = instances_.changes();
   if (!make_buffer_hold(call, records_, all * sizeof(InstanceRecord), instances_.count()) &&
       !device_is_behind_ && 4 * changes.size() <= std::max<std::size_t>(all, 64)) {
-    for (const std::uint32_t number : changes) {
-      const InstanceRecord record = instances_.record(number);
-      add_patches(patches, number * sizeof record / patch_bytes, &record, sizeof record);
+    for (const std::uint32_t index : changes) {
+      const InstanceRecord record = instances_.record(index);
+      add_patches(patches, index * sizeof record / patch_bytes, &record, sizeof record);
     }
     return meanwhile();
   }
@@ -168,7 +168,13 @@ void AssemblyState::update_tree(Workers& workers) {
 void AssemblyState::follow_changes(Call& call) try {
   std::vector<Patch> patches;
   const ProgressScope scope(call.advance(), loading_share);
-  send_records(call, patches, [&] { update_tree(call.copiers()); });
+  if (instances_.has_dropped()) {
+    tree_ = {};
+    records_ = {};
+    top_ = {};
+  }
+  if (!instances_.entries().empty())
+    send_records(call, patches, [&] { update_tree(call.copiers()); });
   send_nodes(call, patches);
   stream(call, {.count = patches.size(), .inputs = {{patches, Scalar::uint32}}},
          [&](const Batch& batch) {

@@ -53,7 +53,9 @@ class AssemblyState final : public QueriedState {
 
  private:
   void prepare_and_run(Call& call, bool first_try, const std::function<void(Call&)>& work) override;
-  [[nodiscard]] bool is_prepared() const override { return instances_.changes().empty(); }
+  [[nodiscard]] bool is_prepared() const override {
+    return instances_.changes().empty() && !instances_.has_dropped();
+  }
   void follow_changes(Call& call);
 
   // A block of 32 bytes of one of the two buffers below. See cl/assembly/upkeep.cl.

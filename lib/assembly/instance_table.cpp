@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 #include "runtime/fail.hpp"
@@ -39,12 +40,23 @@ std::array<float, 4> gap_weights(const Matrix3& inverse) {
 
 }  // namespace
 
+// That of the first entry with this number or a higher one. It is no more than the number, and less
+// by no more than the entries that were dropped.
+std::uint32_t InstanceTable::index_of(std::uint32_t number) const {
+  const std::size_t dropped = next_number_ - entries_.size();
+  const std::size_t end = std::min<std::size_t>(number, entries_.size());
+  const std::span<const Entry> among = std::span(entries_).first(end).last(std::min(end, dropped));
+  const auto beyond = among.end() - std::ranges::lower_bound(among, number, {}, &Entry::number);
+  return static_cast<std::uint32_t>(end - beyond);
+}
+
 const InstanceTable::Entry& InstanceTable::at(std::uint32_t number) const {
-  if (number >= entries_.size()) {
-    refuse("there is no instance {}: {} have been added", number, entries_.size());
+  const std::uint32_t index = index_of(number);
+  if (index < entries_.size() && entries_[index].number == number && entries_[index].part != miss) {
+    return entries_[index];
   }
-  if (entries_[number].part == miss) refuse("instance {} was removed", number);
-  return entries_[number];
+  if (number < next_number_) refuse("instance {} was removed", number);
+  refuse("there is no instance {}: {} have been added", number, next_number_);
 }
 
 void InstanceTable::check(Numbers instances) {
@@ -53,8 +65,9 @@ void InstanceTable::check(Numbers instances) {
 }
 
 InstanceTable::Entry& InstanceTable::change(std::uint32_t number) {
-  Entry& entry = entries_[number];
-  if (!entry.changed) changes_.push_back(number);
+  const std::uint32_t index = index_of(number);
+  Entry& entry = entries_[index];
+  if (!entry.changed) changes_.push_back(index);
   entry.changed = true;
   return entry;
 }
@@ -63,8 +76,10 @@ std::uint32_t InstanceTable::add(Numbers parts, std::span<const Pose> poses) {
   if (parts.size() != 1 && parts.size() != poses.size()) {
     refuse("{} poses need one part or as many, not {}", poses.size(), parts.size());
   }
-  if (poses.size() > most_primitives - entries_.size()) {
-    refuse("an assembly can number {} instances at most", most_primitives);
+  if (poses.size() > std::min<std::uint64_t>(most_primitives - entries_.size(),
+                                             most_instance_numbers - next_number_)) {
+    refuse("an assembly can hold {} instances at most, and number {}", most_primitives,
+           most_instance_numbers);
   }
   for (const std::uint32_t part : parts) (void)parts_.at(part);
   for (std::size_t i = 0; i < poses.size(); ++i) {
@@ -76,9 +91,9 @@ std::uint32_t InstanceTable::add(Numbers parts, std::span<const Pose> poses) {
   make_room_for(changes_, poses.size());
   uses_.resize(parts_.numbers());
 
-  const auto first = static_cast<std::uint32_t>(entries_.size());
+  const std::uint32_t first = next_number_;
   for (std::uint32_t i = 0; i < poses.size(); ++i) {
-    entries_.push_back({poses[i], parts[parts.size() == 1 ? 0 : i]});
+    entries_.push_back({poses[i], next_number_++, parts[parts.size() == 1 ? 0 : i]});
     ++uses_[change(first + i).part];
   }
   count_ += poses.size();
@@ -111,6 +126,7 @@ void InstanceTable::set_mask(Numbers instances, std::uint32_t mask) {
 
 void InstanceTable::remove(Numbers instances) {
   check(instances);
+  make_room_for(changes_, entries_.size() - changes_.size());
   for (const std::uint32_t number : instances) {
     // The list may name an instance twice.
     const std::uint32_t part = std::exchange(change(number).part, miss);
@@ -118,29 +134,40 @@ void InstanceTable::remove(Numbers instances) {
     --uses_[part];
     --count_;
   }
+  if (4 * count_ < 3 * entries_.size()) drop_removed();
+}
+
+void InstanceTable::drop_removed() {
+  std::erase_if(entries_, [](const Entry& entry) { return entry.part == miss; });
+  for (Entry& entry : entries_) entry.changed = true;
+  changes_.resize(entries_.size());
+  std::iota(changes_.begin(), changes_.end(), 0U);
+  dropped_ = true;
 }
 
 void InstanceTable::forget_changes() {
-  for (const std::uint32_t number : changes_) entries_[number].changed = false;
+  for (const std::uint32_t index : changes_) entries_[index].changed = false;
   changes_.clear();
+  dropped_ = false;
 }
 
-const Part* InstanceTable::findable_part(std::uint32_t number) const {
-  const Entry& entry = entries_[number];
+const Part* InstanceTable::findable_part(std::uint32_t index) const {
+  const Entry& entry = entries_[index];
   const Part* part = entry.hidden || entry.mask == 0 ? nullptr : parts_.find(entry.part);
   return part != nullptr && part->can_be_found() ? part : nullptr;
 }
 
-InstanceRecord InstanceTable::record(std::uint32_t number) const {
-  const Part* part = findable_part(number);
+InstanceRecord InstanceTable::record(std::uint32_t index) const {
+  const Part* part = findable_part(index);
   if (part == nullptr) return {};
-  const Entry& entry = entries_[number];
+  const Entry& entry = entries_[index];
   const Matrix3 inverse = linear_inverse(entry.pose);
   const Double3 origin = pose_point(entry.pose, part->origin);
   InstanceRecord record{.place = part->place(),
                         .mask = entry.mask,
                         .part = entry.part,
                         .reach = static_cast<float>(part->bounds.reach()),
+                        .number = entry.number,
                         .weights = gap_weights(inverse)};
   for (std::size_t column = 0; column < 3; ++column) {
     for (std::size_t row = 0; row < 4; ++row) {

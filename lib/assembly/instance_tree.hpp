@@ -12,7 +12,7 @@
 namespace kerf::detail {
 
 /// A four-wide BVH over the hulls of instances, with one to a leaf. The host keeps it, so that a
-/// change of one instance refits only the nodes above it.
+/// change of one instance refits only the nodes above it. An instance is the index of its entry.
 class InstanceTree {
  public:
   /// Makes room for instances numbered below `count`.

@@ -58,7 +58,7 @@ class InstanceCast {
            {.count = count,
             .inputs = inputs,
             .outputs = size_fields(call_, query_.results(), count),
-            .scratch = query_.search == Search::closest && query_.wants_details() ? 4U : 0U,
+            .scratch = query_.search == Search::closest && query_.wants_details() ? 8U : 0U,
             .largest_batch = most_cast_rays},
            [&](const Batch& batch) {
              if (query_.search == Search::closest) return find_closest(batch);
@@ -69,11 +69,11 @@ class InstanceCast {
  private:
   void find_closest(const Batch& batch) const {
     const std::vector<Span>& to = batch.outputs;
-    const Buffer slots = query_.wants_details() ? call_.allocate(batch.count * 4) : Buffer();
+    const Buffer slots = query_.wants_details() ? call_.allocate(batch.count * 8) : Buffer();
     search(batch.inputs, batch.count, {to[0], to[1], to[2], slots});
     if (!slots) return;
     launch({"assembly/hits.cl", "describe_instance_hits", Unit::item, {}, 64}, batch.inputs,
-           batch.count, {to[0], slots, to[3], to[4], to[5], to[6], to[7]});
+           batch.count, {slots, to[3], to[4], to[5], to[6], to[7]});
   }
 
   void list(const std::vector<Column>& inputs) const {

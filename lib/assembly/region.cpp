@@ -38,11 +38,20 @@ Region frustum_region(const std::array<Double3, 8>& corners) {
   };
   // The plane through a corner, facing away from the others.
   const auto plane = [&](std::size_t corner, Double3 normal) {
-    double others = 0;
-    for (std::size_t k = 0; k < 8; ++k) others += dot3(normal, from_to(corner, k));
-    if (!std::isnormal(others)) detail::refuse("the corners of a frustum must enclose some volume");
-    normal = detail::scaled3((others < 0 ? 1 : -1) / std::hypot(normal[0], normal[1], normal[2]),
-                             normal);
+    double below = 0;
+    double above = 0;
+    for (std::size_t k = 0; k < 8; ++k) {
+      below = std::max(below, -dot3(normal, from_to(corner, k)));
+      above = std::max(above, dot3(normal, from_to(corner, k)));
+    }
+    if (!std::isnormal(below + above)) {
+      detail::refuse("the corners of a frustum must enclose some volume");
+    }
+    // Corners that come from a matrix of floats are not quite in their planes.
+    if (std::min(below, above) > (below + above) / 8) {
+      detail::refuse("the corners of a frustum must go round its near face, and then round its far one in the same order");
+    }
+    normal = detail::scaled3((above < below ? 1 : -1) / std::hypot(normal[0], normal[1], normal[2]), normal);
     return std::array{normal[0], normal[1], normal[2], -dot3(normal, corners[corner])};
   };
   Region region{};
@@ -51,7 +60,8 @@ Region frustum_region(const std::array<Double3, 8>& corners) {
   }
   const Double3 far_face = cross3(from_to(4, 6), from_to(5, 7));
   const Double3 near_face = cross3(from_to(0, 2), from_to(1, 3));
-  region[4] = plane(0, near_face == Double3{} ? far_face : near_face);
+  const bool is_eye = detail::sum_of_sizes3(near_face) < 1e-10 * detail::sum_of_sizes3(far_face);
+  region[4] = plane(0, is_eye ? far_face : near_face);
   region[5] = plane(4, far_face);
   return region;
 }

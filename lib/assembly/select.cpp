@@ -77,6 +77,7 @@ std::array<float, 4> plane_in_part(const std::array<double, 4>& plane, const Par
           static_cast<float>(normal[2]), static_cast<float>(std::clamp(offset, -1e37, 1e37))};
 }
 
+// Here an instance is the index of its entry.
 class Selector {
  public:
   Selector(Call& call, AssemblyState& assembly, const Region& region,
@@ -110,6 +111,10 @@ class Selector {
  private:
   [[nodiscard]] const TriangleTree& tree_of(std::uint32_t instance) const {
     return table_.findable_part(instance)->mesh->tree();
+  }
+
+  [[nodiscard]] std::uint32_t number_of(std::uint32_t instance) const {
+    return table_.entries()[instance].number;
   }
 
   void sort_out() {
@@ -175,9 +180,9 @@ class Selector {
   }
 
   void take_whole(std::uint32_t instance) {
-    if (!options_.triangles) return instances_.push_back(instance);
+    if (!options_.triangles) return instances_.push_back(number_of(instance));
     const std::uint32_t count = tree_of(instance).triangle_count();
-    instances_.insert(instances_.end(), count, instance);
+    instances_.insert(instances_.end(), count, number_of(instance));
     for (std::uint32_t i = 0; i < count; ++i) triangles_.push_back(i);
   }
 
@@ -185,7 +190,8 @@ class Selector {
                   std::uint32_t first) {
     const auto from = [&](std::uint32_t bit) { return bits[bit / 32] >> bit % 32; };
     if (!options_.triangles) {
-      if ((from(first) % 2 != 0) != options_.wholly_within) instances_.push_back(instance);
+      if ((from(first) % 2 != 0) != options_.wholly_within)
+        instances_.push_back(number_of(instance));
       return;
     }
     const std::uint32_t end = first + tree_of(instance).triangle_count();
@@ -193,7 +199,7 @@ class Selector {
       if (from(bit) == 0) {
         bit |= 31;
       } else if (from(bit) % 2 != 0) {
-        instances_.push_back(instance);
+        instances_.push_back(number_of(instance));
         triangles_.push_back(bit - first);
       }
     }

@@ -1,5 +1,6 @@
 // Adding, moving, hiding and removing parts and instances.
 
+#include <numeric>
 #include <utility>
 
 #include "assembly/blocks.hpp"
@@ -36,6 +37,73 @@ TEST(InstanceChangesSmall, InstancesKeepTheirNumbers) {
   EXPECT_EQ(assembly.instance_count(), 5U);
   EXPECT_EQ(assembly.instance(0).pose, shift_by({20, 0, 0}));
   EXPECT_EQ(assembly.instance(4).mask, 2U);
+}
+
+TEST(InstanceChanges, EveryQueryGivesTheSameNumbersOnceRemovedInstancesAreDropped) {
+  std::vector<Float3> open = conform::sheets(40);
+  conform::append(open, unit_block());
+  Assembly assembly = blocks_at(poses_in_a_row(9, 2));
+  assembly.add(assembly.add_part(open), shift_by({0, 0, 50}));
+  EXPECT_EQ(met_along_row(assembly).size(), 9U);
+  assembly.remove({});
+  assembly.remove({0, 1, 2, 4, 4, 7});
+  EXPECT_EQ(assembly.add(0, shift_by({30, 0, 0})), 10U);
+  assembly.hide({8});
+  EXPECT_EQ(assembly.instance_numbers(), (Met{3, 5, 6, 8, 9, 10}));
+  EXPECT_EQ(met_along_row(assembly), (Met{3, 5, 6, 10}));
+  EXPECT_TRUE(refused("instance 4 was removed", [&] { assembly.show(4); }));
+  EXPECT_TRUE(assembly.is_solid(0) && !assembly.is_solid(1));
+
+  const std::vector<Ray> ray{{{9.5F, 0.25F, 0.5F}, {1, 0, 0}}};
+  const std::vector<Float3> points{{10.5F, 0.5F, 0.5F}, {0.5F, 0.25F, 50}};
+  EXPECT_EQ(assembly.closest_hits(ray)[0].point, (Double3{10, 0.25, 0.5}));
+  EXPECT_EQ(assembly.closest_hits(ray, {.ignore_instance = Met{5}})[0].instance, 6U);
+  EXPECT_EQ(assembly.closest_points(points).instance.to_vector(), (Met{5, 9}));
+  EXPECT_EQ(assembly.inside(points).instance.to_vector(), (Met{5, 9}));
+  EXPECT_EQ(assembly.snap(ray, {.cone_angle = 0, .radius = 1})[0].instance, 5U);
+  EXPECT_EQ(assembly.select(box_region({9, -1, -1}, {12.5, 2, 2})).instance.to_vector(), (Met{5, 6}));
+  assembly.remove(assembly.instance_numbers());
+  EXPECT_EQ(met_along_row(assembly), Met{});
+}
+
+TEST(InstanceChanges, RemovedInstancesGiveTheirRoomBack) {
+  ContextOptions limited = options();
+  limited.memory_limit = 2 << 20;
+  const Context small(limited);
+  Assembly assembly = blocks_at({identity_pose}, small);
+  const auto remove_from = [&](std::uint32_t first, std::size_t count) {
+    Met numbers(count);
+    std::iota(numbers.begin(), numbers.end(), first);
+    assembly.remove(numbers);
+  };
+  const std::vector<Pose> too_many(20'000, shift_by({0, 9, 0}));
+  assembly.add(0, too_many);
+  EXPECT_NE(error_of(ErrorCode::out_of_memory, [&] { met_along_row(assembly); }).find("20001 instances"), std::string::npos);
+  remove_from(1, too_many.size());
+  for (int round = 0; round < 30; ++round) {
+    const std::uint32_t first = assembly.add(0, View(too_many).slice(0, 1000));
+    ASSERT_EQ(met_along_row(assembly), Met{0});
+    remove_from(first, 1000);
+  }
+}
+
+TEST(InstanceChanges, APoseThatFlattensThePartIsRefusedAtAnyAngle) {
+  Assembly assembly = blocks_at({identity_pose});
+  conform::Dice dice(7);
+  const auto turned = [&](const Double3& scale) {
+    const Pose inner = nested(scale_by(scale), conform::random_turn(dice));
+    return nested(conform::random_turn(dice), inner);
+  };
+  for (int i = 0; i < 100; ++i) {
+    EXPECT_TRUE(refused("not invertible", [&] { assembly.add(0, turned({1, 0, 0})); }));
+    EXPECT_TRUE(refused("not invertible", [&] { assembly.add(0, turned({1, 1, 0})); }));
+    // One that only makes a needle of it keeps its precision.
+    const Pose needle = turned({1, 1e-6, 1e-6});
+    assembly.move(0, needle);
+    const Double3 from = posed(needle, {0.25, 0.5, 3});
+    const Double3 way = posed(needle, {0, 0, -1});
+    EXPECT_NEAR(pick_with(assembly, {from, way}).t, 2, 5e-7);
+  }
 }
 
 TEST(InstanceChanges, AnyOfManyInstancesCanBeHidden) {

@@ -95,6 +95,28 @@ TEST(Selection, IsWholeInLittleMemory) {
   EXPECT_EQ(found.instance[found.size() - 1], 599U);
 }
 
+TEST(Selection, AFrustumNeedsItsCornersInOrder) {
+  conform::Dice dice(8);
+  for (int i = 0; i < 100; ++i) {
+    const Pose camera = nested(shift_by({300, -400, 10}), conform::random_turn(dice));
+    // The near corners are the eye, but for rounding.
+    const auto corners_in = [&](const std::array<int, 4>& order) {
+      std::array<Double3, 8> corners{};
+      for (std::size_t k = 0; k < 8; ++k) {
+        const double size = k < 4 ? 1e-13 : 9;
+        const int bits = order[k % 4];
+        corners[k] = posed(camera, {bits % 2 != 0 ? size : 0, bits / 2 != 0 ? size : 0, size});
+      }
+      return corners;
+    };
+    const auto [x, y, z] = posed(camera, {4, 0.1, 4.1});
+    for (const auto& [a, b, c, d] : frustum_region(corners_in({0, 1, 3, 2}))) {
+      EXPECT_LT(a * x + b * y + c * z + d, 0);
+    }
+    EXPECT_TRUE(refused("corners of a frustum", [&] { (void)frustum_region(corners_in({0, 1, 2, 3})); }));
+  }
+}
+
 TEST(Selection, RefusesWhatIsNoRegion) {
   const Assembly assembly = blocks_at({identity_pose});
   EXPECT_TRUE(refused("from 2 to 1 along y", [] { (void)box_region({0, 2, 0}, {1, 1, 1}); }));
@@ -155,29 +177,37 @@ TEST(Snap, SeesLinesThatRaysDoNot) {
   EXPECT_EQ(snap.point, (Double3{0.25, 0.5, 1}));
 }
 
-TEST(Snap, EqualsALoopOverTheInstancesBitForBit) {
+// Looking square at a face, each corner and edge has another straight behind it.
+TEST(Snap, TakesWhatIsInFrontFromAnyDistance) {
+  Assembly assembly = blocks_at({identity_pose});
+  conform::Dice dice(9);
+  for (int i = 0; i < 100; ++i) {
+    const Pose turn = conform::random_turn(dice);
+    assembly.move(0, turn);
+    const double distance = i % 2 == 0 ? 10 : 1e6;
+    const auto snap_at = [&](double x, double y, SnapTo to) {
+      const std::vector<DoubleRay> ray{{posed(turn, {x, y, distance}), posed(turn, {0, 0, -1})}};
+      return assembly.snap(ray, {.to = to, .cone_angle = 0, .radius = 0.005})[0].point;
+    };
+    EXPECT_LT(distance_between(snap_at(0.001, 0.0013, SnapTo::vertex), posed(turn, {0, 0, 1})), 1e-6);
+    EXPECT_LT(distance_between(snap_at(0.3, -0.002, SnapTo::edge), posed(turn, {0.3, 0, 1})), 1e-6);
+  }
+}
+
+TEST(Snap, DoesNotDependOnTheTree) {
   const HostAssembly scene = conform::heap_of_rods(2, 24, conform::far_away);
-  Assembly assembly = scene.build(context());
+  const Assembly assembly = scene.build(context());
+  // So many more that the mask hides make a tree of aligned boxes, about another origin.
+  Assembly crowded = scene.build(context());
+  for (const Pose& pose : poses_in_a_row(600, 3)) {
+    crowded.set_mask(crowded.add(1, nested(shift_by(conform::far_away), nested(pose, scale_by({9, 9, 9})))), 1);
+  }
   const std::vector<DoubleRay> rays = conform::rays_through(scene, 300);
   for (const SnapTo to : {SnapTo::edge, SnapTo::vertex}) {
-    for (std::uint32_t i = 0; i < 24; ++i) assembly.set_mask(i, 1U << i);
-    const Snaps found = assembly.snap(rays, {.to = to, .cone_angle = 2});
-    std::vector<Snap> best(rays.size());
-    for (std::uint32_t i = 0; i < 24; ++i) {
-      const Snaps own = assembly.snap(rays, {.to = to, .cone_angle = 2, .mask = 1U << i});
-      for (std::size_t k = 0; k < rays.size(); ++k) {
-        if (std::pair(own[k].offset, own[k].t) < std::pair(best[k].offset, best[k].t))
-          best[k] = own[k];
-      }
-    }
-    EXPECT_GT(std::ranges::count_if(best, [](const Snap& snap) { return snap.instance != miss; }),
-              100);
-    for (std::size_t k = 0; k < rays.size(); ++k) {
-      const Snap is = found[k];
-      ASSERT_EQ(std::tie(is.instance, is.triangle, is.offset, is.t),
-                std::tie(best[k].instance, best[k].triangle, best[k].offset, best[k].t))
-          << k;
-    }
+    const SnapOptions cone{.to = to, .cone_angle = 2, .mask = 2};
+    const Snaps found = assembly.snap(rays, cone);
+    EXPECT_LT(std::ranges::count(found.instance, miss), 200);
+    EXPECT_TRUE(same_answer(conform::snap_answer(crowded.snap(rays, cone)), conform::snap_answer(found)));
   }
 }
 

@@ -324,15 +324,20 @@ Answer plain_snaps(const HostAssembly& scene, const std::vector<DoubleRay>& rays
         all.push_back({cone_offset(ray, options, point), i, point});
       }
     }
-    const Tried best = std::ranges::min(all, {}, &Tried::offset);
+    const Vector direction = wide(ray.direction);
+    const auto depth = [&](const Tried& one) { return one.point.dot(direction.unit()); };
+    Tried best = std::ranges::min(all, {}, &Tried::offset);
+    const long double most = std::min(best.offset + 0x1p-8L, 1.0L);
+    for (const Tried& other : all) {
+      if (other.offset <= most && depth(other) < depth(best)) best = other;
+    }
     const auto is_rival = [&](const Tried& other) {
-      return other.offset < std::min(best.offset, 1.0L) + offset_slack &&
+      return other.offset < most + offset_slack && depth(other) < depth(best) + place_slack &&
              (other.instance != best.instance || (other.point - best.point).length() > place_slack);
     };
-    if (std::abs(best.offset - 1) < offset_slack || std::ranges::any_of(all, is_rival)) {
+    if (std::abs(best.offset - most) < offset_slack || std::ranges::any_of(all, is_rival)) {
       table.unclear.insert(table.rows.size());
     }
-    const Vector direction = wide(ray.direction);
     const auto [x, y, z] = best.point + wide(ray.origin);
     const long double t = best.point.dot(direction) / direction.dot(direction);
     table.rows.push_back(best.offset <= 1 ? row_of({1.0L * best.instance, best.offset, t, x, y, z})
