@@ -39,6 +39,12 @@ Bounds bounds_without_strays(const std::vector<Double3>& sample) {
     for (double& value : all) value = std::abs(value - median[k]);
     deviation = std::max(deviation, lower_median(all));
   }
+  // Corners that differ only by the rounding of a turn are one corner, and no part by themselves.
+  std::vector<double> sizes(sample.size());
+  std::ranges::transform(sample, sizes.begin(), [](const Double3& p) {
+    return Bounds{p, p}.reach();
+  });
+  if (deviation < 0x1p-44 * lower_median(sizes)) deviation = 0;
   Bounds bounds;
   for (std::size_t k = 0; k < 3; ++k) {
     for (const double value : axes[k]) {

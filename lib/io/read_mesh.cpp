@@ -5,9 +5,9 @@
 
 namespace kerf::io {
 
-MeshData read_mesh(const std::filesystem::path& path) { return read_mesh(path, {}); }
+MeshData read_mesh(const std::filesystem::path& path) { return read_as_mesh(path, {}); }
 
-MeshData read_mesh(const std::filesystem::path& path, const ReadOptions& options) {
+MeshData read_as_mesh(const std::filesystem::path& path, const ReadOptions& options) {
   const detail::DefaultFloats floats;
   detail::InputFile file(path);
   auto model = detail::read_any_model(file, path, options);

@@ -39,6 +39,19 @@ TEST(LocalOrigin, IgnoresStrayPoints) {
   }
 }
 
+// Most of its coordinates along each axis are then within a few steps of one value.
+TEST(LocalOrigin, TakesNoCornerOfATurnedBoxForAStray) {
+  for (const double low : {-1.0, 0.0}) {
+    Survey corners;
+    for (int k = 0; k < 24; ++k) {
+      const double rounded = low + (k % 7 - 3) * 0x1p-52;
+      corners.push_back(
+          {k % 2 != 0 ? 1 : rounded, k % 4 > 1 ? 1 : rounded, k % 8 > 3 ? 1 : rounded});
+    }
+    EXPECT_EQ(PointSet(context(), corners).local_origin(), Double3{});
+  }
+}
+
 TEST(LocalOrigin, IgnoresVerticesThatNoTriangleUses) {
   Survey vertices = survey_of(3);
   Dice dice(32);

@@ -37,8 +37,6 @@ inline std::uint32_t crc_of(const std::string& bytes) {
       crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
-inline io::MeshData mesh_at(const std::filesystem::path& path) { return io::read_mesh(path); }
-
 /// Expects `read` to refuse the file, by name, at every length below `shortest_whole`.
 template <class Read>
 void expect_cuts_refused(const std::string& name, const std::string& bytes,

@@ -256,10 +256,10 @@ TEST(Gltf, RefusalsNameTheCause) {
 }
 
 TEST(Gltf, EveryCutIsRefused) {
-  expect_cuts_refused("a.glb", glb_of(gltf_square), glb_of(gltf_square).size(), mesh_at);
+  expect_cuts_refused("a.glb", glb_of(gltf_square), glb_of(gltf_square).size(), io::read_mesh);
   const std::string zeros =
       gltf_with_uri("data:application/octet-stream;base64," + std::string(102, 'A') + "==");
-  expect_cuts_refused("a.gltf", zeros, zeros.size(), mesh_at);
+  expect_cuts_refused("a.gltf", zeros, zeros.size(), io::read_mesh);
 }
 
 }  // namespace

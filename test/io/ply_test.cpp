@@ -150,8 +150,8 @@ TEST(Ply, RefusalsNameTheCause) {
 }
 
 TEST(Ply, EveryCutIsRefused) {
-  expect_cuts_refused("a.ply", text_ply(), text_ply().size() - 1, mesh_at);
-  expect_cuts_refused("a.ply", binary_ply(), binary_ply().size(), mesh_at);
+  expect_cuts_refused("a.ply", text_ply(), text_ply().size() - 1, io::read_mesh);
+  expect_cuts_refused("a.ply", binary_ply(), binary_ply().size(), io::read_mesh);
   expect_cuts_refused("a.ply", binary_ply(), binary_ply().size(), io::read_points);
 }
 

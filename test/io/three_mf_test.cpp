@@ -232,7 +232,7 @@ TEST(ThreeMf, WhatSlicersAddIsIgnored) {
 
 TEST(ThreeMf, EveryCutIsRefused) {
   const std::string whole = package_of(tetrahedron_model);
-  expect_cuts_refused("a.3mf", whole, whole.size(), mesh_at);
+  expect_cuts_refused("a.3mf", whole, whole.size(), io::read_mesh);
   for (std::size_t length = 0; length < tetrahedron_model.size(); ++length) {
     EXPECT_TRUE(holds(model_refusal(tetrahedron_model.substr(0, length)), "cut short")) << length;
   }

@@ -128,7 +128,7 @@ void check_surface_flags(const SurfaceFlags& flags) {
 }
 
 io::MeshData read_mesh_file(const MeshFlags& flags, const io::ReadOptions& reading) {
-  io::MeshData mesh = io::read_mesh(detail::path_from_text(flags.path), reading);
+  io::MeshData mesh = io::read_as_mesh(detail::path_from_text(flags.path), reading);
   if (mesh.triangle_count() == 0) report(flags.path + " has no triangles");
   if (flags.weld) report_welding(flags.path, io::weld(mesh, flags.welding));
   return mesh;

@@ -88,7 +88,7 @@ KERF_IO_API AssemblyData read_assembly(const std::vector<std::filesystem::path>&
 
 /// read_mesh() with options. It refuses a STEP file of which read_assembly() would remark that
 /// something is left out, such as a face that cannot be meshed.
-KERF_IO_API MeshData read_mesh(const std::filesystem::path& path, const ReadOptions& options);
+KERF_IO_API MeshData read_as_mesh(const std::filesystem::path& path, const ReadOptions& options);
 
 /// One mesh of the instances in order, each with its own copy of its part's vertices. Where a pose
 /// mirrors, the second and third corners of each triangle change places, so that it keeps facing

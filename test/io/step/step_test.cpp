@@ -100,7 +100,7 @@ class Step : public testing::Test {
 
   [[nodiscard]] std::string cause(const io::ReadOptions& options = {}) const {
     testing::internal::CaptureStdout();
-    std::string message = refusal([&] { io::read_mesh(path, options); });
+    std::string message = refusal([&] { io::read_as_mesh(path, options); });
     EXPECT_EQ(testing::internal::GetCapturedStdout(), "");
     return message;
   }
@@ -287,7 +287,7 @@ TEST_F(Step, AnAssemblyWithoutEndIsRefused) {
 TEST_F(Step, ThreadsGetTheSameAnswerAndTheHostKeepsItsPrinters) {
   write_cart();
   const int printers = Message::DefaultMessenger()->Printers().Size();
-  const auto read = [this] { return corners_in(io::read_mesh(path, {1.0})); };
+  const auto read = [this] { return corners_in(io::read_as_mesh(path, {1.0})); };
   auto other = std::async(std::launch::async, read);
   const std::vector<double> own = read();
   EXPECT_EQ(own, other.get());

@@ -218,13 +218,7 @@ Command info_command() {
       "  kerf info part.stl --weld-tolerance 0.001\n"
       "  kerf info gearbox.step --deflection 0.01\n"
       "  kerf info scan.obj --json",
-      {{"--json", "", "Write JSON", set_flag(flags->json)},
-       {"--deflection", "D",
-        "How far a STEP file's triangles may lie from its faces (default: 1/10,000 of each part)",
-        [&reading = flags->reading](const std::string& text) {
-          parse_numbers(text, {&reading.deflection.emplace(), 1});
-          if (*reading.deflection <= 0) throw UsageError("the distance must be above 0");
-        }}},
+      {{"--json", "", "Write JSON", set_flag(flags->json)}, deflection_option(flags->reading)},
       [flags] {
         const Findings findings = examine(*flags);
         print(flags->json ? findings_json(findings) : findings_text(findings));
