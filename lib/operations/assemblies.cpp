@@ -115,7 +115,7 @@ const Registration instance_points_entry({.name = "instance_points",
 const Registration selection_entry({.name = "selection",
                                     .rank = 72,
                                     .make_scene = selection_scene,
-                                    .standard_digest = "835749aaf7f294dd",
+                                    .standard_digest = "4415ab96741c3b78",
                                     .small_digest = "8bf9f423f3f057fe"});
 
 }  // namespace

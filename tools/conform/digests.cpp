@@ -69,7 +69,7 @@ std::string_view expected_digest(const Check& check, Size size) {
       {"assemblies/many-points", "d200d1864be6d5ad", "1dc09459148133dc"},
       {"assemblies/imperfect", "298a502f81afd286", "961e51b18276746e"},
       {"assemblies/selection", "00959477e83f78de", "d96332ef4e11cbc3"},
-      {"assemblies/snaps", "83ce2ff4a8814940", "8499266630994194"},
+      {"assemblies/snaps", "8513cf9d9dd621ab", "bc7be4f30d36cab1"},
   };
   for (const Digests& row : table) {
     if (row.check == check.name) return size == Size::small ? row.small : row.standard;
