@@ -36,8 +36,8 @@ typedef struct {
 typedef struct {
   Level level;
   uint row;
-  Point at;  // In the frame of the level.
-  uint holder;  // The caller's number.
+  Point at;      // In the frame of the level.
+  uint holder;   // The caller's number.
   uint derived;  // The place of the part's moments, or else of its turns.
 #if SOLID_ANGLES
   float winding;
@@ -60,7 +60,8 @@ INLINE bool start_query(QUERY_PARAMETERS, const uint turn, Query* query) {
 
 INLINE bool enter_instance(QUERY_PARAMETERS, Query* query, const uint instance) {
   global const Solid* solid = solids + instances[instance].part;
-  if (instances[instance].number > query->holder || (solid->moments != MISS) != SOLID_ANGLES) return false;
+  if (instances[instance].number > query->holder || (solid->moments != MISS) != SOLID_ANGLES)
+    return false;
   const float3 at =
       rounded(point_in_part(instances + instance, load_given(GIVEN_ARGUMENTS, query->row, 0)));
   if (!all((at >= vload3(0, solid->low)) & (at <= vload3(0, solid->high)))) return false;
@@ -80,7 +81,8 @@ INLINE void leave_instance(QUERY_PARAMETERS, Query* query) {
                          solid->edge_count);
   }
 #endif
-  if (query->on_surface || fabs(winding) > 0.5f) query->holder = instances[query->level.instance].number;
+  if (query->on_surface || fabs(winding) > 0.5f)
+    query->holder = instances[query->level.instance].number;
   query->at = world_point(QUERY_ARGUMENTS, query->row);
 }
 

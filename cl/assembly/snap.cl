@@ -186,8 +186,9 @@ INLINE void try_edge(QUERY_PARAMETERS, Query* query, const Point one, const Poin
   const float offset = takes_first ? at_first : takes_last ? at_last : at_between;
   const float depth = part_way(p, q, share).z;
   const uint instance = query->level.instance;
-  const bool wins_tie = offset != query->offset ? offset < query->offset
-                                : is_numbered_before(instance, number, query->instance, query->number);
+  const bool wins_tie = offset != query->offset
+                            ? offset < query->offset
+                            : is_numbered_before(instance, number, query->instance, query->number);
   if (depth < query->depth || (depth == query->depth && wins_tie)) {
     query->offset = offset;
     query->depth = depth;

@@ -81,7 +81,9 @@ class KERF_API Assembly {
   /// A query sees the instances whose mask shares a bit with its own. A new one has every bit.
   void set_mask(std::uint32_t instance, std::uint32_t mask);
   void set_mask(View instances, std::uint32_t mask);
-  void set_mask(List instances, std::uint32_t mask) { set_mask(View(instances.begin(), instances.size()), mask); }
+  void set_mask(List instances, std::uint32_t mask) {
+    set_mask(View(instances.begin(), instances.size()), mask);
+  }
 
   void remove(std::uint32_t instance);
   void remove(View instances);

@@ -49,9 +49,12 @@ Region frustum_region(const std::array<Double3, 8>& corners) {
     }
     // Corners that come from a matrix of floats are not quite in their planes.
     if (std::min(below, above) > (below + above) / 8) {
-      detail::refuse("the corners of a frustum must go round its near face, and then round its far one in the same order");
+      detail::refuse(
+          "the corners of a frustum must go round its near face, and then round its far one in the "
+          "same order");
     }
-    normal = detail::scaled3((above < below ? 1 : -1) / std::hypot(normal[0], normal[1], normal[2]), normal);
+    normal = detail::scaled3((above < below ? 1 : -1) / std::hypot(normal[0], normal[1], normal[2]),
+                             normal);
     return std::array{normal[0], normal[1], normal[2], -dot3(normal, corners[corner])};
   };
   Region region{};

@@ -5,7 +5,7 @@ namespace {
 
 // Sheared copies of a ring, scattered through the cube of random_items().
 std::shared_ptr<Assembly> heap_of_rings(const Context& context, std::size_t size) {
-  const auto assembly = kept<Assembly>(context);
+  auto assembly = kept<Assembly>(context);
   const Shape shape = ring(context, std::min<std::size_t>(size / 16, 4096));
   const std::uint32_t part = assembly->add_part(shape.vertices, shape.triangles);
   const std::size_t count = std::min<std::size_t>(size / 256 + 2, 4096);

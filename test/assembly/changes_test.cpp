@@ -61,7 +61,8 @@ TEST(InstanceChanges, EveryQueryGivesTheSameNumbersOnceRemovedInstancesAreDroppe
   EXPECT_EQ(assembly.closest_points(points).instance.to_vector(), (Met{5, 9}));
   EXPECT_EQ(assembly.inside(points).instance.to_vector(), (Met{5, 9}));
   EXPECT_EQ(assembly.snap(ray, {.cone_angle = 0, .radius = 1})[0].instance, 5U);
-  EXPECT_EQ(assembly.select(box_region({9, -1, -1}, {12.5, 2, 2})).instance.to_vector(), (Met{5, 6}));
+  EXPECT_EQ(assembly.select(box_region({9, -1, -1}, {12.5, 2, 2})).instance.to_vector(),
+            (Met{5, 6}));
   assembly.remove(assembly.instance_numbers());
   EXPECT_EQ(met_along_row(assembly), Met{});
 }
@@ -78,7 +79,9 @@ TEST(InstanceChanges, RemovedInstancesGiveTheirRoomBack) {
   };
   const std::vector<Pose> too_many(20'000, shift_by({0, 9, 0}));
   assembly.add(0, too_many);
-  EXPECT_NE(error_of(ErrorCode::out_of_memory, [&] { met_along_row(assembly); }).find("20001 instances"), std::string::npos);
+  EXPECT_NE(
+      error_of(ErrorCode::out_of_memory, [&] { met_along_row(assembly); }).find("20001 instances"),
+      std::string::npos);
   remove_from(1, too_many.size());
   for (int round = 0; round < 30; ++round) {
     const std::uint32_t first = assembly.add(0, View(too_many).slice(0, 1000));

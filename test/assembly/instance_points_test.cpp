@@ -88,7 +88,8 @@ TEST(InstancePoints, APartOfFloatsFarFromZeroGetsAnOriginNearby) {
   const conform::Soup drawn_far = conform::placed(unit_block(), 1, {4096, 0, 0});
   const Assembly assembly = HostAssembly{{drawn_far}, {{0, identity_pose}}}.build(context());
   EXPECT_NEAR(assembly.local_origin(0)[0], 4096, 1);
-  EXPECT_NEAR(assembly.closest_points(std::vector<Double3>{{4097 + 1e-5, 0.5, 0.5}})[0].distance, 1e-5, 1e-7);
+  EXPECT_NEAR(assembly.closest_points(std::vector<Double3>{{4097 + 1e-5, 0.5, 0.5}})[0].distance,
+              1e-5, 1e-7);
 }
 
 // An inward-facing instance is a solid by itself, and takes nothing from one that it lies in.

@@ -118,9 +118,8 @@ TEST(InstanceRays, AMillimetreKeepsItsPrecisionFiveKilometresAway) {
 }
 
 TEST(InstanceRays, ThinWallsKeepTheirOrderFromFarAway) {
-  std::vector<Pose> foils;
-  for (int i = 0; i < 8; ++i)
-    foils.push_back(nested(shift_by({0, 0, 2e-5 * i}), scale_by({0.1, 0.1, 1e-5})));
+  std::vector<Pose> foils(8, scale_by({0.1, 0.1, 1e-5}));
+  for (int i = 0; i < 8; ++i) foils[i][2][3] = 2e-5 * i;
   const InstanceHitLists lists =
       blocks_at(foils).all_hits(std::vector<DoubleRay>{{{0.03, 0.04, 5000.1}, {0, 0, -1}}});
   ASSERT_EQ(lists.hits.size(), 16U);

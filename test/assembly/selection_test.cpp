@@ -113,7 +113,9 @@ TEST(Selection, AFrustumNeedsItsCornersInOrder) {
     for (const auto& [a, b, c, d] : frustum_region(corners_in({0, 1, 3, 2}))) {
       EXPECT_LT(a * x + b * y + c * z + d, 0);
     }
-    EXPECT_TRUE(refused("corners of a frustum", [&] { (void)frustum_region(corners_in({0, 1, 2, 3})); }));
+    EXPECT_TRUE(refused("corners of a frustum", [&] {
+      (void)frustum_region(corners_in({0, 1, 2, 3}));
+    }));
   }
 }
 
@@ -189,7 +191,8 @@ TEST(Snap, TakesWhatIsInFrontFromAnyDistance) {
       const std::vector<DoubleRay> ray{{posed(turn, {x, y, distance}), posed(turn, {0, 0, -1})}};
       return assembly.snap(ray, {.to = to, .cone_angle = 0, .radius = 0.005})[0].point;
     };
-    EXPECT_LT(distance_between(snap_at(0.001, 0.0013, SnapTo::vertex), posed(turn, {0, 0, 1})), 1e-6);
+    EXPECT_LT(distance_between(snap_at(0.001, 0.0013, SnapTo::vertex), posed(turn, {0, 0, 1})),
+              1e-6);
     EXPECT_LT(distance_between(snap_at(0.3, -0.002, SnapTo::edge), posed(turn, {0.3, 0, 1})), 1e-6);
   }
 }
@@ -200,14 +203,16 @@ TEST(Snap, DoesNotDependOnTheTree) {
   // So many more that the mask hides make a tree of aligned boxes, about another origin.
   Assembly crowded = scene.build(context());
   for (const Pose& pose : poses_in_a_row(600, 3)) {
-    crowded.set_mask(crowded.add(1, nested(shift_by(conform::far_away), nested(pose, scale_by({9, 9, 9})))), 1);
+    crowded.set_mask(
+        crowded.add(1, nested(shift_by(conform::far_away), nested(pose, scale_by({9, 9, 9})))), 1);
   }
   const std::vector<DoubleRay> rays = conform::rays_through(scene, 300);
   for (const SnapTo to : {SnapTo::edge, SnapTo::vertex}) {
     const SnapOptions cone{.to = to, .cone_angle = 2, .mask = 2};
     const Snaps found = assembly.snap(rays, cone);
     EXPECT_LT(std::ranges::count(found.instance, miss), 200);
-    EXPECT_TRUE(same_answer(conform::snap_answer(crowded.snap(rays, cone)), conform::snap_answer(found)));
+    EXPECT_TRUE(
+        same_answer(conform::snap_answer(crowded.snap(rays, cone)), conform::snap_answer(found)));
   }
 }
 

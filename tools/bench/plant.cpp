@@ -61,7 +61,7 @@ Plant pipe_rack(std::size_t count, const Turn& turn, bool jumbled) {
   for (std::uint32_t i = 0; i < part.vertices.size(); i += 3)
     part.triangles.push_back({i, i + 1, i + 2});
   return {{part}, std::vector<std::uint32_t>(count), generate(count, [&](std::size_t i) {
-            const Pipe own(i, jumbled);
+            const RackTube own(i, jumbled);
             const auto linear = [&](const Double3& p) {
               return turn(own.turned({own.radius * p[0], own.radius * p[1], own.length * p[2]}));
             };

@@ -59,14 +59,14 @@ std::vector<Double3> tube(double radius, double length, std::size_t sides) {
   return soup;
 }
 
-Pipe::Pipe(std::size_t i, bool jumbled)
+RackTube::RackTube(std::size_t i, bool jumbled)
     : radius(0.03 + 0.17 * u(7, i, 0)),
       length(2 + 28 * u(7, i, 1)),
       start{60 * u(7, i, 2), 60 * u(7, i, 3), 20 * u(7, i, 4)},
       axis_steps(i % 3),
       turn(jumbled ? Turn(std::acos(2 * u(7, i, 5) - 1), full_circle * u(7, i, 6)) : Turn(0, 0)) {}
 
-Double3 Pipe::turned(Double3 point) const {
+Double3 RackTube::turned(Double3 point) const {
   for (std::size_t k = 0; k < axis_steps; ++k) point = {point[2], point[0], point[1]};
   return turn(point);
 }
@@ -74,7 +74,7 @@ Double3 Pipe::turned(Double3 point) const {
 std::vector<Double3> pipes(std::size_t count, bool jumbled) {
   std::vector<Double3> soup;
   for (std::size_t i = 0; i < count; ++i) {
-    const Pipe pipe(i, jumbled);
+    const RackTube pipe(i, jumbled);
     for (const Double3& upright : tube(pipe.radius, pipe.length, 48)) {
       const auto [x, y, z] = pipe.turned(upright);
       soup.push_back({x + pipe.start[0], y + pipe.start[1], z + pipe.start[2]});

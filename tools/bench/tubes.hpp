@@ -28,8 +28,8 @@ class Turn {
 std::vector<Double3> tube(double radius, double length, std::size_t sides);
 
 /// Tube number `i` of pipes().
-struct Pipe {
-  Pipe(std::size_t i, bool jumbled);
+struct RackTube {
+  RackTube(std::size_t i, bool jumbled);
 
   /// A point of the upright tube, as seen from `start`.
   [[nodiscard]] Double3 turned(Double3 point) const;

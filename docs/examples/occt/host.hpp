@@ -19,7 +19,7 @@ struct Face {
   int number = 0;
 
   explicit operator bool() const { return number != 0; }
-  auto operator<=>(const Face&) const = default;
+  auto operator<=>(const Face&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
 
 struct Pick {

@@ -14,7 +14,7 @@
 
 /// A solid in its own frame, and its mesh. Faces and edges are numbered from 1, as the maps have
 /// them.
-struct Part {
+struct Part {  // NOLINT(bugprone-exception-escape): Open CASCADE's maps are copied, not moved.
   TopoDS_Shape solid;
   TopTools_IndexedMapOfShape faces;
   TopTools_IndexedMapOfShape edges;
