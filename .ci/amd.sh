@@ -34,7 +34,7 @@ expect_every_program() {
   # A switch is a macro that the library defines by name, or that a kernel tests and none defines.
   # Those that follow from the device alone have one value here.
   local named tested values
-  named=$(grep -rhoP --include='*.[ch]pp' '([" ]-D|Switch<[^>]+> \w+\{")\K\w+' lib)
+  named=$(grep -rhoP --exclude-dir=io --include='*.[ch]pp' '([" ]-D|Switch<[^>]+> \w+\{")\K\w+' lib)
   tested=$(grep -rhE '^ *# *(if|elif)' cl | sed 's|//.*||' | grep -oE '\b[A-Z][A-Z_0-9]+\b')
   named+=$'\n'$(grep -vxFf <(grep -rhoP '^ *# *define +\K\w+' cl) <<<"$tested")
   while read -r switch; do

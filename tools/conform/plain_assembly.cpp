@@ -34,7 +34,10 @@ std::vector<Body> bodies_of(const HostAssembly& scene) {
   return bodies;
 }
 
-Row row_of(std::initializer_list<long double> numbers) { return {numbers.begin(), numbers.end()}; }
+template <class... Numbers>
+Row row_of(Numbers... numbers) {
+  return {static_cast<double>(numbers)...};
+}
 
 Answer mostly_clear(const Table& table) {
   if (4 * table.unclear.size() > table.rows.size()) {
@@ -99,11 +102,11 @@ bool add_plain_hit(const DoubleRay& ray, const Body& body, std::size_t instance,
   if (std::min(std::abs(t - ray.t_min), std::abs(t - ray.t_max)) < blur / length) return false;
   if (t < ray.t_min || t > ray.t_max) return true;
   const Vector point = at + wide(ray.origin);
-  hits.push_back({row_of({1.0L * instance, 1.0L * number, t, weights[1] / sum, weights[2] / sum,
-                          normal.dot(way) < 0 ? 1.0L : -1.0L, point.x, point.y, point.z, normal.x,
-                          normal.y, normal.z}),
-                  row_of({0, 0, blur / length, doubts[1] / std::abs(sum), doubts[2] / std::abs(sum),
-                          0, blur, blur, blur, 1e-4L, 1e-4L, 1e-4L})});
+  hits.push_back({row_of(instance, number, t, weights[1] / sum, weights[2] / sum,
+                         normal.dot(way) < 0 ? 1.0L : -1.0L, point.x, point.y, point.z, normal.x,
+                         normal.y, normal.z),
+                  row_of(0, 0, blur / length, doubts[1] / std::abs(sum), doubts[2] / std::abs(sum),
+                         0, blur, blur, blur, 1e-4L, 1e-4L, 1e-4L)});
   return true;
 }
 
@@ -239,7 +242,7 @@ Answer point_answer(const InstancePoints& closest) {
   Table table{"closest_points", "point", {"instance", "triangle", "distance"}};
   for (std::size_t i = 0; i < closest.size(); ++i) {
     const InstancePoint found = closest[i];
-    table.rows.push_back(row_of({1.0L * found.instance, 1.0L * found.triangle, found.distance}));
+    table.rows.push_back(row_of(found.instance, found.triangle, found.distance));
   }
   return {table};
 }
@@ -275,7 +278,7 @@ Answer plain_instance_points(const HostAssembly& scene, const std::vector<Double
 Answer holder_answer(const Containment& containment) {
   Table table{"inside", "point", {"inside", "instance"}};
   for (std::size_t i = 0; i < containment.size(); ++i) {
-    table.rows.push_back(row_of({1.0L * containment.inside[i], 1.0L * containment.instance[i]}));
+    table.rows.push_back(row_of(containment.inside[i], containment.instance[i]));
   }
   return {table};
 }
@@ -297,8 +300,7 @@ Answer snap_answer(const Snaps& snaps) {
   for (std::size_t i = 0; i < snaps.size(); ++i) {
     const Snap snap = snaps[i];
     const auto [x, y, z] = snap.point;
-    table.rows.push_back(snap ? row_of({1.0L * snap.instance, snap.offset, snap.t, x, y, z})
-                              : Row());
+    table.rows.push_back(snap ? row_of(snap.instance, snap.offset, snap.t, x, y, z) : Row());
   }
   return {table};
 }
@@ -340,10 +342,9 @@ Answer plain_snaps(const HostAssembly& scene, const std::vector<DoubleRay>& rays
     }
     const auto [x, y, z] = best.point + wide(ray.origin);
     const long double t = best.point.dot(direction) / direction.dot(direction);
-    table.rows.push_back(best.offset <= 1 ? row_of({1.0L * best.instance, best.offset, t, x, y, z})
-                                          : Row());
-    table.slack.push_back(row_of({0, offset_slack, place_slack / direction.length(), place_slack,
-                                  place_slack, place_slack}));
+    table.rows.push_back(best.offset <= 1 ? row_of(best.instance, best.offset, t, x, y, z) : Row());
+    table.slack.push_back(row_of(0, offset_slack, place_slack / direction.length(), place_slack,
+                                 place_slack, place_slack));
   }
   return mostly_clear(table);
 }
