@@ -18,3 +18,5 @@ target_link_libraries(kerf_cli_tests PRIVATE PNG::PNG kerf_workloads nanoflann::
 target_link_libraries(kerf_cli_tests PRIVATE pugixml::pugixml kerf_lettering)
 add_dependencies(kerf_cli_tests kerf_cli plant_fault range_collector)
 add_test(NAME cli COMMAND kerf_cli_tests)
+# They take longest, so they start first rather than run alone at the end.
+set_tests_properties(cli PROPERTIES COST 1000)
