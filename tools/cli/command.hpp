@@ -9,11 +9,15 @@
 
 namespace kerf::cli {
 
-/// Wrong usage: exit status 2. Every other exception is a failure: exit status 1.
+/// Wrong usage: exit status 2. Any exception but this and the next is a failure: exit status 1.
 class UsageError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+/// With --check, the command has found what it looks for: exit status 3. A command throws this
+/// last, when its output is complete and its summary has said what was found.
+class CheckFailed : public std::exception {};
 
 /// Takes an option's text, or throws a UsageError, which the parser prefixes with the option's
 /// name.

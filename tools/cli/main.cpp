@@ -21,6 +21,8 @@ int run_command(int argc, char** argv) {
     }
     std::cerr << "kerf: " << error.what() << "\nSee '" << help << " --help'.\n";
     return 2;
+  } catch (const kerf::cli::CheckFailed&) {
+    return 3;
   } catch (const kerf::Error& error) {
     if (error.code() != kerf::ErrorCode::cancelled) throw;
     // A shell stops its script only if the signal itself ends the program.

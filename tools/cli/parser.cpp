@@ -45,7 +45,7 @@ const Command* parse_arguments(const std::vector<Command>& commands, int argc, c
       "  kerf info part.stl\n"
       "  kerf raycast part.stl --from 0,0,0 --count 20000 -o hits.csv\n"
       "  kerf raycast --help\n\n"
-      "Exit status: 0 done, 1 failed, 2 wrong usage.");
+      "Exit status: 0 done, 1 failed, 2 wrong usage, 3 --check found something.");
   std::string names;
   for (const Command& command : commands) {
     CLI::App& subcommand = *app.add_subcommand(command.name, command.summary);
