@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "kerf/clashes.hpp"
 #include "kerf/context.hpp"
 #include "kerf/distances.hpp"
 #include "kerf/export.hpp"
@@ -163,6 +164,12 @@ class KERF_API Assembly {
   [[nodiscard]] Snaps snap(View rays, const SnapOptions& options = {}) const;
   void snap(View rays, Snaps& snaps, const SnapOptions& options = {}) const;
   Pending snap_async(BorrowedView rays, Snaps& snaps, const SnapOptions& options = {}) const;
+
+  /// The pairs of instances that overlap, touch or come within the clearance. For each pair, the
+  /// higher instance is rounded once into the frame of the lower.
+  [[nodiscard]] Clashes clashes(const ClashOptions& options = {}) const;
+  void clashes(Clashes& found, const ClashOptions& options = {}) const;
+  Pending clashes_async(Clashes& found, const ClashOptions& options = {}) const;
 
   [[nodiscard]] Instance instance(std::uint32_t number) const;
 

@@ -4,6 +4,7 @@
 
 #include "kerf/array.hpp"
 #include "kerf/assembly.hpp"
+#include "kerf/collisions.hpp"
 #include "kerf/context.hpp"
 #include "kerf/distances.hpp"
 #include "kerf/error.hpp"
