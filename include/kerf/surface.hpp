@@ -90,6 +90,8 @@ class KERF_API Surface {
   [[nodiscard]] const std::shared_ptr<detail::SurfaceState>& state() const;
 
  private:
+  friend struct detail::Access;
+
   std::shared_ptr<detail::SurfaceState> state_;
 };
 

@@ -31,6 +31,14 @@ struct Bounds {
     return std::max({0.0, high[0], high[1], high[2], -low[0], -low[1], -low[2]});
   }
 
+  /// Whether they come within `gap` of each other along every axis.
+  [[nodiscard]] bool meets(const Bounds& other, double gap = 0) const {
+    for (std::size_t k = 0; k < 3; ++k) {
+      if (!(other.low[k] <= high[k] + gap && low[k] <= other.high[k] + gap)) return false;
+    }
+    return true;
+  }
+
   [[nodiscard]] bool holds(const Bounds& other, double slack) const {
     for (std::size_t k = 0; k < 3; ++k) {
       if (other.low[k] < low[k] - slack || other.high[k] > high[k] + slack) return false;

@@ -44,6 +44,38 @@ Matrix3 linear_inverse(const Pose& pose) {
   return inverse;
 }
 
+Pose inverse_of(const Pose& pose) {
+  const Matrix3 rows = linear_inverse(pose);
+  Pose inverse{};
+  for (std::size_t k = 0; k < 3; ++k) {
+    inverse[k] = {rows[k][0], rows[k][1], rows[k][2], -dot3(rows[k], pose_column(pose, 3))};
+  }
+  return inverse;
+}
+
+Pose stretch_of(const Pose& pose) {
+  Pose stretch{};
+  Matrix3 units{};
+  for (std::size_t k = 0; k < 3; ++k) {
+    Double3 column = pose_column(pose, k);
+    for (std::size_t j = 0; j < k; ++j) {
+      stretch[j][k] = dot3(units[j], column);
+      column = plus3(column, units[j], -stretch[j][k]);
+    }
+    stretch[k][k] = std::sqrt(dot3(column, column));
+    units[k] = scaled3(1 / stretch[k][k], column);
+  }
+  return stretch;
+}
+
+bool stretches_nothing(const Pose& stretch) {
+  for (std::size_t k = 0; k < 3; ++k) {
+    const Double3 change = plus3(pose_column(stretch, k), pose_column(identity_pose, k), -1);
+    if (sum_of_sizes3(change) > 0x1p-21) return false;
+  }
+  return true;
+}
+
 const char* pose_fault(const Pose& pose) {
   // Within these, no step of a kernel leaves the range of floats for a part of any usual size.
   constexpr double largest_scale = 0x1p60;

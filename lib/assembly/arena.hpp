@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <vector>
 
 #include "runtime/call.hpp"
 
@@ -30,6 +31,14 @@ class Arena {
 
     /// Queues a copy of its contents to a buffer of their own, which is empty if it is.
     [[nodiscard]] Buffer copy(Call& call) const;
+
+    /// Its contents, as items of a size that divides theirs.
+    template <class T>
+    [[nodiscard]] std::vector<T> read(Call& call) const {
+      std::vector<T> items(bytes_ / sizeof(T));
+      if (bytes_ != 0) call.read(arena_->buffer_, place_ * word_bytes, items.data(), bytes_);
+      return items;
+    }
 
    private:
     friend class Arena;

@@ -11,6 +11,9 @@
 
 namespace kerf::detail {
 
+/// See cl/assembly/solid.h.
+inline constexpr Switch<bool> solid_angles_switch{"SOLID_ANGLES"};
+
 /// Rays or points as the caller gave them, which the kernels take into each part's frame.
 struct Given {
   explicit Given(const View& items) : column{items, items.scalar()} {}
@@ -41,6 +44,8 @@ class AssemblyState final : public QueriedState {
 
   /// Whether a kernel that can take both kinds of node must be compiled with ORIENTED.
   [[nodiscard]] bool oriented() const { return parts_.has_oriented() || tree_.oriented(); }
+
+  [[nodiscard]] const InstanceTree& tree() const { return tree_; }
 
   /// `tree_origin` of ASSEMBLY_PARAMETERS.
   [[nodiscard]] std::array<float, 4> tree_origin() const;

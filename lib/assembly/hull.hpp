@@ -38,7 +38,26 @@ struct Hull {
     return box;
   }
 
-  /// The same along the coordinate axes.
+  /// Whether one of the fifteen usual axes shows that the two are more than `gap` apart.
+  [[nodiscard]] bool is_apart_from(const Hull& other, double gap) const {
+    const Double3 between = minus3(other.centre, centre);
+    const auto parts = [&](const Double3& axis) {
+      const Double3 way = unit3(axis);
+      return std::abs(dot3(between, way)) > radius_along(way) + other.radius_along(way) + gap;
+    };
+    for (std::size_t k = 0; k < 3; ++k) {
+      if (parts(cross3(halves[k], halves[(k + 1) % 3])) ||
+          parts(cross3(other.halves[k], other.halves[(k + 1) % 3]))) {
+        return true;
+      }
+    }
+    for (std::size_t k = 0; k < 9; ++k) {
+      if (parts(cross3(halves[k / 3], other.halves[k % 3]))) return true;
+    }
+    return false;
+  }
+
+  /// box_along() the coordinate axes.
   [[nodiscard]] Bounds box() const {
     const Double3 radii = plus3(plus3(sizes3(halves[0]), sizes3(halves[1])), sizes3(halves[2]));
     const Double3 wide = plus3(radii, {margin, margin, margin});

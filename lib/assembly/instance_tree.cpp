@@ -274,6 +274,28 @@ void InstanceTree::update(std::span<const std::uint32_t> changed, Workers& worke
   }
 }
 
+void InstanceTree::find_near(std::uint32_t instance, double gap,
+                             const std::function<bool(std::uint32_t)>& is_wanted,
+                             const std::function<void(std::uint32_t)>& found) const {
+  const Hull hull = hull_in_tree(instance);
+  const Bounds box = hull.box();
+  std::array<std::uint32_t, 3 * most_instance_levels + 4> stack{};
+  for (std::size_t top = 1; top != 0;) {
+    for (const std::uint32_t link : branches_[stack[--top]].links) {
+      if (link == miss) continue;
+      if (is_branch(link)) {
+        if (box.meets(branches_[link].box, gap) &&
+            !(oriented_ && hull.is_apart_from(branch_hulls_[link], gap))) {
+          stack[top++] = link;
+        }
+      } else if (const std::uint32_t other = link - instance_link; is_wanted(other)) {
+        const Hull near_by = hull_in_tree(other);
+        if (box.meets(near_by.box(), gap) && !hull.is_apart_from(near_by, gap)) found(other);
+      }
+    }
+  }
+}
+
 void InstanceTree::forget_changes() {
   for (const std::uint32_t node : changed_nodes_) branches_[node].changed = false;
   changed_nodes_.clear();

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -26,6 +27,12 @@ class InstanceTree {
 
   [[nodiscard]] bool empty() const { return words_.empty(); }
   [[nodiscard]] bool oriented() const { return oriented_; }
+
+  /// Calls `found` with each instance that `is_wanted` and whose hull may come within `gap` of that
+  /// of `instance`, which must be in the tree. Threads may do so at once.
+  void find_near(std::uint32_t instance, double gap,
+                 const std::function<bool(std::uint32_t)>& is_wanted,
+                 const std::function<void(std::uint32_t)>& found) const;
 
   /// What is taken from the world's coordinates to give the tree's.
   [[nodiscard]] const Float3& origin() const { return origin_; }

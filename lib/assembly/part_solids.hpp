@@ -7,7 +7,7 @@
 
 namespace kerf::detail {
 
-/// What cl/assembly/inside.cl needs to know of each part. It is worked out at the first query that
+/// What cl/assembly/solid.h needs to know of each part. It is worked out at the first query that
 /// needs it, once for each part.
 class PartSolids {
  public:

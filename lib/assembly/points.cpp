@@ -14,8 +14,6 @@ namespace kerf {
 namespace detail {
 namespace {
 
-constexpr Switch<bool> solid_angles_switch{"SOLID_ANGLES"};
-
 // One of the two results is set.
 struct InstancePointQuery {
   View points;

@@ -11,32 +11,6 @@ namespace kerf {
 namespace detail {
 namespace {
 
-// What is left of a pose without its rotation, mirror and translation: the triangular factor of its
-// QR decomposition, which leaves a part that was drawn along the axes there.
-Pose stretch_of(const Pose& pose) {
-  Pose stretch{};
-  Matrix3 units{};
-  for (std::size_t k = 0; k < 3; ++k) {
-    Double3 column = pose_column(pose, k);
-    for (std::size_t j = 0; j < k; ++j) {
-      stretch[j][k] = dot3(units[j], column);
-      column = plus3(column, units[j], -stretch[j][k]);
-    }
-    stretch[k][k] = std::sqrt(dot3(column, column));
-    units[k] = scaled3(1 / stretch[k][k], column);
-  }
-  return stretch;
-}
-
-// As far as a rotation that was stored in floats can say.
-bool stretches_nothing(const Pose& stretch) {
-  for (std::size_t k = 0; k < 3; ++k) {
-    const Double3 change = plus3(pose_column(stretch, k), coordinate_axes[k], -1);
-    if (sum_of_sizes3(change) > 0x1p-21) return false;
-  }
-  return true;
-}
-
 template <class Number>
 std::vector<std::array<Number, 4>> fetch_words(Call& call, const Buffer& from, std::size_t count) {
   std::vector<std::array<Number, 4>> words(count);

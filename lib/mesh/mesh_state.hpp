@@ -24,6 +24,7 @@ struct Solidity {
   bool needs_turns = false;  ///< Without `turns`, winding numbers would be wrong.
   bool faces_out = false;    ///< With `turns` the triangles face outwards, or cannot be made to.
   std::vector<std::uint8_t> turns{};  ///< See cl/mesh/turns.h. Empty if all are as written.
+  std::optional<std::vector<std::pair<std::uint32_t, std::array<Double3, 3>>>> samples{};
   bool open_edges_sought = false;
   std::optional<std::vector<DirectedEdge>> open_edges{};  ///< Unset if there are many.
 };

@@ -6,6 +6,7 @@
 #include "kerf/array.hpp"
 #include "kerf/context.hpp"
 #include "kerf/pending.hpp"
+#include "kerf/surface.hpp"
 #include "kerf/view.hpp"
 
 namespace kerf::detail {
@@ -22,6 +23,11 @@ struct Access {
 
   /// Null for an array in host memory.
   static Runtime* runtime(const UntypedArray& array) { return array.runtime_.get(); }
+
+  /// Throws if the surface was moved from.
+  static const std::shared_ptr<SurfaceState>& state(const Surface& surface) {
+    return surface.state();
+  }
 
   static Pending pending(std::future<void> done) { return Pending(std::move(done)); }
 

@@ -24,6 +24,10 @@ struct QueriedState {
   void run_search(std::string_view operation, std::size_t count,
                   const std::function<void(Call&)>& work);
 
+  /// run_query() for a query of this and of `other`, which has the same runtime and may be this.
+  void run_query_with(QueriedState& other, std::string_view operation,
+                      const std::function<void(Call&)>& work);
+
   const std::shared_ptr<Runtime> runtime;
 
  protected:
