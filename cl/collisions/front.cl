@@ -12,11 +12,13 @@
 // of `leaves` has two links instead.
 #define LEAF_BOX 0x80000000u
 
-#define FRONT_PARAMETERS                                                   \
-  COUPLE_PARAMETERS, global const uint4 *restrict front, const uint first, \
-      LIST_PARAMETERS(uint4, next), LIST_PARAMETERS(uint4, leaves), COUNT_PARAMETERS
-#define FRONT_ARGUMENTS \
-  COUPLE_ARGUMENTS, front, first, next, next_room, leaves, leaves_room, counters, counter
+#define FRONT_PARAMETERS                                                                      \
+  COUPLE_PARAMETERS, global const uint4 *restrict front, const uint first,                    \
+      LIST_PARAMETERS(uint4, next), LIST_PARAMETERS(uint4, leaves), const uint leaves_before, \
+      COUNT_PARAMETERS
+#define FRONT_ARGUMENTS                                                                          \
+  COUPLE_ARGUMENTS, front, first, next, next_room, leaves, leaves_room, leaves_before, counters, \
+      counter
 
 // One tree's half of an item.
 typedef struct {
@@ -130,7 +132,8 @@ INLINE void append_pairs(FRONT_PARAMETERS, const uint couple, const Opened* a, c
   const uint of_leaves = pairs & pairs_of(are_leaves(a->boxes.links), are_leaves(b->boxes.links));
   uint to_next =
       pairs != of_leaves ? atomic_add(counters + counter, popcount(pairs ^ of_leaves)) : 0;
-  uint to_leaves = of_leaves != 0 ? atomic_add(counters + counter + 1, popcount(of_leaves)) : 0;
+  uint to_leaves =
+      of_leaves != 0 ? leaves_before + atomic_add(counters + counter + 1, popcount(of_leaves)) : 0;
   while (pairs != 0) {
     const uint bit = 31 - clz(pairs);
     const uint i = bit / 4;

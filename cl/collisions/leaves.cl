@@ -6,7 +6,8 @@
 #include "geometry/parting.h"
 #include "geometry/triangle_distance.h"
 
-#define MOST_IN_LEAF 4
+// Only the leaves of a mesh that is built for updates hold more triangles than this.
+#define ITEMS_TO_A_LEAF 4
 
 #define SIFT_PARAMETERS                                                     \
   COUPLE_PARAMETERS, global const uint4 *restrict leaves, const uint first, \
@@ -35,16 +36,21 @@ INLINE void append_found(LIST_PARAMETERS(Found, found), COUNT_PARAMETERS, const 
 #define FOR_EACH_SLOT(slot, link) \
   ROLLED for (uint slot = leaf_slot(link); slot < leaf_slot(link) + LEAF_SIZE(link); ++slot)
 
+// The slots of a leaf that fall to work-item `i`.
+#define FOR_EACH_OWN_SLOT(slot, link, i)                         \
+  ROLLED for (uint slot = leaf_slot(link) + i % ITEMS_TO_A_LEAF; \
+              slot < leaf_slot(link) + LEAF_SIZE(link); slot += ITEMS_TO_A_LEAF)
+
 kernel void sift_meeting_triangles(RANGE, SIFT_PARAMETERS) {
   FOR_EACH_ITEM (i) {
-    const uint4 item = leaves[first + i / MOST_IN_LEAF];
-    if (i % MOST_IN_LEAF >= LEAF_SIZE(item.z)) continue;
-    const uint b_slot = leaf_slot(item.z) + i % MOST_IN_LEAF;
-    const Triangle u = second_triangle(COUPLE_ARGUMENTS, item.x, b_slot);
-    if (!takes_part(b_masks, b_mask, u)) continue;
-    FOR_EACH_SLOT(a_slot, item.y) {
-      const Triangle t = first_triangle(COUPLE_ARGUMENTS, item.x, a_slot);
-      if (!surely_apart(t, u) && takes_part(a_masks, a_mask, t)) APPEND_CANDIDATE(a_slot);
+    const uint4 item = leaves[first + i / ITEMS_TO_A_LEAF];
+    FOR_EACH_OWN_SLOT(b_slot, item.z, i) {
+      const Triangle u = second_triangle(COUPLE_ARGUMENTS, item.x, b_slot);
+      if (!takes_part(b_masks, b_mask, u)) continue;
+      FOR_EACH_SLOT(a_slot, item.y) {
+        const Triangle t = first_triangle(COUPLE_ARGUMENTS, item.x, a_slot);
+        if (!surely_apart(t, u) && takes_part(a_masks, a_mask, t)) APPEND_CANDIDATE(a_slot);
+      }
     }
   }
 }
@@ -53,15 +59,17 @@ kernel void sift_meeting_triangles(RANGE, SIFT_PARAMETERS) {
 // paired with itself.
 kernel void sift_own_triangles(RANGE, SIFT_PARAMETERS, const uint pieces) {
   FOR_EACH_ITEM (i) {
-    const uint4 item = leaves[first + i / MOST_IN_LEAF];
-    if (i % MOST_IN_LEAF >= LEAF_SIZE(item.z)) continue;
-    const uint b_slot = leaf_slot(item.z) + i % MOST_IN_LEAF;
-    const Triangle u = triangle_of_member(b_triangles, b_vertices, couples[item.x].b, b_slot);
-    if (!takes_part(b_masks, b_mask, u)) continue;
-    FOR_EACH_SLOT(a_slot, item.y) {
-      if (a_slot == b_slot && !pieces) break;
-      const Triangle t = first_triangle(COUPLE_ARGUMENTS, item.x, a_slot);
-      if (!surely_sound(t, u) && takes_part(a_masks, a_mask, t)) APPEND_CANDIDATE(a_slot);
+    const uint4 item = leaves[first + i / ITEMS_TO_A_LEAF];
+    FOR_EACH_OWN_SLOT(b_slot, item.z, i) {
+      const Triangle u = triangle_of_member(b_triangles, b_vertices, couples[item.x].b, b_slot);
+      if (!takes_part(b_masks, b_mask, u) || !is_seen(b_masks, a_mask, u.number)) continue;
+      FOR_EACH_SLOT(a_slot, item.y) {
+        if (a_slot == b_slot && !pieces) break;
+        const Triangle t = first_triangle(COUPLE_ARGUMENTS, item.x, a_slot);
+        if (!surely_sound(t, u) && takes_part(a_masks, a_mask, t) &&
+            is_seen(a_masks, b_mask, t.number))
+          APPEND_CANDIDATE(a_slot);
+      }
     }
   }
 }
@@ -111,18 +119,19 @@ INLINE bool surely_further(const Triangle t, const Triangle u, const real bound)
 
 kernel void sift_nearest_triangles(RANGE, SIFT_PARAMETERS, global const uint* restrict bounds) {
   FOR_EACH_ITEM (i) {
-    const uint4 item = leaves[first + i / MOST_IN_LEAF];
-    if (i % MOST_IN_LEAF >= LEAF_SIZE(item.z) || item.w > bounds[item.x]) continue;
-    const uint b_slot = leaf_slot(item.z) + i % MOST_IN_LEAF;
-    const Stretch stretch = couples[item.x].stretch;
-    const Triangle u =
-        stretched_triangle(stretch, second_triangle(COUPLE_ARGUMENTS, item.x, b_slot));
-    if (!takes_part(b_masks, b_mask, u)) continue;
-    FOR_EACH_SLOT(a_slot, item.y) {
-      const Triangle t =
-          stretched_triangle(stretch, first_triangle(COUPLE_ARGUMENTS, item.x, a_slot));
-      if (!surely_further(t, u, as_float(bounds[item.x])) && takes_part(a_masks, a_mask, t)) {
-        APPEND_CANDIDATE(a_slot);
+    const uint4 item = leaves[first + i / ITEMS_TO_A_LEAF];
+    if (item.w > bounds[item.x]) continue;
+    FOR_EACH_OWN_SLOT(b_slot, item.z, i) {
+      const Stretch stretch = couples[item.x].stretch;
+      const Triangle u =
+          stretched_triangle(stretch, second_triangle(COUPLE_ARGUMENTS, item.x, b_slot));
+      if (!takes_part(b_masks, b_mask, u)) continue;
+      FOR_EACH_SLOT(a_slot, item.y) {
+        const Triangle t =
+            stretched_triangle(stretch, first_triangle(COUPLE_ARGUMENTS, item.x, a_slot));
+        if (!surely_further(t, u, as_float(bounds[item.x])) && takes_part(a_masks, a_mask, t)) {
+          APPEND_CANDIDATE(a_slot);
+        }
       }
     }
   }

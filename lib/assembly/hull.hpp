@@ -22,6 +22,13 @@ struct Hull {
     return hull;
   }
 
+  /// Its image under a map, without the margin.
+  [[nodiscard]] Hull posed(const Pose& map) const {
+    return {
+        pose_point(map, centre),
+        {pose_vector(map, halves[0]), pose_vector(map, halves[1]), pose_vector(map, halves[2])}};
+  }
+
   /// How far it reaches from its centre along a unit vector.
   [[nodiscard]] double radius_along(const Double3& way) const {
     return sum_of_sizes3({dot3(halves[0], way), dot3(halves[1], way), dot3(halves[2], way)}) +

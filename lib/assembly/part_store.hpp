@@ -20,6 +20,8 @@ struct PartPlace {
   std::uint32_t oriented = 0;
 };
 
+class HostPart;
+
 /// A mesh whose arrays lie in the arenas of a PartStore.
 struct Part {
   /// What is known of it. It has no buffers, but within PartStore::as_mesh().
@@ -33,6 +35,9 @@ struct Part {
   Double3 origin{};  ///< Its local origin, from which the next two are measured.
   Bounds bounds;     ///< Of its finite triangles.
   Hull hull;         ///< Round those, and round every hit of them.
+
+  /// A copy of its triangles, once a search for clashes has needed one.
+  mutable std::shared_ptr<const HostPart> on_host{};
 
   /// Whether it has a finite triangle, without which no query finds it.
   [[nodiscard]] bool can_be_found() const { return bounds.low[0] <= bounds.high[0]; }

@@ -49,6 +49,10 @@ class PointMerger {
   }
 
   void deliver(Call& call) {
+    if (query_.windings != nullptr) {
+      return put_result(call, *query_.windings,
+                        std::vector<float>(windings_.begin(), windings_.end()));
+    }
     std::vector<std::uint8_t> inside(windings_.size());
     for (std::size_t i = 0; i < inside.size(); ++i) {
       inside[i] = std::abs(windings_[i]) > 0.5 ? 1 : 0;
@@ -74,9 +78,8 @@ class PointMerger {
 
 void ask_points(MeshState& mesh, View points, PointQuery query) {
   const DefaultFloats floats;
-  const DistanceOptions& options = query.options;
   points = real_items(points, 3, "points");
-  if (query.closest != nullptr) check_max_distance(options);
+  if (query.closest != nullptr) check_max_distance(query.options);
   SafeInputs safe(*mesh.runtime, query.results());
   points = safe(points);
   // Winding numbers need what the mesh derives and keeps, so they are never a short call.
@@ -84,15 +87,7 @@ void ask_points(MeshState& mesh, View points, PointQuery query) {
   mesh.run_search(query.closest != nullptr ? "closest_points" : "inside", count, [&](Call& call) {
     check_context(call, points);
     query.points = mesh.coordinates(points);
-    if (!points.empty() && query.wants_winding()) {
-      const Solidity& found = examine_solid(call, mesh, options.mask);
-      query.closed = found.solid;
-      query.turned = found.needs_turns;
-      if (!found.solid) query.open_edges = few_open_edges(call, mesh, options.mask);
-    }
-    mesh.answer<PointMerger>(
-        call, options.mask, points.size(), query,
-        [&](const MeshView& view, const PointQuery& part) { search_points(call, view, part); });
+    search_mesh_points(call, mesh, query);
   });
 }
 
@@ -101,6 +96,21 @@ Pending ask_points_later(MeshState& mesh, const View& points, const PointQuery& 
 }
 
 }  // namespace
+
+void search_mesh_points(Call& call, MeshState& mesh, PointQuery query) {
+  const View& points = query.points.view;
+  const DistanceOptions& options = query.options;
+  if (!points.empty() && query.wants_winding()) {
+    const Solidity& found = examine_solid(call, mesh, options.mask);
+    query.closed = found.solid;
+    query.turned = found.needs_turns;
+    if (!found.solid) query.open_edges = few_open_edges(call, mesh, options.mask);
+  }
+  mesh.answer<PointMerger>(
+      call, options.mask, points.size(), query,
+      [&](const MeshView& view, const PointQuery& part) { search_points(call, view, part); });
+}
+
 }  // namespace detail
 
 ClosestPoints Mesh::closest_points(View points, const DistanceOptions& options) const {

@@ -18,7 +18,7 @@ struct PointQuery {
   DistanceOptions options;
   ClosestPoints* closest = nullptr;
   Array<std::uint8_t>* inside = nullptr;  ///< Never set together with `closest`.
-  Array<float>* windings = nullptr;       ///< Of one piece. See cl/distances/winding.h.
+  Array<float>* windings = nullptr;       ///< See cl/distances/winding.h.
   bool closed = true;                     ///< Whether the whole mesh is a solid.
   bool turned = false;                    ///< Whether it is so only with its views' turns.
 
@@ -39,5 +39,10 @@ void check_max_distance(const DistanceOptions& options);
 Buffer round_points(Call& call, const MeshView& view, const Span& points, std::uint64_t count);
 
 void search_points(Call& call, const MeshView& view, const PointQuery& query);
+
+class MeshState;
+
+/// The same for a whole mesh, within its run_query(). It finds out how the mesh is closed.
+void search_mesh_points(Call& call, MeshState& mesh, PointQuery query);
 
 }  // namespace kerf::detail

@@ -72,7 +72,7 @@ void MeshState::forget_derived() {
   solidity_ = {};
   moments_ = {};
   turns_ = {};
-  reach_.reset();
+  bounds_.reset();
 }
 
 void MeshState::build(Call& call, const View& given, std::optional<View> triangles) {
@@ -224,6 +224,19 @@ void MeshState::for_each_view(Call& call, std::uint32_t mask, std::size_t first,
   } while (first < end);
 }
 
+void MeshState::for_each_half_view(Call& call, std::size_t first, const bool& goes_on,
+                                   const ViewWork& work) {
+  if (!out_of_core_) return work({tree_});
+  const std::size_t size = (piece_size(call, precision()) + 1) / 2;
+  for (const std::size_t end = facts().triangle_count; first < end && goes_on; first += size) {
+    const std::size_t taken = std::min(size, end - first);
+    const ProgressScope scope(call.advance(),
+                              static_cast<double>(taken) / static_cast<double>(end - first));
+    work({.tree = out_of_core_->piece(call, first, taken),
+          .first_triangle = static_cast<std::uint32_t>(first)});
+  }
+}
+
 Memory MeshState::scratch_memory() const { return out_of_core_ ? Memory::host : Memory::device; }
 
 // Out of core, each batch builds every piece again, so the batches grow with the mesh.
@@ -235,9 +248,12 @@ std::uint64_t MeshState::scratch_items(const Call& call, std::uint64_t item_byte
 }
 
 double MeshState::reach(Call& call) {
-  if (precision() == Precision::float64) return 0;
-  if (!reach_) reach_ = (out_of_core_ ? out_of_core_->bounds() : tree_.bounds(call)).reach();
-  return *reach_;
+  return precision() == Precision::float64 ? 0 : bounds(call).reach();
+}
+
+const Bounds& MeshState::bounds(Call& call) {
+  if (!bounds_) bounds_ = out_of_core_ ? out_of_core_->bounds() : tree_.bounds(call);
+  return *bounds_;
 }
 
 Solidity& MeshState::solidity(std::uint32_t mask) {

@@ -16,6 +16,11 @@
 
 namespace kerf::detail {
 
+struct NumberedTriangle {
+  std::uint32_t number = miss;
+  std::array<Double3, 3> corners{};
+};
+
 /// What is known so far of a mesh as a solid, for one mask. See solids/solid.hpp.
 struct Solidity {
   std::optional<Boundary> boundary{};
@@ -24,7 +29,7 @@ struct Solidity {
   bool needs_turns = false;  ///< Without `turns`, winding numbers would be wrong.
   bool faces_out = false;    ///< With `turns` the triangles face outwards, or cannot be made to.
   std::vector<std::uint8_t> turns{};  ///< See cl/mesh/turns.h. Empty if all are as written.
-  std::optional<std::vector<std::pair<std::uint32_t, std::array<Double3, 3>>>> samples{};
+  std::optional<std::vector<NumberedTriangle>> samples{};  ///< See shell_samples().
   bool open_edges_sought = false;
   std::optional<std::vector<DirectedEdge>> open_edges{};  ///< Unset if there are many.
 };
@@ -71,6 +76,9 @@ class MeshState final : public SurfaceState {
   }
   [[nodiscard]] double reach(Call& call) override;
 
+  /// As TriangleTree::bounds().
+  [[nodiscard]] const Bounds& bounds(Call& call);
+
   using ViewWork = std::function<void(const MeshView&)>;
 
   /// Calls `work` with views that together hold each triangle once, in the triangles' order.
@@ -79,6 +87,10 @@ class MeshState final : public SurfaceState {
   /// The same for triangles `first` to `first + count - 1`. A view may hold others as well.
   void for_each_view(Call& call, std::uint32_t mask, std::size_t first, std::size_t count,
                      const ViewWork& work);
+
+  /// The same from triangle `first` on, for as long as `goes_on`, with pieces that leave room for
+  /// another. The views have no mask and nothing derived.
+  void for_each_half_view(Call& call, std::size_t first, const bool& goes_on, const ViewWork& work);
 
   /// Answers a query of `count` items, given `search(view, query)`, which answers it for one view.
   ///
@@ -130,7 +142,7 @@ class MeshState final : public SurfaceState {
   Buffer moments_;
   Buffer turns_;
 
-  std::optional<double> reach_;
+  std::optional<Bounds> bounds_;
 };
 
 inline MeshState& mesh_of(const std::shared_ptr<SurfaceState>& state) {

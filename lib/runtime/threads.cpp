@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/access.hpp"
+#include "runtime/arithmetic.hpp"
 #include "runtime/default_floats.hpp"
 #include "runtime/host_process.hpp"
 
@@ -85,6 +86,24 @@ Chores::Chores(Workers& workers, std::size_t count, std::function<void(std::size
 
 void Chores::take_on() {
   for (std::size_t number = next_++; number < count_; number = next_++) work_(number);
+}
+
+void for_each_shared(Workers& workers, std::size_t count, std::size_t grain,
+                     const std::function<void(std::size_t)>& work) {
+  std::atomic<bool> failed = false;
+  std::exception_ptr error;
+  {
+    const Chores all(workers, divide_up(count, grain), [&](std::size_t chore) {
+      try {
+        const DefaultFloats floats;
+        const std::size_t end = std::min(count, (chore + 1) * grain);
+        for (std::size_t i = chore * grain; i < end && !failed; ++i) work(i);
+      } catch (...) {
+        if (!failed.exchange(true)) error = std::current_exception();
+      }
+    });
+  }
+  if (error) std::rethrow_exception(error);
 }
 
 }  // namespace kerf::detail

@@ -79,4 +79,9 @@ class Chores {
   std::vector<Pending> helpers_;  // Last, as each waits when destroyed, even if posting throws.
 };
 
+/// Calls `work` on each number below `count`, here and on the workers. A thread takes `grain` in a
+/// row, from a multiple of that. What `work` throws is thrown from here, once all have stopped.
+void for_each_shared(Workers& workers, std::size_t count, std::size_t grain,
+                     const std::function<void(std::size_t)>& work);
+
 }  // namespace kerf::detail

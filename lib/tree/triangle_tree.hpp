@@ -77,6 +77,7 @@ class TriangleTree {
   [[nodiscard]] const Buffer& oriented_nodes() const { return *oriented_; }  ///< Or empty.
   [[nodiscard]] const Buffer& triangles() const { return arrays_.triangles; }
   [[nodiscard]] const Buffer& vertices() const { return arrays_.vertices; }
+  [[nodiscard]] const Buffer& doubles() const { return arrays_.doubles; }
   [[nodiscard]] bool shares_vertices() const { return sharing_ != Sharing::none; }
   [[nodiscard]] std::uint32_t triangle_count() const { return triangle_count_; }
   [[nodiscard]] std::uint32_t vertex_count() const { return vertex_count_; }
