@@ -17,7 +17,7 @@ namespace kerf {
 namespace detail {
 namespace {
 
-constexpr Clearance no_clearance{.point_a = {NAN, NAN, NAN}, .point_b = {NAN, NAN, NAN}};
+const Clearance no_clearance{.point_a = {NAN, NAN, NAN}, .point_b = {NAN, NAN, NAN}};
 
 // The first of the pairs that `search` gives for each couple of views.
 std::optional<Clearance> first_of_views(Call& call, const MeshCouple& meshes, bool meet,

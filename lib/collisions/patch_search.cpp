@@ -136,7 +136,7 @@ void PatchSearch::take_answers(const Answers& answers) {
 void PatchSearch::top_up() {
   const auto is_short = [&] { return asked_.size() + waiting_.size() < at_once_; };
   while (is_short() && !(triangles_[0].empty() && triangles_[1].empty())) {
-    for (const std::uint8_t side : {0, 1}) {
+    for (std::uint8_t side = 0; side < 2; ++side) {
       if (triangles_[side].empty()) continue;
       add_triangle(side, triangles_[side].back());
       triangles_[side].pop_back();
