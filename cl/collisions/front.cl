@@ -184,11 +184,11 @@ INLINE void stretch_boxes(Boxes* boxes, const Stretch s) {
 }
 
 // Coordinate k of the four centres, and what each axis contributes to the four radii along `way`.
-#define CENTRES(boxes, k)                          \
-  fma((float4)(boxes)->z.k, (boxes)->middle_z,     \
-      fma((float4)(boxes)->y.k, (boxes)->middle_y, \
-          fma((float4)(boxes)->x.k, (boxes)->middle_x, (float4)(boxes)->origin.k)))
-#define ALONG(axis) fabs(fma((float4)(axis).z, z, fma((float4)(axis).y, y, (axis).x* x)))
+#define CENTRES(boxes, k)                    \
+  fma((float4)boxes->z.k, boxes->middle_z,     \
+      fma((float4)boxes->y.k, boxes->middle_y, \
+          fma((float4)boxes->x.k, boxes->middle_x, (float4)boxes->origin.k)))
+#define ALONG(axis) fabs(fma((float4)axis.z, z, fma((float4)axis.y, y, x * axis.x)))
 
 // The gaps of one child of the first along the lines between its centre and each of the second's.
 // For small boxes that are far apart, no other axis is as good.

@@ -50,7 +50,8 @@ INLINE float4 visit_node(QUERY_PARAMETERS, Query* query, const Link link, Links*
 #undef GAPS
   const float reach = boxes.reach + sum_of(fmax(fmax(fabs(a), fabs(b)), fabs(c)));
   *children = boxes.links;
-  return (boxes.links == NO_CHILD) | (gaps > padding_for(reach)) ? (float4)INFINITY : (float4)0;
+  return select((float4)0, (float4)INFINITY,
+                (boxes.links == NO_CHILD) | (gaps > padding_for(reach)));
 }
 
 INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
