@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 
 # The generated scenes, for benchmarks and tests: #include "bench/workloads.hpp".
-add_library(kerf_workloads STATIC plant.cpp tubes.cpp workloads.cpp)
+add_library(kerf_workloads STATIC plant.cpp tubes.cpp turned_parts.cpp workloads.cpp)
 kerf_target_defaults(kerf_workloads)
 target_include_directories(kerf_workloads
   PUBLIC "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/tools")

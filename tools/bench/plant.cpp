@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "bench/parallel.hpp"
+#include "bench/turned_parts.hpp"
 
 namespace kerf::workloads {
 namespace {
@@ -28,7 +29,16 @@ Float3 in_floats(const Double3& p) {
   return {static_cast<float>(p[0]), static_cast<float>(p[1]), static_cast<float>(p[2])};
 }
 
+IndexedMesh with_own_corners(std::vector<Float3> soup) {
+  IndexedMesh part{std::move(soup)};
+  for (std::uint32_t i = 0; i < part.vertices.size(); i += 3)
+    part.triangles.push_back({i, i + 1, i + 2});
+  return part;
+}
+
 }  // namespace
+
+Pose turned_pose(const Turn& turn, const Double3& shift) { return pose_from(turn, shift); }
 
 Plant plant(std::size_t count, double detail, double size) {
   const auto cells = [&](double listed) {
@@ -57,9 +67,7 @@ std::vector<Float3> plant_points(std::size_t count) {
 }
 
 Plant pipe_rack(std::size_t count, const Turn& turn, bool jumbled) {
-  IndexedMesh part{Turn(0, 0).rounded(tube(1, 1, 48))};
-  for (std::uint32_t i = 0; i < part.vertices.size(); i += 3)
-    part.triangles.push_back({i, i + 1, i + 2});
+  const IndexedMesh part = with_own_corners(Turn(0, 0).rounded(tube(1, 1, 48)));
   return {{part}, std::vector<std::uint32_t>(count), generate(count, [&](std::size_t i) {
             const RackTube own(i, jumbled);
             const auto linear = [&](const Double3& p) {
@@ -67,6 +75,24 @@ Plant pipe_rack(std::size_t count, const Turn& turn, bool jumbled) {
             };
             return pose_from(linear, turn(own.start));
           })};
+}
+
+Plant fits(std::size_t count, double radius, const Turn& drawn) {
+  constexpr std::size_t shafts = 8;
+  Plant made;
+  made.parts.push_back(with_own_corners(drawn.rounded(bush(10, 20, -20, 20, circle(bore_sides)))));
+  for (std::size_t p = 0; p < shafts; ++p) {
+    made.parts.push_back(with_own_corners(
+        drawn.rounded(bush(0, radius, -100, 100, circle(80 + 7 * p, u(24, p, 0))))));
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    const Turn turn(2 * std::numbers::pi * u(25, i, 0), 2 * std::numbers::pi * u(25, i, 1));
+    const auto at = [](std::size_t cell) { return 210 * static_cast<double>(cell); };
+    const Pose pose = pose_from(turn, {at(i % 10), at(i / 10 % 10), at(i / 100)});
+    made.part_of.insert(made.part_of.end(), {0, static_cast<std::uint32_t>(1 + i % shafts)});
+    made.poses.insert(made.poses.end(), {pose, pose});
+  }
+  return made;
 }
 
 }  // namespace kerf::workloads

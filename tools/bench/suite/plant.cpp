@@ -4,6 +4,7 @@
 #include <numeric>
 #include <optional>
 
+#include "bench/clash_rows.hpp"
 #include "bench/plant_scenes.hpp"
 #include "bench/ray_checks.hpp"
 #include "kerf/assembly.hpp"
@@ -187,6 +188,7 @@ void plant(Bench& bench) {
   Lazy<Assembly> assembly([&] { return input->build(bench.context()); });
   add_ray_rows(bench, assembly);
   add_point_rows(bench, assembly);
+  add_plant_clash_rows(bench);
 
   bench.row("select", [&](Row& row) {
     const Region half = box_region({0, 0, 0}, {50, 100, 25});
