@@ -11,6 +11,8 @@ namespace kerf::conform {
 // Each is defined in the file of its name.
 std::vector<Check> array_checks();
 std::vector<Check> assembly_checks();
+std::vector<Check> clash_checks();
+std::vector<Check> collision_checks();
 std::vector<Check> distance_checks();
 std::vector<Check> frame_checks();
 std::vector<Check> height_checks();
