@@ -6,8 +6,8 @@ build_packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-clhpp-headers li
   libxxhash-dev pkg-config libzip-dev liburiparser-dev libsodium-dev libtiff-dev libstb-dev
   libfast-float-dev fonts-dejavu-core)
 test_packages=(pocl-opencl-icd libgtest-dev libgmock-dev libgmp-dev libembree-dev libtbb-dev
-  libnanoflann-dev libeigen3-dev libtinygltf-dev occt-misc assimp-testmodels locales clang-tidy
-  shellcheck)
+  libnanoflann-dev libfcl-dev libeigen3-dev libtinygltf-dev occt-misc assimp-testmodels locales
+  clang-tidy shellcheck)
 
 is_installed() {
   dpkg-query --show --showformat '${db:Status-Status}\n' "$1" 2>/dev/null |

@@ -15,7 +15,7 @@ class Bench;
 
 struct Workload {
   std::string name;
-  void (*rows)(Bench&) = nullptr;
+  std::function<void(Bench&)> rows;
   /// Empty for kerf. Otherwise the CPU library that runs these rows; each of them is compared with
   /// kerf's row of the same name, which must come earlier.
   std::string peer;
