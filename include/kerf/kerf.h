@@ -15,6 +15,7 @@
 
 #include "kerf/c/array.h"
 #include "kerf/c/assembly.h"
+#include "kerf/c/collisions.h"
 #include "kerf/c/context.h"
 #include "kerf/c/frames.h"
 #include "kerf/c/opencl.h"

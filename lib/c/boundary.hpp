@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <optional>
@@ -12,12 +13,16 @@
 
 #include "kerf/c/array.h"
 #include "kerf/pending.hpp"
+#include "kerf/pose.hpp"
 #include "kerf/view.hpp"
 #include "runtime/default_floats.hpp"
 #include "runtime/fail.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 struct kerf_pending {
+  /// If set, it hands the answer to the caller once the call has succeeded. It may own that answer,
+  /// and so outlives `call`.
+  std::function<void()> deliver{};
   kerf::Pending call;
 };
 
@@ -63,7 +68,7 @@ kerf_status create(Handle** handle, std::string_view what, kerf_error* error,
 template <class Body>
 kerf_status now_or_later(kerf_pending** pending, kerf_error* error, const Body& body) noexcept {
   if (pending == nullptr) return guard(error, [&] { body(false).wait(); });
-  return create(pending, "pending", error, [&] { return kerf_pending{body(true)}; });
+  return create(pending, "pending", error, [&] { return kerf_pending{.call = body(true)}; });
 }
 
 // A struct grows only by members that start at or after its last sizeof, padding included.
@@ -107,6 +112,12 @@ MutableView destination(const kerf_view& view, std::string_view what);
 inline std::optional<Double3> optional_origin(const double* xyz) {
   if (xyz == nullptr) return std::nullopt;
   return Double3{xyz[0], xyz[1], xyz[2]};
+}
+
+inline Pose optional_pose(const double* numbers) {
+  Pose pose = identity_pose;
+  if (numbers != nullptr) std::memcpy(pose.data(), numbers, sizeof pose);
+  return pose;
 }
 
 }  // namespace kerf::c

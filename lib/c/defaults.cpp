@@ -107,6 +107,23 @@ kerf_status kerf_snap_options_init(kerf_snap_options* options, size_t size, kerf
   return c::set_defaults(options, size, defaults, "options", error);
 }
 
+kerf_status kerf_intersection_options_init(kerf_intersection_options* options, size_t size,
+                                           kerf_error* error) {
+  static constexpr kerf_intersection_options defaults = KERF_INTERSECTION_OPTIONS;
+  return c::set_defaults(options, size, defaults, "options", error);
+}
+
+kerf_status kerf_clearance_options_init(kerf_clearance_options* options, size_t size,
+                                        kerf_error* error) {
+  static constexpr kerf_clearance_options defaults = KERF_CLEARANCE_OPTIONS;
+  return c::set_defaults(options, size, defaults, "options", error);
+}
+
+kerf_status kerf_clash_options_init(kerf_clash_options* options, size_t size, kerf_error* error) {
+  static constexpr kerf_clash_options defaults = KERF_CLASH_OPTIONS;
+  return c::set_defaults(options, size, defaults, "options", error);
+}
+
 kerf_status kerf_tune_options_init(kerf_tune_options* options, size_t size, kerf_error* error) {
   static constexpr kerf_tune_options defaults = KERF_TUNE_OPTIONS;
   return c::set_defaults(options, size, defaults, "options", error);

@@ -8,6 +8,7 @@
 
 #include "c/boundary.hpp"
 #include "kerf/assembly.hpp"
+#include "kerf/collisions.hpp"
 #include "kerf/frames.hpp"
 #include "kerf/height_field.hpp"
 #include "kerf/kerf.h"
@@ -50,7 +51,9 @@ struct kerf_results {
   kerf::Containment containment;
   kerf::Selection selection;
   kerf::Snaps snaps;
-  std::array<kerf_array, KERF_SNAP_POINT + 1> fields;
+  kerf::TrianglePairs pairs;
+  kerf::Clashes clashes;
+  std::array<kerf_array, KERF_CLASH_POINT + 1> fields;
 };
 
 struct kerf_surface {
@@ -73,8 +76,8 @@ inline const Context& context_of(const kerf_context* handle) {
 
 /// Const if the handle is.
 template <class Handle>
-auto& mesh_of(Handle* handle) {
-  auto* mesh = std::get_if<Mesh>(&required(handle, "mesh").kind);
+auto& mesh_of(Handle* handle, std::string_view what = "mesh") {
+  auto* mesh = std::get_if<Mesh>(&required(handle, what).kind);
   if (mesh == nullptr) refuse("the surface is a height field, but this needs a mesh");
   return *mesh;
 }

@@ -131,6 +131,14 @@ LAYOUT(kerf_selection_options, 24, AT(size, 0, 8), AT(triangles, 8, 4), AT(wholl
        AT(mask, 16, 4), unused(20, 4));
 LAYOUT(kerf_snap_options, 32, AT(size, 0, 8), AT(cone_angle, 8, 8), AT(radius, 16, 8),
        AT(to, 24, 4), AT(mask, 28, 4));
+LAYOUT(kerf_intersection_options, 16, AT(size, 0, 8), AT(mask_a, 8, 4), AT(mask_b, 12, 4));
+LAYOUT(kerf_clearance_options, 24, AT(size, 0, 8), AT(max_distance, 8, 8), AT(mask_a, 16, 4),
+       AT(mask_b, 20, 4));
+LAYOUT(kerf_clearance_info, 72, AT(size, 0, 8), AT(distance, 8, 8), AT(point_a, 16, 24),
+       AT(point_b, 40, 24), AT(triangle_a, 64, 4), AT(triangle_b, 68, 4));
+LAYOUT(kerf_clash_options, 208, AT(size, 0, 8), AT(tolerance, 8, 8), AT(clearance, 16, 8),
+       AT(first, 24, 56), AT(second, 80, 56), AT(excluded, 136, 56), AT(with_depth, 192, 4),
+       AT(mask, 196, 4), AT(effort, 200, 4), unused(204, 4));
 LAYOUT(kerf_kernel_profile, 40, AT(size, 0, 8), AT(name, 8, 8), AT(calls, 16, 8),
        AT(seconds, 24, 8), AT(bytes, 32, 8));
 LAYOUT(kerf_program, 56, AT(size, 0, 8), AT(file, 8, 8), AT(options, 16, 8), AT(source, 24, 8),

@@ -16,7 +16,9 @@ kerf_results::kerf_results(const kerf::Context& context, kerf::Memory memory)
       instance_points(context, memory),
       containment(context, memory),
       selection(context, memory),
-      snaps(context, memory) {
+      snaps(context, memory),
+      pairs(context, memory),
+      clashes(context, memory) {
   fields[KERF_HIT_OFFSETS] = {&lists.offsets};
   fields[KERF_HIT_TRIANGLE] = {&lists.hits.triangle};
   fields[KERF_HIT_T] = {&lists.hits.t};
@@ -66,6 +68,15 @@ kerf_results::kerf_results(const kerf::Context& context, kerf::Memory memory)
   fields[KERF_SNAP_OFFSET] = {&snaps.offset};
   fields[KERF_SNAP_T] = {&snaps.t};
   fields[KERF_SNAP_POINT] = {&snaps.point};
+  fields[KERF_PAIR_A] = {&pairs.a};
+  fields[KERF_PAIR_B] = {&pairs.b};
+  fields[KERF_CLASH_A] = {&clashes.a};
+  fields[KERF_CLASH_B] = {&clashes.b};
+  fields[KERF_CLASH_KIND] = {&clashes.kind};
+  fields[KERF_CLASH_DECIDED] = {&clashes.decided};
+  fields[KERF_CLASH_DISTANCE] = {&clashes.distance};
+  fields[KERF_CLASH_DEPTH] = {&clashes.depth};
+  fields[KERF_CLASH_POINT] = {&clashes.point};
 }
 
 kerf_status kerf_results_create(const kerf_context* context, int32_t memory, kerf_results** results,

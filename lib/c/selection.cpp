@@ -40,9 +40,7 @@ kerf_status kerf_box_region(const double* low, const double* high, const double*
   return c::guard(error, [&] {
     const auto from = c::read_doubles<kerf::Double3>(low, "low");
     const auto to = c::read_doubles<kerf::Double3>(high, "high");
-    const kerf::Pose placed =
-        pose != nullptr ? c::read_doubles<kerf::Pose>(pose, "pose") : kerf::identity_pose;
-    c::write_region(region, kerf::box_region(from, to, placed));
+    c::write_region(region, kerf::box_region(from, to, c::optional_pose(pose)));
   });
 }
 

@@ -84,6 +84,8 @@ int32_t kerf_pending_ready(const kerf_pending* pending) {
 kerf_status kerf_pending_wait(kerf_pending* pending, kerf_error* error) {
   const std::unique_ptr<kerf_pending> owned(pending);
   return kerf::c::guard(error, [&] {
-    if (owned) owned->call.wait();
+    if (!owned) return;
+    owned->call.wait();
+    if (owned->deliver) owned->deliver();
   });
 }

@@ -46,6 +46,9 @@ TEST(CDefaults, InitGivesTheMacrosDefaultsAndWritesNoMoreThanItsSize) {
   EXPECT_INIT(kerf_instance_ray_options, KERF_INSTANCE_RAY_OPTIONS);
   EXPECT_INIT(kerf_selection_options, KERF_SELECTION_OPTIONS);
   EXPECT_INIT(kerf_snap_options, KERF_SNAP_OPTIONS);
+  EXPECT_INIT(kerf_intersection_options, KERF_INTERSECTION_OPTIONS);
+  EXPECT_INIT(kerf_clearance_options, KERF_CLEARANCE_OPTIONS);
+  EXPECT_INIT(kerf_clash_options, KERF_CLASH_OPTIONS);
   EXPECT_INIT(kerf_point_set_options, KERF_POINT_SET_OPTIONS);
   EXPECT_INIT(kerf_neighbor_options, KERF_NEIGHBOR_OPTIONS);
   EXPECT_INIT(kerf_frame_input, KERF_FRAME_INPUT);

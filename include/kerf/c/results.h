@@ -67,7 +67,18 @@ enum {
   KERF_SNAP_CORNER,    ///< uint8. The vertex, or the edge from that corner to the next.
   KERF_SNAP_OFFSET,    ///< float. 0 on the cone's axis, and 1 on its rim.
   KERF_SNAP_T,         ///< double
-  KERF_SNAP_POINT      ///< 3 doubles
+  KERF_SNAP_POINT,     ///< 3 doubles
+
+  KERF_PAIR_A,  ///< uint32. A triangle of the first mesh, or the lower of one mesh's two.
+  KERF_PAIR_B,  ///< uint32
+
+  KERF_CLASH_A,         ///< uint32. The lower instance.
+  KERF_CLASH_B,         ///< uint32
+  KERF_CLASH_KIND,      ///< uint8. KERF_OVERLAP, KERF_TOUCH or KERF_NEARBY.
+  KERF_CLASH_DECIDED,   ///< uint8. 0 where the effort ran out.
+  KERF_CLASH_DISTANCE,  ///< double
+  KERF_CLASH_DEPTH,     ///< double
+  KERF_CLASH_POINT      ///< 3 doubles
 };
 
 /// An array for each field. Passing the same results to another query reuses their storage.
