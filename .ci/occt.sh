@@ -41,4 +41,7 @@ stage_occt() {
   # On so fine a mesh no pick needs an excuse.
   build-test/step-picks "$assembly" 100000 | tee "$report"
   expect_occt_lines "$report" 'Same: 2000,' 'finds 160 of 160 faces' Passed
+  build-test/step-clashes "$assembly" | tee "$report"
+  expect_occt_lines "$report" 'Pairs: 153 of 153, of which Open CASCADE finds that 32 meet' \
+    'Overlap: 0, touch: 32, near: 121, wrong: 0' Passed
 }

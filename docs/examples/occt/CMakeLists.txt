@@ -7,7 +7,7 @@ target_include_directories(example_occt_host SYSTEM PUBLIC "${OpenCASCADE_INCLUD
 target_link_libraries(example_occt_host PUBLIC kerf::kerf TKMesh TKXCAF
   $<IF:$<TARGET_EXISTS:TKDESTEP>,TKDESTEP,TKXDESTEP>)
 
-foreach(name IN ITEMS part picks)
+foreach(name IN ITEMS clashes part picks)
   add_executable(example_step_${name} step_${name}.cpp)
   kerf_target_defaults(example_step_${name})
   target_link_libraries(example_step_${name} PRIVATE example_occt_host)

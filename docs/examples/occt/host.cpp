@@ -89,6 +89,17 @@ EdgePoint Host::snap(const gp_Lin& sight) const {
   return {body, model_.parts[model_.bodies[body].part].edge_of[found.triangle], {x, y, z}};
 }
 
+std::vector<kerf::Clash> Host::clashes(double tolerance, double clearance) const {
+  std::vector<kerf::Clash> of_bodies;
+  for (kerf::Clash clash :
+       assembly_.clashes({.tolerance = tolerance, .clearance = clearance, .mask = face_mask})) {
+    clash.a = body_of(clash.a);
+    clash.b = body_of(clash.b);
+    of_bodies.push_back(clash);
+  }
+  return of_bodies;
+}
+
 std::vector<Wall> Host::walls(std::uint32_t part) const {
   const std::vector<int>& face_of = model_.parts.at(part).face_of;
   const kerf::Walls all = assembly_.part_thickness(faces_of(part));

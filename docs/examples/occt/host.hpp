@@ -63,6 +63,9 @@ class Host {
   /// For each face of a part, from face 1 on.
   [[nodiscard]] std::vector<Wall> walls(std::uint32_t part) const;
 
+  /// The bodies that overlap, touch, or are at most `clearance` apart.
+  [[nodiscard]] std::vector<kerf::Clash> clashes(double tolerance, double clearance) const;
+
  private:
   [[nodiscard]] Face face_at(std::uint32_t instance, std::uint32_t triangle) const;
 
