@@ -13,10 +13,10 @@ configure_for_windows() {
 make_windows_sdk() {
   local work=${scratch:?}/windows-sdk name
   gather_header_libraries "$sdk"
-  from_conda_forge "$work/conda" --platform win-64 libpng libtiff zlib
+  from_conda_forge "$work/conda" --platform win-64 libpng libsodium libtiff zlib
   cp -rp "$work"/conda/Library/{bin,include} "$sdk"
   mkdir -p "$sdk/lib"
-  cp -p "$work"/conda/Library/lib/{libpng16,tiff,zlib}.lib "$sdk/lib"
+  cp -p "$work"/conda/Library/lib/{libpng16,libsodium,tiff,zlib}.lib "$sdk/lib"
 
   from_debian_sources "$work" libuv1 pugixml benchmark
   for name in libuv1 pugixml benchmark; do
@@ -42,6 +42,9 @@ check_windows_command() {
   on_windows "$kerf" "${rays[@]}" | cmp - 零件/结果.csv
   on_windows "$kerf" render 零件/平板.obj -o 零件/图.png
   file 零件/图.png | grep 'PNG image'
+  on_windows "$kerf" clash 零件/平板.obj 零件/平板.obj -o 零件/报告.html
+  grep -F 平板 零件/报告.html
+  grep -qF 'data:image/png;base64,iVBOR' 零件/报告.html || die "the page should hold a picture"
   (on_windows "$kerf" info 没有.stl 2>&1 || true) | grep -F 'kerf: 没有.stl: cannot read'
 
   step "The cache of a user with a Chinese name"

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "io/bytes.hpp"
+#include "io/npy_records.hpp"
 #include "io/text.hpp"
 #include "kerf/error.hpp"
 #include "runtime/default_floats.hpp"
@@ -118,23 +119,13 @@ std::vector<ColumnSource> column_sources(const std::vector<View>& fields,
   return sources;
 }
 
-/// Version 1.0 of NumPy's format. The length does not depend on `rows`.
 std::string npy_header(const std::vector<Column>& columns, std::uint64_t rows) {
-  constexpr std::size_t prefix = 10;
-  constexpr std::size_t alignment = 64;
-  constexpr std::size_t room_for_shape = 32;
-  std::string text = "{'descr': [";
+  std::vector<detail::NpyRecordField> fields;
+  fields.reserve(columns.size());
   for (const Column& column : columns) {
-    text += "('" + column.name + (column.type == ColumnType::real ? "', '<f8'), " : "', '<i8'), ");
+    fields.emplace_back(column.name, column.type == ColumnType::real ? "<f8" : "<i8");
   }
-  text += "], 'fortran_order': False, 'shape': (";
-  const std::size_t length = ((prefix + text.size() + room_for_shape) / alignment + 1) * alignment;
-  if (length - prefix > UINT16_MAX) refuse_table("the table has too many columns for a .npy file");
-  text += std::to_string(rows) + ",), }";
-  text.resize(length - prefix - 1, ' ');
-  std::string header("\x93NUMPY\x01\x00\x00\x00", prefix);
-  detail::store_little_endian(&header[prefix - 2], static_cast<std::uint16_t>(length - prefix));
-  return header + text + '\n';
+  return detail::npy_records_header(fields, rows);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(PNG REQUIRED)
+kerf_find_c_library(sodium sodium.h)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(kerf_cli_tests ${sources})
@@ -15,7 +16,7 @@ target_compile_definitions(kerf_cli_tests PRIVATE
   KERF_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 target_link_libraries(kerf_cli_tests PRIVATE kerf::io GTest::gtest_main nlohmann_json::nlohmann_json)
 target_link_libraries(kerf_cli_tests PRIVATE PNG::PNG kerf_workloads nanoflann::nanoflann)
-target_link_libraries(kerf_cli_tests PRIVATE pugixml::pugixml kerf_lettering)
+target_link_libraries(kerf_cli_tests PRIVATE pugixml::pugixml kerf_lettering kerf_sodium)
 add_dependencies(kerf_cli_tests kerf_cli plant_fault range_collector)
 add_test(NAME cli COMMAND kerf_cli_tests)
 # They take longest, so they start first rather than run alone at the end.

@@ -57,7 +57,8 @@ TEST_F(Cli, InfoNeedsNoDevice) {
       "parts": [{"name": "cube.obj", "triangles": 12, "instances": 1}]})"));
   EXPECT_EQ(run("kerf info cube.obj").out,
             "triangles  12\nvertices   8\nmin        0, 0, 0\nmax        1, 1, 1\n"
-            "area       6\nvolume     1\nwatertight yes\n");
+            "area       6\nvolume     1\nwatertight yes\n"
+            "unchecked  self-intersections, which 'kerf intersections' lists\n");
   EXPECT_TRUE(refused(run("kerf info absent.stl"), 1, "absent.stl"));
 }
 

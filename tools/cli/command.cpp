@@ -69,6 +69,13 @@ Setter set_count(std::uint64_t& target, std::uint64_t least) {
   return [&target, least](const std::string& text) { target = parse_count(text, least); };
 }
 
+Setter set_distance(double& target) {
+  return [&target](const std::string& text) {
+    parse_numbers(text, {&target, 1});
+    if (target < 0) throw UsageError("a distance must be zero or more, not " + text);
+  };
+}
+
 std::uint64_t parse_count(const std::string& text, std::uint64_t least) {
   std::string_view rest = text;
   const double number = take_number(rest);

@@ -29,7 +29,8 @@ struct Option {
   std::string help;
   Setter set;  ///< Called only if the option is given.
   bool required = false;
-  bool repeated = false;  ///< Takes any number of values, and `set` is called for each.
+  bool repeated = false;       ///< Takes any number of values, and `set` is called for each.
+  bool one_each_time = false;  ///< With `repeated`: each value needs the flag before it.
 };
 
 /// A command as plain data, so that parser.cpp alone needs the parsing library. The setters point
@@ -53,6 +54,9 @@ Setter set_flag(bool& target);
 Setter set_text(std::string& target);
 Setter set_choice(std::string& target, std::vector<std::string> choices);
 Setter set_count(std::uint64_t& target, std::uint64_t least = 0);
+
+/// A finite number that is not negative.
+Setter set_distance(double& target);
 
 /// A whole number, which may be written as 1e6.
 std::uint64_t parse_count(const std::string& text, std::uint64_t least = 0);

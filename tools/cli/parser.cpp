@@ -30,7 +30,7 @@ void add_option(CLI::App& app, const Option& option) {
       ->type_name(option.value)
       ->required(option.required)
       ->expected(1, option.repeated ? -1 : 1)
-      ->allow_extra_args(option.repeated);
+      ->allow_extra_args(option.repeated && !option.one_each_time);
 }
 
 }  // namespace

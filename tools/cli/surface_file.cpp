@@ -24,22 +24,6 @@ void add_weld_options(Command& command, WeldFlags& flags) {
                              }});
 }
 
-/// The flags of every command that reads a Model.
-void add_build_options(Command& command, ModelFlags& flags) {
-  command.options.push_back(deflection_option(flags.reading));
-  add_weld_options(command, flags);
-  command.options.push_back(local_origin_option(flags.options.local_origin));
-  command.options.push_back(
-      {"--precision", "TYPE", "What to hold the mesh and compute in: float (default) or double",
-       [&flags](const std::string& text) {
-         std::string type;
-         set_choice(type, {"float", "double"})(text);
-         flags.options.precision = type == "double" ? Precision::float64 : Precision::float32;
-       }});
-}
-
-constexpr const char* mesh_extensions = ".stl, .obj, .ply, .off, .gltf, .glb, .3mf, .step";
-
 Option files_argument(const std::string& name, const std::string& more, ModelFlags& flags) {
   return {name,
           "",
@@ -74,6 +58,25 @@ Option deflection_option(io::ReadOptions& reading) {
             parse_numbers(text, {&reading.deflection.emplace(), 1});
             if (*reading.deflection <= 0) throw UsageError("the distance must be above 0");
           }};
+}
+
+void add_build_options(Command& command, ModelFlags& flags) {
+  command.options.push_back(deflection_option(flags.reading));
+  add_weld_options(command, flags);
+  command.options.push_back(local_origin_option(flags.options.local_origin));
+  command.options.push_back(
+      {"--precision", "TYPE", "What to hold the mesh and compute in: float (default) or double",
+       [&flags](const std::string& text) {
+         std::string type;
+         set_choice(type, {"float", "double"})(text);
+         flags.options.precision = type == "double" ? Precision::float64 : Precision::float32;
+       }});
+}
+
+void add_assembly_options(Command& command, ModelFlags& flags) {
+  command.options.push_back(files_argument("MESH", "", flags));
+  command.options.push_back(deflection_option(flags.reading));
+  add_weld_options(command, flags);
 }
 
 void add_mesh_options(Command& command, ModelFlags& flags) {

@@ -16,6 +16,8 @@
 
 namespace kerf::cli {
 
+inline constexpr const char* mesh_extensions = ".stl, .obj, .ply, .off, .gltf, .glb, .3mf, .step";
+
 struct WeldFlags {
   bool weld = false;
   io::WeldOptions welding;
@@ -51,6 +53,12 @@ void add_mesh_file_options(Command& command, MeshFlags& flags);
 
 /// `--deflection D`.
 Option deflection_option(io::ReadOptions& reading);
+
+/// The flags of every command that reads a Model.
+void add_build_options(Command& command, ModelFlags& flags);
+
+/// Adds MESH, of one file or more, and the flags of a model whose parts stay apart and in floats.
+void add_assembly_options(Command& command, ModelFlags& flags);
 
 /// Adds MESH, of one file or more, and the flags of a model.
 void add_mesh_options(Command& command, ModelFlags& flags);

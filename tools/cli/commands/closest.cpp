@@ -51,15 +51,11 @@ Command closest_command() {
       "  kerf closest part.stl --points probes.csv --max-distance 0.5",
       {},
       [flags] { run_closest(*flags); }};
-  const auto set_max_distance = [flags](const std::string& text) {
-    double& distance = flags->options.max_distance;
-    parse_numbers(text, {&distance, 1});
-    if (distance < 0) throw UsageError("a distance must be zero or more, not " + text);
-  };
   add_mesh_points_options(
       command, *flags,
       {{"--signed", "", "Make distances negative inside", set_flag(flags->options.with_sign)},
-       {"--max-distance", "D", "The largest distance, which itself counts", set_max_distance},
+       {"--max-distance", "D", "The largest distance, which itself counts",
+        set_distance(flags->options.max_distance)},
        table_or_ply_option(flags->output)});
   return command;
 }

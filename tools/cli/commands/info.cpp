@@ -194,6 +194,8 @@ std::string findings_text(const Findings& findings) {
   fault(summary.degenerate_triangles, "degenerate triangle", ", with no area");
   fault(summary.non_finite_triangles, "triangle", " with a NaN or infinite vertex");
   if (findings.volume.value_or(0) < 0) line("fault", "the triangles face inwards");
+  if (summary.triangles > 1)
+    line("unchecked", "self-intersections, which 'kerf intersections' lists");
   if (findings.plain || findings.parts.empty()) return text;
 
   line("parts", std::to_string(findings.parts.size()));
@@ -210,7 +212,8 @@ Command info_command() {
       "For an STL, vertices are distinct positions. A mesh is watertight (\"closed\" in JSON) if,\n"
       "once vertices at exactly equal positions are joined, every edge has an even number of\n"
       "triangles. It is consistently wound if there is no edge where the winding clashes.\n"
-      "Faults do not change the exit status.\n\n"
+      "Faults do not change the exit status. It does not look for self-intersections, which\n"
+      "'kerf intersections MESH' lists.\n\n"
       "The figures are of all instances together. Where instances make more than 33 million\n"
       "triangles, each is measured by itself, and those that touch are not joined.\n\n"
       "Examples:\n"

@@ -44,6 +44,21 @@ SharedMesh Bodies::mesh(const Model& model, std::uint32_t shape) const {
   return members.size() == 1 ? model.part_of(members[0]) : model.joined(members);
 }
 
+std::vector<Box> Bodies::boxes(const Model& model) const {
+  std::vector<Box> all;
+  all.reserve(list.size());
+  for (const Body& body : list) {
+    Box box;
+    if (body.members.size() == model.instance_count()) {
+      box = box_of(*model.flattened());
+    } else {
+      for (const std::uint32_t instance : body.members) box.add(model.box(instance));
+    }
+    all.push_back(box.grown(0x1p-18 * box.size()));
+  }
+  return all;
+}
+
 ModelTriangle Bodies::locate(const Model& model, std::uint32_t body, std::uint32_t triangle) const {
   if (triangle == miss) return {};
   const std::vector<std::uint64_t>& firsts = shapes[list[body].shape].firsts;

@@ -45,6 +45,9 @@ struct Bodies {
 
   [[nodiscard]] SharedMesh mesh(const Model& model, std::uint32_t shape) const;
 
+  /// For each body, a box that holds it, with room for rounding it to floats.
+  [[nodiscard]] std::vector<Box> boxes(const Model& model) const;
+
   /// What a triangle of a body is in the model. `triangle` may be kerf::miss.
   [[nodiscard]] ModelTriangle locate(const Model& model, std::uint32_t body,
                                      std::uint32_t triangle) const;
@@ -63,5 +66,9 @@ Bodies join_instances(const Model& model, Joining joining);
 /// A shape costs the device as much time as some thousand triangles. Where there are many small
 /// ones, this joins the bodies of those that lie close together.
 void join_small_shapes(const Model& model, Bodies& bodies);
+
+/// The same where each body costs a query. If there are many, and the model is not too large to
+/// flatten, it joins bodies of any size.
+void join_many_bodies(const Model& model, Bodies& bodies);
 
 }  // namespace kerf::cli

@@ -52,6 +52,15 @@ struct Box {
     }
     return true;
   }
+
+  /// The distance between the nearest points of the two.
+  [[nodiscard]] double gap_to(const Box& other) const {
+    Double3 gaps{};
+    for (std::size_t k = 0; k < 3; ++k) {
+      gaps[k] = std::max({low[k] - other.high[k], other.low[k] - high[k], 0.0});
+    }
+    return length(gaps);
+  }
 };
 
 inline Double3 placed(const Pose& pose, const Double3& point) {

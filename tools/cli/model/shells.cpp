@@ -1,53 +1,21 @@
 #include "model/shells.hpp"
 
-#include <bit>
 #include <span>
-#include <unordered_map>
 
 #include "model/enclosure.hpp"
+#include "model/patches.hpp"
 #include "model/touching.hpp"
 
 namespace kerf::cli {
 namespace {
 
-/// The finaliser of SplitMix64.
-std::uint64_t scrambled(std::uint64_t bits) {
-  bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9;
-  bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB;
-  return bits ^ (bits >> 31);
-}
-
-std::uint64_t position_hash(const Double3& point) {
-  std::uint64_t hash = 1;
-  for (const double x : point) hash = scrambled(hash ^ std::bit_cast<std::uint64_t>(x + 0.0));
-  return hash;
-}
-
-/// An instance, with sums of its edges' hashes in which an edge that is used twice cancels.
-struct Patch {
-  std::uint32_t instance = 0;
-  Box box;
-  std::uint64_t open_edges = 0;
-  std::uint64_t directed_edges = 0;  ///< Here it cancels only if it is used both ways.
-
-  Patch(const Model& model, std::uint32_t number) : instance(number) {
-    for (std::size_t i = 0; i < model.triangle_count(instance); ++i) {
-      const Corners corners = model.corners(instance, i);
-      if (!corners.finite()) continue;
-      box.add(corners);
-      const std::array ends = {position_hash(corners.a), position_hash(corners.b),
-                               position_hash(corners.c)};
-      for (std::size_t k = 0; k < 3; ++k) {
-        const std::uint64_t from = ends[k];
-        const std::uint64_t to = ends[(k + 1) % 3];
-        if (from == to) continue;
-        const std::uint64_t edge = scrambled(from + to);
-        open_edges ^= edge;
-        directed_edges += from < to ? edge : 0 - edge;
-      }
-    }
+Patch patch_of(const Model& model, std::uint32_t instance) {
+  Patch patch{instance};
+  for (std::size_t i = 0; i < model.triangle_count(instance); ++i) {
+    patch.add(model.corners(instance, i));
   }
-};
+  return patch;
+}
 
 bool encloses_by_itself(const Model& model, const Patch& patch) {
   Enclosure enclosure(patch.box.centre());
@@ -76,20 +44,8 @@ void make_shell(std::span<const Patch> patches, std::vector<Shell>& shells) {
 /// by itself. The rest are one more.
 void make_touching_shells(const Model& model, const std::vector<Patch>& patches,
                           std::vector<Shell>& shells) {
-  std::vector<Patch> left;
-  std::uint64_t open_edges = 0;
-  // For the open edges of each start of `left`, its length.
-  std::unordered_map<std::uint64_t, std::size_t> starts = {{0, 0}};
-  for (const Patch& patch : patches) {
-    left.push_back(patch);
-    open_edges ^= patch.open_edges;
-    const std::size_t start = starts.try_emplace(open_edges, left.size()).first->second;
-    make_shell(std::span(left).subspan(start), shells);
-    for (std::uint64_t earlier = open_edges; left.size() > start; left.pop_back()) {
-      earlier ^= left.back().open_edges;
-      if (earlier != open_edges) starts.erase(earlier);
-    }
-  }
+  const std::vector<Patch> left =
+      take_closed_runs(patches, [&](std::span<const Patch> run) { make_shell(run, shells); });
   std::vector<Patch> rest;
   for (const Patch& patch : left) {
     if (encloses_by_itself(model, patch)) {
@@ -105,7 +61,7 @@ void make_shells(const Model& model, const Members& members, std::vector<Shell>&
   std::vector<Patch> open;
   std::vector<Toucher> boxes;
   for (const std::uint32_t instance : members) {
-    const Patch patch(model, instance);
+    const Patch patch = patch_of(model, instance);
     if (patch.open_edges == 0) {
       make_shell({&patch, 1}, shells);
     } else {

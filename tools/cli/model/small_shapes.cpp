@@ -1,5 +1,5 @@
-// join_small_shapes(). A joined mesh has the precision of its whole size, so the small bodies are
-// cut into clusters, always the one first that is largest beside its smallest body.
+// join_small_shapes() and join_many_bodies(). A joined mesh has the precision of its whole size, so
+// the bodies are cut into clusters, always the one first that is largest beside its smallest body.
 
 #include <map>
 #include <utility>
@@ -74,10 +74,7 @@ Cluster small_bodies(const Model& model, const Bodies& bodies) {
   return found;
 }
 
-}  // namespace
-
-void join_small_shapes(const Model& model, Bodies& bodies) {
-  Cluster all = small_bodies(model, bodies);
+void join_clusters(const Model& model, Bodies& bodies, Cluster all) {
   if (all.empty()) return;
   std::multimap<double, Cluster> clusters;
   const double spread = spread_of(all);
@@ -104,6 +101,25 @@ void join_small_shapes(const Model& model, Bodies& bodies) {
   }
   std::erase_if(bodies.list, [](const Body& body) { return body.members.empty(); });
   bodies.tidy();
+}
+
+}  // namespace
+
+void join_small_shapes(const Model& model, Bodies& bodies) {
+  join_clusters(model, bodies, small_bodies(model, bodies));
+}
+
+void join_many_bodies(const Model& model, Bodies& bodies) {
+  constexpr std::uint64_t most_joined_triangles = 1U << 24;
+  if (bodies.list.size() <= most_small_shapes || !model.flattens_within(most_joined_triangles)) {
+    return join_small_shapes(model, bodies);
+  }
+  const std::vector<Box> boxes = bodies.boxes(model);
+  Cluster all;
+  for (std::uint32_t i = 0; i < boxes.size(); ++i) {
+    if (boxes[i].finite()) all.push_back({i, boxes[i]});
+  }
+  join_clusters(model, bodies, std::move(all));
 }
 
 }  // namespace kerf::cli

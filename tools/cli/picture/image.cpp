@@ -20,7 +20,7 @@ void Image::paint(int x, int y, const Color& color, double share) {
   pixel = color_bytes(mix({pixel[0] / 255.0, pixel[1] / 255.0, pixel[2] / 255.0}, color, share));
 }
 
-void Image::write_png(io::OutputFile& file) const {
+std::string Image::png() const {
   png_image png{};
   png.version = PNG_IMAGE_VERSION;
   png.width = width_;
@@ -31,7 +31,12 @@ void Image::write_png(io::OutputFile& file) const {
   if (png_image_write_to_memory(&png, bytes.data(), &size, 0, pixels_.data(), 0, nullptr) == 0) {
     throw std::runtime_error(std::string("cannot encode the picture: ") + png.message);
   }
-  file.write({bytes.data(), size});
+  bytes.resize(size);
+  return bytes;
+}
+
+void Image::write_png(io::OutputFile& file) const {
+  file.write(png());
   file.commit();
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "kerf/io/output_file.hpp"
@@ -24,6 +25,9 @@ class Image {
 
   /// Covers `share` of a pixel, if the image has it.
   void paint(int x, int y, const Color& color, double share = 1);
+
+  /// The bytes of a PNG file.
+  [[nodiscard]] std::string png() const;
 
   /// Writes and commits the file.
   void write_png(io::OutputFile& file) const;
