@@ -6,9 +6,9 @@
 
 INLINE Point sizes_of(const Point p) { return point_of(fabs(p.x), fabs(p.y), fabs(p.z)); }
 
-// The sign of `number`, or 0 if `error` may have changed it.
+// The sign of `number`, or 0 if `error` or an overflow may have changed it.
 INLINE int sure_sign(const real number, const real error) {
-  return (number > error) - (number < -error);
+  return isinf(number) ? 0 : (number > error) - (number < -error);
 }
 
 typedef struct {
