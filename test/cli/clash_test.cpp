@@ -71,6 +71,16 @@ TEST_F(ClashTable, HasEachKindInOrderAndEndsWithTheWorstFirst) {
   EXPECT_EQ(outcome.out, whole);
 }
 
+TEST_F(ClashTable, ListsAllPairsWhereTheSummaryOnlyCountsThem) {
+  std::string row;
+  for (int i = 0; i < 44; ++i) {
+    row += named_obj("cube" + std::to_string(i), block_shell({1.0 * i, 0, 0}, {i + 1.0, 1, 1}));
+  }
+  folder.write("row.obj", row);
+  EXPECT_EQ(clashes("row.obj").size(), 43U);
+  EXPECT_TRUE(holds(outcome.err, "and 3 pairs of other names"));
+}
+
 TEST_F(ClashTable, TakesAToleranceAndLeavesOutDepths) {
   ASSERT_EQ(clashes("plate.obj --tolerance 0.6 --no-depth"),
             (Words{"0 1 touch", "0 2 touch", "0 3 touch", "0 4 overlap"}));
@@ -181,6 +191,7 @@ TEST_F(ClashTable, ANameStaysText) {
   EXPECT_TRUE(holds(cells("=SUM(A1)", "bolt, 1/4\""), ",\"'=SUM(A1)\",\"bolt, 1/4\"\"\",1\n"));
   EXPECT_TRUE(holds(cells("-X side", "+X side"), ",\"'-X side\",\"'+X side\",1\n"));
   EXPECT_TRUE(holds(cells("@home", "'tis"), ",\"'@home\",\"''tis\",1\n"));
+  EXPECT_TRUE(holds(cells("0012", "12mm"), ",\"'0012\",\"12mm\",1\n"));
 }
 
 TEST_F(ClashTable, NumPyGetsWordsAsUnicode) {
@@ -231,7 +242,8 @@ TEST_F(ClashTable, FindsThePairsThatMeetInARealAssembly) {
   EXPECT_FALSE(holds(outcome.err, "--tolerance"));
 
   // The facets of a bolt reach into those of its hole.
-  EXPECT_EQ(clashes(shell_word(file) + " --first 7 --second 10"), Words{"7 10 overlap"});
+  EXPECT_EQ(clashes(shell_word(file) + " --first 7 --second l-bracket-assembly_1"),
+            (Words{"7 8 overlap", "7 9 overlap"}));
   EXPECT_TRUE(holds(outcome.err, "--tolerance"));
 }
 

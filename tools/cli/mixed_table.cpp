@@ -13,12 +13,18 @@ namespace {
 std::string csv_cell(std::int64_t number) { return std::to_string(number); }
 std::string csv_cell(double number) { return real_text(number); }
 
-std::string csv_cell(std::string_view given) {
-  std::string text(given);
+/// Whether a spreadsheet would take this for a formula, or for a number or date, as 0012 and 3-4.
+bool needs_apostrophe(std::string_view text) {
+  constexpr auto none = std::string_view::npos;
   const std::size_t first = text.find_first_not_of(" \t\r\n");
-  if (first != std::string::npos && std::string_view("=+-@'").find(text[first]) != text.npos) {
-    text.insert(0, 1, '\'');
-  }
+  if (first == none) return false;
+  return text.find_first_of("=+-@'", first) == first ||
+         (text.find_first_of("0123456789.", first) == first &&
+          text.find_first_not_of("0123456789 .,:/+-eE%", first) == none);
+}
+
+std::string csv_cell(std::string_view given) {
+  std::string text = (needs_apostrophe(given) ? "'" : "") + std::string(given);
   const auto plain = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
   const auto special = [](unsigned char c) { return c <= ' ' || c == '"' || c == ',' || c == ';'; };
   if (text.empty() || (plain(text[0]) && std::none_of(text.begin(), text.end(), special))) {

@@ -23,8 +23,8 @@ struct MixedColumn {
   std::variant<Cells<std::int64_t>, Cells<double>, Cells<std::string_view>> cells;
 };
 
-/// Writes and commits the file. In CSV, text that a spreadsheet would take for a formula gets an
-/// apostrophe in front, as does text that starts with one.
+/// Writes and commits the file. In CSV, text that a spreadsheet would take for a formula or a
+/// number gets an apostrophe in front, as does text that starts with one.
 void write_mixed_table(io::OutputFile& file, io::TableFormat format,
                        const std::vector<MixedColumn>& columns, std::size_t rows);
 
