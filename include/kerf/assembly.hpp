@@ -150,6 +150,22 @@ class KERF_API Assembly {
   Pending instance_thickness_async(std::uint32_t instance, Walls& walls,
                                    const ThicknessOptions& options = {}) const;
 
+  /// Mesh::least_walls() of a part by itself, in its own frame and units.
+  [[nodiscard]] LeastWalls part_least_walls(std::uint32_t part,
+                                            const LeastWallOptions& options = {}) const;
+  void part_least_walls(std::uint32_t part, LeastWalls& walls,
+                        const LeastWallOptions& options = {}) const;
+  Pending part_least_walls_async(std::uint32_t part, LeastWalls& walls,
+                                 const LeastWallOptions& options = {}) const;
+
+  /// The same for an instance by itself, hidden or not, in the world's frame and units.
+  [[nodiscard]] LeastWalls instance_least_walls(std::uint32_t instance,
+                                                const LeastWallOptions& options = {}) const;
+  void instance_least_walls(std::uint32_t instance, LeastWalls& walls,
+                            const LeastWallOptions& options = {}) const;
+  Pending instance_least_walls_async(std::uint32_t instance, LeastWalls& walls,
+                                     const LeastWallOptions& options = {}) const;
+
   /// The instances or triangles that meet a region or lie wholly within it, behind others or not.
   /// An instance meets it if one of its triangles does.
   [[nodiscard]] Selection select(const Region& region, const SelectionOptions& options = {}) const;

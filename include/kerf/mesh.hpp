@@ -73,6 +73,14 @@ class KERF_API Mesh : public Surface {
   void thickness(Walls& walls, const ThicknessOptions& options = {}) const;
   Pending thickness_async(Walls& walls, const ThicknessOptions& options = {}) const;
 
+  /// For each triangle, the shortest straight path through material from anywhere on it to a face
+  /// of the same body that opposes it. This is the wall to sign off: the least of all does not
+  /// depend on how faces are cut into triangles. A knife edge is a wall of 0, and a triangle that
+  /// is too thin for a reliable normal neither has nor ends one.
+  [[nodiscard]] LeastWalls least_walls(const LeastWallOptions& options = {}) const;
+  void least_walls(LeastWalls& walls, const LeastWallOptions& options = {}) const;
+  Pending least_walls_async(LeastWalls& walls, const LeastWallOptions& options = {}) const;
+
   /// For each point (floats or doubles of width 3), the nearest triangle, buried or not; of equally
   /// near ones, the lowest number. A point that is NaN or infinite finds none.
   [[nodiscard]] ClosestPoints closest_points(View points,

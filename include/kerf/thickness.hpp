@@ -2,8 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 
 #include "kerf/array.hpp"
+#include "kerf/detail/later_fields.hpp"
+#include "kerf/types.hpp"
 
 namespace kerf {
 
@@ -32,6 +35,44 @@ struct Walls {
   Walls() = default;
   Walls(const Context& context, Memory memory)
       : thickness(context, memory), opposite(context, memory) {}
+
+  [[nodiscard]] std::size_t size() const noexcept { return thickness.size(); }
+};
+
+/// For Mesh::least_walls().
+struct LeastWallOptions {
+  /// The most degrees between a wall's path and the inward normal at either end: at least 0 and
+  /// below 90. From 45 on, a square corner is a wall of 0.
+  double angle = 30;
+
+  /// A thicker wall is not found, which saves the search for it; one of just this thickness is.
+  double max_thickness = std::numeric_limits<double>::infinity();
+
+  /// Fills LeastWalls::start and LeastWalls::end. They are emptied otherwise.
+  bool with_ends = true;
+
+  /// As in ThicknessOptions.
+  std::uint32_t mask = 0xFFFFFFFF;
+
+  detail::LaterFields later{};
+};
+
+/// The least wall of each triangle of a mesh. Passing the same object to another query reuses its
+/// storage.
+struct LeastWalls {
+  Array<double> thickness;        ///< Infinite where no face opposes the triangle.
+  Array<std::uint32_t> opposite;  ///< The triangle where the path ends, or kerf::miss.
+  Array<Double3> start;           ///< On the triangle, in the caller's coordinates, or NaN.
+  Array<Double3> end;             ///< On the opposite one.
+  detail::LaterFields later{};
+
+  /// Results in host memory.
+  LeastWalls() = default;
+  LeastWalls(const Context& context, Memory memory)
+      : thickness(context, memory),
+        opposite(context, memory),
+        start(context, memory),
+        end(context, memory) {}
 
   [[nodiscard]] std::size_t size() const noexcept { return thickness.size(); }
 };

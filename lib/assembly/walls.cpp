@@ -1,10 +1,11 @@
-// The thickness of an Assembly's parts and instances.
+// The thickness and the least walls of an Assembly's parts and instances.
 
 #include <algorithm>
 
 #include "arrays/async.hpp"
 #include "assembly/assembly_state.hpp"
 #include "kerf/assembly.hpp"
+#include "thickness/least_walls.hpp"
 #include "thickness/thickness.hpp"
 
 namespace kerf {
@@ -19,8 +20,10 @@ std::vector<std::array<Number, 4>> fetch_words(Call& call, const Buffer& from, s
   return words;
 }
 
-void measure_stretched(Call& call, const AssemblyState& assembly, std::uint32_t number,
-                       const Pose& stretch, Walls& walls, const ThicknessOptions& options) {
+using MeshWork = std::function<void(MeshState&)>;
+
+void as_stretched_mesh(Call& call, const AssemblyState& assembly, std::uint32_t number,
+                       const Pose& stretch, const MeshWork& work) {
   const Part& part = assembly.parts().at(number);
   std::vector<Double3> vertices;
   std::vector<Triangle> triangles(part.mesh->facts().triangle_count);
@@ -39,30 +42,69 @@ void measure_stretched(Call& call, const AssemblyState& assembly, std::uint32_t 
   earlier.most_place *= scale;
   MeshState stretched(call, assembly.runtime, vertices, View(triangles),
                       pose_vector(stretch, part.origin), earlier);
-  measure_walls(call, stretched, walls, options);
+  work(stretched);
 }
 
 enum class WallsOf { part, instance };
 
+// Calls `work` with a mesh that has the shape of a part or an instance. Returns the pose that takes
+// that mesh to where the instance is.
+Pose with_shape_of(Call& call, AssemblyState& assembly, WallsOf what, std::uint32_t number,
+                   const MeshWork& work) {
+  if (what == WallsOf::part) {
+    assembly.parts().as_mesh(call, number, work);
+    return identity_pose;
+  }
+  const InstanceTable::Entry& entry = assembly.instances().at(number);
+  const Pose stretch = stretch_of(entry.pose);
+  if (stretches_nothing(stretch) || !assembly.parts().at(entry.part).can_be_found()) {
+    assembly.parts().as_mesh(call, entry.part, work);
+    return entry.pose;
+  }
+  as_stretched_mesh(call, assembly, entry.part, stretch, work);
+  const Matrix3 back = linear_inverse(stretch);
+  Pose rigid = entry.pose;
+  for (std::size_t k = 0; k < 3; ++k) {
+    const Double3 column = pose_vector(entry.pose, {back[0][k], back[1][k], back[2][k]});
+    for (std::size_t j = 0; j < 3; ++j) rigid[j][k] = column[j];
+  }
+  return rigid;
+}
+
 void ask_part_walls(AssemblyState& assembly, WallsOf what, std::uint32_t number, Walls& walls,
                     const ThicknessOptions& options) {
   assembly.run_query("thickness", [&](Call& call) {
-    std::uint32_t part = number;
-    if (what == WallsOf::instance) {
-      const InstanceTable::Entry& entry = assembly.instances().at(number);
-      const Pose stretch = stretch_of(entry.pose);
-      part = entry.part;
-      if (!stretches_nothing(stretch) && assembly.parts().at(part).can_be_found()) {
-        return measure_stretched(call, assembly, part, stretch, walls, options);
-      }
-    }
-    assembly.parts().as_mesh(call, part,
-                             [&](MeshState& mesh) { measure_walls(call, mesh, walls, options); });
+    with_shape_of(call, assembly, what, number,
+                  [&](MeshState& mesh) { measure_walls(call, mesh, walls, options); });
   });
 }
 
+void place_points(Call& call, const Pose& pose, Array<Double3>& points) {
+  if (points.empty() || pose == identity_pose) return;
+  std::vector<Double3> placed(points.size());
+  copy_items(call, points, placed);
+  call.finish();
+  for (Double3& point : placed) {
+    if (!std::isnan(point[0])) point = pose_point(pose, point);
+  }
+  put_result(call, points, placed);
+  call.finish();
+}
+
+void ask_part_walls(AssemblyState& assembly, WallsOf what, std::uint32_t number, LeastWalls& walls,
+                    const LeastWallOptions& options) {
+  assembly.run_query("least_walls", [&](Call& call) {
+    const Pose pose = with_shape_of(call, assembly, what, number, [&](MeshState& mesh) {
+      find_least_walls(call, mesh, walls, options);
+    });
+    place_points(call, pose, walls.start);
+    place_points(call, pose, walls.end);
+  });
+}
+
+template <class Results, class Options>
 Pending ask_part_walls_later(AssemblyState& assembly, WallsOf what, std::uint32_t number,
-                             Walls& walls, const ThicknessOptions& options) {
+                             Results& walls, const Options& options) {
   return query_later(*assembly.runtime, [&assembly, what, number, &walls, options] {
     ask_part_walls(assembly, what, number, walls, options);
   });
@@ -102,6 +144,39 @@ void Assembly::instance_thickness(std::uint32_t instance, Walls& walls,
 
 Pending Assembly::instance_thickness_async(std::uint32_t instance, Walls& walls,
                                            const ThicknessOptions& options) const {
+  return detail::ask_part_walls_later(state(), WallsOf::instance, instance, walls, options);
+}
+
+LeastWalls Assembly::part_least_walls(std::uint32_t part, const LeastWallOptions& options) const {
+  LeastWalls walls;
+  part_least_walls(part, walls, options);
+  return walls;
+}
+
+void Assembly::part_least_walls(std::uint32_t part, LeastWalls& walls,
+                                const LeastWallOptions& options) const {
+  detail::ask_part_walls(state(), WallsOf::part, part, walls, options);
+}
+
+Pending Assembly::part_least_walls_async(std::uint32_t part, LeastWalls& walls,
+                                         const LeastWallOptions& options) const {
+  return detail::ask_part_walls_later(state(), WallsOf::part, part, walls, options);
+}
+
+LeastWalls Assembly::instance_least_walls(std::uint32_t instance,
+                                          const LeastWallOptions& options) const {
+  LeastWalls walls;
+  instance_least_walls(instance, walls, options);
+  return walls;
+}
+
+void Assembly::instance_least_walls(std::uint32_t instance, LeastWalls& walls,
+                                    const LeastWallOptions& options) const {
+  detail::ask_part_walls(state(), WallsOf::instance, instance, walls, options);
+}
+
+Pending Assembly::instance_least_walls_async(std::uint32_t instance, LeastWalls& walls,
+                                             const LeastWallOptions& options) const {
   return detail::ask_part_walls_later(state(), WallsOf::instance, instance, walls, options);
 }
 

@@ -90,6 +90,12 @@ kerf_status kerf_thickness_options_init(kerf_thickness_options* options, size_t 
   return c::set_defaults(options, size, defaults, "options", error);
 }
 
+kerf_status kerf_least_wall_options_init(kerf_least_wall_options* options, size_t size,
+                                         kerf_error* error) {
+  static constexpr kerf_least_wall_options defaults = KERF_LEAST_WALL_OPTIONS;
+  return c::set_defaults(options, size, defaults, "options", error);
+}
+
 kerf_status kerf_instance_ray_options_init(kerf_instance_ray_options* options, size_t size,
                                            kerf_error* error) {
   static constexpr kerf_instance_ray_options defaults = KERF_INSTANCE_RAY_OPTIONS;

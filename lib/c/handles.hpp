@@ -53,7 +53,8 @@ struct kerf_results {
   kerf::Snaps snaps;
   kerf::TrianglePairs pairs;
   kerf::Clashes clashes;
-  std::array<kerf_array, KERF_CLASH_POINT + 1> fields;
+  kerf::LeastWalls least_walls;
+  std::array<kerf_array, KERF_LEAST_WALL_END + 1> fields;
 };
 
 struct kerf_surface {

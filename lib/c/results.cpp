@@ -18,7 +18,8 @@ kerf_results::kerf_results(const kerf::Context& context, kerf::Memory memory)
       selection(context, memory),
       snaps(context, memory),
       pairs(context, memory),
-      clashes(context, memory) {
+      clashes(context, memory),
+      least_walls(context, memory) {
   fields[KERF_HIT_OFFSETS] = {&lists.offsets};
   fields[KERF_HIT_TRIANGLE] = {&lists.hits.triangle};
   fields[KERF_HIT_T] = {&lists.hits.t};
@@ -77,6 +78,10 @@ kerf_results::kerf_results(const kerf::Context& context, kerf::Memory memory)
   fields[KERF_CLASH_DISTANCE] = {&clashes.distance};
   fields[KERF_CLASH_DEPTH] = {&clashes.depth};
   fields[KERF_CLASH_POINT] = {&clashes.point};
+  fields[KERF_LEAST_WALL_THICKNESS] = {&least_walls.thickness};
+  fields[KERF_LEAST_WALL_OPPOSITE] = {&least_walls.opposite};
+  fields[KERF_LEAST_WALL_START] = {&least_walls.start};
+  fields[KERF_LEAST_WALL_END] = {&least_walls.end};
 }
 
 kerf_status kerf_results_create(const kerf_context* context, int32_t memory, kerf_results** results,

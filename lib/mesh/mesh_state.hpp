@@ -30,6 +30,7 @@ struct Solidity {
   bool faces_out = false;    ///< With `turns` the triangles face outwards, or cannot be made to.
   std::vector<std::uint8_t> turns{};  ///< See cl/mesh/turns.h. Empty if all are as written.
   std::optional<std::vector<NumberedTriangle>> samples{};  ///< See shell_samples().
+  std::optional<std::vector<std::uint32_t>> bodies{};      ///< See find_bodies().
   bool open_edges_sought = false;
   std::optional<std::vector<DirectedEdge>> open_edges{};  ///< Unset if there are many.
 };

@@ -27,5 +27,23 @@ const Registration thickness_entry({.name = "thickness",
                                     .small_digest = "3be2dd58769e3911",
                                     .run_every_variant = thickness_variants});
 
+Scene least_walls_scene(const Context& context, std::size_t size) {
+  const auto mesh = ring(context, size / 32).build(context);
+  const auto walls = kept<LeastWalls>(context, Memory::device);
+  return {[=] { mesh->least_walls(*walls); },
+          [=] { return take_digest(walls->thickness, walls->opposite, walls->start, walls->end); }};
+}
+
+void least_walls_variants(const Context& context) {
+  for (const Mesh& mesh : Tetrahedron().meshes(context)) (void)mesh.least_walls();
+}
+
+const Registration least_walls_entry({.name = "least_walls",
+                                      .rank = 65,
+                                      .make_scene = least_walls_scene,
+                                      .standard_digest = "10d24cfddbe3f474",
+                                      .small_digest = "73c69dbb88e1c1fc",
+                                      .run_every_variant = least_walls_variants});
+
 }  // namespace
 }  // namespace kerf::detail

@@ -191,6 +191,12 @@ class Nester {
     facing.two_sided = body.doubled && body.against != 0;
     facing.partition = facing.two_sided && !material && !facings_[body.parent].two_sided;
     facing.reversed = (body.volume > 0) != material;
+    if (material) {
+      facing.owner = i;
+    } else if (!facing.partition &&
+               bodies_[body.parent].bounds.holds(body.bounds, touch_of(body))) {
+      facing.owner = facings_[body.parent].owner;
+    }
     body.winding = around + (facing.partition ? 0 : material ? 1 : -1);
   }
 

@@ -18,6 +18,10 @@ struct Facing {
   bool reversed = false;
   bool two_sided = false;  ///< Its faces are written twice, and not all one way.
   bool partition = false;  ///< It is a cavity and the insert that fills it: material on both sides.
+
+  /// The body whose material it bounds: itself, or for a cavity the one round it. It is kerf::miss
+  /// if that is no single body.
+  std::uint32_t owner = miss;
 };
 
 /// A body that lies in no material is material. Within material, one that has a winding of its own

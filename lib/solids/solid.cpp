@@ -23,8 +23,8 @@ bool has_two_sided_shell(const Shells& shells) {
 }
 
 // Gives each triangle its body: its shell, if that can be wound so as to close. A face that bodies
-// share gets none. The rest make one more body as they are written, and this returns false unless
-// they close it.
+// share gets none. The rest make one more body as they are written. Unless they close it, they get
+// none either, and this returns false.
 bool assign_bodies(const Shells& shells, const ShellTriangles& triangles, Bodies& bodies) {
   const std::size_t count = shells.members.size();
   std::vector<std::uint64_t> written(shells.flags.size());
@@ -54,7 +54,7 @@ bool assign_bodies(const Shells& shells, const ShellTriangles& triangles, Bodies
       of_rest += written[shell];
     }
   }
-  if (of_rest != 0 && of_rest + of_shared != 0) return false;
+  const bool closes = of_rest == 0 || of_rest + of_shared == 0;
 
   const auto rest = static_cast<std::uint32_t>(roles.size());
   bodies.count = roles.size() + 1;
@@ -63,11 +63,32 @@ bool assign_bodies(const Shells& shells, const ShellTriangles& triangles, Bodies
     const Shells::Member& member = shells.members[i];
     const Role role = roles[member.shell];
     if (!triangles.takes_part(i) || (role == Role::shared && of_rest == 0)) continue;
+    if (!closes && (role == Role::shared || role == Role::rest)) continue;
     bodies.members[i] = role == Role::aligned
                             ? member
                             : Shells::Member{role == Role::as_written ? member.shell : rest};
   }
-  return true;
+  return closes;
+}
+
+// As find_bodies(). In a mesh that is taken `as_written`, a body that faces inwards and has no
+// closed body round it is a cavity of an open one.
+std::vector<std::uint32_t> label_bodies(const Bodies& bodies, const std::vector<Facing>& facings,
+                                        bool as_written) {
+  std::vector<std::uint32_t> labels(bodies.members.size(), miss);
+  std::uint32_t first = miss;
+  bool several = false;
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    const Shells::Member& member = bodies.members[i];
+    if (member.shell == miss) continue;
+    const Facing& facing = facings[member.shell];
+    if (facing.owner == miss || (as_written && member.against != facing.reversed)) continue;
+    labels[i] = facing.owner;
+    if (first == miss) first = facing.owner;
+    several = several || facing.owner != first;
+  }
+  if (!several) return {};
+  return labels;
 }
 
 void report_turns(const Call& call, const Solidity& found, std::size_t reversed) {
@@ -114,6 +135,7 @@ void turn_shells(Call& call, MeshState& mesh, std::uint32_t mask, const Shells& 
     turns[number] = partition_turn | (2 * reversed > in_bodies ? reversed_turn : 0);
   }
 
+  kept.bodies = label_bodies(bodies, facings, false);
   kept.faces_out = kept.solid = true;
   kept.needs_turns = !kept.boundary->closed() || two_sided;
   if (reversed == 0 && !kept.needs_turns) return;
@@ -150,6 +172,25 @@ const Solidity& orient_solid(Call& call, MeshState& mesh, std::uint32_t mask) {
     turn_shells(call, mesh, mask, find_shells(call, mesh, mask, kept.boundary->closed()));
   }
   return kept;
+}
+
+const std::vector<std::uint32_t>& find_bodies(Call& call, MeshState& mesh, std::uint32_t mask) {
+  examine_solid(call, mesh, mask);
+  Solidity& kept = mesh.solidity(mask);
+  if (kept.bodies) return *kept.bodies;
+  if (mesh.facts().triangle_count > most_shell_triangles) return kept.bodies.emplace();
+  const ProgressScope scope(call.advance(), 0.3);
+  const Shells shells = find_shells(call, mesh, mask, kept.boundary->closed());
+  if (kept.solid) turn_shells(call, mesh, mask, shells);
+  if (kept.bodies) return *kept.bodies;
+  if (shells.flags.size() < 2) return kept.bodies.emplace();
+
+  // The mesh is no solid, but some of its shells may be closed.
+  const ShellTriangles triangles = fetch_triangles(call, mesh, mask);
+  Bodies bodies;
+  assign_bodies(shells, triangles, bodies);
+  return kept.bodies.emplace(
+      label_bodies(bodies, face_bodies(call, mesh, mask, triangles, bodies), true));
 }
 
 }  // namespace kerf::detail

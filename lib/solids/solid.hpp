@@ -16,4 +16,9 @@ const Solidity& examine_solid(Call& call, MeshState& mesh, std::uint32_t mask);
 /// which way is out, and has cause for doubt.
 const Solidity& orient_solid(Call& call, MeshState& mesh, std::uint32_t mask);
 
+/// Orients the mesh, and returns a label for each triangle: those of a closed body and its cavities
+/// have the same. One that may bound any body, as a face that two share or an open shell, has
+/// kerf::miss. The list is empty unless there are two bodies to tell apart.
+const std::vector<std::uint32_t>& find_bodies(Call& call, MeshState& mesh, std::uint32_t mask);
+
 }  // namespace kerf::detail

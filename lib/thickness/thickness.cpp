@@ -53,14 +53,6 @@ class WallGauge {
   }
 
  private:
-  // Four numbers in the kernels' precision.
-  [[nodiscard]] Argument reals(const std::array<double, 4>& numbers) const {
-    if (mesh_.precision() == Precision::float64) return numbers;
-    std::array<float, 4> floats{};
-    std::ranges::transform(numbers, floats.begin(), [](double x) { return static_cast<float>(x); });
-    return floats;
-  }
-
   // The place of each of a view's triangles in its tree. Batches of the same view share them.
   const Buffer& slots_of(const MeshView& view) {
     if (slots_view_ != view.first_triangle) {
@@ -80,9 +72,9 @@ class WallGauge {
     const ProgressScope scope(call_.advance(), 0.02);
     size_fields(call_, {{&rays_}}, count * cone_rays_);
     const auto [of_floats, least, relative, most] = mesh_.facts().earlier_rounding;
-    const Argument earlier = reals({of_floats, least, relative, most});
+    const Argument earlier = wall_reals(mesh_, {of_floats, least, relative, most});
     const auto [x, y, z] = mesh_.coordinates({}).origin;
-    const Argument origin = reals({x, y, z, 0});
+    const Argument origin = wall_reals(mesh_, {x, y, z, 0});
     mesh_.for_each_view(call_, mask_, first, count, [&](const MeshView& view) {
       const std::size_t begin = std::max<std::size_t>(first, view.first_triangle);
       const std::size_t end =
@@ -142,6 +134,13 @@ void ask_walls(MeshState& mesh, Walls& walls, const ThicknessOptions& options) {
 }
 
 }  // namespace
+
+Argument wall_reals(const MeshState& mesh, const std::array<double, 4>& numbers) {
+  if (mesh.precision() == Precision::float64) return numbers;
+  std::array<float, 4> floats{};
+  std::ranges::transform(numbers, floats.begin(), [](double x) { return static_cast<float>(x); });
+  return floats;
+}
 
 void measure_walls(Call& call, MeshState& mesh, Walls& walls, const ThicknessOptions& options) {
   const std::vector<Float3> cone = cone_directions(options);

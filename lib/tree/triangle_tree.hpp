@@ -85,6 +85,9 @@ class TriangleTree {
     return sharing_ == Sharing::shared ? shared_count_ : vertex_count_;
   }
   [[nodiscard]] std::uint32_t node_count() const { return tree_.node_count(); }
+  [[nodiscard]] const std::vector<std::uint32_t>& level_sizes() const {
+    return tree_.level_sizes();
+  }
   [[nodiscard]] std::uint32_t non_finite() const { return non_finite_; }
   [[nodiscard]] std::uint64_t bytes() const;
 

@@ -93,6 +93,12 @@ TEST_F(CAssembly, MeasuresPointsAndWallsNowOrLater) {
     run(kerf_assembly_instance_thickness, 2U, &walls);
     EXPECT_FLOAT_EQ(field(KERF_WALL_THICKNESS).at(0), 4);
     EXPECT_EQ(numbers(KERF_WALL_OPPOSITE).at(0), 2U);
+
+    const kerf_least_wall_options least = KERF_LEAST_WALL_OPTIONS;
+    run(kerf_assembly_part_least_walls, part, &least);
+    EXPECT_NEAR(field<double>(KERF_LEAST_WALL_THICKNESS).at(0), 2, 1e-6);
+    run(kerf_assembly_instance_least_walls, 2U, &least);
+    EXPECT_NEAR(field<double>(KERF_LEAST_WALL_THICKNESS).at(0), 4, 1e-6);
   }
 }
 

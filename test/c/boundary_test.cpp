@@ -15,6 +15,9 @@ TEST_F(CApi, DefaultsAreThoseOfCpp) {
   EXPECT_EQ(distances.max_distance, DistanceOptions().max_distance);
   const kerf_thickness_options walls = KERF_THICKNESS_OPTIONS;
   EXPECT_EQ(walls.rays, ThicknessOptions().rays);
+  const kerf_least_wall_options least = KERF_LEAST_WALL_OPTIONS;
+  EXPECT_EQ(least.angle, LeastWallOptions().angle);
+  EXPECT_EQ(least.max_thickness, LeastWallOptions().max_thickness);
   const kerf_frame_options frames = KERF_FRAME_OPTIONS;
   EXPECT_EQ(frames.crease_degrees, SmoothOptions().crease_degrees);
   const kerf_instance_ray_options picks = KERF_INSTANCE_RAY_OPTIONS;
@@ -90,6 +93,7 @@ TEST_F(CApi, EveryFunctionRefusesNulls) {
              kerf_assembly_closest_points, kerf_assembly_inside, kerf_assembly_part_thickness,
              kerf_assembly_instance_thickness, kerf_box_region, kerf_frustum_region,
              kerf_assembly_select, kerf_assembly_snap);
+  all_refuse(kerf_least_walls, kerf_assembly_part_least_walls, kerf_assembly_instance_least_walls);
   EXPECT_TRUE(refuses("'results' is null", kerf_thickness(box, nullptr, nullptr, nullptr, &error)));
   EXPECT_TRUE(refuses("'info' is null", kerf_surface_describe(box, nullptr, &error)));
   kerf_surface* mesh = box;

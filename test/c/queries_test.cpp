@@ -222,6 +222,28 @@ TEST_F(CApi, MeasuresWalls) {
   EXPECT_TRUE(refuses("95", kerf_thickness(box, &options, results, nullptr, &error)));
 }
 
+TEST_F(CApi, FindsLeastWallsNowOrLater) {
+  ok(kerf_least_walls(box, nullptr, results, nullptr, &error));
+  const Doubles least = field<double>(KERF_LEAST_WALL_THICKNESS);
+  ASSERT_EQ(least.size(), 12);
+  for (std::size_t i = 0; i < 12; ++i) EXPECT_NEAR(least[i], i < 4 ? 2 : 8, 1e-6);
+  EXPECT_EQ(numbers(KERF_LEAST_WALL_OPPOSITE)[0] / 2, 1);
+  const Doubles start = field<double>(KERF_LEAST_WALL_START);
+  const Doubles end = field<double>(KERF_LEAST_WALL_END);
+  EXPECT_NEAR(std::hypot(end.at(0) - start.at(0), end[1] - start[1], end[2] - start[2]), 2, 1e-6);
+
+  kerf_least_wall_options options = KERF_LEAST_WALL_OPTIONS;
+  options.max_thickness = 3;
+  options.with_ends = 0;
+  kerf_pending* pending = nullptr;
+  ok(kerf_least_walls(box, &options, results, &pending, &error));
+  ok(kerf_pending_wait(pending, &error));
+  EXPECT_EQ(field<double>(KERF_LEAST_WALL_THICKNESS).at(4), HUGE_VAL);
+  EXPECT_TRUE(field<double>(KERF_LEAST_WALL_START).empty());
+  options.angle = 95;
+  EXPECT_TRUE(refuses("95", kerf_least_walls(box, &options, results, nullptr, &error)));
+}
+
 TEST_F(CApi, FindsNeighbors) {
   kerf_point_set* set = nullptr;
   ok(kerf_point_set_create(context, view(Floats(9), 3), nullptr, &set, &error));

@@ -113,7 +113,8 @@ TEST_F(Conform, CatchesContraction) {
 
 TEST_F(Conform, ItsHelpListsEachFamily) {
   const Outcome outcome = with_shim("", "--help");
-  EXPECT_TRUE(holds(outcome.out, "\n  thickness: axis doubles cone winding\n")) << outcome.out;
+  EXPECT_TRUE(holds(outcome.out, "\n  thickness: axis doubles cone winding least least-doubles\n"))
+      << outcome.out;
   EXPECT_TRUE(holds(outcome.out, "\n  operations: build_mesh closest_hits "));
 }
 

@@ -56,6 +56,8 @@ std::string_view expected_digest(const Check& check, Size size) {
       {"distances/winding-doubles", "309c0b85407a160d", "4a4f35f8e7b05462"},
       {"distances/strays", "3aa4b96fc4890442", "052211b43fd1507a"},
       {"thickness/winding", "60d25fe87a45f19b", "27a87c7854dba847"},
+      {"thickness/least", "6f51e9a40efdb5c3", "f17a90bcb9ab8bd2"},
+      {"thickness/least-doubles", "f2e8ea2c9a65a17f", "a2245a21e15f6d1f"},
       {"neighbors/strays", "10df5146d5f9c48f", "7457e9bce00e8e21"},
       {"rays/tilted", "806da59850bde795", "8d09a76c4509a866"},
       {"rays/copies", "a5fd6b8ce6a9eab4", "0d7c45330c4a4a9e"},

@@ -102,7 +102,7 @@ std::vector<kerf::Clash> Host::clashes(double tolerance, double clearance) const
 
 std::vector<Wall> Host::walls(std::uint32_t part) const {
   const std::vector<int>& face_of = model_.parts.at(part).face_of;
-  const kerf::Walls all = assembly_.part_thickness(faces_of(part));
+  const kerf::LeastWalls all = assembly_.part_least_walls(faces_of(part), {.with_ends = false});
   std::vector<Wall> thinnest(model_.parts[part].faces.Extent());
   for (std::size_t i = 0; i < all.size(); ++i) {
     Wall& least = thinnest[face_of[i] - 1];

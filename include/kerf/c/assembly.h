@@ -140,6 +140,19 @@ KERF_API kerf_status kerf_assembly_instance_thickness(const kerf_assembly* assem
                                                       kerf_results* results, kerf_pending** pending,
                                                       kerf_error* error);
 
+/// Fills the KERF_LEAST_WALL fields for a part by itself, in its own frame and units.
+KERF_API kerf_status kerf_assembly_part_least_walls(const kerf_assembly* assembly, uint32_t part,
+                                                    const kerf_least_wall_options* options,
+                                                    kerf_results* results, kerf_pending** pending,
+                                                    kerf_error* error);
+
+/// The same for an instance by itself, hidden or not, in the world's frame and units.
+KERF_API kerf_status kerf_assembly_instance_least_walls(const kerf_assembly* assembly,
+                                                        uint32_t instance,
+                                                        const kerf_least_wall_options* options,
+                                                        kerf_results* results,
+                                                        kerf_pending** pending, kerf_error* error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -78,7 +78,12 @@ enum {
   KERF_CLASH_DECIDED,   ///< uint8. 0 where the effort ran out.
   KERF_CLASH_DISTANCE,  ///< double
   KERF_CLASH_DEPTH,     ///< double
-  KERF_CLASH_POINT      ///< 3 doubles
+  KERF_CLASH_POINT,     ///< 3 doubles
+
+  KERF_LEAST_WALL_THICKNESS,  ///< double
+  KERF_LEAST_WALL_OPPOSITE,   ///< uint32
+  KERF_LEAST_WALL_START,      ///< 3 doubles
+  KERF_LEAST_WALL_END         ///< 3 doubles
 };
 
 /// An array for each field. Passing the same results to another query reuses their storage.

@@ -181,6 +181,26 @@ KERF_API kerf_status kerf_thickness(const kerf_surface* mesh, const kerf_thickne
                                     kerf_results* results, kerf_pending** pending,
                                     kerf_error* error);
 
+typedef struct kerf_least_wall_options {
+  size_t size;
+  double angle;          ///< The most degrees between a path and the inward normal at either end.
+  double max_thickness;  ///< A thicker wall is not found.
+  int32_t with_ends;
+  uint32_t mask;
+} kerf_least_wall_options;
+
+#define KERF_LEAST_WALL_OPTIONS \
+  { sizeof(kerf_least_wall_options), 30, INFINITY, 1, 0xFFFFFFFFu }
+
+/// Sets the defaults of KERF_LEAST_WALL_OPTIONS. `size` is the caller's `sizeof *options`.
+KERF_API kerf_status kerf_least_wall_options_init(kerf_least_wall_options* options, size_t size,
+                                                  kerf_error* error);
+
+/// Fills the KERF_LEAST_WALL fields.
+KERF_API kerf_status kerf_least_walls(const kerf_surface* mesh,
+                                      const kerf_least_wall_options* options, kerf_results* results,
+                                      kerf_pending** pending, kerf_error* error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -87,6 +87,18 @@ void add_sliver_rows(Bench& bench, const Slivers& scene) {
     row.answer("walls", count);
     row.expect(count > 0.99 * static_cast<double>(found.size()), "a wall behind each triangle");
   });
+
+  // A chord may lie 30 degrees and half a facet from the diameter: 0.0499 in the thinnest pipe.
+  bench.row(scene.name + "-least", [&](Row& row) {
+    LeastWalls walls(bench.context(), Memory::device);
+    row.time([&] { mesh->least_walls(walls); });
+    const std::vector<double> found = walls.thickness.to_vector();
+    const auto is_wall = [](double thickness) { return thickness <= 401; };
+    const auto count = static_cast<double>(std::ranges::count_if(found, is_wall));
+    row.answer("walls", count);
+    row.expect(count > 0.99 * static_cast<double>(found.size()), "a wall behind each triangle");
+    row.expect(std::ranges::min(found) > 0.0498, "no wall below the thinnest tube's chord");
+  });
 }
 
 }  // namespace
