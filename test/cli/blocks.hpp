@@ -25,4 +25,12 @@ inline Shell three_plates() {
   return plates;
 }
 
+/// A plate of 28 by 8 on z = 0, which is 1 thick at x = 0 and 3 thick at its other end.
+inline Shell tapered_plate() {
+  Shell plate;
+  add_block(plate, {0, 0, 0}, {28, 8, 1});
+  for (Double3& point : plate) point[2] *= 1 + point[0] / 14;
+  return plate;
+}
+
 }  // namespace kerf::test

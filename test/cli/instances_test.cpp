@@ -120,6 +120,21 @@ TEST_F(Instances, AreAllCountedInTheSummaryOfWalls) {
   EXPECT_TRUE(holds(said, "below 2: 12 triangles with an area of 384 (34.78% of 1104)"));
   EXPECT_TRUE(
       holds(said, "0.5 at 62.66666667,5.333333333,0, from triangle 44 to 47, in instance 3"));
+  // The ends of each path lie in the world, on the instance's own faces.
+  const Columns walls = table("kerf thickness a.gltf --ends");
+  std::vector<Numbers> ends;
+  for (std::size_t i = 0; i < 48; ++i) {
+    const auto at = [&](const char* name) { return walls.at(name).at(i); };
+    EXPECT_NEAR(std::hypot(at("x1") - at("x0"), at("y1") - at("y0"), at("z1") - at("z0")),
+                at("least"), 1e-5);
+    ends.insert(ends.end(), {{at("x0"), at("y0"), at("z0")}, {at("x1"), at("y1"), at("z1")}});
+  }
+  folder.write("ends.csv", csv_of(ends));
+  const Columns nearest = table("kerf closest a.gltf --points ends.csv");
+  for (std::size_t i = 0; i < 96; ++i) {
+    EXPECT_LT(nearest.at("distance").at(i), 1e-5);
+    EXPECT_EQ(nearest.at("instance")[i], i / 24);
+  }
   ASSERT_EQ(run("kerf thickness a.gltf -o a.ply && kerf thickness flat.obj -o b.ply").status, 0);
   EXPECT_EQ(numbers_of(io::read_mesh(folder.path() / "a.ply").vertices),
             numbers_of(io::read_mesh(folder.path() / "b.ply").vertices));

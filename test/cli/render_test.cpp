@@ -99,6 +99,17 @@ TEST_F(Render, ThicknessAndDepthCanBeReadOffTheLegend) {
   }
 }
 
+TEST_F(Render, GivesEachPixelItsOwnWallHoweverThePartIsWound) {
+  folder.write("taper.obj", shell_obj(tapered_plate()));
+  folder.write("inverted.obj", shell_obj(inside_out(tapered_plate())));
+  for (const std::string file : {"taper.obj", "inverted.obj"}) {
+    const Picture walls = draw(file + " --color thickness --range 0,4 --view -90,90");
+    for (const int x : {20, 60, 100, 140, 180}) {
+      EXPECT_NEAR(4 * walls.reading(x, 100), 1 + (x - 8) / 92.0, 0.2) << file << ' ' << x;
+    }
+  }
+}
+
 TEST_F(Render, DrawsInstancesAsTheirFlattenedFile) {
   PlacedParts scene;
   scene.add_part(block_shell({0, 0, 0}, {8, 4, 1}));

@@ -35,15 +35,39 @@ std::vector<PlyVertex> ply_vertices(const std::string& bytes, const std::string&
 TEST_F(Cli, ThicknessGivesATableAndTheThinPlaces) {
   folder.write("plates.obj", shell_obj(posed(three_plates(), {}, {500000, 0, 0})));
   const Outcome outcome = run("kerf thickness plates.obj --min 3");
-  EXPECT_TRUE(outcome.out.starts_with("triangle,thickness,opposite,instance\n0,8,"));
+  EXPECT_TRUE(outcome.out.starts_with("triangle,thickness,opposite,instance,least\n0,8,"));
   const Numbers walls = columns_of(outcome.out).at("thickness");
   ASSERT_EQ(walls.size(), 36);
   for (std::size_t i = 0; i < 36; ++i) EXPECT_EQ(walls[i], i % 12 < 8 ? 8 : i / 12 + 1);
   EXPECT_TRUE(
       holds(outcome.err, "thinnest: 1 at 500002.6667,5.333333333,0, from triangle 8 to 11"));
+  EXPECT_TRUE(holds(outcome.err, "; it ends at 500002.6667,5.333333333,1\n"));
   EXPECT_TRUE(holds(outcome.err, "below 3: 8 triangles with an area of 256 (44.44% of 576)"));
   // From a rim, a cone reaches the plate's faces.
   EXPECT_LT(table("kerf thickness plates.obj --cone 45 --cone-rays 50").at("thickness").at(0), 0.6);
+}
+
+TEST_F(Cli, ThicknessChecksTheLeastWallWhereNoCentreLies) {
+  folder.write("taper.obj", shell_obj(tapered_plate()));
+  const Outcome thin = run("kerf thickness taper.obj --min 1.5 --check --ends");
+  EXPECT_EQ(thin.status, 3);
+  EXPECT_TRUE(holds(thin.err, "thinnest: 1 at "));
+  const Columns walls = columns_of(thin.out);
+  EXPECT_GT(std::ranges::min(walls.at("thickness")), 1.6);
+  for (std::size_t i = 8; i < 12; ++i) {
+    EXPECT_NEAR(walls.at("least").at(i), 1, 1e-5);
+    EXPECT_EQ(walls.at("least_opposite")[i] < 10, i >= 10);
+    EXPECT_NEAR(walls.at("x0")[i], 0, 1e-5);
+    EXPECT_NEAR(walls.at("x1")[i], 0, 1e-5);
+    EXPECT_NEAR(walls.at("y0")[i], walls.at("y1")[i], 1e-2);
+    EXPECT_NEAR(walls.at("z0")[i], i < 10 ? 0 : 1, 1e-5);
+    EXPECT_NEAR(walls.at("z1")[i], i < 10 ? 1 : 0, 1e-5);
+  }
+  EXPECT_EQ(run("kerf thickness taper.obj --min 1.5").status, 0);
+  EXPECT_EQ(run("kerf thickness taper.obj --min 1 --check").status, 0);
+  // At this angle a square corner is a wall. The file is whole though the check fails.
+  EXPECT_EQ(run("kerf thickness taper.obj --min 1 --check --angle 50 -o a.csv").status, 3);
+  EXPECT_EQ(columns_of(folder.read("a.csv")).at("least"), Numbers(12, 0));
 }
 
 TEST_F(Cli, ThicknessPassesAWallAtTheMinimumAndNoThinnerOne) {
@@ -84,7 +108,8 @@ TEST_F(Cli, ThicknessAllowsForTheDigitsOfTheFile) {
 TEST_F(Cli, ThicknessSaysWhereNothingLiesBehind) {
   folder.write("sheet.obj", shell_obj({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}));
   const Outcome outcome = run("kerf thickness sheet.obj");
-  EXPECT_EQ(outcome.out, "triangle,thickness,opposite,instance\n0,inf,-1,0\n");
+  EXPECT_EQ(outcome.out, "triangle,thickness,opposite,instance,least\n0,inf,-1,0,inf\n");
+  EXPECT_TRUE(holds(outcome.err, "no wall"));
   EXPECT_TRUE(holds(outcome.err, "nothing lies behind 1 triangle"));
 }
 
@@ -142,6 +167,9 @@ TEST_F(Cli, ThicknessAndPlyRefuseWrongUsage) {
       {"thickness cube.obj --cone 9 --cone-rays 0", "1 to 1024"},
       {"thickness cube.obj --cone-rays 9", "needs --cone"},
       {"thickness cube.obj --min -1", "negative"},
+      {"thickness cube.obj --check", "needs --min"},
+      {"thickness cube.obj --angle 90", "below 90"},
+      {"thickness cube.obj --ends -o a.ply", "for a table"},
       {"thickness cube.obj --range 1,2", "FILE.ply"},
       {"thickness cube.obj --range 2,2 -o a.ply", "less than HIGH"},
       {"thickness cube.obj -o a.png", ".ply"},

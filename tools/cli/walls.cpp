@@ -6,8 +6,6 @@
 namespace kerf::cli {
 namespace {
 
-using WallArea = std::pair<float, double>;
-
 // The thickness that `share` of the area does not exceed. The walls are sorted, and not empty.
 float wall_at_share(const std::vector<WallArea>& walls, double share) {
   double left = 0;
@@ -29,15 +27,17 @@ ThicknessOptions ConeFlags::options() const {
   return chosen;
 }
 
+double parse_cone_angle(const std::string& text) {
+  double angle = 0;
+  parse_numbers(text, {&angle, 1});
+  if (angle < 0 || angle >= 90) throw UsageError("the angle must be at least 0 and below 90");
+  return angle;
+}
+
 void add_cone_options(Command& command, ConeFlags& flags) {
-  command.options.push_back({"--cone", "DEGREES",
-                             "Take the least thickness within this angle of the normal",
-                             [&flags](const std::string& text) {
-                               double& angle = flags.angle.emplace();
-                               parse_numbers(text, {&angle, 1});
-                               if (angle < 0 || angle >= 90)
-                                 throw UsageError("the angle must be at least 0 and below 90");
-                             }});
+  command.options.push_back(
+      {"--cone", "DEGREES", "Take the smallest thickness within this angle of the normal",
+       [&flags](const std::string& text) { flags.angle = parse_cone_angle(text); }});
   command.options.push_back(
       {"--cone-rays", "N", "The rays in that cone (default 16)", [&flags](const std::string& text) {
          const std::uint64_t rays = parse_count(text);
@@ -65,10 +65,14 @@ ColorScale scale_for_walls(const Model& model, const ModelWalls& walls) {
   for (const auto& [instance, count] : walls.distinct()) {
     for (std::size_t i = 0; i < model.triangle_count(instance); ++i) {
       const float thickness = walls.thickness(instance, i);
-      if (!std::isfinite(thickness)) continue;
       areas.emplace_back(thickness, static_cast<double>(count) * walls.area(instance, i));
     }
   }
+  return scale_for_walls(std::move(areas));
+}
+
+ColorScale scale_for_walls(std::vector<WallArea> areas) {
+  std::erase_if(areas, [](const WallArea& wall) { return !std::isfinite(wall.first); });
   if (areas.empty()) return {Palette::sequential, 0, 1};
   std::sort(areas.begin(), areas.end());
   const float median = wall_at_share(areas, 0.5);

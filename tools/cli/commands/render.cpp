@@ -6,6 +6,7 @@
 #include "command.hpp"
 #include "picture/legend.hpp"
 #include "picture/painter.hpp"
+#include "picture/pixel_walls.hpp"
 #include "ply_output.hpp"
 #include "query.hpp"
 #include "surface_file.hpp"
@@ -53,12 +54,19 @@ ColorScale scale_for_occlusion(const Subject& subject, const Camera& camera) {
   return ColorScale::around(Palette::grey, 0, std::clamp(10 * mean, 0.25, 1.0));
 }
 
+ColorScale scale_for_pixels(const PixelWalls& walls, const Subject& subject, const Camera& camera) {
+  std::vector<WallArea> areas;
+  for (const double thickness : walls.of_each(survey(subject, camera))) {
+    areas.emplace_back(static_cast<float>(thickness), 1);
+  }
+  return scale_for_walls(std::move(areas));
+}
+
 Color normal_color(const Double3& normal) { return 0.5 * (normal + Double3{1, 1, 1}); }
 
 /// One kind of picture. Its coloring may add to the legend.
 struct Style {
-  Style(const RenderFlags& flags, const Subject& subject, const Camera& camera,
-        const std::optional<ModelWalls>& walls) {
+  Style(const RenderFlags& flags, const Subject& subject, const Camera& camera) {
     if (flags.color == "shading") {
       color_each([&](const Sight& sight) {
         if (subject.terrain != nullptr) {
@@ -93,12 +101,17 @@ struct Style {
       legend = {"depth", flags.scale ? *flags.scale : scale_for_depths(subject, camera)};
       color_each([this](const Sight& sight) { return color_of(sight.depth); });
     } else {
-      legend = {"thickness", flags.scale ? *flags.scale : scale_for_walls(*subject.model, *walls)};
-      // The light is faint, so that colours can still be read off the legend.
-      color_each([&](const Sight& sight) {
-        return (0.86 + 0.16 * light_on(sight, camera)) *
-               color_of(walls->thickness(sight.instance, sight.triangle));
-      });
+      const PixelWalls walls(subject, camera, flags.cone.options());
+      legend = {"thickness", flags.scale ? *flags.scale : scale_for_pixels(walls, subject, camera)};
+      coloring = [this, walls, &camera](std::span<const Sight> sights) {
+        const std::vector<double> thickness = walls.of_pixels(sights);
+        std::vector<Color> colors;
+        for (std::size_t i = 0; i < sights.size(); ++i) {
+          // The light is faint, so that colours can still be read off the legend.
+          colors.push_back((0.86 + 0.16 * light_on(sights[i], camera)) * color_of(thickness[i]));
+        }
+        return colors;
+      };
     }
   }
   Style(const Style&) = delete;
@@ -139,6 +152,7 @@ void check_render_flags(const RenderFlags& flags) {
   if (!walls && (flags.cone.angle || flags.cone.rays)) {
     throw UsageError("a cone is for --color thickness");
   }
+  (void)flags.cone.options();
   if (flags.scale &&
       (flags.color == "shading" || flags.color == "normals" || flags.color == "instance")) {
     throw UsageError("--range is for --color depth, occlusion or thickness");
@@ -184,7 +198,6 @@ Legend instance_legend(const Subject& subject, const Image& image) {
 
 void run_render(const RenderFlags& flags) {
   check_render_flags(flags);
-  const WallRequest request{flags.cone.options()};
   const bool terrain = flags.surface.is_height_map();
   const io::HeightMap map = terrain ? read_drawable_map(flags.surface) : io::HeightMap{};
   std::optional<Model> model;
@@ -193,14 +206,9 @@ void run_render(const RenderFlags& flags) {
   Query query(flags.query);
   const Context& context = query.context();
 
-  // Parts are measured before an assembly takes the device's room. One mesh serves for both.
-  const bool with_walls = flags.color == "thickness";
-  std::optional<ModelWalls> walls;
-  if (with_walls && !model->is_one_mesh()) walls.emplace(context, *model, request);
   const HeightFieldOptions placing{flags.surface.options.local_origin};
   Scene scene = terrain ? Scene(HeightField(context, map.heights, map.grid, placing))
                         : Scene(context, *model, Joining::none);
-  if (with_walls && !walls) walls.emplace(context, *model, request, scene.mesh());
   const Subject subject{scene, terrain ? nullptr : &*model, terrain ? &map : nullptr};
 
   Image image(flags.size[0], flags.size[1]);
@@ -209,7 +217,7 @@ void run_render(const RenderFlags& flags) {
       flags.color == "shading" || (flags.color == "instance" && instances.swatches.empty());
   const Camera camera(subject, flags.viewpoint, image.width() - (plain ? 0 : legend_width(image)),
                       image.height());
-  Style style(flags, subject, camera, walls);
+  Style style(flags, subject, camera);
   if (flags.color == "instance") style.legend = instances;
   paint_subject(image, subject, camera, style.coloring, query.bar());
   if (!plain) draw_legend(image, style.legend);
@@ -241,7 +249,7 @@ Command render_command() {
       "  instance   a colour for each instance\n"
       "  normals    x, y and z as red, green and blue\n"
       "  occlusion  the share of an even sky's light that is blocked\n"
-      "  thickness  the wall behind each triangle, as by 'kerf thickness'\n\n"
+      "  thickness  the wall behind each pixel, against the surface's normal\n\n"
       "Examples:\n"
       "  kerf render part.stl -o view.png\n"
       "  kerf render part.stl --color thickness --range 1,4 --view 120,-20 -o walls.png\n"

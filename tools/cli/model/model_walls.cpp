@@ -39,17 +39,16 @@ Proportions proportions_of(const Pose& stretch) {
 
 }  // namespace
 
-ModelWalls::ModelWalls(const Context& context, const Model& model, const WallRequest& request,
-                       const Mesh* flattened)
+ModelWalls::ModelWalls(const Context& context, const Model& model, const WallRequest& request)
     : model_(model), sources_(model.instance_count()) {
   if (model.is_one_mesh()) {
-    measure_flattened(context, request, flattened, model.all_instances());
+    measure_flattened(context, request, model.all_instances());
     return;
   }
   bodies_ = join_instances(model, Joining::solids);
   measure_bodies(context, request);
   if (bodies_.list.size() > 1 && model.flattens_within(most_flattened_for_sheets)) {
-    measure_flattened(context, request, nullptr, leaking_instances());
+    measure_flattened(context, request, leaking_instances());
   }
 }
 
@@ -75,19 +74,16 @@ void ModelWalls::measure_bodies(const Context& context, const WallRequest& reque
 }
 
 void ModelWalls::measure_flattened(const Context& context, const WallRequest& request,
-                                   const Mesh* flattened, const Members& instances) {
+                                   const Members& instances) {
   if (instances.empty()) return;
   const SharedMesh data = model_.flattened();
-  std::optional<Mesh> own;
-  if (flattened == nullptr)
-    flattened = &own.emplace(io::make_mesh(context, *data, model_.options()));
   for (const std::uint32_t instance : instances) {
     sources_[instance] = {static_cast<std::uint32_t>(bodies_.list.size()),
                           static_cast<std::uint32_t>(walls_.size()),
                           model_.first_triangle(instance)};
   }
   bodies_.add(model_, model_.all_instances());
-  walls_.push_back(measure_mesh(*flattened, *data, request));
+  walls_.push_back(measure_mesh(io::make_mesh(context, *data, model_.options()), *data, request));
 }
 
 Members ModelWalls::leaking_instances() const {
@@ -121,6 +117,26 @@ std::int64_t ModelWalls::opposite(std::uint32_t instance, std::size_t triangle) 
       .number;
 }
 
+float ModelWalls::least(std::uint32_t instance, std::size_t triangle) const {
+  const Source& source = sources_[instance];
+  return static_cast<float>(source.scale *
+                            walls_[source.walls].least[source.first + triangle].thickness);
+}
+
+ModelWalls::Path ModelWalls::least_path(std::uint32_t instance, std::size_t triangle) const {
+  const Source& source = sources_[instance];
+  const LeastWall& wall = walls_[source.walls].least[source.first + triangle];
+  if (wall.opposite == miss) return {};
+  // The shape was measured with the pose's stretch, but for its size.
+  const Pose& pose = bodies_.list[source.body].pose;
+  const std::array<Double3, 3> axes = axes_of(pose);
+  const auto in_world = [&](const Double3& p) {
+    return column_of(pose, 3) + source.scale * (p[0] * axes[0] + p[1] * axes[1] + p[2] * axes[2]);
+  };
+  return {in_world(wall.start), in_world(wall.end),
+          bodies_.locate(model_, source.body, wall.opposite).number};
+}
+
 double ModelWalls::area(std::uint32_t instance, std::size_t triangle) const {
   const Source& source = sources_[instance];
   return source.scale * source.scale * walls_[source.walls].area[source.first + triangle];
@@ -130,8 +146,9 @@ double ModelWalls::rounding(std::uint32_t instance, std::size_t triangle) const 
   const Source& source = sources_[instance];
   const ShapeWalls& walls = walls_[source.walls];
   const std::uint64_t i = source.first + triangle;
-  const double of_scale = source.scale == 1 ? 0 : unseen_stretch * walls.thickness[i];
-  return source.scale * (walls.rounding[i] + walls.rounding[walls.opposite[i]] + of_scale);
+  const LeastWall& wall = walls.least[i];
+  const double of_scale = source.scale == 1 ? 0 : unseen_stretch * wall.thickness;
+  return source.scale * (walls.rounding[i] + walls.rounding[wall.opposite] + of_scale);
 }
 
 std::vector<ModelWalls::Repeated> ModelWalls::distinct() const {

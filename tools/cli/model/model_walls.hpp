@@ -12,19 +12,29 @@ namespace kerf::cli {
 /// scale are measured once. A `triangle` counts within its instance.
 class ModelWalls {
  public:
-  /// The model outlives this. `flattened` is null, or the model on the device if it is one mesh.
-  ModelWalls(const Context& context, const Model& model, const WallRequest& request,
-             const Mesh* flattened = nullptr);
+  /// The model outlives this.
+  ModelWalls(const Context& context, const Model& model, const WallRequest& request);
 
   [[nodiscard]] float thickness(std::uint32_t instance, std::size_t triangle) const;
 
   /// A flattened number, or -1.
   [[nodiscard]] std::int64_t opposite(std::uint32_t instance, std::size_t triangle) const;
 
+  [[nodiscard]] float least(std::uint32_t instance, std::size_t triangle) const;
+
+  /// The path of a least wall: its ends in the world, and a flattened number.
+  struct Path {
+    Double3 start{NAN, NAN, NAN};
+    Double3 end{NAN, NAN, NAN};
+    std::int64_t opposite = -1;
+  };
+  [[nodiscard]] Path least_path(std::uint32_t instance, std::size_t triangle) const;
+
   /// NaN for a triangle that is not finite.
   [[nodiscard]] double area(std::uint32_t instance, std::size_t triangle) const;
 
-  /// How far rounding may have moved the two faces of a finite wall. The request must ask for it.
+  /// How far rounding may have moved the two faces of a finite least wall, if the request asks for
+  /// it.
   [[nodiscard]] double rounding(std::uint32_t instance, std::size_t triangle) const;
 
   /// An instance, and how many have its very walls.
@@ -48,7 +58,7 @@ class ModelWalls {
   void measure_bodies(const Context& context, const WallRequest& request);
 
   /// Measures the flattened model, and gives these instances their walls from it.
-  void measure_flattened(const Context& context, const WallRequest& request, const Mesh* flattened,
+  void measure_flattened(const Context& context, const WallRequest& request,
                          const Members& instances);
 
   /// The instances of open bodies with a triangle that has nothing behind it in its own body.

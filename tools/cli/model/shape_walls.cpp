@@ -34,6 +34,7 @@ class Tray {
     data_.parts.push_back({mesh});
     numbers_.push_back(number);
     factors_.push_back(factor);
+    shifts_.push_back(column_of(pose, 3));
   }
 
   /// Puts each shape's walls in its place in `all`, and empties the tray.
@@ -51,6 +52,13 @@ class Tray {
         const bool met = walls.opposite[i] >= first && walls.opposite[i] < end;
         own.thickness.push_back(met ? static_cast<float>(walls.thickness[i] / factor) : HUGE_VALF);
         own.opposite.push_back(met ? walls.opposite[i] - first : miss);
+        const LeastWall& least = walls.least[i];
+        own.least.push_back(least.opposite >= first && least.opposite < end
+                                ? LeastWall{static_cast<float>(least.thickness / factor),
+                                            least.opposite - first,
+                                            1 / factor * (least.start - shifts_[cell]),
+                                            1 / factor * (least.end - shifts_[cell])}
+                                : LeastWall{});
         own.area.push_back(walls.area[i] / factor / factor);
         if (request.with_rounding) own.rounding.push_back(walls.rounding[i] / factor);
       }
@@ -63,6 +71,7 @@ class Tray {
   io::AssemblyData data_;
   std::vector<std::size_t> numbers_;
   std::vector<double> factors_;
+  std::vector<Double3> shifts_;
 };
 
 SharedMesh stretched_mesh(const SharedMesh& mesh, const Pose& stretch) {
@@ -77,9 +86,13 @@ SharedMesh stretched_mesh(const SharedMesh& mesh, const Pose& stretch) {
 
 ShapeWalls measure_mesh(const Mesh& mesh, const io::MeshData& data, const WallRequest& request) {
   const Walls walls = mesh.thickness(request.options);
-  ShapeWalls own{walls.thickness.to_vector(), walls.opposite.to_vector(), {}, {}};
+  ShapeWalls own{walls.thickness.to_vector(), walls.opposite.to_vector(), {}, {}, {}};
+  const LeastWalls least = mesh.least_walls(request.least);
+  own.least.reserve(walls.size());
   own.area.reserve(walls.size());
   for (std::size_t i = 0; i < walls.size(); ++i) {
+    own.least.push_back(
+        {static_cast<float>(least.thickness[i]), least.opposite[i], least.start[i], least.end[i]});
     const Corners corners = corners_of(data, i);
     own.area.push_back(corners.finite() ? corners.area() : std::nan(""));
     if (!request.with_rounding) continue;

@@ -2,6 +2,7 @@
 
 // The walls of meshes, each measured by itself.
 
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -11,13 +12,23 @@ namespace kerf::cli {
 
 struct WallRequest {
   ThicknessOptions options;
+  LeastWallOptions least;
   bool with_rounding = false;
+};
+
+/// The least wall of a triangle.
+struct LeastWall {
+  float thickness = HUGE_VALF;
+  std::uint32_t opposite = miss;
+  Double3 start{};
+  Double3 end{};
 };
 
 /// For each triangle of a mesh.
 struct ShapeWalls {
   std::vector<float> thickness;
   std::vector<std::uint32_t> opposite;
+  std::vector<LeastWall> least;
   std::vector<double> area;      ///< NaN for a triangle that is not finite.
   std::vector<double> rounding;  ///< Mesh::face_rounding(), if it was asked for.
 };
