@@ -52,7 +52,7 @@ typedef struct {
   uint couple;
   uint a, b;
   uint a_slot, b_slot;
-  uint distance[2];  // The bits of a real, from the lowest word up.
+  uint rank[2];  // The bits of a distance or a place, from the lowest word up.
   uint unused;
 } __attribute__((aligned(16))) Found;
 

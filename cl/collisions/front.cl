@@ -6,6 +6,7 @@
 #include "collisions/boxes.h"
 #include "collisions/couple.h"
 #include "geometry/triangle_distance.h"
+#include "primitives/ordered.h"
 
 // An item of the front is the couple, the two boxes, and the bits of their least distance. A box is
 // a node's number or, for a leaf, LEAF_BOX plus 4 times its parent's plus its place there. An item
@@ -13,12 +14,12 @@
 #define LEAF_BOX 0x80000000u
 
 #define FRONT_PARAMETERS                                                                      \
-  COUPLE_PARAMETERS, global const uint4 *restrict front, const uint first,                    \
+  COUPLE_PARAMETERS, global const uint4 *restrict front, const uint first, const uint stride, \
       LIST_PARAMETERS(uint4, next), LIST_PARAMETERS(uint4, leaves), const uint leaves_before, \
       COUNT_PARAMETERS
-#define FRONT_ARGUMENTS                                                                          \
-  COUPLE_ARGUMENTS, front, first, next, next_room, leaves, leaves_room, leaves_before, counters, \
-      counter
+#define FRONT_ARGUMENTS                                                                        \
+  COUPLE_ARGUMENTS, front, first, stride, next, next_room, leaves, leaves_room, leaves_before, \
+      counters, counter
 
 // One tree's half of an item.
 typedef struct {
@@ -163,17 +164,28 @@ INLINE uint pairs_with_triangles(COUPLE_PARAMETERS, const Opened* a, const Opene
                   b->boxes.links < (only_first && !b_masks ? REPEAT_BIT : NO_CHILD));
 }
 
+INLINE int4 start_before(const Boxes* boxes, const float x) {
+  const Shadows shadows = shadows_along(boxes, (float3)(1, 0, 0));
+  return !(shadows.middle - shadows.radius > x);
+}
+
 // Keeps the boxes that meet. `within` says that each couple is one mesh, whose pairs count once.
-kernel void advance_meeting_boxes(RANGE, FRONT_PARAMETERS, const uint within,
-                                  const uint only_first) {
+// With `places`, boxes that start beyond their couple's are dropped: see place_of() in leaves.cl.
+kernel void advance_meeting_boxes(RANGE, FRONT_PARAMETERS, const uint within, const uint only_first,
+                                  global const uint* restrict places) {
   FOR_EACH_ITEM (i) {
-    const uint4 item = item_at(front, first + i);
+    const uint4 item = item_at(front, first + i * stride);
     Opened a;
     Opened b;
     open_item(COUPLE_ARGUMENTS, item, &a, &b);
     const PairGaps gaps = gaps_between(&a.boxes, &b.boxes, within && !couples[item.x].a.oriented);
-    uint pairs = pairs_with_triangles(COUPLE_ARGUMENTS, &a, &b, only_first) &
-                 ~pairs_beyond(&gaps, padding_for(a.boxes.reach + b.boxes.reach));
+    const float padding = padding_for(a.boxes.reach + b.boxes.reach);
+    uint pairs =
+        pairs_with_triangles(COUPLE_ARGUMENTS, &a, &b, only_first) & ~pairs_beyond(&gaps, padding);
+    if (places && places[item.x] != MISS) {
+      const float x = ordered_value(places[item.x]) + padding;
+      pairs &= pairs_of(start_before(&a.boxes, x), start_before(&b.boxes, x));
+    }
     if (within && item.y == item.z) pairs &= 0x8CEF;
     append_pairs(FRONT_ARGUMENTS, item.x, &a, &b, pairs, 0, 0);
   }
@@ -184,11 +196,11 @@ INLINE void stretch_boxes(Boxes* boxes, const Stretch s) {
 }
 
 // Coordinate k of the four centres, and what each axis contributes to the four radii along `way`.
-#define CENTRES(boxes, k)                    \
+#define CENTRES(boxes, k)                      \
   fma((float4)boxes->z.k, boxes->middle_z,     \
       fma((float4)boxes->y.k, boxes->middle_y, \
           fma((float4)boxes->x.k, boxes->middle_x, (float4)boxes->origin.k)))
-#define ALONG(axis) fabs(fma((float4)axis.z, z, fma((float4)axis.y, y, x * axis.x)))
+#define ALONG(axis) fabs(fma((float4)axis.z, z, fma((float4)axis.y, y, x* axis.x)))
 
 // The gaps of one child of the first along the lines between its centre and each of the second's.
 // For small boxes that are far apart, no other axis is as good.
@@ -256,7 +268,7 @@ INLINE real some_distance(COUPLE_PARAMETERS, const uint couple, const Opened* a,
 // Keeps the boxes that are within their couple's bound, which it lowers.
 kernel void advance_nearest_boxes(RANGE, FRONT_PARAMETERS, global uint* bounds) {
   FOR_EACH_ITEM (i) {
-    const uint4 item = item_at(front, first + i);
+    const uint4 item = item_at(front, first + i * stride);
     uint bound = atomic_or(bounds + item.x, 0);
     if (item.w > bound) continue;
     Opened a;

@@ -5,6 +5,7 @@
 #include "collisions/couple.h"
 #include "geometry/parting.h"
 #include "geometry/triangle_distance.h"
+#include "primitives/ordered.h"
 
 // Only the leaves of a mesh that is built for updates hold more triangles than this.
 #define ITEMS_TO_A_LEAF 4
@@ -26,10 +27,9 @@ INLINE void append_candidate(LIST_PARAMETERS(uint4, candidates), COUNT_PARAMETER
   append_candidate(candidates, candidates_room, counters, counter, item.x, a_slot, b_slot)
 
 INLINE void append_found(LIST_PARAMETERS(Found, found), COUNT_PARAMETERS, const uint4 item,
-                         const uint a, const uint b, const real distance) {
+                         const uint a, const uint b, const ulong rank) {
   const uint at = atomic_inc(counters + counter);
-  const ulong bits = AS_REAL_BITS(distance);
-  const Found pair = {item.x, a, b, item.y, item.z, {(uint)bits, (uint)(bits >> 32)}, 0};
+  const Found pair = {item.x, a, b, item.y, item.z, {(uint)rank, (uint)(rank >> 32)}, 0};
   if (at < found_room) found[at] = pair;
 }
 
@@ -74,17 +74,25 @@ kernel void sift_own_triangles(RANGE, SIFT_PARAMETERS, const uint pieces) {
   }
 }
 
-// With `lowest`, which holds the lowest triangle of each couple's first mesh that is known to meet
-// the second, pairs that come later are left out.
-kernel void find_meeting_triangles(RANGE, TEST_PARAMETERS, const uint within, global uint* lowest) {
+// The least x that both triangles reach, as ordered_bits(). Adding 0 leaves one kind of zero.
+INLINE uint place_of(const Triangle t, const Triangle u) {
+  return ordered_bits((float)fmax(lowest_of(t.a, t.b, t.c).x, lowest_of(u.a, u.b, u.c).x) + 0.0f);
+}
+
+// With `lowest`, which holds the lowest rank of each couple's pairs that are known to meet, later
+// ones are left out. A pair's rank is its place, or else the number of its first triangle.
+kernel void find_meeting_triangles(RANGE, TEST_PARAMETERS, const uint within, global uint* lowest,
+                                   const uint by_place) {
   FOR_EACH_ITEM (i) {
     const uint4 item = candidates[first + i];
     const Triangle t = first_triangle(COUPLE_ARGUMENTS, item.x, item.y);
-    if (lowest && t.number > atomic_or(lowest + item.x, 0)) continue;
     const Triangle u = second_triangle(COUPLE_ARGUMENTS, item.x, item.z);
+    const uint rank = by_place ? place_of(t, u) : t.number;
+    if (lowest && rank > atomic_or(lowest + item.x, 0)) continue;
     if (!triangles_meet(t, u, within)) continue;
-    if (lowest && t.number > atomic_min(lowest + item.x, t.number)) continue;
-    append_found(found, found_room, counters, counter, item, t.number, u.number, 0);
+    if (lowest && rank > atomic_min(lowest + item.x, rank)) continue;
+    append_found(found, found_room, counters, counter, item, t.number, u.number,
+                 by_place ? rank : 0);
   }
 }
 
@@ -148,7 +156,8 @@ kernel void find_nearest_triangles(RANGE, TEST_PARAMETERS, global uint* bounds) 
         stretched_triangle(stretch, second_triangle(COUPLE_ARGUMENTS, item.x, item.z));
     const real distance = triangle_distance(t, u);
     if (bits_above(distance) <= atomic_min(bounds + item.x, bits_above(distance))) {
-      append_found(found, found_room, counters, counter, item, t.number, u.number, distance);
+      append_found(found, found_room, counters, counter, item, t.number, u.number,
+                   AS_REAL_BITS(distance));
     }
   }
 }

@@ -22,6 +22,11 @@ typedef struct {
 // A part's tree has 18 levels at most.
 #define MOST_WAITING (3 * 18 + 1)
 
+// A segment or a point bounds no solid, so it is in the way of no ball.
+INLINE bool is_face(const Triangle t) {
+  return sum_of_sizes(cross_product(near_one(minus(t.b, t.a)), near_one(minus(t.c, t.a)))) > 0;
+}
+
 // A probe is its target's number, and then floats. This returns three of those.
 INLINE Point probe_point(PROBE_PARAMETERS, const uint row, const uint first) {
   return as_point(as_float3(vload3(0, ITEM(probes, row) + 1 + first)));

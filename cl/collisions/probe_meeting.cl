@@ -58,7 +58,7 @@ INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
   const Triangle t = triangle_of_part(triangles, vertices, query->place, slot);
   const uint key = (t.number + 1) * 0x9E3779B9u;
   const bool finite = is_finite_point(t.a) && is_finite_point(t.b) && is_finite_point(t.c);
-  if (key <= query->key && finite && !surely_apart(query->own, t) &&
+  if (key <= query->key && finite && !surely_apart(query->own, t) && is_face(t) &&
       triangles_meet(query->own, t, false)) {
     query->key = key;
     query->slot = slot;

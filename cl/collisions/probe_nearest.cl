@@ -65,7 +65,7 @@ INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
   const Closest found = closest_on_triangle(zero, t.a, t.b, t.c);
   const float distance = length_of(found.offset);
   const bool wins_tie = distance == query->distance && own.number < query->number;
-  if (found.exists && (distance < query->distance || wins_tie)) {
+  if (found.exists && (distance < query->distance || wins_tie) && is_face(own)) {
     set_nearest(query, distance, own.number, slot);
   }
   return true;

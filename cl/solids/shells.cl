@@ -5,7 +5,7 @@
 #include "solids/edges.h"
 
 // Each span that is given gets its part of the triangles from slot `first` on. A triangle that is
-// hidden or not finite has equal keys.
+// hidden or not finite has equal keys, and its first coordinate is NaN.
 kernel void describe_triangles(RANGE, MESH_PARAMETERS, const uint first, SPAN(ulong, keys),
                                SPAN(float, normals), SPAN(real, corners), SPAN(uint, numbers)) {
   FOR_EACH_ITEM (i) {
@@ -21,7 +21,7 @@ kernel void describe_triangles(RANGE, MESH_PARAMETERS, const uint first, SPAN(ul
       vstore3(convert_float3((real3)(normal.x, normal.y, normal.z) / size), 0, ITEM(normals, i));
     }
     if (corners) {
-      vstore3((real3)(t.a.x, t.a.y, t.a.z), 0, ITEM(corners, i));
+      vstore3((real3)(visible ? t.a.x : NAN, t.a.y, t.a.z), 0, ITEM(corners, i));
       vstore3((real3)(t.b.x, t.b.y, t.b.z), 1, ITEM(corners, i));
       vstore3((real3)(t.c.x, t.c.y, t.c.z), 2, ITEM(corners, i));
     }

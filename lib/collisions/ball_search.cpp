@@ -8,6 +8,10 @@ namespace {
 // How far a seed lies from the faces that it starts at, in least radii.
 constexpr double seed_height = 2;
 
+// A ball that rests on no face is held by edges that are close together. It is sought in a room
+// whose diagonal is at most this many least radii.
+constexpr double small_room = 128;
+
 }  // namespace
 
 BallSearch::BallSearch(const PairFrame& of_pair, const CornerPair& contact,
@@ -15,9 +19,7 @@ BallSearch::BallSearch(const PairFrame& of_pair, const CornerPair& contact,
     : Inquiry(of_pair),
       contact_{posed_corners(frame.from_part(0), contact[0]),
                posed_corners(frame.from_part(0), contact[1])},
-      options_(options),
-      room_(frame.room()) {
-  if (room_.most_radius() <= frame.least_radius()) return;
+      options_(options) {
   questions.points.reserve(2 * seeds_.size());
   seed_by_crossing();
 }
@@ -61,12 +63,17 @@ bool BallSearch::begin_patches() {
   return true;
 }
 
-bool BallSearch::begin_measuring() {
-  if (!options_.with_depth) return false;
-  measuring_ = true;
+bool BallSearch::begin_cells() {
   stage_ = Stage::cells;
   cells_ = std::make_unique<CellSearch>(frame, room_, best_, questions);
   return true;
+}
+
+bool BallSearch::begin_measuring() {
+  if (!options_.with_depth) return false;
+  measuring_ = true;
+  room_ = frame.room();
+  return begin_cells();
 }
 
 bool BallSearch::advance_patches(const Answers& answers) {
@@ -75,14 +82,20 @@ bool BallSearch::advance_patches(const Answers& answers) {
   if (state == SearchState::going) return true;
   patches_.reset();
   decided_ = state == SearchState::finished;
-  return !measuring_ && best_.radius > 0 && begin_measuring();
+  if (measuring_) return false;
+  if (best_.radius > 0) return begin_measuring();
+  const Bounds box = room_.box();
+  return length3(minus3(box.high, box.low)) <= small_room * frame.least_radius() && begin_cells();
 }
 
 bool BallSearch::advance_cells(const Answers& answers) {
   const SearchState state = cells_->advance(answers, questions);
   if (state == SearchState::going) return true;
   cells_.reset();
-  return state == SearchState::given_up && begin_patches();
+  if (measuring_) return state == SearchState::given_up && begin_patches();
+  if (best_.radius == 0) return false;
+  decided_ = true;
+  return begin_measuring();
 }
 
 bool BallSearch::advance(const Answers& answers) {
@@ -91,6 +104,8 @@ bool BallSearch::advance(const Answers& answers) {
   take_seeds(answers);
   if (best_.radius > 0) return begin_measuring();
   if (stage_ == Stage::by_faces) return begin_patches();
+  room_ = frame.room();
+  if (room_.most_radius() <= frame.least_radius()) return false;
   stage_ = Stage::by_faces;
   seed_by_faces();
   return true;

@@ -13,9 +13,6 @@ class BallSearch final : public Inquiry {
   /// It first looks beside `contact`: two triangles that meet, or a buried one twice.
   BallSearch(const PairFrame& of_pair, const CornerPair& contact, const ClashOptions& options);
 
-  /// False if the solids have no room for a ball, and there is nothing to ask.
-  [[nodiscard]] bool has_begun() const { return !questions.points.empty(); }
-
   bool advance(const Answers& answers) override;
 
   /// Its radius is 0 unless it makes an overlap.
@@ -32,6 +29,7 @@ class BallSearch final : public Inquiry {
   bool advance_patches(const Answers& answers);
   bool advance_cells(const Answers& answers);
   bool begin_patches();
+  bool begin_cells();
   bool begin_measuring();
 
   CornerPair contact_;

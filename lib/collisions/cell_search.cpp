@@ -38,18 +38,26 @@ CellSearch::CellSearch(const PairFrame& frame, Room& room, Ball& best, Questions
   ask(questions);
 }
 
+double CellSearch::sought_radius() const {
+  return best_.radius > 0 ? depth_factor * best_.radius : tolerance_factor * frame_.least_radius();
+}
+
 void CellSearch::ask(Questions& questions) const {
-  const double reach = std::max(length3(halves_) - depth_factor * best_.radius, 0.0);
+  const double reach = std::max(length3(halves_) - sought_radius(), 0.0);
   questions.points.reserve(2 * centres_.size());
   for (const Double3& centre : centres_) frame_.ask_both(questions, centre, reach);
 }
 
 SearchState CellSearch::advance(const Answers& answers, Questions& questions) {
+  const bool measuring = best_.radius > 0;
   for (std::size_t i = 0; i < centres_.size(); ++i) {
-    best_.keep_larger({centres_[i], frame_.depth(answers, 2 * i)});
+    const double radius = frame_.depth(answers, 2 * i);
+    if (radius > frame_.least_radius()) best_.keep_larger({centres_[i], radius});
   }
-  const double sought = depth_factor * best_.radius;
-  if (sought >= room_.most_radius()) return SearchState::finished;
+  const double sought = sought_radius();
+  if (sought >= room_.most_radius() || (!measuring && best_.radius > 0)) {
+    return SearchState::finished;
+  }
 
   const double spread = length3(halves_);
   const std::vector<Double3> offsets = halve_cell(halves_);
@@ -67,7 +75,7 @@ SearchState CellSearch::advance(const Answers& answers, Questions& questions) {
     ask(questions);
     return SearchState::going;
   }
-  const double most_radius = best_.radius + spread;
+  const double most_radius = sought + spread;
   const Double3 reach = plus3(halves_, {most_radius, most_radius, most_radius});
   Bounds box;
   for (const Double3& centre : centres_) box.add({minus3(centre, reach), plus3(centre, reach)});

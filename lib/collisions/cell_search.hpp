@@ -12,12 +12,14 @@ namespace kerf::detail {
 
 class CellSearch {
  public:
-  /// It improves `best`. If it gives up, it has narrowed the room to where a larger ball may lie.
+  /// With no ball as `best`, it ends at the first that makes an overlap. Otherwise it improves that
+  /// one. If it gives up, it has narrowed the room to where a larger ball may lie.
   CellSearch(const PairFrame& frame, Room& room, Ball& best, Questions& questions);
 
   SearchState advance(const Answers& answers, Questions& questions);
 
  private:
+  [[nodiscard]] double sought_radius() const;
   void ask(Questions& questions) const;
 
   const PairFrame& frame_;

@@ -7,8 +7,8 @@
 #include "collisions/crossing_search.hpp"
 #include "collisions/front.hpp"
 #include "collisions/pair_keys.hpp"
+#include "collisions/shell_survey.hpp"
 #include "runtime/arithmetic.hpp"
-#include "solids/shells.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -31,6 +31,14 @@ struct Guest {
   std::uint32_t side = 0;
   const NumberedTriangle* triangle = nullptr;
 };
+
+template <class Search>
+std::vector<Inquiry*> inquiries_of(const std::vector<std::unique_ptr<Search>>& searches) {
+  std::vector<Inquiry*> all;
+  all.reserve(searches.size());
+  for (const auto& search : searches) all.push_back(search.get());
+  return all;
+}
 
 class ClashBatch {
  public:
@@ -81,12 +89,12 @@ class ClashBatch {
     return {call_, store, store, couples, count * (parts.triangles().size() / 16 / parts.count())};
   }
 
-  [[nodiscard]] const std::vector<NumberedTriangle>& samples_of(const PlacedPart& one) const {
-    const auto& kept = one.part->mesh->solidity(whole_part).samples;
+  [[nodiscard]] const ShellSurvey& survey_of(const PlacedPart& one) const {
+    const auto& kept = one.part->mesh->solidity(whole_part).survey;
     if (!kept) {
       const ProgressScope scope(call_.advance(), 0.02);
       assembly_.parts().as_mesh(call_, one.entry->part,
-                                [&](MeshState& mesh) { shell_samples(call_, mesh, whole_part); });
+                                [&](MeshState& mesh) { survey_shells(call_, mesh, whole_part); });
     }
     return *kept;
   }
@@ -96,7 +104,7 @@ class ClashBatch {
                                                std::vector<PointProbe>& probes) const {
     for (std::size_t i = 0; i < count_; ++i) {
       if (met[i]) continue;
-      for (const PlacedPart& one : pair(i)) static_cast<void>(samples_of(one));
+      for (const PlacedPart& one : pair(i)) static_cast<void>(survey_of(one));
     }
     std::vector<std::vector<std::pair<Guest, Float3>>> found(divide_up(count_, pairs_to_a_chore));
     for_each(count_, [&](std::size_t i) {
@@ -104,7 +112,7 @@ class ClashBatch {
       const ClosePair both = pair(i);
       for (const std::uint32_t side : {0U, 1U}) {
         const Pose map = held_map(both[side].member(), both[1 - side].member());
-        for (const NumberedTriangle& sample : samples_of(both[side])) {
+        for (const NumberedTriangle& sample : survey_of(both[side]).samples) {
           const Double3 p = pose_point(map, sample.corners[0]);
           if (!both[1 - side].part->bounds.meets({p, p})) continue;
           found[i / pairs_to_a_chore].push_back(
@@ -177,7 +185,7 @@ class ClashBatch {
     std::vector<Found> met;
     {
       const ProgressScope half(call_.advance(), 0.5);
-      met = front.first_meeting();
+      met = front.first_meeting(MeetingOrder::by_place);
     }
     const std::vector<Guest> buried = find_buried(met);
     const std::vector<Found> nearest = front.nearest(search_bounds(met, buried));
@@ -222,11 +230,7 @@ class ClashBatch {
         begin<BallSearch>(contacts, searches, [&](const PairFrame& frame, const Contact& contact) {
           return std::make_unique<BallSearch>(frame, contact.corners, options_);
         });
-    std::vector<Inquiry*> begun;
-    for (const auto& search : searches) {
-      if (search->has_begun()) begun.push_back(search.get());
-    }
-    run_inquiries(call_, prober, std::move(begun));
+    run_inquiries(call_, prober, inquiries_of(searches));
     for_each(contacts.size(), [&](std::size_t i) {
       const std::unique_ptr<BallSearch> search = std::move(searches[i]);
       Clash& clash = contacts[i]->clash;
@@ -240,9 +244,13 @@ class ClashBatch {
     });
   }
 
+  // A sheet that is written in both windings is watertight, but as good as open.
   [[nodiscard]] std::array<bool, 2> open_sides(const Contact& contact) const {
+    const auto is_open = [&](const PlacedPart& one) {
+      return !one.part->mesh->solidity(whole_part).solid || survey_of(one).has_sheets;
+    };
     const auto [a, b] = pair(contact.pair);
-    return {!a.part->mesh->solidity(whole_part).solid, !b.part->mesh->solidity(whole_part).solid};
+    return {is_open(a), is_open(b)};
   }
 
   void find_crossings(std::vector<Contact*> contacts) const {
@@ -266,10 +274,7 @@ class ClashBatch {
         }
       });
     }
-    std::vector<Inquiry*> all;
-    all.reserve(searches.size());
-    for (const auto& search : searches) all.push_back(search.get());
-    run_inquiries(call_, prober, std::move(all));
+    run_inquiries(call_, prober, inquiries_of(searches));
     for (std::size_t i = 0; i < contacts.size(); ++i) {
       const std::optional<Double3>& place = searches[i]->place();
       if (!place) continue;

@@ -8,10 +8,10 @@
 #include "arrays/async.hpp"
 #include "collisions/mesh_couple.hpp"
 #include "collisions/prober.hpp"
+#include "collisions/shell_survey.hpp"
 #include "distances/point_search.hpp"
 #include "kerf/collisions.hpp"
 #include "runtime/fail.hpp"
-#include "solids/shells.hpp"
 
 namespace kerf {
 namespace detail {
@@ -61,7 +61,7 @@ std::optional<NumberedTriangle> buried_triangle(Call& call, const PosedMesh& gue
   }
   std::vector<NumberedTriangle> samples;
   std::vector<Double3> points;
-  for (const NumberedTriangle& sample : shell_samples(call, *guest.mesh, guest.mask)) {
+  for (const NumberedTriangle& sample : survey_shells(call, *guest.mesh, guest.mask).samples) {
     const Double3 point = pose_point(map, sample.corners[0]);
     if (!room.meets({point, point})) continue;
     samples.push_back(sample);
@@ -100,7 +100,9 @@ Clearance find_clearance(Call& call, const MeshCouple& meshes, double max_distan
       Hull::of_box(box_b, coordinate_axes).posed(held_map(meshes.b.member(), meshes.a.member()));
   if (!second.is_apart_from(Hull::of_box(box_a, coordinate_axes), 0x1p-20 * second.box().reach())) {
     const ProgressScope scope(call.advance(), 0.5);
-    const auto first_meeting = [](Front& front) { return front.first_meeting().front(); };
+    const auto first_meeting = [](Front& front) {
+      return front.first_meeting(MeetingOrder::by_number).front();
+    };
     if (const auto met = first_of_views(call, meshes, true, first_meeting)) return *met;
     if (const auto buried = burial(call, meshes)) return *buried;
   }

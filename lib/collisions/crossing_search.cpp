@@ -5,7 +5,11 @@
 namespace kerf::detail {
 namespace {
 
-constexpr std::size_t probes_of_a_crossing = 8;
+// In tolerances. The far face of a thin plate can lie at only one of them.
+constexpr std::array crossing_heights{2.0, 5.0};
+
+constexpr std::size_t probes_of_an_arm = 2 * crossing_heights.size();
+constexpr std::size_t probes_of_a_crossing = 4 * probes_of_an_arm;
 
 }  // namespace
 
@@ -22,7 +26,7 @@ void CrossingSearch::begin() {
   at_once_ = 64;
 }
 
-// Each triangle's plane is followed both ways, until it is twice the tolerance from the other's.
+// A crossing has four arms: each triangle's plane, followed both ways from the other's.
 void CrossingSearch::ask_round(const Meeting& meeting) {
   const CornerPair both{frame.triangle(0, meeting.slots[0]), frame.triangle(1, meeting.slots[1])};
   const std::array normals{unit_normal_of(both[0]), unit_normal_of(both[1])};
@@ -31,22 +35,29 @@ void CrossingSearch::ask_round(const Meeting& meeting) {
   if (sine_squared < 0x1p-44) return;
   const Double3 point = nearest_points(both[0], both[1]).middle();
   for (const Double3& normal : normals) {
-    for (const double height : {2 * tolerance_, -2 * tolerance_}) {
-      frame.ask_both(questions, plus3(point, cross3(normal, line), height / sine_squared),
-                     3 * tolerance_);
+    for (const double sign : {1.0, -1.0}) {
+      const Double3 arm = scaled3(sign * tolerance_ / sine_squared, cross3(normal, line));
+      for (const double height : crossing_heights) {
+        frame.ask_both(questions, plus3(point, arm, height), 3 * tolerance_);
+      }
     }
   }
   asked_.push_back({point});
 }
 
-// Whether each surface is still there at both of its points, and the other is not.
+// Whether each arm has a point where its own surface is still there, and the other is not.
 bool CrossingSearch::passes_through(const Answers& answers, std::size_t first) const {
-  for (std::size_t k = 0; k < 4; ++k) {
-    const auto distance = [&](std::size_t side) {
-      return std::abs(frame.distance(side, answers.points[first + 2 * k + side]));
-    };
-    const double own = distance(k / 2);
-    if (!(own < tolerance_ && distance(1 - k / 2) > own + tolerance_)) return false;
+  for (std::size_t arm = 0; arm < 4; ++arm) {
+    const auto points = answers.points.subspan(first + arm * probes_of_an_arm, probes_of_an_arm);
+    bool goes_on = false;
+    for (std::size_t at = 0; at < points.size(); at += 2) {
+      const auto distance = [&](std::size_t side) {
+        return std::abs(frame.distance(side, points[at + side]));
+      };
+      const double own = distance(arm / 2);
+      goes_on = goes_on || (own < tolerance_ && distance(1 - arm / 2) > own + tolerance_);
+    }
+    if (!goes_on) return false;
   }
   return true;
 }

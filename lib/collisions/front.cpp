@@ -26,6 +26,15 @@ constexpr std::uint64_t longest_list = 1U << 23;
 // Each launch counts in two words of its own, so that they are seldom cleared.
 constexpr std::uint32_t counter_words = 256;
 
+std::uint32_t envi(const char* n, std::uint32_t d) {
+  const char* v = std::getenv(n);
+  return v ? (std::uint32_t)std::atoi(v) : d;
+}
+// A level is sampled if it is this long for each core, and for each couple.
+const std::uint64_t sampled_to_a_core = envi("K_CORE", 1024);
+const std::uint64_t sampled_to_a_couple = envi("K_COUPLE", 16);
+const std::uint32_t sample_stride = envi("K_STRIDE", 17);
+
 // A step that would have fitted, if `step` items gave `count` for a list with less `room`.
 std::uint32_t shorter_step(std::uint32_t step, std::uint64_t count, std::uint64_t room) {
   return static_cast<std::uint32_t>(std::max<std::uint64_t>(step * room / count * 3 / 4, 1));
@@ -34,8 +43,8 @@ std::uint32_t shorter_step(std::uint32_t step, std::uint64_t count, std::uint64_
 }  // namespace
 
 bool Found::is_before(const Found& other) const {
-  return !other || std::tie(distance[1], distance[0], a, b) <
-                       std::tie(other.distance[1], other.distance[0], other.a, other.b);
+  return !other || std::tie(rank[1], rank[0], a, b) <
+                       std::tie(other.rank[1], other.rank[0], other.a, other.b);
 }
 
 Front::Front(Call& call, const Store& a, const Store& b, std::span<const CoupleRecord> couples,
@@ -127,17 +136,29 @@ void Front::empty_leaves(const Search& search) {
   leaves_.count = 0;
 }
 
-// Level by level while a level fits in a list, and otherwise depth first.
 void Front::descend(const Search& search, List front) {
-  std::uint32_t step = front.count;
-  for (std::uint32_t first = 0; first < front.count && !stopped_;) {
-    step = std::min(step, front.count - first);
+  if (search.samples && front.count >= sampled_to_a_core * call_.cores() &&
+      front.count >= sampled_to_a_couple * couple_count_) {
+    const ProgressScope scope(call_.advance(), 0.2);
+    advance(search, front, sample_stride);
+    empty_leaves(search);
+  }
+  advance(search, front, 1);
+}
+
+// Takes every `stride`th item down to the leaves: level by level while a level fits in a list, and
+// otherwise depth first.
+void Front::advance(const Search& search, List& front, std::uint32_t stride) {
+  const std::uint32_t count = front.count / stride;
+  std::uint32_t step = count;
+  for (std::uint32_t first = 0; first < count && !stopped_;) {
+    step = std::min(step, count - first);
     std::uint32_t taken = std::min(step, longest_step_);
     List next = new_list(std::uint64_t{taken} * pairs_of_children, front_item_bytes);
     taken = std::min(taken, next.room / 2);
-    const auto [boxes, leaves] = launch(
-        search.boxes, taken,
-        {front.items, first, next.items, next.room, leaves_.items, leaves_.room, leaves_.count});
+    const auto [boxes, leaves] = launch(search.boxes, taken,
+                                        {front.items, first * stride, stride, next.items, next.room,
+                                         leaves_.items, leaves_.room, leaves_.count});
     if (boxes > next.room || leaves > leaves_.room - leaves_.count) {
       next.items = {};
       if (boxes > next.room) step = shorter_step(taken, boxes, next.room);
@@ -146,7 +167,7 @@ void Front::descend(const Search& search, List front) {
       empty_leaves(search);
       continue;
     }
-    const ProgressScope scope(call_.advance(), static_cast<double>(taken) / (front.count - first));
+    const ProgressScope scope(call_.advance(), static_cast<double>(taken) / (count - first));
     next.count = boxes;
     leaves_.count += leaves;
     first += taken;
@@ -156,7 +177,7 @@ void Front::descend(const Search& search, List front) {
       empty_leaves(search);
     }
     descend(search, std::move(next));
-    if (first < front.count && taken == longest_step_) longest_step_ *= 2;
+    if (first < count && taken == longest_step_) longest_step_ *= 2;
     call_.checkpoint();
   }
 }
@@ -175,27 +196,30 @@ void Front::run(const Search& search, List roots) {
   leaves_ = {};
 }
 
-Front::Search Front::meeting_search(Sides sides, bool only_first, const Buffer& lowest) const {
+Front::Search Front::meeting_search(Sides sides, MeetingOrder order, const Buffer& lowest) const {
   const auto flag = [](bool set) { return set ? 1U : 0U; };
-  return {{kernel(front_program, "advance_meeting_boxes"),
-           {flag(sides == Sides::one_mesh), flag(only_first)}},
-          sides == Sides::two_meshes
-              ? Stage{kernel(leaves_program, "sift_meeting_triangles")}
-              : Stage{kernel(leaves_program, "sift_own_triangles"), {flag(sides == Sides::pieces)}},
-          {kernel(leaves_program, "find_meeting_triangles"),
-           {flag(sides != Sides::two_meshes), lowest}}};
+  const bool by_place = order == MeetingOrder::by_place;
+  return {.boxes = {kernel(front_program, "advance_meeting_boxes"),
+                    {flag(sides == Sides::one_mesh), flag(order != MeetingOrder::none),
+                     by_place ? lowest : none_}},
+          .sift = sides == Sides::two_meshes
+                      ? Stage{kernel(leaves_program, "sift_meeting_triangles")}
+                      : Stage{kernel(leaves_program, "sift_own_triangles"),
+                              {flag(sides == Sides::pieces)}},
+          .test = {kernel(leaves_program, "find_meeting_triangles"),
+                   {flag(sides != Sides::two_meshes), lowest, flag(by_place)}},
+          .samples = by_place};
 }
 
 void Front::find_all_meeting(Sides sides, const Taker& take) {
-  const Buffer none;
-  Search search = meeting_search(sides, false, none);
+  Search search = meeting_search(sides, MeetingOrder::none, none_);
   search.take = take;
   run(search, {.count = couple_count_});
 }
 
 bool Front::any_meets(Sides sides) {
-  const Buffer none;
-  Search search = meeting_search(sides, sides == Sides::two_meshes, none);
+  Search search = meeting_search(
+      sides, sides == Sides::two_meshes ? MeetingOrder::by_number : MeetingOrder::none, none_);
   search.take = [](std::span<const Found> /*pairs*/) {};
   search.stops_early = true;
   run(search, {.count = couple_count_});
@@ -213,10 +237,10 @@ std::vector<Found> Front::best_of_each(Search search, List roots) {
   return best;
 }
 
-std::vector<Found> Front::first_meeting() {
+std::vector<Found> Front::first_meeting(MeetingOrder order) {
   const Buffer lowest = call_.allocate(std::uint64_t{couple_count_} * 4);
   call_.fill(lowest, couple_count_, miss);
-  return best_of_each(meeting_search(Sides::two_meshes, true, lowest), {.count = couple_count_});
+  return best_of_each(meeting_search(Sides::two_meshes, order, lowest), {.count = couple_count_});
 }
 
 std::vector<Found> Front::nearest(std::span<const std::uint32_t> bounds) {

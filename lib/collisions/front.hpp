@@ -29,12 +29,12 @@ struct Found {
   std::uint32_t b = miss;
   std::uint32_t a_slot = miss;
   std::uint32_t b_slot = miss;
-  std::array<std::uint32_t, 2> distance{};
+  std::array<std::uint32_t, 2> rank{};
   std::uint32_t unused = 0;
 
   explicit operator bool() const { return couple != miss; }
 
-  /// By distance, and then by the triangles' numbers.
+  /// By rank, and then by the triangles' numbers.
   [[nodiscard]] bool is_before(const Found& other) const;
 };
 
@@ -43,6 +43,13 @@ enum class Sides {
   two_meshes,
   one_mesh,  ///< Each pair counts once, and only if it shares more than an edge or a vertex.
   pieces,    ///< The same for two different pieces of one mesh.
+};
+
+/// Which of the pairs that meet comes first.
+enum class MeetingOrder {
+  none,
+  by_number,
+  by_place,  ///< Along x in the first's frame, and then by number. Most boxes need not be opened.
 };
 
 class Front {
@@ -62,7 +69,7 @@ class Front {
   [[nodiscard]] bool any_meets(Sides sides);
 
   /// For each couple, the first pair that meets, or none.
-  [[nodiscard]] std::vector<Found> first_meeting();
+  [[nodiscard]] std::vector<Found> first_meeting(MeetingOrder order);
 
   /// For each couple, the first of the nearest pairs within its search_bound(), or none. A couple
   /// whose bound is kerf::miss is left out, and no other may have triangles that meet.
@@ -83,6 +90,8 @@ class Front {
     Stage test;
     Taker take;
     bool stops_early = false;
+    bool samples =
+        false;  // What it finds prunes the boxes, so a sample of a long level goes first.
   };
 
   struct List {
@@ -92,10 +101,11 @@ class Front {
   };
 
   [[nodiscard]] Kernel kernel(std::string_view file, std::string_view name) const;
-  [[nodiscard]] Search meeting_search(Sides sides, bool only_first, const Buffer& lowest) const;
+  [[nodiscard]] Search meeting_search(Sides sides, MeetingOrder order, const Buffer& lowest) const;
   [[nodiscard]] std::vector<Found> best_of_each(Search search, List roots);
   void run(const Search& search, List roots);
   void descend(const Search& search, List front);
+  void advance(const Search& search, List& front, std::uint32_t stride);
   void empty_leaves(const Search& search);
 
   // Takes `from` through a stage in as many steps as `use` needs room for what comes out.
@@ -116,6 +126,7 @@ class Front {
   Buffer counters_;
   std::uint32_t next_counter_;
   List leaves_;
+  Buffer none_;
   std::uint32_t longest_step_ = 0;
   bool stopped_ = false;
 };

@@ -31,7 +31,7 @@ Double3 PatchSearch::Patch::over_middle(double height) const {
 
 PatchSearch::Radii PatchSearch::radii() const {
   const double found = measuring_ ? 1.04 * best_.radius : frame_.least_radius();
-  const double sought = measuring_ ? depth_factor * best_.radius : found * (1 + 1.0 / 128);
+  const double sought = measuring_ ? depth_factor * best_.radius : tolerance_factor * found;
   return {found, std::max(sought, found + frame_.error())};
 }
 
@@ -68,12 +68,20 @@ void PatchSearch::add_triangle(std::uint8_t side, std::uint32_t slot) {
   }
 }
 
+// The triangle's neighbours mostly take what lies round its border, so that is first cut coarsely.
+// If it is in the way again, what is left is further from it, and the cut is finer.
 void PatchSearch::subtract(const Patch& patch, const Corners& obstacle) {
   Corners lowered = obstacle;
   for (Double3& corner : lowered) corner = plus3(corner, patch.normal, -patch.radii.sought);
   polygon_.corners.assign(patch.corners.begin(), patch.corners.begin() + patch.count);
+  const double face = patch.radii.between();
+  double gap = face;
+  for (std::size_t k = 2; k < patch.count; ++k) {
+    const Corners own{patch.corners[0], patch.corners[k - 1], patch.corners[k]};
+    gap = std::min(gap, nearest_points(own, lowered).distance());
+  }
   polygon_.subtract(
-      lowered, patch.radii.between(), patch.radii.sought,
+      lowered, {gap + 0.6 * (face - gap), face, patch.radii.sought},
       [&](const Polygon::Points& piece) { add_pieces(piece, patch.normal, patch.own); });
 }
 
@@ -126,7 +134,7 @@ void PatchSearch::take_answers(const Answers& answers) {
       continue;
     }
     const auto other = static_cast<std::uint8_t>(1 - patch.own);
-    patch.side = both[other].is_inside() ? patch.own : other;
+    patch.side = both[patch.own].is_inside() ? other : patch.own;
     patch.stage = both[patch.side].is_inside() ? Stage::centre : Stage::crossing;
     going_on_.push_back(patch);
   }

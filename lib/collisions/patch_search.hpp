@@ -19,6 +19,9 @@ namespace kerf::detail {
 /// A search that has come to its end shows that no ball is this many times as large as its best.
 inline constexpr double depth_factor = 1.1;
 
+/// And one that has found none, that no ball is this many times as wide as the tolerance.
+inline constexpr double tolerance_factor = 1 + 1.0 / 128;
+
 enum class SearchState { going, finished, given_up };
 
 class PatchSearch {

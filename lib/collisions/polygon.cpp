@@ -26,11 +26,12 @@ void Polygon::clip(const Double3& way, double limit) {
   }
 }
 
-// Each cut is along a plane that is `inner` clear of the triangle. Its own planes come first, since
+// Each cut is along a plane that is clear of the triangle. Its own planes come first, since
 // they give large pieces. Then each corner that is too far is cut off (after Kelley 1960).
-void Polygon::subtract(const Corners& triangle, double inner, double outer,
+void Polygon::subtract(const Corners& triangle, const Reaches& reaches,
                        const std::function<void(const Points&)>& piece) {
-  const auto cut = [&](const Double3& way) {
+  const double outer = reaches.outer;
+  const auto cut = [&](const Double3& way, double inner) {
     const double edge =
         std::max({dot3(way, triangle[0]), dot3(way, triangle[1]), dot3(way, triangle[2])});
     if (std::ranges::none_of(corners,
@@ -41,10 +42,10 @@ void Polygon::subtract(const Corners& triangle, double inner, double outer,
     return true;
   };
   const Double3 normal = unit_normal_of(triangle);
-  cut(normal);
-  cut(scaled3(-1, normal));
+  cut(normal, reaches.face);
+  cut(scaled3(-1, normal), reaches.face);
   for (std::size_t k = 0; k < 3; ++k) {
-    cut(unit3(cross3(minus3(triangle[(k + 1) % 3], triangle[k]), normal)));
+    cut(unit3(cross3(minus3(triangle[(k + 1) % 3], triangle[k]), normal)), reaches.border);
   }
   constexpr int most_cuts = 256;
   for (int cuts = 0; cuts < most_cuts; ++cuts) {
@@ -53,7 +54,7 @@ void Polygon::subtract(const Corners& triangle, double inner, double outer,
       const Double3 away = minus3(p, nearest_on_triangle(p, triangle));
       if (dot3(away, away) > dot3(furthest, furthest)) furthest = away;
     }
-    if (length3(furthest) < outer || !cut(unit3(furthest))) return;
+    if (length3(furthest) < outer || !cut(unit3(furthest), reaches.border)) return;
   }
   piece(corners);
 }

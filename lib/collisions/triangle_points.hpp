@@ -18,9 +18,12 @@ inline Double3 centroid_of(const Corners& t) {
   return scaled3(1.0 / 3, plus3(plus3(t[0], t[1]), t[2]));
 }
 
-/// Zero for a triangle with no area.
+/// Zero for a triangle with no area, and exact along a coordinate axis.
 inline Double3 unit_normal_of(const Corners& t) {
-  return unit3(cross3(unit3(minus3(t[1], t[0])), unit3(minus3(t[2], t[0]))));
+  const Double3 normal = cross3(unit3(minus3(t[1], t[0])), unit3(minus3(t[2], t[0])));
+  const double length = length3(normal);
+  if (!(length > 0)) return {};
+  return {normal[0] / length, normal[1] / length, normal[2] / length};
 }
 
 Double3 nearest_on_triangle(const Double3& point, const Corners& t);

@@ -21,6 +21,12 @@ struct NumberedTriangle {
   std::array<Double3, 3> corners{};
 };
 
+/// See collisions/shell_survey.hpp.
+struct ShellSurvey {
+  std::vector<NumberedTriangle> samples;  ///< One of each connected piece, in order.
+  bool has_sheets = false;  ///< Whether some face may have no material of its own on either side.
+};
+
 /// What is known so far of a mesh as a solid, for one mask. See solids/solid.hpp.
 struct Solidity {
   std::optional<Boundary> boundary{};
@@ -29,8 +35,8 @@ struct Solidity {
   bool needs_turns = false;  ///< Without `turns`, winding numbers would be wrong.
   bool faces_out = false;    ///< With `turns` the triangles face outwards, or cannot be made to.
   std::vector<std::uint8_t> turns{};  ///< See cl/mesh/turns.h. Empty if all are as written.
-  std::optional<std::vector<NumberedTriangle>> samples{};  ///< See shell_samples().
-  std::optional<std::vector<std::uint32_t>> bodies{};      ///< See find_bodies().
+  std::optional<ShellSurvey> survey{};
+  std::optional<std::vector<std::uint32_t>> bodies{};  ///< See find_bodies().
   bool open_edges_sought = false;
   std::optional<std::vector<DirectedEdge>> open_edges{};  ///< Unset if there are many.
 };

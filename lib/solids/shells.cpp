@@ -237,20 +237,4 @@ ShellTriangles fetch_triangles(Call& call, MeshState& mesh, std::uint32_t mask) 
   return all;
 }
 
-const std::vector<NumberedTriangle>& shell_samples(Call& call, MeshState& mesh,
-                                                   std::uint32_t mask) {
-  std::optional<std::vector<NumberedTriangle>>& kept = mesh.solidity(mask).samples;
-  if (kept) return *kept;
-  const Shells shells = find_shells(call, mesh, mask, mesh.boundary(call, mask).closed());
-  const ShellTriangles triangles = fetch_triangles(call, mesh, mask);
-  std::vector<NumberedTriangle> samples;
-  std::vector<bool> sampled(shells.flags.size());
-  for (std::uint32_t i = 0; i < shells.members.size(); ++i) {
-    if (sampled[shells.members[i].shell] || !triangles.takes_part(i)) continue;
-    sampled[shells.members[i].shell] = true;
-    samples.push_back({i, std::bit_cast<std::array<Double3, 3>>(triangles.corners[i])});
-  }
-  return kept.emplace(std::move(samples));
-}
-
 }  // namespace kerf::detail

@@ -56,8 +56,4 @@ Shells find_shells(Call& call, MeshState& mesh, std::uint32_t mask, bool closed)
 
 ShellTriangles fetch_triangles(Call& call, MeshState& mesh, std::uint32_t mask);
 
-/// The first triangle of each shell, in order and in the kernels' coordinates. The mesh may be
-/// open. They are kept in its Solidity.
-const std::vector<NumberedTriangle>& shell_samples(Call& call, MeshState& mesh, std::uint32_t mask);
-
 }  // namespace kerf::detail
