@@ -50,8 +50,10 @@ inline std::string fault_in_numbers(const Clash& found, const Verdict& wanted, b
     return std::to_string(b.least) + " to " + std::to_string(b.most);
   };
   if (!found.decided) return "it is not decided";
-  if (found.kind != wanted.kind)
-    return "the kind should be " + std::to_string(static_cast<int>(wanted.kind.value()));
+  if (found.kind != wanted.kind) {
+    return "the kind should be " + std::to_string(static_cast<int>(wanted.kind.value())) +
+           ", with a depth of " + range(wanted.depth);
+  }
   const double gap_slack = found.kind == ClashKind::overlap ? 0 : slack;
   if (is_off(found.distance, std::max(wanted.distance.least - gap_slack, 0.0),
              wanted.distance.most + gap_slack)) {
