@@ -77,6 +77,9 @@ class Row {
   /// Checks something that is true at every size.
   void expect(bool holds, const std::string& claim);
 
+  /// For a peer that cannot use more.
+  void on_one_thread() { result_->device = "1 CPU thread"; }
+
   /// Says that the row cannot run here.
   void skip(const std::string& reason) { result_->skipped = reason; }
 

@@ -13,7 +13,6 @@
 #include "bench/peers/fcl_model.hpp"
 #include "bench/peers/peers.hpp"
 #include "bench/peers/threads.hpp"
-#include "bench/plant_scenes.hpp"
 #include "bench/ray_scenes.hpp"
 
 namespace kerf::bench {
@@ -35,12 +34,14 @@ void fcl_crossing(Bench& bench) {
   bench.row("pairs", [&](Row& row) {
     const auto model = fcl_mesh(*torus);
     std::size_t pairs = 0;
+    row.on_one_thread();
     row.time([&] { pairs = fcl_crossing_pairs(*model); });
     row.answer("pairs", static_cast<double>(pairs));
   });
   bench.row("build-and-pairs", [&](Row& row) {
     const workloads::IndexedMesh& mesh = *torus;
     std::size_t pairs = 0;
+    row.on_one_thread();
     row.time([&] { pairs = fcl_crossing_pairs(*fcl_mesh(mesh)); });
     row.answer("pairs", static_cast<double>(pairs));
   });
@@ -52,6 +53,7 @@ void fcl_clearance(Bench& bench) {
     const FclModel* both = model->get();
     const fcl::DistanceRequestd with_points(true);
     double distance = 0;
+    row.on_one_thread();
     row.time([&] {
       fcl::DistanceResultd result;
       distance =
@@ -92,7 +94,7 @@ std::vector<double> fcl_gaps(const fcl::DynamicAABBTreeCollisionManagerd& tree) 
 // FCL knows surfaces alone, so it cannot tell an overlap from a touch, nor find a buried part.
 void fcl_plant(Bench& bench) {
   bench.row("clash", [&](Row& row) {
-    const workloads::Plant plant = plant_scene(bench.scale());
+    const workloads::Plant plant = crowded_plant(bench.scale());
     std::vector<std::shared_ptr<FclModel>> parts(plant.parts.size());
     std::ranges::transform(plant.parts, parts.begin(), fcl_mesh);
     std::deque<FclInstance> instances;

@@ -44,7 +44,8 @@ std::vector<Clash> time_clashes(Bench& bench, Row& row, const Assembly& assembly
   const auto pair_of = [](const Clash& clash) { return std::pair(clash.a, clash.b); };
   row.expect(std::ranges::adjacent_find(clashes, std::greater_equal(), pair_of) == clashes.end(),
              "each pair once, in order");
-  row.expect(std::ranges::all_of(clashes, &Clash::decided), "every pair decided");
+  row.expect(!clashes.empty() && std::ranges::all_of(clashes, &Clash::decided),
+             "some pairs, all decided");
   return clashes;
 }
 
@@ -100,7 +101,7 @@ void time_dragged_clashes(Bench& bench, Row& row, const workloads::Plant& plant)
 void add_fit_row(Bench& bench, const std::string& name, double radius,
                  const workloads::Turn& drawn) {
   bench.row(name, [&](Row& row) {
-    const std::size_t count = bench.scale().count(1000);
+    const std::size_t count = bench.scale().count(8000) / 8;
     const Assembly assembly = assembled(bench.context(), workloads::fits(count, radius, drawn));
     const double deflection = 10 * workloads::deflection(workloads::bore_sides);
     const std::vector<Clash> clashes =
@@ -121,7 +122,7 @@ void add_fit_row(Bench& bench, const std::string& name, double radius,
 }  // namespace
 
 void add_plant_clash_rows(Bench& bench) {
-  Lazy<workloads::Plant> plant([&] { return plant_scene(bench.scale()); });
+  Lazy<workloads::Plant> plant([&] { return crowded_plant(bench.scale()); });
   Lazy<Assembly> assembly([&] { return assembled(bench.context(), *plant); });
 
   bench.row("clash", [&](Row& row) {
