@@ -78,21 +78,21 @@ void clashes_variants(const Context& context) {
 const Registration intersections_entry({.name = "intersections",
                                         .rank = 80,
                                         .make_scene = intersections_scene,
-                                        .standard_digest = "",
-                                        .small_digest = "",
+                                        .standard_digest = "34e0588bc2d0ff3b",
+                                        .small_digest = "767bc7a906ec0941",
                                         .run_every_variant = intersections_variants});
 
 const Registration clearance_entry({.name = "clearance",
                                     .rank = 81,
                                     .make_scene = clearance_scene,
-                                    .standard_digest = "",
-                                    .small_digest = ""});
+                                    .standard_digest = "be9aacd4200012fe",
+                                    .small_digest = "ac4661735fe3f20b"});
 
 const Registration clashes_entry({.name = "clashes",
                                   .rank = 82,
                                   .make_scene = clashes_scene,
-                                  .standard_digest = "",
-                                  .small_digest = "",
+                                  .standard_digest = "439299f66f7c5eee",
+                                  .small_digest = "feeb3aa3eba47c27",
                                   .run_every_variant = clashes_variants});
 
 }  // namespace

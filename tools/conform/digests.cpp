@@ -72,6 +72,21 @@ std::string_view expected_digest(const Check& check, Size size) {
       {"assemblies/imperfect", "298a502f81afd286", "961e51b18276746e"},
       {"assemblies/selection", "00959477e83f78de", "d96332ef4e11cbc3"},
       {"assemblies/snaps", "8513cf9d9dd621ab", "bc7be4f30d36cab1"},
+      {"intersections/grids", "34e20e286cce8d2a", "2f0a8e89c229bec4"},
+      {"intersections/tilted", "b3e6ec8136563969", "c5e3f0a6e9dd008e"},
+      {"intersections/doubles", "b3e6ec8136563969", "c5e3f0a6e9dd008e"},
+      {"intersections/self", "fbde413a3d293a5d", "7d0236af3f9b6f43"},
+      {"intersections/self-tilted", "fbde413a3d293a5d", "7d0236af3f9b6f43"},
+      {"intersections/self-doubles", "fbde413a3d293a5d", "7d0236af3f9b6f43"},
+      {"clearance/balls", "268d531eb59d4a27", "f13d24ce07220e2d"},
+      {"clearance/nested", "2324990b06c94d7d", "750db3fb8f1fba94"},
+      {"clearance/tilted", "092af50d6e593149", "291c7c97ad2c62d1"},
+      {"clearance/doubles", "40710e01ef6415b2", "d163381bac65dc0c"},
+      {"clashes/boxes", "fd28720b9ae9a6f7", "560b7adc7e283fc4"},
+      {"clashes/balls", "c00701113a227f5c", "d38f59921550bb87"},
+      {"clashes/fits", "974d48b6bc6dc2e2", "386eedc0b06d96f1"},
+      {"clashes/open", "34b0cb8fdc525ae0", "f1876a3033b766e2"},
+      {"clashes/open-tilted", "34b0cb8fdc525ae0", "f1876a3033b766e2"},
   };
   for (const Digests& row : table) {
     if (row.check == check.name) return size == Size::small ? row.small : row.standard;
