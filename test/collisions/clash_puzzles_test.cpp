@@ -1,0 +1,55 @@
+// Random parts of unit cubes, which interlock. They are flush at most of their faces, and have
+// cavities, loose shells and edges of four triangles.
+
+#include <set>
+
+#include "collisions/exact_pairs.hpp"
+#include "collisions/pair_checks.hpp"
+
+namespace kerf::test::collisions {
+namespace {
+
+using Cubes = std::set<std::array<int, 3>>;
+
+std::vector<Double3> surface_of(const Cubes& cubes) {
+  std::vector<Double3> soup;
+  for (const auto& cube : cubes) {
+    const auto [x, y, z] = cube;
+    const std::vector<Double3> own =
+        box_soup({{x - 1.0, y - 1.0, z - 1.0}, {1.0 * x, 1.0 * y, 1.0 * z}});
+    for (std::ptrdiff_t face = 0; face < 6; ++face) {
+      auto beyond = cube;
+      beyond.at(face / 2) += face % 2 == 0 ? -1 : 1;
+      if (!cubes.contains(beyond))
+        soup.insert(soup.end(), own.begin() + 6 * face, own.begin() + 6 * (face + 1));
+    }
+  }
+  return soup;
+}
+
+TEST(ClashPuzzles, TouchUntilOneIsPushedOrTheyShareACube) {
+  constexpr double push = 1.0 / 64;
+  for (std::uint64_t seed = 0; seed < 2; ++seed) {
+    SCOPED_TRACE(seed);
+    Dice dice(70 + seed);
+    // So a push along x always drives the second into the first.
+    std::array<Cubes, 2> cubes{Cubes{{1, 0, 0}}, Cubes{{0, 0, 0}}};
+    for (int i = 2; i < 48; ++i) {
+      if (dice.below(8) != 0) cubes.at(dice.below(2)).insert({i % 4, i / 4 % 4, i / 16});
+    }
+    const Pose drawn = seed % 2 == 0 ? identity_pose : random_turn(dice);
+    const auto part = [&](const Cubes& own, double shift = 0) {
+      return Placed{rounded_soup(in_world(drawn, surface_of(own))),
+                    shift_by(posed(drawn, {shift, 0, 0}))};
+    };
+    const Placed first = part(cubes[0]);
+    EXPECT_TRUE(clash_is(touch_at(), first, part(cubes[1])));
+    EXPECT_TRUE(clash_is(overlap_of({push}), first, part(cubes[1], push)));
+    EXPECT_TRUE(clash_is(touch_at(), first, part(cubes[1], push), {.tolerance = 1.1 * push}));
+    cubes[1].insert(*std::next(cubes[0].begin(), dice.whole(0, 5)));
+    EXPECT_TRUE(clash_is(overlap_of({1}), first, part(cubes[1]), {.tolerance = 0.5}));
+  }
+}
+
+}  // namespace
+}  // namespace kerf::test::collisions
