@@ -4,6 +4,7 @@
 
 #include "assembly/view.h"
 #include "collisions/stretch.h"
+#include "geometry/normal.h"
 
 // A part as one instance has it.
 typedef struct {
@@ -23,9 +24,7 @@ typedef struct {
 #define MOST_WAITING (3 * 18 + 1)
 
 // A segment or a point bounds no solid, so it is in the way of no ball.
-INLINE bool is_face(const Triangle t) {
-  return sum_of_sizes(cross_product(near_one(minus(t.b, t.a)), near_one(minus(t.c, t.a)))) > 0;
-}
+INLINE bool is_face(const Triangle t) { return sum_of_sizes(rough_normal(t.a, t.b, t.c)) > 0; }
 
 // A probe is its target's number, and then floats. This returns three of those.
 INLINE Point probe_point(PROBE_PARAMETERS, const uint row, const uint first) {

@@ -115,6 +115,26 @@ void clashes_of_open_parts(Trial& trial) {
   });
 }
 
+// A box whose triangles have all shrunk apart, so that only solid angles tell its inside. One small
+// box is buried in it, one is sunk into it, and one lies against it.
+void clashes_of_cracked_parts(Trial& trial) {
+  const Soup sound = rounded_soup(box_soup({{0, 0, 0}, {8, 8, 8}}, trial.sized(4, 2)));
+  Soup cracked = sound;
+  for (std::size_t i = 0; i < sound.size(); ++i)
+    cracked[i] = step(sound[i], 0x1p-10F, step(sound[i - i % 3 + (i + 1) % 3], -1, sound[i]));
+  HostAssembly scene{{cracked, rounded_soup(box_soup({{0, 0, 0}, {2, 2, 2}}))},
+                     {{0, identity_pose},
+                      {1, shift_by({1, 4.5, 3})},
+                      {1, shift_by({7.5, 0.5, 3})},
+                      {1, shift_by({4.5, 4.5, 8})}}};
+  std::vector<KnownClash> known{{0, 1, ClashKind::overlap, 0, 1.8, 2},
+                                {0, 2, ClashKind::overlap, 0, 0.45, 0.5},
+                                {0, 3, ClashKind::touch}};
+  scene.instances.resize(trial.sized(4, 2));
+  known.resize(scene.instances.size() - 1);
+  expect_known_clashes(trial, scene, {}, 0x1p-15, [&] { return known; });
+}
+
 // Lumpy balls in poses of every kind. Their depths are only known to fit at their points.
 void clashes_of_balls(Trial& trial) {
   const HostAssembly scene = heap_of_balls(trial.sized(2, 1), trial.sized(14, 2), far_away);
@@ -139,6 +159,7 @@ std::vector<Check> clash_checks() {
   return {{"clashes/boxes", clashes_of_boxes, not_cooperative | little_memory},
           {"clashes/balls", clashes_of_balls, not_cooperative},
           {"clashes/fits", clashes_of_fits, not_cooperative},
+          {"clashes/cracked", clashes_of_cracked_parts, not_cooperative},
           {"clashes/open", clashes_of_open_parts<false>, not_cooperative},
           {"clashes/open-tilted", clashes_of_open_parts<true>, not_cooperative}};
 }
