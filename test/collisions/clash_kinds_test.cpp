@@ -129,6 +129,13 @@ TEST(ClashFaults, ATriangleWithNoAreaMeetsOnlyWhatItReaches) {
   EXPECT_TRUE(clash_is(near_at({1}), hollow, loose, {.clearance = 2}));
   EXPECT_TRUE(clash_is(touch_at(), hollow, {block({2, 2, 2}, {6, 6, 6})}));
   EXPECT_TRUE(clash_is(overlap_of({0.5}), hollow, {block({3, 3, 1.5}, {5, 5, 5})}));
+
+  // Nor is it in a ball's way. The reference takes the sound part.
+  const Soup inner = block({2, 2, 2}, {6, 6, 6});
+  const HostAssembly shape{{cube_of_8().soup, inner}, {{0, identity_pose}, {1, identity_pose}}};
+  HostAssembly scene = shape;
+  append(scene.parts[1], Soup(3, {4, 4, 4}));
+  EXPECT_EQ(fault_in_pair(scene, shape, {}, overlap_of({4}), 2e-5), "");
 }
 
 // Two triangular plates with the same box, which lie in one plane up to rounding.
@@ -299,6 +306,30 @@ TEST(OpenClashes, OfASheetAndASolid) {
   EXPECT_TRUE(clash_is(near_at({0.5}), cube_of_8(), sheet_at({1, 1, 8.5}), {.clearance = 1}));
   EXPECT_TRUE(clash_is(touch_at(), cube_of_8(), sheet_at({7.99, 1, 3}), {.tolerance = 0.1}));
   EXPECT_TRUE(clash_is(overlap_of({}), cube_of_8(), sheet_at({7.7, 1, 3}), {.tolerance = 0.1}));
+}
+
+// Both windings make a sheet watertight.
+TEST(OpenClashes, OfSheetsWithTwoSides) {
+  const Placed post{block({1, 1, -1}, {2, 3, 1})};
+  for (const Soup& sheet : {two_sided(sheet_at({}).soup), block({0, 0, 0}, {4, 4, 0})}) {
+    EXPECT_TRUE(clash_is(overlap_of({}), post, {sheet}));
+    EXPECT_TRUE(clash_is(overlap_of({}), cube_of_8(), {sheet, shift_by({1, 1, 3})}));
+    EXPECT_TRUE(clash_is(touch_at(), cube_of_8(), {sheet, shift_by({1, 1, 8})}));
+  }
+  Placed finned = cube_of_8();
+  append(finned.soup, two_sided({{8, 1, 2}, {12, 1, 2}, {8, 4, 2}}));
+  EXPECT_TRUE(clash_is(overlap_of({}), finned, {block({9, 0, 0}, {14, 8, 8})}));
+}
+
+TEST(OpenClashes, OfASheetThroughAPlateOrRoundAPinOfAnyThickness) {
+  const ClashOptions options{.tolerance = 0.1};
+  for (const double thickness : {0.05, 0.15, 0.2, 0.25, 0.35, 0.45, 0.55}) {
+    SCOPED_TRACE(thickness);
+    const Placed plate{block({2, -1, -3}, {2 + thickness, 5, 3})};
+    const Placed pin{block({2, 1, -3}, {2 + thickness, 1 + thickness, 3})};
+    EXPECT_TRUE(clash_is(overlap_of({}), plate, sheet_at({}), options));
+    EXPECT_TRUE(clash_is(overlap_of({}), pin, sheet_at({}), options));
+  }
 }
 
 TEST(OpenClashes, OfTwoSheets) {

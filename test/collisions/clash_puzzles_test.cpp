@@ -1,6 +1,7 @@
 // Random parts of unit cubes, which interlock. They are flush at most of their faces, and have
 // cavities, loose shells and edges of four triangles.
 
+#include <numbers>
 #include <set>
 
 #include "collisions/exact_pairs.hpp"
@@ -49,6 +50,19 @@ TEST(ClashPuzzles, TouchUntilOneIsPushedOrTheyShareACube) {
     cubes[1].insert(*std::next(cubes[0].begin(), dice.whole(0, 5)));
     EXPECT_TRUE(clash_is(overlap_of({1}), first, part(cubes[1]), {.tolerance = 0.5}));
   }
+}
+
+// No ball wider than an arm rests on a face.
+TEST(ClashPuzzles, HoldABallByTheEdgesWhereSixArmsJoin) {
+  Cubes cubes;
+  for (int i = -2; i <= 2; ++i) cubes.insert({{i, 0, 0}, {0, i, 0}, {0, 0, i}});
+  const Placed arms{rounded_soup(surface_of(cubes))};
+  const Placed around{block({-5, -5, -5}, {5, 5, 5})};
+  for (const double tolerance : {0.5, 1.05, 1.25}) {
+    EXPECT_TRUE(clash_is(overlap_of({std::numbers::sqrt2}), around, arms, {.tolerance = tolerance}))
+        << tolerance;
+  }
+  EXPECT_TRUE(clash_is(touch_at(), around, arms, {.tolerance = 1.42}));
 }
 
 }  // namespace
