@@ -42,8 +42,10 @@ INLINE float4 visit_node(QUERY_PARAMETERS, Query* query, const Link link, Links*
 }
 
 INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
-  wind_triangle(&query->winding, derived, triangle_of_part(triangles, vertices, query->place, slot),
-                query->at);
+  const Triangle t = triangle_of_part(triangles, vertices, query->place, slot);
+  const PartWinding before = query->winding;
+  wind_triangle(&query->winding, derived, t, query->at);
+  if (query->winding.on_surface && !is_face(t)) query->winding = before;
   return !query->winding.on_surface;
 }
 

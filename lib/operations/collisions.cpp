@@ -91,8 +91,8 @@ const Registration clearance_entry({.name = "clearance",
 const Registration clashes_entry({.name = "clashes",
                                   .rank = 82,
                                   .make_scene = clashes_scene,
-                                  .standard_digest = "439299f66f7c5eee",
-                                  .small_digest = "feeb3aa3eba47c27",
+                                  .standard_digest = "d5048d9bbeb1047f",
+                                  .small_digest = "175983432bcefb2c",
                                   .run_every_variant = clashes_variants});
 
 }  // namespace

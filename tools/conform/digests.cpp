@@ -79,14 +79,15 @@ std::string_view expected_digest(const Check& check, Size size) {
       {"intersections/self-tilted", "fbde413a3d293a5d", "7d0236af3f9b6f43"},
       {"intersections/self-doubles", "fbde413a3d293a5d", "7d0236af3f9b6f43"},
       {"clearance/balls", "268d531eb59d4a27", "f13d24ce07220e2d"},
-      {"clearance/nested", "2324990b06c94d7d", "750db3fb8f1fba94"},
+      {"clearance/nested", "a93e2bd17744cea9", "f5a7045aa4d0894b"},
       {"clearance/tilted", "092af50d6e593149", "291c7c97ad2c62d1"},
-      {"clearance/doubles", "40710e01ef6415b2", "d163381bac65dc0c"},
-      {"clashes/boxes", "fd28720b9ae9a6f7", "560b7adc7e283fc4"},
-      {"clashes/balls", "c00701113a227f5c", "d38f59921550bb87"},
-      {"clashes/fits", "974d48b6bc6dc2e2", "386eedc0b06d96f1"},
+      {"clearance/doubles", "81c3b7f0eb145e85", "89a594c7d7b526d1"},
+      {"clashes/boxes", "158da9fdb5341296", "560b7adc7e283fc4"},
+      {"clashes/balls", "d90de67526ad825b", "d38f59921550bb87"},
+      {"clashes/fits", "c089c7f35e0f41ae", "0095108c4bb2fc99"},
       {"clashes/open", "34b0cb8fdc525ae0", "f1876a3033b766e2"},
       {"clashes/open-tilted", "34b0cb8fdc525ae0", "f1876a3033b766e2"},
+      {"clashes/cracked", "e13ae8423a8c36a6", "6162507d05d64f15"},
   };
   for (const Digests& row : table) {
     if (row.check == check.name) return size == Size::small ? row.small : row.standard;
