@@ -26,14 +26,10 @@ constexpr std::uint64_t longest_list = 1U << 23;
 // Each launch counts in two words of its own, so that they are seldom cleared.
 constexpr std::uint32_t counter_words = 256;
 
-std::uint32_t envi(const char* n, std::uint32_t d) {
-  const char* v = std::getenv(n);
-  return v ? (std::uint32_t)std::atoi(v) : d;
-}
 // A level is sampled if it is this long for each core, and for each couple.
-const std::uint64_t sampled_to_a_core = envi("K_CORE", 1024);
-const std::uint64_t sampled_to_a_couple = envi("K_COUPLE", 16);
-const std::uint32_t sample_stride = envi("K_STRIDE", 17);
+constexpr std::uint64_t sampled_to_a_core = 1024;
+constexpr std::uint64_t sampled_to_a_couple = 16;
+constexpr std::uint32_t sample_stride = 23;
 
 // A step that would have fitted, if `step` items gave `count` for a list with less `room`.
 std::uint32_t shorter_step(std::uint32_t step, std::uint64_t count, std::uint64_t room) {
