@@ -86,7 +86,8 @@ void time_dragged_clashes(Bench& bench, Row& row, const workloads::Plant& plant)
   if (step % 2 != 0) drag_and_check();
   const Clashes at_rest = assembly.clashes({.clearance = plant_clearance, .with_depth = false});
   bool same = true;
-  for (step = 0; step < 32;) {
+  step = 0;
+  for (int instance = 0; instance < 16; ++instance) {
     drag_and_check();
     drag_and_check();
     const std::uint32_t moved = options.first->front();
