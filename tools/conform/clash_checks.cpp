@@ -21,7 +21,11 @@ void clashes_of_boxes(Trial& trial) {
     const ClashOptions usual{.clearance = 1.5};
     const ClashOptions lenient{.tolerance = 1.2, .clearance = 2.1, .with_depth = false};
     for (const ClashOptions& options : {usual, lenient}) {
-      if (place == identity_pose && options.tolerance) continue;
+      // A simulator has time for each way once.
+      if (place == identity_pose ? options.tolerance.has_value()
+                                 : trial.sized(false, !options.tolerance)) {
+        continue;
+      }
       Clashes found(trial.context(), Memory::device);
       assembly.clashes_async(found, options).wait();
       trial.expect("boxes", clash_answer(found, place), [&] { return heap.clashes(options); });
@@ -66,7 +70,7 @@ void expect_known_clashes(Trial& trial, const HostAssembly& scene, const ClashOp
 // A shaft that slides in a differently faceted bush, and one that is pressed into it. All three
 // parts are drawn tilted.
 void clashes_of_fits(Trial& trial) {
-  const int n = trial.sized(12, 2);
+  const int n = trial.sized(12, 1);
   const double deflection = 0.5 / (n * n);
   const double interference = 4 * deflection;
   Dice dice(45);
@@ -103,16 +107,17 @@ void clashes_of_open_parts(Trial& trial) {
                       {2, far},
                       square(shift_by({6, 1, 0})),
                       square({{{0, 0, 1, 9}, {1, 0, 0, 2}, {0, 1, 0, -2}}})}};
+  std::vector<KnownClash> known{{0, 1, ClashKind::overlap},
+                                {0, 2, ClashKind::overlap, 0, 1.8, 2},
+                                {0, 3, ClashKind::touch},
+                                {3, 4, ClashKind::overlap}};
   if (Oriented) {
+    scene.instances.resize(trial.sized(5, 2));
+    known.resize(scene.instances.size() - 1);
     scene.parts.push_back(long_rod(12, 80));
     scene.instances.push_back({3, identity_pose});
   }
-  expect_known_clashes(trial, scene, {}, 0x1p-15, [] {
-    return std::vector<KnownClash>{{0, 1, ClashKind::overlap},
-                                   {0, 2, ClashKind::overlap, 0, 1.8, 2},
-                                   {0, 3, ClashKind::touch},
-                                   {3, 4, ClashKind::overlap}};
-  });
+  expect_known_clashes(trial, scene, {}, 0x1p-15, [&] { return known; });
 }
 
 // A box whose triangles have all shrunk apart, so that only solid angles tell its inside. One small

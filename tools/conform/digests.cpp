@@ -82,11 +82,11 @@ std::string_view expected_digest(const Check& check, Size size) {
       {"clearance/nested", "a93e2bd17744cea9", "f5a7045aa4d0894b"},
       {"clearance/tilted", "092af50d6e593149", "291c7c97ad2c62d1"},
       {"clearance/doubles", "81c3b7f0eb145e85", "89a594c7d7b526d1"},
-      {"clashes/boxes", "158da9fdb5341296", "560b7adc7e283fc4"},
+      {"clashes/boxes", "158da9fdb5341296", "40bc32714bd09bc0"},
       {"clashes/balls", "d90de67526ad825b", "d38f59921550bb87"},
-      {"clashes/fits", "c089c7f35e0f41ae", "0095108c4bb2fc99"},
+      {"clashes/fits", "c089c7f35e0f41ae", "8af125b258320be7"},
       {"clashes/open", "34b0cb8fdc525ae0", "f1876a3033b766e2"},
-      {"clashes/open-tilted", "34b0cb8fdc525ae0", "f1876a3033b766e2"},
+      {"clashes/open-tilted", "34b0cb8fdc525ae0", "7e5ccd4db9c1ad16"},
       {"clashes/cracked", "e13ae8423a8c36a6", "6162507d05d64f15"},
   };
   for (const Digests& row : table) {
