@@ -9,6 +9,7 @@
 // A part as one instance has it.
 typedef struct {
   PartPlace place;
+  PartPlace faces;  // Its skin, or else the same. See lib/collisions/skin.hpp.
   Stretch stretch;
   float shortening;  // The stretch makes no length shorter than this share of it.
   uint part;

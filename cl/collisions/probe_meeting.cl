@@ -22,7 +22,7 @@ INLINE bool start_query(QUERY_PARAMETERS, const uint turn, Query* query) {
   query->own =
       triangle_from(probe_point(PROBE_ARGUMENTS, turn, 0), probe_point(PROBE_ARGUMENTS, turn, 3),
                     probe_point(PROBE_ARGUMENTS, turn, 6));
-  query->place = target_of(PROBE_ARGUMENTS, turn)->place;
+  query->place = target_of(PROBE_ARGUMENTS, turn)->faces;
   query->key = query->slot = MISS;
   return true;
 }

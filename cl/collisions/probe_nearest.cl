@@ -39,7 +39,7 @@ INLINE bool start_query(QUERY_PARAMETERS, const uint turn, Query* query) {
   query->row = turn;
   query->at = probe_point(PROBE_ARGUMENTS, turn, 0);
   query->target = target_of(PROBE_ARGUMENTS, turn);
-  query->place = query->target->place;
+  query->place = query->target->faces;
   set_nearest(query, as_float(*ITEM(answers, turn)) > 0 ? INFINITY : outside_reach, MISS, MISS);
   return outside_reach >= 0 && query->distance > 0;
 }

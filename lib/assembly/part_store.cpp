@@ -104,9 +104,22 @@ std::uint32_t PartStore::add(Call& call, const std::shared_ptr<Runtime>& runtime
 }
 
 void PartStore::remove(std::uint32_t number) {
-  if (at(number).oriented) --oriented_count_;
+  const Part& part = at(number);
+  if (part.oriented) --oriented_count_;
+  if (part.skin && part.skin->oriented) --oriented_count_;
   parts_[number].reset();
   --count_;
+}
+
+void PartStore::set_skin(Call& call, const std::shared_ptr<Runtime>& runtime, std::uint32_t number,
+                         const View& soup) {
+  Part& part = *parts_[number];
+  if (!soup.empty()) {
+    part.skin =
+        build(call, std::make_unique<MeshState>(call, runtime, soup, std::nullopt, Double3{}));
+    if (part.skin->oriented) ++oriented_count_;
+  }
+  part.skin_was_sought = true;
 }
 
 const Part& PartStore::at(std::uint32_t number) const {

@@ -39,6 +39,10 @@ struct Part {
   /// A copy of its triangles, once a search for clashes has needed one.
   mutable std::shared_ptr<const HostPart> on_host{};
 
+  /// See collisions/skin.hpp. It is measured from the same origin, and null if no face is buried.
+  std::unique_ptr<Part> skin{};
+  bool skin_was_sought = false;
+
   /// Whether it has a finite triangle, without which no query finds it.
   [[nodiscard]] bool can_be_found() const { return bounds.low[0] <= bounds.high[0]; }
 
@@ -56,6 +60,10 @@ class PartStore {
   std::uint32_t add(Call& call, const std::shared_ptr<Runtime>& runtime, const View& vertices,
                     const std::optional<View>& triangles);
   void remove(std::uint32_t number);
+
+  /// Takes a soup, which is empty for a part that needs no skin.
+  void set_skin(Call& call, const std::shared_ptr<Runtime>& runtime, std::uint32_t number,
+                const View& soup);
 
   /// Null unless the part exists.
   [[nodiscard]] const Part* find(std::uint32_t number) const {

@@ -8,6 +8,7 @@
 #include "collisions/front.hpp"
 #include "collisions/pair_keys.hpp"
 #include "collisions/shell_survey.hpp"
+#include "collisions/skin.hpp"
 #include "runtime/arithmetic.hpp"
 
 namespace kerf::detail {
@@ -116,8 +117,7 @@ class ClashBatch {
           const Double3 p = pose_point(map, sample.corners[0]);
           if (!both[1 - side].part->bounds.meets({p, p})) continue;
           found[i / pairs_to_a_chore].push_back(
-              {{static_cast<std::uint32_t>(i), side, &sample},
-               {static_cast<float>(p[0]), static_cast<float>(p[1]), static_cast<float>(p[2])}});
+              {{static_cast<std::uint32_t>(i), side, &sample}, in_floats(p)});
         }
       }
     });
@@ -209,12 +209,16 @@ class ClashBatch {
   // Makes an inquiry for each contact, and returns the Prober that answers them.
   template <class Search>
   [[nodiscard]] Prober begin(
-      const std::vector<Contact*>& contacts, std::vector<std::unique_ptr<Search>>& searches,
+      const std::vector<Contact*>& contacts, bool with_skins,
+      std::vector<std::unique_ptr<Search>>& searches,
       const std::function<std::unique_ptr<Search>(const PairFrame&, const Contact&)>& make) const {
     std::vector<Target> targets(2 * contacts.size());
     searches.resize(contacts.size());
     for_each(contacts.size(), [&](std::size_t i) {
-      const ClosePair both = pair(contacts[i]->pair);
+      ClosePair both = pair(contacts[i]->pair);
+      for (PlacedPart& one : both) {
+        if (with_skins && one.part->skin) one.faces = one.part->skin.get();
+      }
       targets[2 * i] = both[0].target();
       targets[2 * i + 1] = both[1].target();
       searches[i] =
@@ -225,9 +229,16 @@ class ClashBatch {
 
   void find_balls(const std::vector<Contact*>& contacts) const {
     const ProgressScope scope(call_.advance(), 0.9);
+    for (const Contact* contact : contacts) {
+      for (const PlacedPart& one : pair(contact->pair)) {
+        const ShellSurvey& survey = survey_of(one);
+        seek_skin(call_, assembly_, one.entry->part,
+                  survey.has_sheets || survey.samples.size() > 1);
+      }
+    }
     std::vector<std::unique_ptr<BallSearch>> searches;
-    const Prober prober =
-        begin<BallSearch>(contacts, searches, [&](const PairFrame& frame, const Contact& contact) {
+    const Prober prober = begin<BallSearch>(
+        contacts, true, searches, [&](const PairFrame& frame, const Contact& contact) {
           return std::make_unique<BallSearch>(frame, contact.corners, options_);
         });
     run_inquiries(call_, prober, inquiries_of(searches));
@@ -261,7 +272,7 @@ class ClashBatch {
     if (contacts.empty()) return;
     std::vector<std::unique_ptr<CrossingSearch>> searches;
     const Prober prober = begin<CrossingSearch>(
-        contacts, searches, [&](const PairFrame& frame, const Contact& contact) {
+        contacts, false, searches, [&](const PairFrame& frame, const Contact& contact) {
           return std::make_unique<CrossingSearch>(frame, open_sides(contact));
         });
     {

@@ -48,31 +48,25 @@ std::vector<std::uint64_t> excluded_keys(const InstanceTable& instances,
   return keys;
 }
 
-std::vector<double> earlier_rounding_of(const PartStore& parts) {
-  std::vector<double> roundings(parts.numbers());
-  for (std::uint32_t number = 0; number < roundings.size(); ++number) {
-    const Part* part = parts.find(number);
-    if (part == nullptr || !part->can_be_found()) continue;
-    const double reach = std::ranges::max(sizes3(part->origin)) + part->bounds.reach();
-    // All three coordinates may be out.
-    roundings[number] = std::sqrt(3.0) * part->mesh->facts().earlier_rounding.of(reach, false);
-  }
-  return roundings;
-}
-
 }  // namespace
 
-PosedMember PlacedPart::member() const {
-  const PartPlace place = part->place();
+PosedMember member_at(const Part& part, const Pose& pose) {
+  const PartPlace place = part.place();
   return {
       {place.nodes, place.triangles, place.vertices, static_cast<std::uint16_t>(place.oriented)},
-      entry->pose,
-      part->origin};
+      pose,
+      part.origin};
+}
+
+// All three coordinates may be out.
+double earlier_rounding_of(const Part& part) {
+  const double reach = std::ranges::max(sizes3(part.origin)) + part.bounds.reach();
+  return std::sqrt(3.0) * part.mesh->facts().earlier_rounding.of(reach, false);
 }
 
 Target PlacedPart::target() const {
   const Metric metric(entry->pose);
-  Target target{part->place(), metric.stretch, 1, entry->part};
+  Target target{part->place(), faces->place(), metric.stretch, 1, entry->part};
   if (metric.stretch == no_stretch) return target;
   double squares = 0;
   for (const Double3& row : linear_inverse(metric.map())) squares += dot3(row, row);
@@ -100,7 +94,7 @@ PairLimits ClosePairs::own_limits(const PlacedPart& one) const {
   const double rounding =
       0x1p-20 * scale * one.part->bounds.reach() +
       0x1p-49 * (sum_of_sizes3(pose_column(pose, 3)) + scale * sum_of_sizes3(one.part->origin));
-  return {rounding, rounding + scale * earlier_rounding_[one.entry->part]};
+  return {rounding, rounding + scale * earlier_rounding_of(*one.part)};
 }
 
 PairLimits ClosePairs::limits(const ClosePair& pair) const {
@@ -123,9 +117,7 @@ double ClosePairs::widest_gap() const {
 }
 
 ClosePairs::ClosePairs(Call& call, AssemblyState& assembly, const ClashOptions& options)
-    : instances_(assembly.instances()),
-      options_(options),
-      earlier_rounding_(earlier_rounding_of(assembly.parts())) {
+    : instances_(assembly.instances()), options_(options) {
   EntrySet seeking(instances_, options.first);
   EntrySet sought(instances_, options.second);
   if (sought.size() < seeking.size()) std::swap(seeking, sought);

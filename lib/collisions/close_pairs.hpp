@@ -11,12 +11,18 @@
 
 namespace kerf::detail {
 
+PosedMember member_at(const Part& part, const Pose& pose);
+
+/// How far the part's vertices may be out from before kerf got them, in its own units.
+double earlier_rounding_of(const Part& part);
+
 /// An instance that can be found.
 struct PlacedPart {
   const InstanceTable::Entry* entry = nullptr;
   const Part* part = nullptr;
+  const Part* faces = part;  ///< What probes find: the part, or its skin.
 
-  [[nodiscard]] PosedMember member() const;
+  [[nodiscard]] PosedMember member() const { return member_at(*part, entry->pose); }
   [[nodiscard]] Target target() const;
 };
 
@@ -47,8 +53,7 @@ class ClosePairs {
 
   const InstanceTable& instances_;
   const ClashOptions& options_;
-  std::vector<double> earlier_rounding_;  // Of each part's coordinates.
-  std::vector<std::uint64_t> keys_;       // The indices of the two entries.
+  std::vector<std::uint64_t> keys_;  // The indices of the two entries.
 };
 
 }  // namespace kerf::detail

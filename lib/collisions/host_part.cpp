@@ -54,6 +54,15 @@ Corners HostPart::corners(std::uint32_t slot) const {
   return t;
 }
 
+std::vector<std::uint32_t> HostPart::slots_in_order() const {
+  std::vector<std::uint32_t> slots(triangles_.size(), miss);
+  for (std::uint32_t slot = 0; slot < slots.size(); ++slot) {
+    if (are_finite(corners(slot))) slots[number(slot)] = slot;
+  }
+  std::erase(slots, miss);
+  return slots;
+}
+
 std::vector<std::uint32_t> HostPart::find(std::span<const Slab> slabs) const {
   std::vector<std::uint32_t> slots;
   find_below(levels_.size() - 1, 0, slabs, slots);

@@ -19,6 +19,9 @@ class HostPart {
   [[nodiscard]] Corners corners(std::uint32_t slot) const;
   [[nodiscard]] std::uint32_t number(std::uint32_t slot) const { return triangles_[slot][3]; }
 
+  /// The slots of the finite triangles, in order of their numbers.
+  [[nodiscard]] std::vector<std::uint32_t> slots_in_order() const;
+
   /// The slots of the finite triangles that reach into each of the slabs.
   [[nodiscard]] std::vector<std::uint32_t> find(std::span<const Slab> slabs) const;
 

@@ -66,7 +66,7 @@ class Rounds {
       if (std::exchange(inquiry->needs_triangles, false)) {
         weight_ += probes_of_a_list;
         for (const std::size_t side : {0, 1}) {
-          const Part& part = inquiry->frame.part(side);
+          const Part& part = inquiry->frame.faces(side);
           if (!part.on_host) part.on_host = std::make_shared<HostPart>(call_, part);
         }
       }
@@ -112,7 +112,7 @@ Double3 PairFrame::in_world(const Double3& point) const {
 }
 
 Corners PairFrame::triangle(std::size_t side, std::uint32_t slot) const {
-  return posed_corners(from_part_[side], part(side).on_host->corners(slot));
+  return posed_corners(from_part_[side], faces(side).on_host->corners(slot));
 }
 
 std::vector<std::uint32_t> PairFrame::triangles_in(std::size_t side, const Room& room,
@@ -125,7 +125,7 @@ std::vector<std::uint32_t> PairFrame::triangles_in(std::size_t side, const Room&
             slab.low - margin - along(3),
             slab.high + margin - along(3)};
   }
-  const HostPart& on_host = *part(side).on_host;
+  const HostPart& on_host = *faces(side).on_host;
   std::vector<std::uint32_t> slots = on_host.find(slabs);
   std::vector<std::uint64_t> keys;
   keys.reserve(slots.size());
@@ -138,8 +138,7 @@ std::vector<std::uint32_t> PairFrame::triangles_in(std::size_t side, const Room&
 }
 
 Float3 PairFrame::in_part(std::size_t side, const Double3& point) const {
-  const auto [x, y, z] = pose_point(to_part_[side], point);
-  return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
+  return in_floats(pose_point(to_part_[side], point));
 }
 
 void PairFrame::ask(Questions& questions, std::size_t side, const Double3& point,

@@ -41,6 +41,7 @@ class PairFrame {
   PairFrame(const ClosePair& pair, const PairLimits& limits, std::uint32_t first_target);
 
   [[nodiscard]] const Part& part(std::size_t side) const { return *pair_[side].part; }
+  [[nodiscard]] const Part& faces(std::size_t side) const { return *pair_[side].faces; }
   [[nodiscard]] Room room() const;
 
   /// An overlap needs a ball with a larger radius.
@@ -53,7 +54,7 @@ class PairFrame {
   [[nodiscard]] const Pose& from_part(std::size_t side) const { return from_part_[side]; }
   [[nodiscard]] Double3 in_world(const Double3& point) const;
 
-  // These two need the parts on the host.
+  // These two need the faces on the host.
   [[nodiscard]] Corners triangle(std::size_t side, std::uint32_t slot) const;
 
   /// The slots of the triangles within `margin` of a room, in a scattered order of their numbers.

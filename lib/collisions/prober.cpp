@@ -5,7 +5,7 @@
 namespace kerf::detail {
 namespace {
 
-static_assert(sizeof(Target) == 48);
+static_assert(sizeof(Target) == 64);
 
 template <class Item>
 Column column_of_words(std::span<Item> items) {

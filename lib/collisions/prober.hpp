@@ -17,10 +17,15 @@ inline constexpr float surely_inside = 0.51F;
 /// A part as one instance has it. As in the kernels.
 struct Target {
   PartPlace place;
+  PartPlace faces;  ///< Those that probes find.
   Stretch stretch = no_stretch;
   float shortening = 1;
   std::uint32_t part = 0;
 };
+
+inline Float3 in_floats(const Double3& p) {
+  return {static_cast<float>(p[0]), static_cast<float>(p[1]), static_cast<float>(p[2])};
+}
 
 struct PointProbe {
   std::uint32_t target = 0;
