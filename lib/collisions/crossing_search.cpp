@@ -32,6 +32,9 @@ void CrossingSearch::ask_round(const Meeting& meeting) {
   const std::array normals{unit_normal_of(both[0]), unit_normal_of(both[1])};
   const Double3 line = cross3(normals[0], normals[1]);
   const double sine_squared = dot3(line, line);
+  for (const std::size_t side : {0, 1}) {
+    if (normals[side] == Double3{}) ask_along(side, both, normals[1 - side]);
+  }
   if (sine_squared < 0x1p-44) return;
   const Double3 point = nearest_points(both[0], both[1]).middle();
   for (const Double3& normal : normals) {
@@ -62,13 +65,20 @@ bool CrossingSearch::passes_through(const Answers& answers, std::size_t first) c
   return true;
 }
 
-void CrossingSearch::ask_within(std::size_t side, std::uint32_t slot) {
-  const Corners t = frame.triangle(side, slot);
-  for (const Double3& point : {centroid_of(t), t[0], t[1], t[2]}) {
-    if (room_.most_depth(point) < -frame.error()) continue;
-    frame.ask(questions, 1 - side, point, 0);
-    asked_.push_back({point, 1 - side});
+// A triangle with no area has no plane, so it is followed into the other part.
+void CrossingSearch::ask_along(std::size_t side, const CornerPair& both, const Double3& normal) {
+  const Double3 point = nearest_points(both[0], both[1]).middle();
+  for (const Double3& corner : both[side]) {
+    const Double3 way = minus3(corner, point);
+    const double height = std::abs(dot3(way, normal));
+    if (height > 2 * tolerance_) ask_within(side, plus3(point, way, 2 * tolerance_ / height));
   }
+}
+
+void CrossingSearch::ask_within(std::size_t side, const Double3& point) {
+  if (room_.most_depth(point) < -frame.error()) return;
+  frame.ask(questions, 1 - side, point, 0);
+  asked_.push_back({point, 1 - side});
 }
 
 bool CrossingSearch::advance(const Answers& answers) {
@@ -89,7 +99,8 @@ bool CrossingSearch::advance(const Answers& answers) {
   for (const std::size_t side : {0, 1}) {
     for (auto& slots = triangles_[side]; !slots.empty() && asked_.size() < at_once_;
          slots.pop_back()) {
-      ask_within(side, slots.back());
+      const Corners t = frame.triangle(side, slots.back());
+      for (const Double3& point : {centroid_of(t), t[0], t[1], t[2]}) ask_within(side, point);
     }
   }
   at_once_ = std::min<std::size_t>(8 * at_once_, 1U << 15);

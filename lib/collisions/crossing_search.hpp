@@ -28,7 +28,8 @@ class CrossingSearch final : public Inquiry {
  private:
   void begin();
   void ask_round(const Meeting& meeting);
-  void ask_within(std::size_t side, std::uint32_t slot);
+  void ask_along(std::size_t side, const CornerPair& both, const Double3& normal);
+  void ask_within(std::size_t side, const Double3& point);
   [[nodiscard]] bool passes_through(const Answers& answers, std::size_t first) const;
 
   struct Asked {
