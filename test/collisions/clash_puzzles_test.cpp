@@ -52,6 +52,57 @@ TEST(ClashPuzzles, TouchUntilOneIsPushedOrTheyShareACube) {
   }
 }
 
+// One part of boxes that overlap, abut and bury each other, and the cubes that they fill.
+struct BoxUnion {
+  explicit BoxUnion(Dice& dice) {
+    for (int i = 0; i < 5; ++i) {
+      std::array<int, 3> low{};
+      std::array<int, 3> high{};
+      Box box{};
+      for (std::size_t k = 0; k < 3; ++k) {
+        box.low[k] = low[k] = dice.whole(0, 2);
+        box.high[k] = high[k] = low[k] + dice.whole(1, 2);
+      }
+      append(soup, box_soup(box, dice.whole(1, 2)));
+      for (int x = low[0]; x < high[0]; ++x) {
+        for (int y = low[1]; y < high[1]; ++y) {
+          for (int z = low[2]; z < high[2]; ++z) cubes.insert({x + 1, y + 1, z + 1});
+        }
+      }
+    }
+  }
+
+  std::vector<Double3> soup;
+  Cubes cubes;
+};
+
+TEST(ClashPuzzles, OfBoxesInOnePartAreThoseOfTheirUnion) {
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    SCOPED_TRACE(seed);
+    Dice dice(90 + seed);
+    const BoxUnion boxes(dice);
+    const Pose drawn = seed % 2 == 0 ? identity_pose : random_turn(dice);
+    const auto fault_against = [&](const std::vector<Double3>& other, const ClashOptions& options,
+                                   const std::optional<Verdict>& known) {
+      const HostAssembly shape{{rounded_soup(in_world(drawn, surface_of(boxes.cubes))),
+                                rounded_soup(in_world(drawn, other))},
+                               {{0, identity_pose}, {1, identity_pose}}};
+      HostAssembly scene = shape;
+      scene.parts[0] = rounded_soup(in_world(drawn, boxes.soup));
+      if (known) return fault_in_pair(scene, shape, options, *known, 2e-5);
+      const double depth = shape.build(context()).clashes().depth.to_vector().at(0);
+      return fault_in_pair(scene, shape, options, overlap_of({depth, depth / 0.9}), 2e-5);
+    };
+    EXPECT_EQ(fault_against(box_soup({{-1, -1, -1}, {5, 5, 5}}), {.tolerance = 0.5}, {}), "");
+    Cubes mould;
+    for (int i = 0; i < 100; ++i) mould.insert({1 + i % 4, 1 + i / 4 % 5, 1 + i / 20});
+    std::erase_if(mould, [&](const auto& cube) { return boxes.cubes.contains(cube); });
+    EXPECT_EQ(fault_against(surface_of(mould), {}, touch_at()), "");
+    mould.insert(*boxes.cubes.begin());
+    EXPECT_EQ(fault_against(surface_of(mould), {}, overlap_of({1})), "");
+  }
+}
+
 // No ball wider than an arm rests on a face.
 TEST(ClashPuzzles, HoldABallByTheEdgesWhereSixArmsJoin) {
   Cubes cubes;
