@@ -22,3 +22,9 @@ INLINE float4 most_along(const NormalBounds bounds, const float3 v) {
          most_along_axis(bounds.lows.y, bounds.highs.y, v.y) +
          most_along_axis(bounds.lows.z, bounds.highs.z, v.z);
 }
+
+// The same along one axis, with a vector for each child.
+INLINE float4 most_along_each(const uint lows, const uint highs, const float4 shares) {
+  return (select(unpack_bytes(highs), unpack_bytes(lows), shares < 0) - 127.5f) *
+         (shares * (1.0f / 127));
+}

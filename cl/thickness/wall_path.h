@@ -11,13 +11,7 @@
 // Everything is in the face's own frame, where the cone of the start is round +z.
 #pragma once
 
-#include "thickness/wall_face.h"
-
-typedef struct {
-  Point a, b, c;  // ab is the longest edge.
-  Point normal;   // The unit normal that points out of the material.
-  real doubt;     // A path must go deeper than this. Any other only shows that the two touch.
-} Target;
+#include "thickness/nearest_pair.h"
 
 typedef struct {
   real length;
@@ -55,6 +49,13 @@ INLINE real half_turn(const Point n) {
 // Whether the cones round +z and `n` have a direction in common.
 INLINE bool cones_meet(const Cone cone, const Point n) {
   return half_turn(n) <= cone.sine * cone.sine;
+}
+
+INLINE bool is_in_cone(const Cone cone, const Point axis, const Point v) {
+  const real height = dot_product(v, axis);
+  const Point aside = plus_times(v, -height, axis);
+  const real radius = height * cone.tangent;
+  return height > 0 && dot_product(aside, aside) <= radius * radius;
 }
 
 // Moves the unit vector `v` onto the rim of the cone round `axis`, if it is outside.
@@ -175,17 +176,6 @@ INLINE void try_edges(Path* best, const Cone cone, const Target target, const Ed
   offer_path(best, target, length, from, plus_times(from, length, way));
 }
 
-// Whether a point in a triangle's plane is on it. The sides of a sliver meet at so small an angle
-// that they do not say where it ends, so the point must also be beside its longest edge ab.
-INLINE bool is_on(const Point p, const Point a, const Point b, const Point c, const Point normal) {
-  const Point ab = minus(b, a);
-  const real first = dot_product(cross_product(ab, minus(p, a)), normal);
-  const real second = dot_product(cross_product(minus(c, b), minus(p, b)), normal);
-  const real third = dot_product(cross_product(minus(a, c), minus(p, c)), normal);
-  return (fmin(fmin(first, second), third) >= 0 || fmax(fmax(first, second), third) <= 0) &&
-         dot_product(minus(p, a), ab) >= 0 && dot_product(minus(p, b), ab) <= 0;
-}
-
 // Keeps what is at most `limit` along (x, y) of the segment from `*p` to `*q`, and returns whether
 // anything is left.
 INLINE bool keep_below(Point* p, Point* q, const real x, const real y, const real limit) {
@@ -234,20 +224,27 @@ INLINE Path shortest_path(const Face face, const Cone cone, const Target target,
   const Point zero = point_of(0, 0, 0);
   const bool near = fmin(fmin(target.a.z, target.b.z), target.c.z) <= target.doubt;
   Path best = {near ? (real)INFINITY : limit, zero, zero, false, zero};
-  if (near) find_contact(&best, face, target);
+  real distance = 0;
+  if (near) {
+    find_contact(&best, face, target);
+  } else {
+    const NearestPair pair = nearest_pair(face, target);
+    // The points slip sideways by a rounding of the triangles' size, which a foil would show.
+    const real least = (sum_of_sizes(target.a) + sum_of_sizes(target.b) + 2) * 0x1p-13f;
+    distance = pair.square > least * least && pair.square < INFINITY ? sqrt(pair.square) : 0;
+    if (distance >= limit) return best;
+    if (distance > 0 && is_in_cone(cone, point_of(0, 0, 1), pair.step) &&
+        is_in_cone(cone, target.normal, pair.step)) {
+      const Path path = {distance, pair.from, plus_times(pair.from, 1, pair.step), false, zero};
+      return path;
+    }
+  }
 
   const Point up = point_of(0, 0, 1);
   const Point end = point_of(face.length, 0, 0);
   const Point apex = point_of(face.apex, face.width, 0);
   Point own = zero, own_next = end, own_last = apex;
   Point other = target.a, other_next = target.b, other_last = target.c;
-#define NEXT_CORNER(first, second, third) \
-  {                                       \
-    const Point was_first = first;        \
-    first = second;                       \
-    second = third;                       \
-    third = was_first;                    \
-  }
   const Point to_face = closest_direction(cone, target.normal, up);
   const Point to_target = closest_direction(cone, target.normal, target.normal);
   ROLLED
@@ -261,8 +258,8 @@ INLINE Path shortest_path(const Face face, const Cone cone, const Target target,
     if (ahead >= 0 && is_on(to, target.a, target.b, target.c, target.normal)) {
       offer_path(&best, target, ahead, own, to);
     }
-    NEXT_CORNER(own, own_next, own_last)
-    NEXT_CORNER(other, other_next, other_last)
+    next_corner(&own, &own_next, &own_last);
+    next_corner(&other, &other_next, &other_last);
   }
   ROLLED
   for (uint i = 0; i < 3; ++i) {
@@ -274,11 +271,10 @@ INLINE Path shortest_path(const Face face, const Cone cone, const Target target,
       try_edges(&best, cone, target, edge, opposite);
       try_segment(&best, cone, target, own, false, between, opposite.way, opposite.span);
       try_segment(&best, cone, target, own, true, between, times(-1, edge.way), edge.span);
-      NEXT_CORNER(other, other_next, other_last)
+      next_corner(&other, &other_next, &other_last);
     }
-    NEXT_CORNER(own, own_next, own_last)
+    next_corner(&own, &own_next, &own_last);
   }
-#undef NEXT_CORNER
 
   best.touches = best.touches && best.length < INFINITY;
   if (best.touches) {
@@ -286,29 +282,47 @@ INLINE Path shortest_path(const Face face, const Cone cone, const Target target,
     best.from = plus_times(best.contact, 0.125f, minus(best.from, best.contact));
     best.to = plus_times(best.contact, 0.125f, minus(best.to, best.contact));
   }
-  best.length = fmin(best.length, limit);
+  best.length = fmin(fmax(best.length, distance), limit);
   return best;
+}
+
+// False if the face lies well outside the cones that open from the target along its normal.
+INLINE bool may_reach(const Face face, const Cone cone, const Target target) {
+  const Point middle = times((real)0.5f, plus_times(target.a, 1, target.b));
+  const Point way = minus(middle, point_of(face.length / 2, 0, 0));
+  const real height = dot_product(way, target.normal);
+  const Point aside = plus_times(way, -height, target.normal);
+  const Point half_edge = minus(target.a, middle), to_c = minus(target.c, middle);
+  const real own = face.apex - face.length / 2;
+  const real spread =
+      sqrt(fmax(dot_product(half_edge, half_edge), dot_product(to_c, to_c))) +
+      sqrt(fmax(face.length * face.length / 4, fma(own, own, face.width * face.width)));
+  // The distance from `way` to the cone's side.
+  const real beyond = fma(sqrt(dot_product(aside, aside)), cone.cosine, -height * cone.sine);
+  return !(beyond > fma(sum_of_sizes(way) + spread, (real)0x1p-16f, spread));
+}
+
+// A lower bound on the length that path_to() gives.
+INLINE real path_bound(const Face face, const Cone cone, const Triangle t) {
+  const real least =
+      least_length(face, cone, to_frame(face, t.a), to_frame(face, t.b), to_frame(face, t.c));
+  return least <= touching_range(face, cone) ? 0 : least * inverse_power(face.scale);
 }
 
 // The shortest path from a face to a finite triangle of its body, with its length not scaled. That
 // is infinite if there is none, and may be if it is above `limit`.
 INLINE Path path_to(RULE_PARAMETERS, TURN_PARAMETER, const Face face, const Triangle given,
-                    const real limit, const bool wins_tie) {
+                    const real limit) {
   const Cone cone = cone_of(angle);
   const Point zero = point_of(0, 0, 0);
   const Path none = {INFINITY, zero, zero, false, zero};
-  const real unit = inverse_power(face.scale);
-  const real least = least_length(face, cone, to_frame(face, given.a), to_frame(face, given.b),
-                                  to_frame(face, given.c));
-  const real bound = least <= touching_range(face, cone) ? 0 : least * unit;
-  if (!(bound < limit || (bound == limit && wins_tie && bound < INFINITY))) return none;
   const Triangle t = longest_edge_first(facing_out(turns, given));
   const Face other = face_of(RULE_ARGUMENTS, t);
   Point normal = turn_to_frame(face, times(-1, other.inward));
   if (facing_of(turns, t.number) == 0 && normal.z < 0) normal = times(-1, normal);
   const Target target = {to_frame(face, t.a), to_frame(face, t.b), to_frame(face, t.c), normal,
                          fmax(face.doubt, fmin(other.doubt, face.most_doubt)) * face.scale};
-  if (!other.reliable || !cones_meet(cone, normal) ||
+  if (!other.reliable || !cones_meet(cone, normal) || !may_reach(face, cone, target) ||
       !(fmax(fmax(target.a.z, target.b.z), target.c.z) > target.doubt)) {
     return none;
   }
@@ -316,7 +330,9 @@ INLINE Path path_to(RULE_PARAMETERS, TURN_PARAMETER, const Face face, const Tria
   const real beyond = fma(limit * face.scale, (real)(1 + 0x1p-20f), (real)0x1p-60f);
   Path path = shortest_path(face, cone, target, beyond);
   // So the bound holds for the rounded length too, and skipping by it changes no answer.
-  const real length = fmax(path.length * unit, path.touches ? bound : least * unit);
+  const real least = least_length(face, cone, target.a, target.b, target.c);
+  const bool may_be_zero = path.touches && least <= touching_range(face, cone);
+  const real length = fmax(path.length, may_be_zero ? 0 : least) * inverse_power(face.scale);
   path.length = path.length < beyond ? length : INFINITY;
   return path;
 }

@@ -18,6 +18,7 @@ typedef struct {
   Face face;
   uint row;
   uint body;
+  uint tried;  // Triangles that have passed their bound.
 
   // The shortest path so far.
   real length;
@@ -40,6 +41,7 @@ INLINE bool start_query(QUERY_PARAMETERS, const uint turn, Query* query) {
   global const Wall* wall = walls + query->row;
   query->face = face_of(RULE_ARGUMENTS, triangle_of_wall(wall));
   query->body = wall->body;
+  query->tried = 0;
   set_shortest(cone_of(angle), query, wall->length, wall->opposite, MISS);
   return nodes != 0;
 }
@@ -55,6 +57,8 @@ INLINE float4 combine(const Extents parts, const float3 shares) {
   return fma(parts.z, (float4)shares.z, fma(parts.y, (float4)shares.y, parts.x * shares.x));
 }
 
+INLINE float4 squares_of(const Extents v) { return fma(v.z, v.z, fma(v.y, v.y, v.x * v.x)); }
+
 // The gap between boxes and a stretch from `low` to `high`, along one axis.
 INLINE float4 gap_to(const float4 middle, const float4 radius, const float low, const float high) {
   return fmax(fabs(middle - 0.5f * (low + high)) - radius - 0.5f * (high - low), 0.0f);
@@ -66,6 +70,18 @@ INLINE float4 gap_to_face(const float4 middle, const float4 radius, const float3
   const float end = face.x * x;
   const float apex = fma(face.y, x, face.z * y);
   return gap_to(middle, radius, fmin(fmin(end, apex), 0.0f), fmax(fmax(end, apex), 0.0f));
+}
+
+// The children that no path can meet within the cone round any of their normals. A path to each
+// differs from the vector `way` by at most `spread`. A NaN gives false.
+INLINE int4 look_away(const NormalBounds bounds, const Cone cone, const Extents way,
+                      const float4 spread) {
+  const float4 most = most_along_each(bounds.lows.x, bounds.highs.x, way.x) +
+                      most_along_each(bounds.lows.y, bounds.highs.y, way.y) +
+                      most_along_each(bounds.lows.z, bounds.highs.z, way.z);
+  const float4 rest = squares_of(way) - spread * spread;
+  const float4 need = fma(spread, (float)cone.sine, most) * (1.001f / (float)cone.cosine);
+  return (rest > 0) & (rest < FLT_MAX) & (need * fabs(need) < rest);
 }
 
 // A child is bounded along the node's axes, which fit it, and along the face's, which fit the face
@@ -120,22 +136,39 @@ INLINE float4 visit_node(QUERY_PARAMETERS, Query* query, const Link link, Links*
            FLT_MAX);
   // A NaN from an overflow passes each test.
   wanted &= ~((rim < 0) | (aside > rim * rim) | (squares > query->reach));
+
+  // Most searches are over before this test would pay. A long one is among faces that look aside.
+  if (normals && query->tried > 64) {
+    const float3 centre = 0.5f * (face.x * along + face.z * across);
+    Extents way = {middle.x - centre.x, middle.y - centre.y, middle.z - centre.z};
+#if ORIENTED
+    const Extents turned = {combine(way, (float3)(axes.x.x, axes.y.x, axes.z.x)),
+                            combine(way, (float3)(axes.x.y, axes.y.y, axes.z.y)),
+                            combine(way, (float3)(axes.x.z, axes.y.z, axes.z.z))};
+    way = turned;
+#endif
+    const float4 spread = sqrt(squares_of(radius)) + 0.5f * sqrt(face.x * face.x + face.z * face.z);
+    wanted &= ~look_away(normals[LINK_TARGET(link)], cone_of(angle), way, spread);
+  }
   return select((float4)INFINITY, squares, wanted);
+}
+
+INLINE bool is_shorter(const Query* query, const real length, const uint number) {
+  return length < query->length ||
+         (length == query->length && number < query->number && length < INFINITY);
 }
 
 INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
   const Triangle t = triangle_at(MESH_ARGUMENTS, slot);
-  if (!is_visible(MASK_ARGUMENTS, t) ||
+  const uint number = first_number + t.number;
+  if (!is_shorter(query, path_bound(query->face, cone_of(angle), t), number) ||
+      !is_visible(MASK_ARGUMENTS, t) ||
       !same_body(query->body, body_of(SOLID_ARGUMENTS, t.number))) {
     return true;
   }
-  const uint number = first_number + t.number;
-  const bool wins_tie = number < query->number;
-  const real length =
-      path_to(RULE_ARGUMENTS, turns, query->face, t, query->length, wins_tie).length;
-  if (length < query->length || (length == query->length && wins_tie && length < INFINITY)) {
-    set_shortest(cone_of(angle), query, length, number, slot);
-  }
+  ++query->tried;
+  const real length = path_to(RULE_ARGUMENTS, turns, query->face, t, query->length).length;
+  if (is_shorter(query, length, number)) set_shortest(cone_of(angle), query, length, number, slot);
   return true;
 }
 
@@ -160,7 +193,7 @@ kernel void place_wall_paths(RANGE, QUERY_PARAMETERS) {
     const Triangle own = triangle_of_wall(wall);
     const Triangle other = triangle_at(MESH_ARGUMENTS, wall->slot);
     const Face face = face_of(RULE_ARGUMENTS, own);
-    const Path path = path_to(RULE_ARGUMENTS, turns, face, other, INFINITY, true);
+    const Path path = path_to(RULE_ARGUMENTS, turns, face, other, INFINITY);
     const Point from = from_frame(face, path.from), to = from_frame(face, path.to);
     const Point contact = from_frame(face, path.contact);
     wall->start = into_box(either(path.touches, contact, from), own.a, own.b, own.c);

@@ -41,7 +41,7 @@ void least_walls_variants(const Context& context) {
 const Registration least_walls_entry({.name = "least_walls",
                                       .rank = 65,
                                       .make_scene = least_walls_scene,
-                                      .standard_digest = "10d24cfddbe3f474",
+                                      .standard_digest = "834cd87c843cd31e",
                                       .small_digest = "73c69dbb88e1c1fc",
                                       .run_every_variant = least_walls_variants});
 

@@ -121,6 +121,27 @@ TEST(LeastWalls, OfAConvexBodyAreThoseOfAConvexSolver) {
   }
 }
 
+// In a flat body most faces in a triangle's cone look aside, and its search skips them in groups.
+TEST(LeastWalls, OfAFineLensAreThoseOfAConvexSolver) {
+  for (const auto& [rings, sides] : {std::pair{40, 60}, {10, 400}}) {
+    std::vector<std::array<double, 2>> outline = {{0, -1}};
+    for (int k = 1; k < rings; ++k) {
+      const double angle = std::numbers::pi * k / rings;
+      outline.push_back({2.5 * std::sin(angle), -std::cos(angle)});
+    }
+    outline.push_back({0, 1});
+    Shell lens;
+    add_turned(lens, outline, sides);
+    lens = posed(lens, {0.4, 1, 2});
+    const Widths walls = least_of(lens);
+    for (std::size_t i = 0; i < walls.size(); i += walls.size() / 23) {
+      const double wanted = reference_path(lens, i).length;
+      if (walls[i] == wanted) continue;
+      EXPECT_NEAR(walls[i], wanted, 5e-4) << sides << ' ' << i;
+    }
+  }
+}
+
 // Past a waist or between lumps, the shortest path to an opposing face may run through the air.
 TEST(LeastWalls, StayInTheMaterialAndRaysFindNoShorter) {
   Shell pulley;
@@ -154,6 +175,15 @@ TEST(LeastWalls, OfALongTiltedTubeAreTheSameFarFromZero) {
     for (std::size_t i = 0; i < walls.size(); i += 37) {
       EXPECT_TRUE(is_true_path(tilted, walls, i, 2e-3));
     }
+  }
+}
+
+// The two make a star, so no corner of either lies over the other.
+TEST(LeastWalls, ReachFromEdgeToEdgeAlsoInAFoil) {
+  for (const double gap : {0.25, 1e-3, 1e-7}) {
+    const Shell star = {{-1.1, -0.6, 0},  {0.1, 1.3, 0},    {1, -0.7, 0},
+                        {-1.2, 0.7, gap}, {0.2, -1.4, gap}, {0.9, 0.6, gap}};
+    for (const double wall : least_of(star)) EXPECT_NEAR(wall, gap, 1e-6 * gap);
   }
 }
 

@@ -53,8 +53,8 @@ std::vector<double> time_least_walls(Bench& bench, Row& row, const Mesh& mesh) {
   return walls.thickness.to_vector();
 }
 
-void time_shell(Bench& bench, Row& row, const Mesh& mesh) {
-  const auto [least, most] = std::ranges::minmax(time_least_walls(bench, row, mesh));
+void check_shell(Row& row, const std::vector<double>& walls) {
+  const auto [least, most] = std::ranges::minmax(walls);
   row.answer("least", least, 0.01, 1e-4);
   row.answer("most", most, 0.05, 5e-4);
   row.expect(least > 0 && most < 0.051, "a wall of at most 0.05 behind each triangle");
@@ -70,10 +70,18 @@ void walls(Bench& bench) {
   Lazy<workloads::IndexedMesh> shell([&] { return hollow_torus(side(2000), side(250)); });
 
   bench.row("least", [&](Row& row) {
-    time_shell(bench, row, Mesh(bench.context(), shell->vertices, shell->triangles));
+    const Mesh mesh(bench.context(), shell->vertices, shell->triangles);
+    check_shell(row, time_least_walls(bench, row, mesh));
   });
   bench.row("soup", [&](Row& row) {
-    time_shell(bench, row, Mesh(bench.context(), shuffled_soup(*shell)));
+    check_shell(row, time_least_walls(bench, row, Mesh(bench.context(), shuffled_soup(*shell))));
+  });
+
+  // The first query of a mesh also finds its bodies, partly on the host.
+  bench.row("build-and-least", [&](Row& row) {
+    LeastWalls walls(bench.context(), Memory::device);
+    row.time([&] { Mesh(bench.context(), shell->vertices, shell->triangles).least_walls(walls); });
+    check_shell(row, walls.thickness.to_vector());
   });
 
   // The shortest chord that opposes lies at 30 degrees to the tube's diameter.
