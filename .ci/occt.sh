@@ -19,6 +19,11 @@ expect_occt_lines() {
   for text in "${@:2}"; do grep -qF "$text" "$1" || die "the report above should say: $text"; done
 }
 
+# Prints the wall of each face in the report $1.
+occt_walls() {
+  awk '/^ +[0-9]+ / { print $2 }' "$1"
+}
+
 stage_occt() {
   build_checked -DKERF_BUILD_OCCT_EXAMPLE=ON
   local parts=/usr/share/opencascade/data/step report=${scratch:?}/occt.txt name
@@ -26,10 +31,10 @@ stage_occt() {
     build-test/step-picks "$parts/$name.step"
     run_occt_host "$parts/$name.step" "$report"
   done
-  # The last file has two pairs of planes that are 2 apart, and one pair that is 1 apart.
-  [[ $(grep -cE '^ +[0-9]+ +2\.0000 ' "$report") == 4 &&
-    $(grep -cE '^ +[0-9]+ +1\.0000 ' "$report") == 2 ]] ||
-    die "linkrods.step should have four faces with walls of 2, and two with walls of 1"
+  # The last file has two bores in bosses, with radii of 0.2199 in 0.3953 and of 0.5172 in 0.75.
+  occt_walls "$report" | awk 'NR == 2 { a = $1 - 0.1754 } NR == 7 { b = $1 - 0.2328 }
+    END { exit !(NR == 37 && a * a < 1e-6 && b * b < 1e-6) }' ||
+    die "the bores of linkrods.step should have walls of 0.1754 and 0.2328"
 
   local assembly=${root:?}/../shared/data/as1.step
   if [[ ! -f $assembly ]]; then
@@ -38,6 +43,8 @@ stage_occt() {
   fi
   run_occt_host "$assembly" "$report"
   expect_occt_lines "$report" 'Parts: 5, bodies: 18, faces: 160.'
+  [[ $(occt_walls "$report" | sort -g | sed -n 1p) == 2.50* ]] ||
+    die "the thinnest wall of as1.step should be 2.5"
   # On so fine a mesh no pick needs an excuse.
   build-test/step-picks "$assembly" 100000 | tee "$report"
   expect_occt_lines "$report" 'Same: 2000,' 'finds 160 of 160 faces' Passed
