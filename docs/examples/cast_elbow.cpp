@@ -66,8 +66,8 @@ Elbow make_elbow() {
 int main(int argc, char** argv) try {
   const Elbow elbow = make_elbow();
   const kerf::Context context;
-  const kerf::Walls walls = kerf::Mesh(context, elbow.vertices, elbow.triangles).thickness();
-  const float* thinnest = std::min_element(walls.thickness.begin(), walls.thickness.end());
+  const kerf::LeastWalls walls = kerf::Mesh(context, elbow.vertices, elbow.triangles).least_walls();
+  const double* thinnest = std::min_element(walls.thickness.begin(), walls.thickness.end());
   std::cout << "The thinnest wall is " << *thinnest << " mm, behind triangle "
             << thinnest - walls.thickness.begin() << '\n';
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "cli/blocks.hpp"
 #include "cli/run.hpp"
 
