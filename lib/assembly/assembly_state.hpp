@@ -41,8 +41,8 @@ class AssemblyState final : public QueriedState {
   // The rest is for use within run_query() or run_search().
 
   [[nodiscard]] const PartSolids& solids(Call& call);
-  void set_skin(Call& call, std::uint32_t part, const View& soup) {
-    parts_.set_skin(call, runtime, part, soup);
+  void set_skin(Call& call, std::uint32_t part, const View& soup, bool has_sheets) {
+    parts_.set_skin(call, runtime, part, soup, has_sheets);
   }
 
   /// Whether a kernel that can take both kinds of node must be compiled with ORIENTED.

@@ -112,13 +112,14 @@ void PartStore::remove(std::uint32_t number) {
 }
 
 void PartStore::set_skin(Call& call, const std::shared_ptr<Runtime>& runtime, std::uint32_t number,
-                         const View& soup) {
+                         const View& soup, bool has_sheets) {
   Part& part = *parts_[number];
   if (!soup.empty()) {
     part.skin =
         build(call, std::make_unique<MeshState>(call, runtime, soup, std::nullopt, Double3{}));
     if (part.skin->oriented) ++oriented_count_;
   }
+  part.has_sheets = has_sheets;
   part.skin_was_sought = true;
 }
 

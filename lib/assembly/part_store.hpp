@@ -42,6 +42,7 @@ struct Part {
   /// See collisions/skin.hpp. It is measured from the same origin, and null if no face is buried.
   std::unique_ptr<Part> skin{};
   bool skin_was_sought = false;
+  bool has_sheets = false;  ///< Whether that search met a face with air on both sides.
 
   /// Whether it has a finite triangle, without which no query finds it.
   [[nodiscard]] bool can_be_found() const { return bounds.low[0] <= bounds.high[0]; }
@@ -63,7 +64,7 @@ class PartStore {
 
   /// Takes a soup, which is empty for a part that needs no skin.
   void set_skin(Call& call, const std::shared_ptr<Runtime>& runtime, std::uint32_t number,
-                const View& soup);
+                const View& soup, bool has_sheets);
 
   /// Null unless the part exists.
   [[nodiscard]] const Part* find(std::uint32_t number) const {

@@ -231,9 +231,7 @@ class ClashBatch {
     const ProgressScope scope(call_.advance(), 0.9);
     for (const Contact* contact : contacts) {
       for (const PlacedPart& one : pair(contact->pair)) {
-        const ShellSurvey& survey = survey_of(one);
-        seek_skin(call_, assembly_, one.entry->part,
-                  survey.has_sheets || survey.samples.size() > 1);
+        seek_skin(call_, assembly_, one.entry->part, survey_of(one).samples.size() > 1);
       }
     }
     std::vector<std::unique_ptr<BallSearch>> searches;
@@ -258,7 +256,8 @@ class ClashBatch {
   // A sheet that is written in both windings is watertight, but as good as open.
   [[nodiscard]] std::array<bool, 2> open_sides(const Contact& contact) const {
     const auto is_open = [&](const PlacedPart& one) {
-      return !one.part->mesh->solidity(whole_part).solid || survey_of(one).has_sheets;
+      return !one.part->mesh->solidity(whole_part).solid || one.part->has_sheets ||
+             survey_of(one).has_strays;
     };
     const auto [a, b] = pair(contact.pair);
     return {is_open(a), is_open(b)};

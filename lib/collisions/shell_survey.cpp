@@ -33,23 +33,6 @@ std::vector<NumberedTriangle> stray_triangles(const ShellTriangles& triangles) {
   return strays;
 }
 
-// Of a shell: six times its volume, and how much of that the rounding of its corners could make.
-struct ShellVolume {
-  std::optional<Double3> apex;
-  double volume = 0;
-  double doubt = 0;
-
-  void add(const Corners& t, int weight) {
-    if (!apex) apex = t[0];
-    const Double3 normal = cross3(minus3(t[1], t[0]), minus3(t[2], t[0]));
-    volume += weight * dot3(normal, minus3(t[0], *apex));
-    doubt += 0x1p-22 * sum_of_sizes3(normal) *
-             std::max({sum_of_sizes3(t[0]), sum_of_sizes3(t[1]), sum_of_sizes3(t[2])});
-  }
-
-  [[nodiscard]] bool is_flat() const { return apex && std::abs(volume) <= doubt; }
-};
-
 }  // namespace
 
 const ShellSurvey& survey_shells(Call& call, MeshState& mesh, std::uint32_t mask) {
@@ -58,20 +41,14 @@ const ShellSurvey& survey_shells(Call& call, MeshState& mesh, std::uint32_t mask
   const Shells shells = find_shells(call, mesh, mask, mesh.boundary(call, mask).closed());
   const ShellTriangles triangles = fetch_triangles(call, mesh, mask);
   ShellSurvey survey{stray_triangles(triangles)};
-  const bool has_strays = !survey.samples.empty();
-  std::vector<ShellVolume> volumes(shells.flags.size());
+  survey.has_strays = !survey.samples.empty();
+  std::vector<bool> sampled(shells.flags.size());
   for (std::uint32_t i = 0; i < shells.members.size(); ++i) {
-    if (!triangles.takes_part(i)) continue;
-    const Shells::Member& member = shells.members[i];
-    const NumberedTriangle triangle = numbered(triangles, i);
-    if (!volumes[member.shell].apex) survey.samples.push_back(triangle);
-    volumes[member.shell].add(triangle.corners, member.weight());
+    if (sampled[shells.members[i].shell] || !triangles.takes_part(i)) continue;
+    sampled[shells.members[i].shell] = true;
+    survey.samples.push_back(numbered(triangles, i));
   }
   std::ranges::sort(survey.samples, {}, &NumberedTriangle::number);
-  survey.has_sheets = has_strays || std::ranges::any_of(volumes, &ShellVolume::is_flat) ||
-                      std::ranges::any_of(shells.flags, [](const ShellFlags& flags) {
-                        return flags.loose || flags.doubled;
-                      });
   return kept.emplace(std::move(survey));
 }
 

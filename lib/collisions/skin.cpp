@@ -23,6 +23,12 @@ bool crosses_itself(Call& call, const PartStore& parts, const Part& part) {
       .any_meets(Sides::one_mesh);
 }
 
+double inradius_of(const Corners& t) {
+  const Double3 u = minus3(t[1], t[0]);
+  const Double3 v = minus3(t[2], t[0]);
+  return length3(cross3(u, v)) / (length3(u) + length3(v) + length3(minus3(u, v)));
+}
+
 // Each piece of a triangle is lifted off it to either side. If the lifted piece meets no face, its
 // middle speaks for all of it. Otherwise it is cut where it meets one.
 class Skinner {
@@ -58,6 +64,8 @@ class Skinner {
     }
     return soup;
   }
+
+  [[nodiscard]] bool met_a_sheet() const { return met_a_sheet_; }
 
  private:
   struct Piece {
@@ -107,6 +115,9 @@ class Skinner {
       };
       const std::size_t front = 2 * i;
       const std::size_t back = front + 1;
+      // Beside an edge, a splinter of any solid may seem so.
+      met_a_sheet_ |= !at_middle[front].is_inside() && !at_middle[back].is_inside() &&
+                      inradius_of(pieces[i].corners) > 4 * lift_;
       if (is_in_air(front) || is_in_air(back)) {
         keep(pieces[i]);
       } else if (met[front] == miss && met[back] == miss) {
@@ -139,18 +150,21 @@ class Skinner {
   std::vector<Piece> waiting_;
   std::vector<Piece> bare_;
   Polygon polygon_;
+  bool met_a_sheet_ = false;
 };
 
 }  // namespace
 
-void seek_skin(Call& call, AssemblyState& assembly, std::uint32_t number, bool may_overlap) {
+void seek_skin(Call& call, AssemblyState& assembly, std::uint32_t number, bool has_many_shells) {
   const Part& part = assembly.parts().at(number);
   if (part.skin_was_sought) return;
   const ProgressScope scope(call.advance(), 0.02);
-  assembly.set_skin(call, number,
-                    may_overlap || crosses_itself(call, assembly.parts(), part)
-                        ? Skinner(call, assembly, number).skin()
-                        : std::vector<Float3>());
+  if (!has_many_shells && !crosses_itself(call, assembly.parts(), part)) {
+    return assembly.set_skin(call, number, {}, false);
+  }
+  Skinner skinner(call, assembly, number);
+  const std::vector<Float3> soup = skinner.skin();
+  assembly.set_skin(call, number, soup, skinner.met_a_sheet());
 }
 
 }  // namespace kerf::detail

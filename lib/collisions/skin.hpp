@@ -7,8 +7,7 @@
 
 namespace kerf::detail {
 
-/// Gives the part its skin if it has buried faces, unless that was done. `may_overlap` says that it
-/// is more than one plain shell.
-void seek_skin(Call& call, AssemblyState& assembly, std::uint32_t number, bool may_overlap);
+/// Gives the part its skin if it has buried faces, and notes its sheets, unless that was done.
+void seek_skin(Call& call, AssemblyState& assembly, std::uint32_t number, bool has_many_shells);
 
 }  // namespace kerf::detail

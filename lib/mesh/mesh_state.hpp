@@ -24,7 +24,7 @@ struct NumberedTriangle {
 /// See collisions/shell_survey.hpp.
 struct ShellSurvey {
   std::vector<NumberedTriangle> samples;  ///< One of each connected piece, in order.
-  bool has_sheets = false;  ///< Whether some face may have no material of its own on either side.
+  bool has_strays = false;                ///< Whether one of those is a segment or a point.
 };
 
 /// What is known so far of a mesh as a solid, for one mask. See solids/solid.hpp.

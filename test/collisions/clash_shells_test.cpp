@@ -17,14 +17,26 @@ std::vector<Double3> boxes_as_one(const std::vector<Box>& boxes, int cells) {
 }
 
 // The soup lies within 20 of zero, and is drawn upright and then tilted.
-void expect_buried_depth(const std::vector<Double3>& soup, double depth, double tolerance) {
-  const Placed around{block({-21, -21, -21}, {21, 21, 21})};
+testing::AssertionResult is_buried_as(const Verdict& wanted, const std::vector<Double3>& soup,
+                                      double tolerance) {
+  const Soup around = block({-21, -21, -21}, {21, 21, 21});
+  const Pose place = turned_5_km_away();
   Dice dice(81);
   for (const Pose& drawn : {identity_pose, random_turn(dice)}) {
-    const Placed part{rounded_soup(in_world(drawn, soup))};
-    EXPECT_TRUE(clash_is(overlap_of({depth}), around, part, {.tolerance = tolerance}));
-    EXPECT_TRUE(clash_is(touch_at(), around, part, {.tolerance = 1.01 * depth}));
+    std::vector<Double3> turned = soup;
+    for (Double3& corner : turned) corner = posed(drawn, corner);
+    const HostAssembly scene{{around, rounded_soup(turned)}, {{0, place}, {1, place}}};
+    const Clashes found = scene.build(context()).clashes({.tolerance = tolerance});
+    if (found.size() != 1) return testing::AssertionFailure() << "the pair is not listed";
+    const std::string fault = fault_in_numbers(found[0], wanted, true, 2e-5);
+    if (!fault.empty()) return testing::AssertionFailure() << fault << ": " << text_of(found[0]);
   }
+  return testing::AssertionSuccess();
+}
+
+void expect_buried_depth(const std::vector<Double3>& soup, double depth, double tolerance) {
+  EXPECT_TRUE(is_buried_as(overlap_of({depth}), soup, tolerance));
+  EXPECT_TRUE(is_buried_as(touch_at(), soup, 1.01 * depth));
 }
 
 TEST(ClashShells, ThatOverlapAreTheirUnion) {
@@ -65,7 +77,7 @@ TEST(ClashShells, ThatPassThroughThemselvesAreWhatTheyWindRound) {
 TEST(ClashShells, AStrayPointIsInTheWayOfNoBall) {
   std::vector<Double3> soup = box_soup({{0, 0, 0}, {4, 4, 4}});
   soup.insert(soup.end(), 3, {2, 2, 2});
-  expect_buried_depth(soup, 4, 0.1);
+  EXPECT_TRUE(is_buried_as(overlap_of({4}), soup, 0.1));
 }
 
 TEST(ClashShells, APointOrAWireOverlapsWhereItIsInside) {
