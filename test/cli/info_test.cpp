@@ -17,6 +17,7 @@ TEST_F(Info, ListsTheParts) {
   EXPECT_EQ(run("kerf info a.glb").out,
             "triangles  72\nvertices   102\nmin        -2, 0, 0\nmax        3, 1, 1\n"
             "unit       meter\narea       18\nvolume     3\nwatertight yes\n"
+            "unchecked  self-intersections, which 'kerf intersections' lists\n"
             "parts      2\ninstances  3\n\n"
             "       part  triangles  instances  name\n"
             "          0         12          2  螺栓\n"
