@@ -24,7 +24,7 @@ endif()
 add_library(kerf_objects OBJECT ${sources})
 kerf_target_defaults(kerf_objects)
 kerf_sources_with_windows_h(
-  runtime/environment.cpp runtime/log.cpp runtime/mingw_fma.cpp runtime/shared_library.cpp)
+  runtime/environment.cpp runtime/log.cpp runtime/mingw_math.cpp runtime/shared_library.cpp)
 kerf_embed_kernels(kerf_objects "${PROJECT_SOURCE_DIR}/cl")
 target_include_directories(kerf_objects PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
 target_include_directories(kerf_objects PRIVATE "${PROJECT_SOURCE_DIR}/cl")

@@ -64,7 +64,7 @@ inline Double3 pose_point(const Pose& pose, const Double3& p) {
 Matrix3 linear_inverse(const Pose& pose);
 
 /// `outer` after `inner`.
-inline Pose composed(const Pose& outer, const Pose& inner) {
+inline Pose composed_pose(const Pose& outer, const Pose& inner) {
   Pose both{};
   for (std::size_t k = 0; k < 4; ++k) {
     const Double3 column = pose_column(inner, k);

@@ -22,7 +22,7 @@ Pose map_between(const Pose& from, const Pose& to) {
     shifted[row][3] -= to[row][3];
     turn[row][3] = 0;
   }
-  Pose map = composed(inverse_of(turn), shifted);
+  Pose map = composed_pose(inverse_of(turn), shifted);
   if (!turn_alike(from, to)) return map;
   for (std::size_t row = 0; row < 3; ++row) {
     std::copy_n(identity_pose[row].begin(), 3, map[row].begin());

@@ -94,7 +94,8 @@ PairFrame::PairFrame(const ClosePair& pair, const PairLimits& limits, std::uint3
       error_(limits.rounding / 4) {
   const Metric metric(pair[0].entry->pose);
   scales_ = {metric.scale, Metric(pair[1].entry->pose).scale};
-  from_part_ = {metric.map(), composed(metric.map(), held_map(pair[1].member(), pair[0].member()))};
+  from_part_ = {metric.map(),
+                composed_pose(metric.map(), held_map(pair[1].member(), pair[0].member()))};
   to_part_ = {inverse_of(from_part_[0]), inverse_of(from_part_[1])};
 }
 

@@ -6,7 +6,7 @@ list(FILTER sources EXCLUDE REGEX "/(gltf|png_|three_mf|tiff_)[^/]*\\.cpp$")
 add_library(kerf_io ${kerf_library_type} ${sources})
 add_library(kerf::io ALIAS kerf_io)
 kerf_target_defaults(kerf_io)
-kerf_use_exact_fma(kerf_io)
+kerf_use_exact_math(kerf_io)
 target_include_directories(kerf_io PRIVATE ..)
 target_compile_definitions(kerf_io PRIVATE KERF_IO_BUILDING)
 target_link_libraries(kerf_io PUBLIC kerf::kerf PRIVATE Threads::Threads

@@ -39,10 +39,10 @@ function(kerf_sources_with_windows_h)
   endif()
 endfunction()
 
-# For each binary whose code calls std::fma.
-function(kerf_use_exact_fma target)
+# For each binary whose answers rest on std::fma or std::sqrt.
+function(kerf_use_exact_math target)
   if(MINGW)
-    set(source "${PROJECT_SOURCE_DIR}/lib/runtime/mingw_fma.cpp")
+    set(source "${PROJECT_SOURCE_DIR}/lib/runtime/mingw_math.cpp")
     target_sources(${target} PRIVATE "${source}")
     kerf_sources_with_windows_h("${source}")
   endif()
@@ -52,7 +52,7 @@ endfunction()
 # environment and its paths.
 function(kerf_program_defaults target)
   kerf_target_defaults(${target})
-  kerf_use_exact_fma(${target})
+  kerf_use_exact_math(${target})
   if(MINGW)
     target_sources(${target} PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/utf8.rc")
   elseif(WIN32)

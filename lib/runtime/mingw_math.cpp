@@ -1,8 +1,13 @@
-// MinGW's own fma() and fmaf() round more than once, which breaks exact arithmetic. These take
-// their place in each binary that links this file, and call the C library that comes with Windows.
+// MinGW's own fma(), fmaf() and sqrt() round more than once, which breaks exact arithmetic and
+// gives other bits than elsewhere. These take their place in each binary that links this file. The
+// first two call the C library that comes with Windows.
 
 #ifdef __MINGW32__
 #include <windows.h>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 namespace {
 
@@ -24,4 +29,8 @@ extern "C" float fmaf(float a, float b, float c) {
   static const auto fused = system_fma<float>("fmaf");
   return fused(a, b, c);
 }
+
+#ifdef __SSE2__
+extern "C" double sqrt(double x) { return _mm_cvtsd_f64(_mm_sqrt_pd(_mm_set1_pd(x))); }
+#endif
 #endif
