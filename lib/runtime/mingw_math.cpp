@@ -5,7 +5,7 @@
 #ifdef __MINGW32__
 #include <windows.h>
 
-#ifdef __SSE2__
+#ifdef __x86_64__
 #include <emmintrin.h>
 #endif
 
@@ -30,7 +30,7 @@ extern "C" float fmaf(float a, float b, float c) {
   return fused(a, b, c);
 }
 
-#ifdef __SSE2__
+#ifdef __x86_64__
 extern "C" double sqrt(double x) { return _mm_cvtsd_f64(_mm_sqrt_pd(_mm_set1_pd(x))); }
 #endif
 #endif
