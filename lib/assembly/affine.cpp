@@ -62,7 +62,7 @@ Pose stretch_of(const Pose& pose) {
       stretch[j][k] = dot3(units[j], column);
       column = plus3(column, units[j], -stretch[j][k]);
     }
-    stretch[k][k] = std::sqrt(dot3(column, column));
+    stretch[k][k] = length3(column);
     units[k] = scaled3(1 / stretch[k][k], column);
   }
   return stretch;

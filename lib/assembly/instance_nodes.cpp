@@ -57,7 +57,7 @@ void encode_links(const NodeChildren& children, std::uint32_t* words) {
 }
 
 Double3 unit_in_floats(const Double3& v) {
-  const double length = std::sqrt(dot3(v, v));
+  const double length = length3(v);
   return {static_cast<float>(v[0] / length), static_cast<float>(v[1] / length),
           static_cast<float>(v[2] / length)};
 }

@@ -51,7 +51,7 @@ InstanceKey::InstanceKey(std::uint32_t number, const Hull& hull) : instance(numb
   // A part is taken to point this way rather than the opposite. Few lie square to it.
   constexpr Double3 forwards{0.8183, 0.4733, 0.3251};
   Double3 lengths{};
-  for (std::size_t k = 0; k < 3; ++k) lengths[k] = std::sqrt(dot3(hull.halves[k], hull.halves[k]));
+  for (std::size_t k = 0; k < 3; ++k) lengths[k] = length3(hull.halves[k]);
   const auto longest =
       static_cast<std::size_t>(std::ranges::max_element(lengths) - lengths.begin());
   const double length = lengths[longest];

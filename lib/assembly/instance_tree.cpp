@@ -24,7 +24,7 @@ double area_of_hull(const Hull& hull) {
   double area = 0;
   for (std::size_t k = 0; k < 3; ++k) {
     const Double3 face = cross3(hull.halves[k], hull.halves[(k + 1) % 3]);
-    area += 4 * std::sqrt(dot3(face, face));
+    area += 4 * length3(face);
   }
   return area;
 }

@@ -52,12 +52,9 @@ PartPlace Part::place() const {
 
 // The margin is for the rounding of a point that is posed in floats, and of the instance's origin.
 Hull Part::hull_at(const Pose& pose) const {
-  Hull posed{pose_point(pose, plus3(origin, hull.centre))};
+  Hull posed = Hull{plus3(origin, hull.centre), hull.halves}.posed(pose);
   double stretch = 0;
-  for (std::size_t k = 0; k < 3; ++k) {
-    posed.halves[k] = pose_vector(pose, hull.halves[k]);
-    stretch += sum_of_sizes3(pose_column(pose, k));
-  }
+  for (std::size_t k = 0; k < 3; ++k) stretch += sum_of_sizes3(pose_column(pose, k));
   posed.margin = stretch * (0x1p-20 * bounds.reach() + 0x1p-44 * sum_of_sizes3(origin)) +
                  0x1p-44 * sum_of_sizes3(posed.centre);
   return posed;

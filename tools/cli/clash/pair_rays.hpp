@@ -19,6 +19,7 @@ struct Window {
   double width = 0;
 
   [[nodiscard]] Double3 back() const { return cross(right, up); }
+  [[nodiscard]] Double3 light() const { return -0.48 * right + 0.64 * up + 0.6 * back(); }
 };
 
 inline constexpr int panel_width = 300;

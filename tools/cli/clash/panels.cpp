@@ -24,7 +24,7 @@ Color glass_color(const std::vector<Crossing>& crossings, const Window& window, 
   Color color = paper_color;
   bool shared = false;
   const Double3 back = window.back();
-  const Double3 light = -0.48 * window.right + 0.64 * window.up + 0.6 * back;
+  const Double3 light = window.light();
   for (std::size_t i = crossings.size(); i-- > 0;) {
     const Crossing& next = crossings[i];
     const double lit = dot(next.normal, light) * (dot(next.normal, back) < 0 ? -1 : 1);

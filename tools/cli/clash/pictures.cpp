@@ -108,7 +108,7 @@ Image draw_overview(Solids& solids, const std::vector<ClashGroup>& groups) {
   const InstanceHits hits = solids.assembly().closest_hits(
       rays, {.fields = {.t = false, .uv = false, .point = false}, .with_normal = true});
   Image image(width, height);
-  const Double3 light = -0.48 * window.right + 0.64 * window.up + 0.6 * back;
+  const Double3 light = window.light();
   for (int i = 0; i < width * height; ++i) {
     const InstanceHit hit = hits[i];
     const double lit = hit.side * dot({hit.normal[0], hit.normal[1], hit.normal[2]}, light);
