@@ -14,6 +14,7 @@
 #include "kerf/instance_points.hpp"
 #include "kerf/pending.hpp"
 #include "kerf/pose.hpp"
+#include "kerf/sections.hpp"
 #include "kerf/selection.hpp"
 #include "kerf/thickness.hpp"
 
@@ -186,6 +187,14 @@ class KERF_API Assembly {
   [[nodiscard]] Clashes clashes(const ClashOptions& options = {}) const;
   void clashes(Clashes& found, const ClashOptions& options = {}) const;
   Pending clashes_async(Clashes& found, const ClashOptions& options = {}) const;
+
+  /// Mesh::section() of each instance by itself, in the world's frame.
+  [[nodiscard]] Sections section(const Double3& normal, View heights,
+                                 const SectionOptions& options = {}) const;
+  void section(const Double3& normal, View heights, Sections& sections,
+               const SectionOptions& options = {}) const;
+  Pending section_async(const Double3& normal, BorrowedView heights, Sections& sections,
+                        const SectionOptions& options = {}) const;
 
   [[nodiscard]] Instance instance(std::uint32_t number) const;
 

@@ -17,6 +17,7 @@
 #include "kerf/point_set.hpp"
 #include "kerf/profile.hpp"
 #include "kerf/progress.hpp"
+#include "kerf/sections.hpp"
 #include "kerf/surface.hpp"
 #include "kerf/thickness.hpp"
 #include "kerf/tune.hpp"

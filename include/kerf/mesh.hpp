@@ -6,6 +6,7 @@
 #include "kerf/context.hpp"
 #include "kerf/distances.hpp"
 #include "kerf/export.hpp"
+#include "kerf/sections.hpp"
 #include "kerf/surface.hpp"
 #include "kerf/thickness.hpp"
 
@@ -96,6 +97,16 @@ class KERF_API Mesh : public Surface {
   void inside(View points, Array<std::uint8_t>& inside, const DistanceOptions& options = {}) const;
   Pending inside_async(BorrowedView points, Array<std::uint8_t>& inside,
                        const DistanceOptions& options = {}) const;
+
+  /// Cuts the mesh just above each of some parallel planes: a vertex on a plane counts as below it,
+  /// by an exact test. `heights` (floats or doubles, in any order) are the planes' distances from
+  /// zero along the unit normal. Segments are chained by the mesh's edges, never by nearness.
+  [[nodiscard]] Sections section(const Double3& normal, View heights,
+                                 const SectionOptions& options = {}) const;
+  void section(const Double3& normal, View heights, Sections& sections,
+               const SectionOptions& options = {}) const;
+  Pending section_async(const Double3& normal, BorrowedView heights, Sections& sections,
+                        const SectionOptions& options = {}) const;
 
   /// Whether the finite triangles that `mask` sees, of which there must be some, are watertight and
   /// consistently wound: they use every edge equally often in both directions. Edges are matched by

@@ -37,6 +37,7 @@ struct Solidity {
   std::vector<std::uint8_t> turns{};  ///< See cl/mesh/turns.h. Empty if all are as written.
   std::optional<ShellSurvey> survey{};
   std::optional<std::vector<std::uint32_t>> bodies{};  ///< See find_bodies().
+  std::optional<std::vector<std::int8_t>> outward{};   ///< See outward_faces().
   bool open_edges_sought = false;
   std::optional<std::vector<DirectedEdge>> open_edges{};  ///< Unset if there are many.
 };

@@ -193,6 +193,19 @@ const std::vector<std::uint32_t>& find_bodies(Call& call, MeshState& mesh, std::
       label_bodies(bodies, face_bodies(call, mesh, mask, triangles, bodies), true));
 }
 
+const std::vector<std::int8_t>& outward_faces(Call& call, MeshState& mesh, std::uint32_t mask) {
+  orient_solid(call, mesh, mask);
+  Solidity& kept = mesh.solidity(mask);
+  if (kept.outward) return *kept.outward;
+  std::vector<std::int8_t> outward;
+  outward.reserve(kept.turns.size());
+  for (const std::uint8_t turn : kept.turns) {
+    const bool dropped = (turn & partition_turn) != 0 || turn == (doubled_turn | reversed_turn);
+    outward.push_back(static_cast<std::int8_t>(dropped ? 0 : (turn & reversed_turn) != 0 ? -1 : 1));
+  }
+  return kept.outward.emplace(std::move(outward));
+}
+
 }  // namespace kerf::detail
 
 namespace kerf {
