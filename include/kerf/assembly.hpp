@@ -10,6 +10,7 @@
 #include "kerf/context.hpp"
 #include "kerf/distances.hpp"
 #include "kerf/export.hpp"
+#include "kerf/grids.hpp"
 #include "kerf/instance_hits.hpp"
 #include "kerf/instance_points.hpp"
 #include "kerf/pending.hpp"
@@ -134,6 +135,30 @@ class KERF_API Assembly {
   void inside(View points, Containment& containment, const DistanceOptions& options = {}) const;
   Pending inside_async(BorrowedView points, Containment& containment,
                        const DistanceOptions& options = {}) const;
+
+  /// For each sample of a grid, 1 if inside() finds an instance there and otherwise 0.
+  [[nodiscard]] Array<std::uint8_t> inside_grid(const SampleGrid& grid,
+                                                const GridOptions& options = {}) const;
+  void inside_grid(const SampleGrid& grid, Array<std::uint8_t>& inside,
+                   const GridOptions& options = {}) const;
+  Pending inside_grid_async(const SampleGrid& grid, Array<std::uint8_t>& inside,
+                            const GridOptions& options = {}) const;
+
+  /// Mesh::surface_grid() of the instances' triangles, with each corner posed and rounded once.
+  [[nodiscard]] Array<std::uint8_t> surface_grid(const SampleGrid& grid,
+                                                 const GridOptions& options = {}) const;
+  void surface_grid(const SampleGrid& grid, Array<std::uint8_t>& surface,
+                    const GridOptions& options = {}) const;
+  Pending surface_grid_async(const SampleGrid& grid, Array<std::uint8_t>& surface,
+                             const GridOptions& options = {}) const;
+
+  /// The distance that closest_points() gives at each sample of a grid.
+  [[nodiscard]] GridDistances distance_grid(const SampleGrid& grid,
+                                            const GridOptions& options = {}) const;
+  void distance_grid(const SampleGrid& grid, GridDistances& distances,
+                     const GridOptions& options = {}) const;
+  Pending distance_grid_async(const SampleGrid& grid, GridDistances& distances,
+                              const GridOptions& options = {}) const;
 
   /// Mesh::thickness() of a part by itself, in its own units. It holds for every instance that
   /// does not scale the part.

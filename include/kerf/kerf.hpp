@@ -9,6 +9,7 @@
 #include "kerf/distances.hpp"
 #include "kerf/error.hpp"
 #include "kerf/frames.hpp"
+#include "kerf/grids.hpp"
 #include "kerf/height_field.hpp"
 #include "kerf/hits.hpp"
 #include "kerf/mesh.hpp"

@@ -6,6 +6,7 @@
 #include "kerf/context.hpp"
 #include "kerf/distances.hpp"
 #include "kerf/export.hpp"
+#include "kerf/grids.hpp"
 #include "kerf/sections.hpp"
 #include "kerf/surface.hpp"
 #include "kerf/thickness.hpp"
@@ -97,6 +98,31 @@ class KERF_API Mesh : public Surface {
   void inside(View points, Array<std::uint8_t>& inside, const DistanceOptions& options = {}) const;
   Pending inside_async(BorrowedView points, Array<std::uint8_t>& inside,
                        const DistanceOptions& options = {}) const;
+
+  /// What inside() gives at each sample of a grid.
+  [[nodiscard]] Array<std::uint8_t> inside_grid(const SampleGrid& grid,
+                                                const GridOptions& options = {}) const;
+  void inside_grid(const SampleGrid& grid, Array<std::uint8_t>& inside,
+                   const GridOptions& options = {}) const;
+  Pending inside_grid_async(const SampleGrid& grid, Array<std::uint8_t>& inside,
+                            const GridOptions& options = {}) const;
+
+  /// For each cell of a grid, 1 if it meets a triangle and otherwise 0. Both are closed sets, and
+  /// the test is exact.
+  [[nodiscard]] Array<std::uint8_t> surface_grid(const SampleGrid& grid,
+                                                 const GridOptions& options = {}) const;
+  void surface_grid(const SampleGrid& grid, Array<std::uint8_t>& surface,
+                    const GridOptions& options = {}) const;
+  Pending surface_grid_async(const SampleGrid& grid, Array<std::uint8_t>& surface,
+                             const GridOptions& options = {}) const;
+
+  /// The distance that closest_points() gives at each sample of a grid.
+  [[nodiscard]] GridDistances distance_grid(const SampleGrid& grid,
+                                            const GridOptions& options = {}) const;
+  void distance_grid(const SampleGrid& grid, GridDistances& distances,
+                     const GridOptions& options = {}) const;
+  Pending distance_grid_async(const SampleGrid& grid, GridDistances& distances,
+                              const GridOptions& options = {}) const;
 
   /// Cuts the mesh just above each of some parallel planes: a vertex on a plane counts as below it,
   /// by an exact test. `heights` (floats or doubles, in any order) are the planes' distances from
