@@ -1,0 +1,224 @@
+// Finds the triangles that planes cut, and links them across their edges.
+#include "geometry/plane_side.h"
+#include "mesh/hashes.h"
+#include "mesh/view.h"
+#include "sections/cut.h"
+#include "sections/steps.h"
+
+// The items are the triangles of `placement_count` placements, from `first_placement` on. `faces`
+// are as outward_faces() gives them.
+#define PIECE_PARAMETERS                                                                         \
+  global const uint4 *restrict triangles, VERTEX_PARAMETERS, MASK_PARAMETERS,                    \
+      global const char *restrict faces, const uint first_triangle,                              \
+      global const Placement *restrict placements, const uint first_placement,                   \
+      const uint placement_count, global const Plane *restrict planes, const uint plane_count
+#define PIECE_ARGUMENTS                                                                         \
+  triangles, VERTEX_ARGUMENTS, MASK_ARGUMENTS, faces, first_triangle, placements, first_placement, \
+      placement_count, planes, plane_count
+
+typedef struct {
+  Triangle triangle;
+  uint placement;
+  uint place;  // Its place among the items, if they were in the caller's order.
+  int facing;  // 0 if it is not to be cut.
+} Item;
+
+INLINE Item item_of(PIECE_PARAMETERS, const uint i) {
+  const ulong base = placements[first_placement].first_item;
+  uint at = first_placement;
+  for (uint left = placement_count; left > 1; left -= left / 2) {
+    if (placements[at + left / 2].first_item - base <= i) at += left / 2;
+  }
+  global const Placement* placement = placements + at;
+  const uint first = placement->first_item - base;
+  const uint4 slot = triangles[(ulong)placement->triangles + (i - first)];
+  vertices += placement->vertices;
+  const Triangle t = triangle_of(VERTEX_ARGUMENTS, slot);
+  const bool takes_part = is_visible(MASK_ARGUMENTS, t) && !same_point(t.a, t.b) &&
+                          !same_point(t.b, t.c) && !same_point(t.c, t.a);
+  const int facing = placement->faces != MISS ? faces[(ulong)placement->faces + t.number] : 1;
+  const Item item = {t, at, first + t.number, takes_part ? facing : 0};
+  return item;
+}
+
+typedef struct {
+  Fine height;
+  real error;
+} Height;
+
+INLINE Height height_of(global const Placement* placement, const Point p) {
+  global const Fine* row = placement->height;
+  const Point terms = point_of(coarse(row[0]) * p.x, coarse(row[1]) * p.y, coarse(row[2]) * p.z);
+  const real underflow = 16 * REAL_MIN * (1 + sum_of_sizes(p));
+  const Height height = {along_row(row, p),
+                         2 * FINE_ERROR * (sum_of_sizes(terms) + fabs(coarse(row[3]))) + underflow};
+  return height;
+}
+
+// 1 if the point is above the plane, -1 if below, and 0 if on it.
+INLINE int side_of(global const Placement* placement, const Point p, const Height height,
+                   global const Plane* plane) {
+  const real above = coarse(fine_minus(height.height, plane->offset));
+  if (fabs(above) > height.error) return above > 0 ? 1 : -1;
+  return exact_plane_side(placement->exact_height, p, plane->exact_offset);
+}
+
+// The number of planes that the point is above, or with `least_side` 0, above or on.
+INLINE uint level_of(global const Placement* placement, const Point p, global const Plane* planes,
+                     const uint count, const int least_side) {
+  const Height height = height_of(placement, p);
+  uint level = 0;
+  for (uint end = count; level < end;) {
+    const uint middle = (level + end) / 2;
+    if (side_of(placement, p, height, planes + middle) >= least_side) {
+      level = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  return level;
+}
+
+INLINE uint3 levels_of(PIECE_PARAMETERS, const Item item) {
+  global const Placement* placement = placements + item.placement;
+  return (uint3)(level_of(placement, item.triangle.a, planes, plane_count, 1),
+                 level_of(placement, item.triangle.b, planes, plane_count, 1),
+                 level_of(placement, item.triangle.c, planes, plane_count, 1));
+}
+
+kernel void find_cuts(RANGE, PIECE_PARAMETERS, global uint* restrict is_cut) {
+  FOR_EACH_ITEM(i) {
+    const Item item = item_of(PIECE_ARGUMENTS, i);
+    const uint3 levels = item.facing != 0 ? levels_of(PIECE_ARGUMENTS, item) : (uint3)0;
+    is_cut[item.place] = levels.x != levels.y || levels.y != levels.z;
+  }
+}
+
+kernel void gather_cuts(RANGE, PIECE_PARAMETERS, global const uint* restrict is_cut,
+                        global const uint* restrict totals, global Cut* restrict cuts) {
+  FOR_EACH_ITEM(i) {
+    const Item item = item_of(PIECE_ARGUMENTS, i);
+    if (!is_cut[item.place]) continue;
+    global const Placement* placement = placements + item.placement;
+    const Triangle t = item.triangle;
+    const uint3 levels = levels_of(PIECE_ARGUMENTS, item);
+    const uint a = (levels.y < levels.x) + (levels.z < levels.x);
+    const uint b = (levels.x <= levels.y) + (levels.z < levels.y);
+    const uint c = 3 - a - b;
+    global Cut* cut = cuts + (totals[item.place] - 1);
+    cut->corners[a] = t.a;
+    cut->corners[b] = t.b;
+    cut->corners[c] = t.c;
+    cut->levels[a] = levels.x;
+    cut->levels[b] = levels.y;
+    cut->levels[c] = levels.z;
+    const Point lowest = either(a == 0, t.a, either(b == 0, t.b, t.c));
+    cut->tip_end = level_of(placement, lowest, planes, cut->levels[1], 0);
+    cut->number = first_triangle + t.number;
+    cut->placement = item.placement;
+    // A segment leaves by the edge that runs upwards.
+    const bool reversed = (item.facing < 0) != ((placement->flags & MIRRORED) != 0);
+    cut->leaves_short = (b == (a + 1) % 3) != reversed;
+  }
+}
+
+// Half-edge 3 c + e is edge e of cut c. Those that a plane cuts are on the lists of a hash table.
+// The x of an entry is the next on its list. Its y is more of the hash, and 1 where segments leave.
+#define EDGE_PARAMETERS                                                       \
+  global const Cut *restrict cuts, global const uint *restrict heads, const uint slots, \
+      global const uint2 *restrict entries
+#define EDGE_ARGUMENTS cuts, heads, slots, entries
+
+INLINE bool is_crossed(global const Cut* cut, const uint edge) {
+  return cut->levels[lower_end(edge)] != cut->levels[upper_end(edge)];
+}
+
+kernel void list_cut_edges(RANGE, global const Cut* restrict cuts, global uint* heads,
+                           const uint slots, global uint2* restrict entries,
+                           global uint* restrict segments) {
+  FOR_EACH_ITEM(i) {
+    global const Cut* cut = cuts + (uint)i / 3;
+    const uint edge = (uint)i % 3;
+    if (edge == 2) segments[(uint)i / 3] = cut->levels[2] - cut->levels[0];
+    if (!is_crossed(cut, edge)) continue;
+    const ulong2 ends = hash_point(cut->corners[lower_end(edge)]) +
+                        hash_point(cut->corners[upper_end(edge)]).yx;
+    const uint tag = (uint)mix_bits(ends + cut->placement).x & ~1u;
+    const uint leaves = (edge < 2) == cut->leaves_short;
+    entries[i] = (uint2)(atomic_xchg(heads + mul_hi(tag, slots), (uint)i), tag | leaves);
+  }
+}
+
+// The next half-edge on the edge of `own`, from `at` on along its list; or MISS.
+INLINE uint next_on_edge(EDGE_PARAMETERS, const uint own, uint at) {
+  global const Cut* cut = cuts + own / 3;
+  for (; at != MISS; at = entries[at].x) {
+    if (at == own || (entries[at].y ^ entries[own].y) > 1) continue;
+    global const Cut* other = cuts + at / 3;
+    if (other->placement == cut->placement &&
+        same_point(other->corners[lower_end(at % 3)], cut->corners[lower_end(own % 3)]) &&
+        same_point(other->corners[upper_end(at % 3)], cut->corners[upper_end(own % 3)])) {
+      break;
+    }
+  }
+  return at;
+}
+
+#define FOR_EACH_ON_EDGE(other, own)                                                          \
+  for (uint other = next_on_edge(EDGE_ARGUMENTS, own, heads[mul_hi(entries[own].y & ~1u, slots)]); \
+       other != MISS; other = next_on_edge(EDGE_ARGUMENTS, own, entries[other].x))
+
+// At an edge of many triangles, the nth that leaves is followed by the nth that enters, so bodies
+// that touch keep their own loops. `ranks` get n, and the lowest half-edge of the other kind.
+kernel void rank_cut_edges(RANGE, EDGE_PARAMETERS, global uint2* restrict ranks) {
+  FOR_EACH_ITEM(i) {
+    const uint own = i;
+    if (!is_crossed(cuts + own / 3, own % 3)) continue;
+    uint2 rank = (uint2)(0, MISS);
+    FOR_EACH_ON_EDGE(other, own) {
+      if (entries[other].y == entries[own].y) {
+        rank.x += other < own;
+      } else {
+        rank.y = min(rank.y, other);
+      }
+    }
+    ranks[own] = rank;
+  }
+}
+
+// The cut across a half-edge, or MISS.
+INLINE uint cut_across(EDGE_PARAMETERS, global const uint2* ranks, const uint own) {
+  const uint2 rank = ranks[own];
+  if (rank.x == 0) return rank.y != MISS ? rank.y / 3 : MISS;
+  FOR_EACH_ON_EDGE(other, own) {
+    if (entries[other].y != entries[own].y && ranks[other].x == rank.x) return other / 3;
+  }
+  return MISS;
+}
+
+// One cut in so many starts runs, and so does each that may start an open chain.
+#define CUTS_TO_A_RUN 16
+
+kernel void link_cuts(RANGE, EDGE_PARAMETERS, global const uint2* restrict ranks,
+                      global const uint* restrict ends, global Step* restrict steps,
+                      global uint* restrict runs) {
+  FOR_EACH_ITEM(i) {
+    global const Cut* cut = cuts + i;
+    Step step = {cut->levels[1], MISS, MISS, ends[i] - cut->levels[2]};
+    bool starts_run = mix_bits((ulong2)(i + 1)).x % CUTS_TO_A_RUN == 0;
+    ROLLED
+    for (uint edge = 0; edge < 3; ++edge) {
+      if (!is_crossed(cut, edge)) continue;
+      const uint across = cut_across(EDGE_ARGUMENTS, ranks, 3 * i + edge);
+      if ((edge < 2) != cut->leaves_short) {
+        starts_run = starts_run || across == MISS;
+      } else {
+        if (edge != 1) step.below = across;
+        if (edge != 0) step.above = across;
+      }
+    }
+    step.middle |= (starts_run ? STARTS_RUN : 0) | (cut->tip_end > cut->levels[0] ? HAS_TIP : 0);
+    steps[i] = step;
+    runs[i] = starts_run ? cut->levels[2] - cut->levels[0] : 0;
+  }
+}
