@@ -3,8 +3,8 @@
 #include "sections/cut.h"
 #include "sections/steps.h"
 
-#define STEP_PARAMETERS                                                                     \
-  global const Cut *restrict cuts, global const Step *restrict steps,                       \
+#define STEP_PARAMETERS                                               \
+  global const Cut *restrict cuts, global const Step *restrict steps, \
       global const uint *restrict ends, const uint cut_count
 #define STEP_ARGUMENTS cuts, steps, ends, cut_count
 
@@ -22,7 +22,7 @@ INLINE uint key_of(global const Cut* cuts, const uint cut, const Step step, cons
 kernel void walk_runs(RANGE, STEP_PARAMETERS, global const uint* restrict run_ends,
                       global Run* restrict runs, global uint* restrict previous,
                       global uchar* restrict walked) {
-  FOR_EACH_ITEM(i) {
+  FOR_EACH_ITEM (i) {
     uint cut = holder_of(run_ends, cut_count, i);
     Step step = steps[cut];
     const uint plane = ends[cut] - (run_ends[cut] - i) - step.base;
@@ -46,7 +46,7 @@ kernel void walk_runs(RANGE, STEP_PARAMETERS, global const uint* restrict run_en
 
 kernel void open_windows(RANGE, global const Step* restrict steps, global const Run* restrict runs,
                          global const uint* restrict previous, global Window* restrict windows) {
-  FOR_EACH_ITEM(i) {
+  FOR_EACH_ITEM (i) {
     const Run run = runs[i];
     Window window = {previous[i], run.length, run.least, i, run.length - run.to_least};
     if (window.back == MISS) {
@@ -60,7 +60,7 @@ kernel void open_windows(RANGE, global const Step* restrict steps, global const 
 // Makes each window four times as long. One that meets its least key again has gone round its loop.
 kernel void widen_windows(RANGE, global const Window* restrict windows,
                           global Window* restrict wider) {
-  FOR_EACH_ITEM(i) {
+  FOR_EACH_ITEM (i) {
     Window window = windows[i];
     for (uint k = 0; k < 3 && window.back != MISS; ++k) {
       const Window before = windows[window.back];
@@ -94,7 +94,7 @@ INLINE uint add_chain(STEP_PARAMETERS, CHAIN_PARAMETERS, const uint key, const u
 // The last run of an open chain knows its length, and so does the one before a loop's leader.
 kernel void list_chains(RANGE, STEP_PARAMETERS, CHAIN_PARAMETERS, global Run* runs,
                         global const Window* restrict windows) {
-  FOR_EACH_ITEM(i) {
+  FOR_EACH_ITEM (i) {
     const Window window = windows[i];
     const uint next = runs[i].next;
     if (next != MISS && next != window.run) continue;
@@ -108,7 +108,7 @@ kernel void list_chains(RANGE, STEP_PARAMETERS, CHAIN_PARAMETERS, global Run* ru
 // key, which the leader never does.
 kernel void list_short_loops(RANGE, STEP_PARAMETERS, CHAIN_PARAMETERS,
                              global const uchar* restrict walked) {
-  FOR_EACH_ITEM(i) {
+  FOR_EACH_ITEM (i) {
     if (walked[i]) continue;
     uint cut = holder_of(ends, cut_count, i);
     Step step = steps[cut];

@@ -7,12 +7,12 @@
 
 // The items are the triangles of `placement_count` placements, from `first_placement` on. `faces`
 // are as outward_faces() gives them.
-#define PIECE_PARAMETERS                                                                         \
-  global const uint4 *restrict triangles, VERTEX_PARAMETERS, MASK_PARAMETERS,                    \
-      global const char *restrict faces, const uint first_triangle,                              \
-      global const Placement *restrict placements, const uint first_placement,                   \
+#define PIECE_PARAMETERS                                                       \
+  global const uint4 *restrict triangles, VERTEX_PARAMETERS, MASK_PARAMETERS,  \
+      global const char *restrict faces, const uint first_triangle,            \
+      global const Placement *restrict placements, const uint first_placement, \
       const uint placement_count, global const Plane *restrict planes, const uint plane_count
-#define PIECE_ARGUMENTS                                                                         \
+#define PIECE_ARGUMENTS                                                                            \
   triangles, VERTEX_ARGUMENTS, MASK_ARGUMENTS, faces, first_triangle, placements, first_placement, \
       placement_count, planes, plane_count
 
@@ -87,7 +87,7 @@ INLINE uint3 levels_of(PIECE_PARAMETERS, const Item item) {
 }
 
 kernel void find_cuts(RANGE, PIECE_PARAMETERS, global uint* restrict is_cut) {
-  FOR_EACH_ITEM(i) {
+  FOR_EACH_ITEM (i) {
     const Item item = item_of(PIECE_ARGUMENTS, i);
     const uint3 levels = item.facing != 0 ? levels_of(PIECE_ARGUMENTS, item) : (uint3)0;
     is_cut[item.place] = levels.x != levels.y || levels.y != levels.z;
@@ -96,7 +96,7 @@ kernel void find_cuts(RANGE, PIECE_PARAMETERS, global uint* restrict is_cut) {
 
 kernel void gather_cuts(RANGE, PIECE_PARAMETERS, global const uint* restrict is_cut,
                         global const uint* restrict totals, global Cut* restrict cuts) {
-  FOR_EACH_ITEM(i) {
+  FOR_EACH_ITEM (i) {
     const Item item = item_of(PIECE_ARGUMENTS, i);
     if (!is_cut[item.place]) continue;
     global const Placement* placement = placements + item.placement;
@@ -124,7 +124,7 @@ kernel void gather_cuts(RANGE, PIECE_PARAMETERS, global const uint* restrict is_
 
 // Half-edge 3 c + e is edge e of cut c. Those that a plane cuts are on the lists of a hash table.
 // The x of an entry is the next on its list. Its y is more of the hash, and 1 where segments leave.
-#define EDGE_PARAMETERS                                                       \
+#define EDGE_PARAMETERS                                                                 \
   global const Cut *restrict cuts, global const uint *restrict heads, const uint slots, \
       global const uint2 *restrict entries
 #define EDGE_ARGUMENTS cuts, heads, slots, entries
@@ -136,13 +136,13 @@ INLINE bool is_crossed(global const Cut* cut, const uint edge) {
 kernel void list_cut_edges(RANGE, global const Cut* restrict cuts, global uint* heads,
                            const uint slots, global uint2* restrict entries,
                            global uint* restrict segments) {
-  FOR_EACH_ITEM(i) {
+  FOR_EACH_ITEM (i) {
     global const Cut* cut = cuts + (uint)i / 3;
     const uint edge = (uint)i % 3;
     if (edge == 2) segments[(uint)i / 3] = cut->levels[2] - cut->levels[0];
     if (!is_crossed(cut, edge)) continue;
-    const ulong2 ends = hash_point(cut->corners[lower_end(edge)]) +
-                        hash_point(cut->corners[upper_end(edge)]).yx;
+    const ulong2 ends =
+        hash_point(cut->corners[lower_end(edge)]) + hash_point(cut->corners[upper_end(edge)]).yx;
     const uint tag = (uint)mix_bits(ends + cut->placement).x & ~1u;
     const uint leaves = (edge < 2) == cut->leaves_short;
     entries[i] = (uint2)(atomic_xchg(heads + mul_hi(tag, slots), (uint)i), tag | leaves);
@@ -164,14 +164,14 @@ INLINE uint next_on_edge(EDGE_PARAMETERS, const uint own, uint at) {
   return at;
 }
 
-#define FOR_EACH_ON_EDGE(other, own)                                                          \
+#define FOR_EACH_ON_EDGE(other, own)                                                               \
   for (uint other = next_on_edge(EDGE_ARGUMENTS, own, heads[mul_hi(entries[own].y & ~1u, slots)]); \
        other != MISS; other = next_on_edge(EDGE_ARGUMENTS, own, entries[other].x))
 
 // At an edge of many triangles, the nth that leaves is followed by the nth that enters, so bodies
 // that touch keep their own loops. `ranks` get n, and the lowest half-edge of the other kind.
 kernel void rank_cut_edges(RANGE, EDGE_PARAMETERS, global uint2* restrict ranks) {
-  FOR_EACH_ITEM(i) {
+  FOR_EACH_ITEM (i) {
     const uint own = i;
     if (!is_crossed(cuts + own / 3, own % 3)) continue;
     uint2 rank = (uint2)(0, MISS);
@@ -202,7 +202,7 @@ INLINE uint cut_across(EDGE_PARAMETERS, global const uint2* ranks, const uint ow
 kernel void link_cuts(RANGE, EDGE_PARAMETERS, global const uint2* restrict ranks,
                       global const uint* restrict ends, global Step* restrict steps,
                       global uint* restrict runs) {
-  FOR_EACH_ITEM(i) {
+  FOR_EACH_ITEM (i) {
     global const Cut* cut = cuts + i;
     Step step = {cut->levels[1], MISS, MISS, ends[i] - cut->levels[2]};
     bool starts_run = mix_bits((ulong2)(i + 1)).x % CUTS_TO_A_RUN == 0;

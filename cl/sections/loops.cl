@@ -3,9 +3,10 @@
 #include "sections/steps.h"
 
 // `axis` is that of the planes' normal, or 3.
-#define POINT_PARAMETERS                                                                \
-  global const Cut *restrict cuts, global const Placement *restrict placements,         \
-      global const Plane *restrict planes, const uint axis, SPAN(ulong, points), SPAN(uint, numbers)
+#define POINT_PARAMETERS                                                         \
+  global const Cut *restrict cuts, global const Placement *restrict placements,  \
+      global const Plane *restrict planes, const uint axis, SPAN(ulong, points), \
+      SPAN(uint, numbers)
 #define POINT_ARGUMENTS cuts, placements, planes, axis, PASS_SPAN(points), PASS_SPAN(numbers)
 
 INLINE Fine between(const real a, const real b, const Fine share) {
@@ -35,8 +36,8 @@ INLINE void write_point(POINT_PARAMETERS, const uint at, const uint own, const u
       turned = fine_plus(fine_plus(fine_times(row[0], p[0]), fine_times(row[1], p[1])),
                          fine_times(row[2], p[2]));
     }
-    ITEM(points, at)[k] =
-        k == axis ? planes[plane].coordinate : bits_of_fine(fine_plus(turned, row[3]));
+    ITEM(points, at)
+    [k] = k == axis ? planes[plane].coordinate : bits_of_fine(fine_plus(turned, row[3]));
   }
   *ITEM(numbers, at) = leaves ? MISS : cut->number;
 }
@@ -47,7 +48,7 @@ kernel void write_loops(RANGE, POINT_PARAMETERS, global const Step* restrict ste
                         global const Run* restrict runs, const uint run_count,
                         global const Window* restrict windows, global const Chain* restrict chains,
                         global const uint* restrict firsts) {
-  FOR_EACH_ITEM(i) {
+  FOR_EACH_ITEM (i) {
     const uint loop = i < run_count ? runs[windows[i].run].loop : i - run_count;
     const Chain chain = chains[loop];
     uint cut = chain.cut;
@@ -91,7 +92,7 @@ typedef struct {
   ulong x, y;  // Of the first point.
 } __attribute__((aligned(16))) Measure;
 
-#define LOOP_PARAMETERS                                                                   \
+#define LOOP_PARAMETERS                                                                     \
   SPAN(const ulong, points), const uint x, const uint y, global const Loop *restrict loops, \
       global const uint *restrict block_ends
 #define LOOP_ARGUMENTS PASS_SPAN(points), x, y, loops, block_ends
@@ -128,7 +129,7 @@ INLINE uint first_block(LOOP_PARAMETERS, const uint loop) {
 
 kernel void measure_blocks(RANGE, LOOP_PARAMETERS, const uint loop_count,
                            global Block* restrict blocks) {
-  FOR_EACH_ITEM(i) {
+  FOR_EACH_ITEM (i) {
     const uint number = holder_of(block_ends, loop_count, i);
     const Loop loop = loops[number];
     const Flat origin = flat_point(LOOP_ARGUMENTS, loop.first);
@@ -147,7 +148,7 @@ kernel void measure_blocks(RANGE, LOOP_PARAMETERS, const uint loop_count,
 
 kernel void measure_loops(RANGE, LOOP_PARAMETERS, global const Block* restrict blocks,
                           global Measure* restrict measures) {
-  FOR_EACH_ITEM(i) {
+  FOR_EACH_ITEM (i) {
     Block sum = {(float4)0, fine(0)};
     for (uint k = first_block(LOOP_ARGUMENTS, i); k < block_ends[i]; ++k) {
       sum.area = fine_plus(sum.area, blocks[k].area);
@@ -163,7 +164,7 @@ kernel void measure_loops(RANGE, LOOP_PARAMETERS, global const Block* restrict b
 // segment. That one has a length, and so touches no other loop.
 kernel void test_holes(RANGE, LOOP_PARAMETERS, global const Block* restrict blocks,
                        SPAN(const uint, pairs), SPAN(uchar, holds)) {
-  FOR_EACH_ITEM(i) {
+  FOR_EACH_ITEM (i) {
     const Loop hole = loops[ITEM(pairs, i)[0]];
     const uint number = ITEM(pairs, i)[1];
     const Loop loop = loops[number];

@@ -8,8 +8,7 @@ namespace kerf::detail {
 void PlaneBatch::require(bool fits) const {
   if (fits) return;
   if (planes.offsets().size() > 1) throw TooManyPlanes{};
-  fail(ErrorCode::out_of_memory,
-       "the plane at {} cuts more triangles than the device has room for",
+  fail(ErrorCode::out_of_memory, "the plane at {} cuts more triangles than the device has room for",
        planes.offsets().front() / normal.length);
 }
 

@@ -8,7 +8,7 @@
 namespace kerf::detail {
 namespace {
 
-Kernel chain_kernel(std::string_view name) { return {"sections/chains.cl", name}; }
+constexpr std::string_view chains_program = "sections/chains.cl";
 
 void rank_runs(const PlaneBatch& batch, const LinkedCuts& cuts, const Buffer& walked,
                RankedChains& ranked) {
@@ -20,13 +20,13 @@ void rank_runs(const PlaneBatch& batch, const LinkedCuts& cuts, const Buffer& wa
   const Buffer previous = batch.allocate(count * 4);
   call.fill(previous, count, miss);
   call.launch(
-      chain_kernel("walk_runs"), count,
+      batch.kernel(chains_program, "walk_runs"), count,
       {cuts.cuts, cuts.steps, cuts.ends, cuts.count, cuts.run_ends, ranked.runs, previous, walked});
-  call.launch(chain_kernel("open_windows"), count,
+  call.launch(batch.kernel(chains_program, "open_windows"), count,
               {cuts.steps, ranked.runs, previous, ranked.windows});
   // A loop passes no cut twice.
   for (std::uint64_t width = 1; width < std::min(cuts.runs, cuts.count); width *= 4) {
-    call.launch(chain_kernel("widen_windows"), count, {ranked.windows, wider});
+    call.launch(batch.kernel(chains_program, "widen_windows"), count, {ranked.windows, wider});
     std::swap(ranked.windows, wider);
   }
 }
@@ -50,11 +50,11 @@ RankedChains rank_chains(const PlaneBatch& batch, const LinkedCuts& cuts) {
     ranked.chains = {};
     ranked.chains = batch.allocate(std::uint64_t{room} * sizeof(ChainRecord));
     call.fill(counter, 1, 0);
-    call.launch(chain_kernel("list_chains"), cuts.runs,
+    call.launch(batch.kernel(chains_program, "list_chains"), cuts.runs,
                 {cuts.cuts, cuts.steps, cuts.ends, cuts.count, ranked.chains, counter, room,
                  ranked.runs, ranked.windows});
     call.launch(
-        chain_kernel("list_short_loops"), cuts.segments,
+        batch.kernel(chains_program, "list_short_loops"), cuts.segments,
         {cuts.cuts, cuts.steps, cuts.ends, cuts.count, ranked.chains, counter, room, walked});
   }
   ranked.on_host.resize(count);

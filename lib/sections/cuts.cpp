@@ -21,8 +21,14 @@ FineBits fine_bits(double number, bool doubles) {
 PlacementRecord placement_record(const PlaneBatch& batch, const PlacedShape& shape,
                                  std::uint64_t first_item) {
   const bool doubles = batch.subject.doubles;
-  PlacementRecord record{{}, {}, {}, first_item, shape.place.triangles, shape.place.vertices,
-                         shape.faces, PlacementRecord::only_shifted};
+  PlacementRecord record{{},
+                         {},
+                         {},
+                         first_item,
+                         shape.place.triangles,
+                         shape.place.vertices,
+                         shape.faces,
+                         PlacementRecord::only_shifted};
   for (std::size_t k = 0; k < 4; ++k) {
     const Double3 column = pose_column(shape.pose, k);
     record.exact_height[k] = dot3(batch.normal.vector, column);

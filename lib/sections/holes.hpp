@@ -1,6 +1,7 @@
 #pragma once
 
-// Which outline holds each hole. The host pairs them by their boxes, and the device tests the pairs.
+// Which outline holds each hole. The host pairs them by their boxes, and the device tests the
+// pairs.
 
 #include <array>
 #include <cstdint>

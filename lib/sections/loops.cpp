@@ -19,7 +19,7 @@ struct LoopLayout {
   std::vector<LoopRecord> records;
   std::vector<std::uint32_t> block_ends;
   std::vector<std::uint32_t> plane_starts;  // For each plane as it was given, and for their end.
-  std::vector<std::uint32_t> firsts;        // The first point of each chain, as the device has them.
+  std::vector<std::uint32_t> firsts;  // The first point of each chain, as the device has them.
   std::uint32_t points = 0;
 };
 

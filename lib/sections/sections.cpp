@@ -51,7 +51,8 @@ void cut_planes(Call& call, const SectionSubject& subject, const SectionNormal& 
   for (std::size_t first = 0; first < heights.size();) {
     const std::size_t left = heights.size() - first;
     size = std::min(size, left);
-    const ProgressScope scope(call.advance(), static_cast<double>(size) / static_cast<double>(left));
+    const ProgressScope scope(call.advance(),
+                              static_cast<double>(size) / static_cast<double>(left));
     try {
       const std::uint32_t segments = cut_batch(
           {call, subject, normal, {normal, heights.subspan(first, size)}, spare}, table, sections,
@@ -105,25 +106,30 @@ Sections Mesh::section(const Double3& normal, View heights, const SectionOptions
   return sections;
 }
 
-void Mesh::section(const Double3& normal, View heights, Sections& sections, const SectionOptions& options) const {
+void Mesh::section(const Double3& normal, View heights, Sections& sections,
+                   const SectionOptions& options) const {
   detail::ask_section(detail::mesh_of(state()), normal, heights, sections, options);
 }
 
-Pending Mesh::section_async(const Double3& normal, BorrowedView heights, Sections& sections, const SectionOptions& options) const {
+Pending Mesh::section_async(const Double3& normal, BorrowedView heights, Sections& sections,
+                            const SectionOptions& options) const {
   return detail::ask_section_later(detail::mesh_of(state()), normal, heights, sections, options);
 }
 
-Sections Assembly::section(const Double3& normal, View heights, const SectionOptions& options) const {
+Sections Assembly::section(const Double3& normal, View heights,
+                           const SectionOptions& options) const {
   Sections sections;
   section(normal, heights, sections, options);
   return sections;
 }
 
-void Assembly::section(const Double3& normal, View heights, Sections& sections, const SectionOptions& options) const {
+void Assembly::section(const Double3& normal, View heights, Sections& sections,
+                       const SectionOptions& options) const {
   detail::ask_section(state(), normal, heights, sections, options);
 }
 
-Pending Assembly::section_async(const Double3& normal, BorrowedView heights, Sections& sections, const SectionOptions& options) const {
+Pending Assembly::section_async(const Double3& normal, BorrowedView heights, Sections& sections,
+                                const SectionOptions& options) const {
   return detail::ask_section_later(state(), normal, heights, sections, options);
 }
 

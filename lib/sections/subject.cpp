@@ -26,7 +26,8 @@ Pose about_origin(Pose pose, const Double3& origin) {
 
 }  // namespace
 
-SectionSubject subject_of(Call& call, MeshState& mesh, std::uint32_t mask, const SortedPlanes& planes) {
+SectionSubject subject_of(Call& call, MeshState& mesh, std::uint32_t mask,
+                          const SortedPlanes& planes) {
   SectionSubject subject{.doubles = mesh.precision() == Precision::float64};
   const Bounds bounds = mesh.bounds(call);
   if (!(bounds.low[0] <= bounds.high[0])) return subject;
@@ -40,12 +41,12 @@ SectionSubject subject_of(Call& call, MeshState& mesh, std::uint32_t mask, const
                             .hull = hull,
                             .triangle_count = static_cast<std::uint32_t>(facts.triangle_count),
                             .faces = faces.empty() ? miss : 0});
-  subject.for_each_store = [&call, &mesh, &faces, mask](
-const SectionSubject::StoreWork& work) {
+  subject.for_each_store = [&call, &mesh, &faces, mask](const SectionSubject::StoreWork& work) {
     mesh.for_each_view(call, mask, [&](const MeshView& view) {
       const Buffer own = upload_faces(
-          call, faces.empty() ? std::span(faces)
-                              : std::span(faces).subspan(view.first_triangle, view.triangle_count()));
+          call, faces.empty()
+                    ? std::span(faces)
+                    : std::span(faces).subspan(view.first_triangle, view.triangle_count()));
       TriangleStore store{{view.tree.triangles()}};
       view.tree.add_vertices(store.arguments);
       store.arguments.insert(store.arguments.end(),

@@ -45,7 +45,8 @@ struct SectionSubject {
 };
 
 // A subject is for use within the same call. It lacks the shapes that are far from all `planes`.
-SectionSubject subject_of(Call& call, MeshState& mesh, std::uint32_t mask, const SortedPlanes& planes);
+SectionSubject subject_of(Call& call, MeshState& mesh, std::uint32_t mask,
+                          const SortedPlanes& planes);
 SectionSubject subject_of(Call& call, AssemblyState& assembly, std::uint32_t mask,
                           const SortedPlanes& planes);
 

@@ -19,31 +19,23 @@ void plant(Bench& bench);
 void scatter(Bench& bench);
 void self(Bench& bench);
 void shaft(Bench& bench);
+void slices(Bench& bench);
 void swirl(Bench& bench);
 void terrain(Bench& bench);
 void walls(Bench& bench);
 
 std::vector<Workload> kerf_workloads() {
   return {
-      {"part", part},
-      {"scatter", scatter},
-      {"terrain", terrain},
-      {"swirl", swirl},
-      {"cad", cad},
-      {"pipes", pipes},
-      {"shaft", shaft},
-      {"plant", plant},
-      {"fits", fits},
-      {"crossing", crossing},
-      {"self", self},
-      {"clearance", clearances},
-      {"aligned", aligned},
-      {"neighbors", neighbors},
-      {"closest", closest},
-      {"frames", frames},
-      {"walls", walls},
-      {"launches", launches},
-      {"operations", operations},
+      {"part", part},         {"scatter", scatter},
+      {"terrain", terrain},   {"swirl", swirl},
+      {"cad", cad},           {"pipes", pipes},
+      {"shaft", shaft},       {"plant", plant},
+      {"fits", fits},         {"crossing", crossing},
+      {"self", self},         {"clearance", clearances},
+      {"aligned", aligned},   {"neighbors", neighbors},
+      {"closest", closest},   {"frames", frames},
+      {"walls", walls},       {"slices", slices},
+      {"launches", launches}, {"operations", operations},
   };
 }
 

@@ -4,11 +4,20 @@
 
 #include "bench/bench.hpp"
 #include "bench/plant.hpp"
+#include "kerf/assembly.hpp"
 
 namespace kerf::bench {
 
 inline workloads::Plant plant_scene(Scale scale) {
   return workloads::plant(scale.count(10'000), static_cast<double>(scale.side(1000)) / 1000);
+}
+
+inline Assembly assembled(const Context& context, const workloads::Plant& plant) {
+  Assembly assembly(context);
+  for (const workloads::IndexedMesh& part : plant.parts)
+    assembly.add_part(part.vertices, part.triangles);
+  assembly.add(plant.part_of, plant.poses);
+  return assembly;
 }
 
 inline std::vector<Ray> plant_rays(Scale scale) {

@@ -19,6 +19,7 @@ std::vector<Check> height_checks();
 std::vector<Check> neighbor_checks();
 std::vector<Check> operation_checks();
 std::vector<Check> ray_checks();
+std::vector<Check> section_checks();
 std::vector<Check> thickness_checks();
 
 std::vector<Check> all_checks();

@@ -13,14 +13,6 @@
 namespace kerf::bench {
 namespace {
 
-Assembly assembled(const Context& context, const workloads::Plant& plant) {
-  Assembly assembly(context);
-  for (const workloads::IndexedMesh& part : plant.parts)
-    assembly.add_part(part.vertices, part.triangles);
-  assembly.add(plant.part_of, plant.poses);
-  return assembly;
-}
-
 // Returns a copy on the host, with no points.
 std::vector<Clash> time_clashes(Bench& bench, Row& row, const Assembly& assembly,
                                 const ClashOptions& options) {
