@@ -33,8 +33,8 @@ void sections_variants(const Context& context) {
 const Registration sections_entry({.name = "sections",
                                    .rank = 66,
                                    .make_scene = sections_scene,
-                                   .standard_digest = "",
-                                   .small_digest = "",
+                                   .standard_digest = "e784ff4fdbdcf0d3",
+                                   .small_digest = "15f23bebb3aa2f9d",
                                    .run_every_variant = sections_variants});
 
 }  // namespace
