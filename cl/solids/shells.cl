@@ -49,3 +49,28 @@ kernel void label_shells(RANGE, const uint first, global uint* parents,
     vstore2((uint2)(root_of(parents, first + i), flags[first + i]), 0, ITEM(labels, i));
   }
 }
+
+// For each triangle from slot `first` on: its shell's root, or MISS if it takes no part; and as a
+// float, a lower bound on six times the volume of its cone from the root's first corner. That is
+// NaN if it has a flag, or is wound against the root.
+kernel void bound_shell_volumes(RANGE, MESH_PARAMETERS, const uint first, SPAN(const ulong, keys),
+                                global uint* parents, global const uint* restrict flags,
+                                SPAN(uint, terms)) {
+  FOR_EACH_ITEM (i) {
+    const uint slot = first + i;
+    uint2 term = (uint2)(MISS, 0);
+    if (takes_part(ITEM(keys, slot))) {
+      const uint root = root_of(parents, slot);
+      const Triangle t = triangle_at(MESH_ARGUMENTS, slot);
+      const Point arm = minus(t.a, triangle_at(MESH_ARGUMENTS, root / 2).a);
+      const Point normal = fine_normal(t.a, t.b, t.c);
+      const real doubt = sum_of_sizes(arm) * (sum_of_sizes(normal) + 0x1p-20f) * 0x1p-19f;
+      const real least = (dot_product(arm, normal) - doubt) *
+                         power_below(sum_of_sizes(minus(t.b, t.a))) *
+                         power_below(sum_of_sizes(minus(t.c, t.a)));
+      const bool plain = flags[slot] == 0 && root % 2 == 0;
+      term = (uint2)(root / 2, as_uint(plain ? (float)least - FLT_MIN : NAN));
+    }
+    vstore2(term, 0, ITEM(terms, i));
+  }
+}

@@ -27,6 +27,14 @@ struct ShellSurvey {
   bool has_strays = false;                ///< Whether one of those is a segment or a point.
 };
 
+/// How to take each triangle so that it faces out of the material: 1 as written, -1 reversed, or 0
+/// not at all. Both lists are empty if all are 1. See solids/outward.hpp.
+struct SolidFaces {
+  std::vector<std::int8_t> every{};  ///< 0 only for one with material on both sides.
+  std::vector<std::int8_t> once{};   ///< 0 also for a face's later copies.
+  bool solid = false;                ///< Whether those of `once` are closed.
+};
+
 /// What is known so far of a mesh as a solid, for one mask. See solids/solid.hpp.
 struct Solidity {
   std::optional<Boundary> boundary{};
@@ -37,7 +45,7 @@ struct Solidity {
   std::vector<std::uint8_t> turns{};  ///< See cl/mesh/turns.h. Empty if all are as written.
   std::optional<ShellSurvey> survey{};
   std::optional<std::vector<std::uint32_t>> bodies{};  ///< See find_bodies().
-  std::optional<std::vector<std::int8_t>> outward{};   ///< See outward_faces().
+  std::optional<SolidFaces> faces{};
   bool open_edges_sought = false;
   std::optional<std::vector<DirectedEdge>> open_edges{};  ///< Unset if there are many.
 };

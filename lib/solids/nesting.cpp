@@ -6,16 +6,12 @@
 #include <span>
 
 #include "arrays/bounds.hpp"
-#include "rays/cast.hpp"
 
 namespace kerf::detail {
 namespace {
 
 // A body is probed at the centres of its outermost triangles, at both ends of each axis.
 constexpr std::size_t probes_to_a_body = 6;
-
-// It is in no plane that parts are drawn in, so a probe's ray meets no edge.
-constexpr Double3 probe_direction = {0.3183098861837907, 0.4342944819032518, 0.8414709848078965};
 
 struct Body {
   Bounds bounds;
@@ -66,9 +62,8 @@ struct Body {
 
 class Nester {
  public:
-  Nester(Call& call, MeshState& mesh, std::uint32_t mask, const ShellTriangles& triangles,
-         const Bodies& given)
-      : call_(call), mesh_(mesh), mask_(mask), given_(given), bodies_(given.count) {
+  Nester(const Probing& probing, const ShellTriangles& triangles, const Bodies& given)
+      : probing_(probing), given_(given), bodies_(given.count) {
     for (std::size_t i = 0; i < given.members.size(); ++i) {
       const Shells::Member member = given.members[i];
       if (member.shell != miss) bodies_[member.shell].add(triangles.corners[i], member);
@@ -80,14 +75,16 @@ class Nester {
   }
 
   std::vector<Facing> face() {
-    // The largest has no parent.
+    // The largest has no parent. Bodies that all face outwards are material wherever they lie.
     constexpr std::size_t at_once = 1U << 12;
-    const std::size_t count = largest_first_.size();
+    const bool all_material = std::ranges::all_of(largest_first_, [&](std::uint32_t i) {
+      return bodies_[i].against == 0 && bodies_[i].volume > 0;
+    });
+    const std::size_t count = all_material ? 0 : largest_first_.size();
     for (std::size_t first = 1; first < count; first += at_once) {
       const std::size_t taken = std::min(at_once, count - first);
-      const ProgressScope scope(call_.advance(),
-                                static_cast<double>(taken) / static_cast<double>(count - first));
-      find_parents(std::span(largest_first_).subspan(first, taken));
+      find_parents(std::span(largest_first_).subspan(first, taken),
+                   static_cast<double>(taken) / static_cast<double>(count - first));
     }
     facings_.resize(bodies_.size());
     for (const std::uint32_t i : largest_first_) decide(i);
@@ -99,72 +96,58 @@ class Nester {
 
   // A surface as near as this touches the body.
   [[nodiscard]] double touch_of(const Body& body) const {
-    return body.bounds.reach() * (mesh_.precision() == Precision::float64 ? 0x1p-49 : 0x1p-20);
+    return body.bounds.reach() * (probing_.precision == Precision::float64 ? 0x1p-49 : 0x1p-20);
   }
 
-  void find_parents(std::span<const std::uint32_t> batch) {
-    std::vector<std::array<double, 8>> rays;
-    for (const std::uint32_t i : batch) {
-      for (const auto& [x, y, z] : bodies_[i].probes) {
-        const auto [dx, dy, dz] = probe_direction;
-        rays.push_back({x, y, z, dx, dy, dz, -touch_of(bodies_[i]), INFINITY});
-      }
-    }
-    HitLists lists;
-    mesh_.cast(call_, {.search = Search::list,
-                       .rays = rays,
-                       .fields = {.uv = false, .point = false},
-                       .hits = &lists.hits,
-                       .offsets = &lists.offsets,
-                       .mask = mask_,
-                       .local = true});
-    call_.finish();
-    for (std::size_t k = 0; k < batch.size(); ++k) {
-      bodies_[batch[k]].parent = parent_of(batch[k], lists, k * probes_to_a_body);
-    }
-  }
-
-  // A bit for each probe that is inside another body, and for each that is on it.
+  // How another body covers the probes of one.
   struct Cover {
-    unsigned inside = 0;
-    unsigned on = 0;
+    std::array<int, probes_to_a_body> windings{};
+    unsigned on = 0;  // A bit for each probe that is on it.
+
+    [[nodiscard]] unsigned inside() const {
+      unsigned bits = 0;
+      for (std::size_t k = 0; k < windings.size(); ++k) bits |= windings[k] != 0 ? 1U << k : 0;
+      return bits;
+    }
   };
 
-  // How the larger bodies cover the probes of one, whose rays start at `first_ray`.
-  [[nodiscard]] std::map<std::uint32_t, Cover> covers_of(std::uint32_t own, const HitLists& lists,
-                                                         std::size_t first_ray) const {
-    const double touch = touch_of(bodies_[own]);
-    std::map<std::uint32_t, Cover> covers;
-    for (std::size_t probe = 0; probe < probes_to_a_body; ++probe) {
-      std::map<std::uint32_t, int> windings;
-      for (const Hit& hit : lists[first_ray + probe]) {
-        const std::uint32_t other = given_.members[hit.triangle].shell;
-        // Of two bodies that are the same size but for rounding, neither holds the other.
-        if (other == miss || bodies_[other].flat() || size_of(other) <= size_of(own) * 1.000001)
-          continue;
-        if (hit.t_double <= touch) covers[other].on |= 1U << probe;
-        windings[other] += given_.members[hit.triangle].weight() * hit.side;
-      }
-      for (const auto& [other, winding] : windings) {
-        if (winding != 0) covers[other].inside |= 1U << probe;
-      }
+  // Those of the larger bodies.
+  using Covers = std::map<std::uint32_t, Cover>;
+
+  void find_parents(std::span<const std::uint32_t> batch, double share) {
+    std::vector<NestingRay> rays;
+    for (const std::uint32_t i : batch) {
+      for (const Double3& probe : bodies_[i].probes) rays.push_back({probe, -touch_of(bodies_[i])});
     }
-    return covers;
+    std::vector<Covers> covers(batch.size());
+    probing_.cast(rays, share, [&](std::size_t ray, std::uint32_t triangle, double t, int side) {
+      const std::uint32_t own = batch[ray / probes_to_a_body];
+      const Shells::Member& member = given_.members[triangle];
+      const std::uint32_t other = member.shell;
+      // Of two bodies that are the same size but for rounding, neither holds the other.
+      if (other == miss || bodies_[other].flat() || size_of(other) <= size_of(own) * 1.000001)
+        return;
+      Cover& cover = covers[ray / probes_to_a_body][other];
+      if (t <= touch_of(bodies_[own])) cover.on |= 1U << ray % probes_to_a_body;
+      cover.windings[ray % probes_to_a_body] += member.weight() * side;
+    });
+    for (std::size_t k = 0; k < batch.size(); ++k) {
+      bodies_[batch[k]].parent = parent_of(batch[k], covers[k]);
+    }
   }
 
   // The smallest body that holds all of it. A cavity may also span bodies that overlap.
-  [[nodiscard]] std::uint32_t parent_of(std::uint32_t own, const HitLists& lists,
-                                        std::size_t first_ray) const {
+  [[nodiscard]] std::uint32_t parent_of(std::uint32_t own, const Covers& covers) const {
     constexpr unsigned every_probe = (1U << probes_to_a_body) - 1;
     const Body& body = bodies_[own];
     std::uint32_t smallest = miss;
     std::uint32_t largest = miss;
     unsigned covered = 0;
-    for (const auto& [other, cover] : covers_of(own, lists, first_ray)) {
-      if ((cover.inside & ~cover.on) == 0) continue;
-      covered |= cover.inside | cover.on;
+    for (const auto& [other, cover] : covers) {
+      if ((cover.inside() & ~cover.on) == 0) continue;
+      covered |= cover.inside() | cover.on;
       if (largest == miss || size_of(other) > size_of(largest)) largest = other;
-      if ((cover.inside | cover.on) == every_probe &&
+      if ((cover.inside() | cover.on) == every_probe &&
           bodies_[other].bounds.holds(body.bounds, touch_of(body)) &&
           (smallest == miss || size_of(other) < size_of(smallest))) {
         smallest = other;
@@ -200,9 +183,7 @@ class Nester {
     body.winding = around + (facing.partition ? 0 : material ? 1 : -1);
   }
 
-  Call& call_;
-  MeshState& mesh_;
-  std::uint32_t mask_;
+  const Probing& probing_;
   const Bodies& given_;
   std::vector<Body> bodies_;
   std::vector<std::uint32_t> largest_first_;  // Those that have a volume.
@@ -211,9 +192,55 @@ class Nester {
 
 }  // namespace
 
-std::vector<Facing> face_bodies(Call& call, MeshState& mesh, std::uint32_t mask,
-                                const ShellTriangles& triangles, const Bodies& bodies) {
-  return Nester(call, mesh, mask, triangles, bodies).face();
+bool assign_bodies(const Shells& shells, const ShellTriangles& triangles, Bodies& bodies) {
+  const std::size_t count = shells.members.size();
+  std::vector<std::uint64_t> written(shells.flags.size());
+  std::vector<std::uint64_t> agreeing(shells.flags.size());
+  for (std::size_t i = 0; i < count; ++i) {
+    if (!triangles.takes_part(i)) continue;
+    const Shells::Member& member = shells.members[i];
+    const std::uint64_t boundary = triangles.boundary(i);
+    written[member.shell] += boundary;
+    agreeing[member.shell] += static_cast<std::uint64_t>(member.weight()) * boundary;
+  }
+
+  enum class Role { aligned, as_written, shared, rest };
+  std::vector<Role> roles(shells.flags.size(), Role::rest);
+  std::uint64_t of_shared = 0;
+  std::uint64_t of_rest = 0;
+  for (std::size_t shell = 0; shell < roles.size(); ++shell) {
+    const ShellFlags& flags = shells.flags[shell];
+    if (!flags.conflicting && agreeing[shell] == 0) {
+      roles[shell] = Role::aligned;
+    } else if (flags.loose && !flags.unresolved && !flags.conflicting) {
+      roles[shell] = Role::shared;
+      of_shared += written[shell];
+    } else if (written[shell] == 0) {
+      roles[shell] = Role::as_written;
+    } else {
+      of_rest += written[shell];
+    }
+  }
+  const bool closes = of_rest == 0 || of_rest + of_shared == 0;
+
+  const auto rest = static_cast<std::uint32_t>(roles.size());
+  bodies.count = roles.size() + 1;
+  bodies.members.assign(count, {miss});
+  for (std::size_t i = 0; i < count; ++i) {
+    const Shells::Member& member = shells.members[i];
+    const Role role = roles[member.shell];
+    if (!triangles.takes_part(i) || (role == Role::shared && of_rest == 0)) continue;
+    if (!closes && (role == Role::shared || role == Role::rest)) continue;
+    bodies.members[i] = role == Role::aligned
+                            ? member
+                            : Shells::Member{role == Role::as_written ? member.shell : rest};
+  }
+  return closes;
+}
+
+std::vector<Facing> face_bodies(const Probing& probing, const ShellTriangles& triangles,
+                                const Bodies& bodies) {
+  return Nester(probing, triangles, bodies).face();
 }
 
 }  // namespace kerf::detail

@@ -2,7 +2,7 @@
 
 // Tells bodies from cavities, by what lies within what.
 
-#include "solids/shells.hpp"
+#include "solids/probing.hpp"
 
 namespace kerf::detail {
 
@@ -12,6 +12,11 @@ struct Bodies {
       members;  ///< For each triangle. The `shell` is the body, or kerf::miss.
   std::size_t count = 0;
 };
+
+/// Gives each triangle its body: its shell, if that can be wound so as to close. A face that bodies
+/// share gets none. The rest make one more body as they are written. Unless they close it, they get
+/// none either, and this returns false.
+bool assign_bodies(const Shells& shells, const ShellTriangles& triangles, Bodies& bodies);
 
 /// What to do with a whole body, so that it faces out of the material.
 struct Facing {
@@ -26,7 +31,7 @@ struct Facing {
 
 /// A body that lies in no material is material. Within material, one that has a winding of its own
 /// stays what it was to the body round it: a cavity, or a buried part. Any other is a cavity.
-std::vector<Facing> face_bodies(Call& call, MeshState& mesh, std::uint32_t mask,
-                                const ShellTriangles& triangles, const Bodies& bodies);
+std::vector<Facing> face_bodies(const Probing& probing, const ShellTriangles& triangles,
+                                const Bodies& bodies);
 
 }  // namespace kerf::detail

@@ -3,45 +3,15 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <unordered_map>
 #include <utility>
 
-// What cl/solids/edges.h needs of OpenCL C, for one thread.
-namespace kerf::detail::host_edges {
-
-using std::fma;
-using std::max;
-using std::min;
-using uint = std::uint32_t;
-using ulong = std::uint64_t;
-
-constexpr uint MISS = miss;  // NOLINT(readability-identifier-naming)
-
-inline uint popcount(uint bits) { return static_cast<uint>(std::popcount(bits)); }
-inline uint atomic_xchg(uint* at, uint value) { return std::exchange(*at, value); }
-inline uint atomic_add(uint* at, uint value) { return std::exchange(*at, *at + value); }
-inline uint atomic_or(uint* at, uint bits) { return std::exchange(*at, *at | bits); }
-inline uint atomic_min(uint* at, uint value) { return std::exchange(*at, min(*at, value)); }
-inline uint atomic_cmpxchg(uint* at, uint expected, uint value) {
-  return std::exchange(*at, *at == expected ? value : *at);
-}
-
-#define INLINE inline
-#define global  // NOLINT(readability-identifier-naming)
-#include "solids/edges.h"
-#undef global
-#undef INLINE
-
-}  // namespace kerf::detail::host_edges
+#include "solids/host_shells.hpp"
 
 namespace kerf::detail {
 namespace {
 
 constexpr std::string_view shells_program = "solids/shells.cl";
-
-using CornerKeys = std::array<std::uint64_t, 3>;
-
-// For each triangle, its root_of() and its flags.
-using ShellLabels = std::vector<std::array<std::uint32_t, 2>>;
 
 // Each view is empty, or has an item for every triangle of the mesh.
 struct Description {
@@ -89,95 +59,55 @@ bool has_room(const Call& call, const MeshState& mesh, std::uint64_t bytes, std:
          count * widest <= call.device().largest_buffer;
 }
 
+Kernel shell_kernel(const MeshState& mesh, std::string_view name) {
+  // The precision is named only so that these kernels share the program of describe_triangles.
+  const Variant variant = Variant().with(doubles_switch, mesh.precision() == Precision::float64);
+  return {shells_program, name, Unit::item, variant, 256, Work::uneven};
+}
+
+struct Forest {
+  Buffer parents;
+  Buffer flags;
+};
+
+Forest join_on_device(Call& call, const MeshState& mesh, const Span& keys, const Span& normals,
+                      bool closed) {
+  const std::uint64_t count = mesh.facts().triangle_count;
+  const auto slots = static_cast<std::uint32_t>(4 * count);
+  Forest forest{call.allocate(count * 4), call.allocate(count * 4)};
+  const Buffer table = call.allocate(std::uint64_t{slots} * 4);
+  const Buffer next = call.allocate(count * 12);
+  call.fill(table, slots, miss);
+  call.fill(forest.parents, count, miss);
+  call.fill(forest.flags, count, 0);
+  call.launch(shell_kernel(mesh, "list_half_edges"), 3 * count, {keys, table, slots, next});
+  call.launch(shell_kernel(mesh, "join_triangles"), slots,
+              {keys, normals, table, next, closed ? 1U : 0U, forest.parents, forest.flags});
+  return forest;
+}
+
 ShellLabels label_on_device(Call& call, const MeshState& mesh, const Span& keys,
                             const Span& normals, bool closed) {
   const std::uint64_t count = mesh.facts().triangle_count;
-  const auto slots = static_cast<std::uint32_t>(4 * count);
-  // The precision is named only so that these kernels share the program of describe_triangles.
-  const auto kernel = [&](std::string_view name) {
-    const Variant variant = Variant().with(doubles_switch, mesh.precision() == Precision::float64);
-    return Kernel{shells_program, name, Unit::item, variant, 256, Work::uneven};
-  };
-  const Buffer parents = call.allocate(count * 4);
-  const Buffer flags = call.allocate(count * 4);
-  {
-    const Buffer table = call.allocate(std::uint64_t{slots} * 4);
-    const Buffer next = call.allocate(count * 12);
-    call.fill(table, slots, miss);
-    call.fill(parents, count, miss);
-    call.fill(flags, count, 0);
-    call.launch(kernel("list_half_edges"), 3 * count, {keys, table, slots, next});
-    call.launch(kernel("join_triangles"), slots,
-                {keys, normals, table, next, closed ? 1U : 0U, parents, flags});
-  }
+  const Forest forest = join_on_device(call, mesh, keys, normals, closed);
   ShellLabels labels(count);
   stream(call, {.count = count, .outputs = {{labels, Scalar::uint32}}}, [&](const Batch& batch) {
-    call.launch(kernel("label_shells"), batch.count,
-                {static_cast<std::uint32_t>(batch.first), parents, flags, batch.outputs[0]});
+    call.launch(shell_kernel(mesh, "label_shells"), batch.count,
+                {static_cast<std::uint32_t>(batch.first), forest.parents, forest.flags, batch.outputs[0]});
   });
-  return labels;
-}
-
-// Calls `work` on 0 to `count` - 1, and lets the caller cancel.
-template <class Step>
-void for_each_on_host(Call& call, std::uint32_t count, const Step& work) {
-  for (std::uint32_t i = 0; i < count; ++i) {
-    if (i % (1U << 18) == 0) call.checkpoint();
-    work(i);
-  }
-}
-
-ShellLabels label_on_host(Call& call, const View& all_keys, const View& all_normals, bool closed) {
-  const auto* keys = static_cast<const std::uint64_t*>(all_keys.data());
-  const auto* normals = static_cast<const float*>(all_normals.data());
-  const auto count = static_cast<std::uint32_t>(all_keys.size());
-  const std::uint32_t slots = 4 * count;
-  std::vector<std::uint32_t> table(slots, miss);
-  std::vector<std::uint32_t> next(std::size_t{3} * count);
-  std::vector<std::uint32_t> parents(count, miss);
-  std::vector<std::uint32_t> flags(count);
-  for_each_on_host(call, 3 * count, [&](std::uint32_t i) {
-    host_edges::list_half_edge(i, keys, table.data(), slots, next.data());
-  });
-  for_each_on_host(call, slots, [&](std::uint32_t i) {
-    host_edges::join_at_edge(table[i], keys, normals, next.data(), closed, parents.data(),
-                             flags.data());
-  });
-  ShellLabels labels(count);
-  for (std::uint32_t i = 0; i < count; ++i) {
-    labels[i] = {host_edges::root_of(parents.data(), i), flags[i]};
-  }
   return labels;
 }
 
 }  // namespace
 
-bool ShellTriangles::takes_part(std::size_t i) const {
-  return host_edges::takes_part(keys[i].data());
-}
-
-std::uint64_t ShellTriangles::boundary(std::size_t i) const {
-  std::uint64_t sum = 0;
-  for (std::size_t k = 0; k < 3; ++k) {
-    const std::uint64_t from = keys[i][k];
-    const std::uint64_t to = keys[i][(k + 1) % 3];
-    sum += from < to ? host_edges::edge_key(from, to) : 0 - host_edges::edge_key(from, to);
-  }
-  return sum;
-}
-
 bool may_be_two_sided(Call& call, MeshState& mesh, std::uint32_t mask) {
   if (const std::optional<bool> known = mesh.boundary(call, mask).repeats_edges()) return *known;
-  const auto slots = static_cast<std::uint32_t>(2 * mesh.facts().triangle_count);
-  std::vector<std::uint32_t> set(slots, miss);
+  std::vector<std::uint32_t> set(2 * mesh.facts().triangle_count, miss);
   bool repeats = false;
   mesh.for_each_view(call, mask, [&](const MeshView& view) {
     std::vector<CornerKeys> keys(view.triangle_count());
     describe_view(call, view, {.keys = keys}, 0);
-    repeats = repeats || std::any_of(keys.begin(), keys.end(), [&](const CornerKeys& own) {
-                const std::uint64_t edge = host_edges::first_edge(own[0], own[1], own[2]);
-                return host_edges::repeats_an_edge(edge, set.data(), slots);
-              });
+    repeats = repeats || repeat_an_edge(keys, set);
   });
   return repeats;
 }
@@ -192,32 +122,46 @@ Shells find_shells(Call& call, MeshState& mesh, std::uint32_t mask, bool closed)
       describe_mesh(call, mesh, mask, {.keys = keys, .normals = normals});
   const ShellLabels labels = memory == Memory::device ? label_on_device(call, mesh, span_of(keys),
                                                                         span_of(normals), closed)
-                                                      : label_on_host(call, keys, normals, closed);
-  Shells shells;
-  shells.members.resize(labels.size());
-  for (std::size_t i = 0; i < labels.size(); ++i) {
-    const auto [label, bits] = labels[i];
-    // A root comes before the rest of its shell.
-    const bool is_root = label / 2 == i;
-    const std::uint32_t shell = is_root ? static_cast<std::uint32_t>(shells.flags.size())
-                                        : shells.members[numbers[label / 2]].shell;
-    if (is_root) shells.flags.emplace_back();
-    shells.members[numbers[i]] = {shell, label % 2 != 0, (bits & DOUBLED) != 0};
-    ShellFlags& flags = shells.flags[shell];
-    const std::uint32_t unjoined = bits >> FLAG_BITS << FLAG_BITS;
-    flags.border += label % 2 != 0 ? 0 - unjoined : unjoined;
-    flags.conflicting |= (bits & CONFLICTING) != 0;
-    flags.loose |= (bits & LOOSE) != 0;
-    flags.doubled |= (bits & DOUBLED) != 0;
-    flags.mixed |= (bits & MIXED) != 0;
-    flags.unresolved |= (bits & UNRESOLVED) != 0;
+                                                      : label_on_host(&call, keys, normals, closed);
+  ShellLabels in_order(labels.size());
+  for (std::size_t i = 0; i < labels.size(); ++i) in_order[numbers[i]] = labels[i];
+  return gather_shells(in_order);
+}
+
+bool plainly_faces_out(Call& call, MeshState& mesh, std::uint32_t mask) {
+  const Boundary boundary = mesh.boundary(call, mask);
+  if (boundary.watertight() != boundary.closed() || !has_room(call, mesh, 72, 24)) return false;
+  const std::size_t count = mesh.facts().triangle_count;
+  const Context context = Access::context(mesh.runtime);
+  ScratchArray keys(context, Memory::device, Scalar::uint64, 3);
+  ScratchArray normals(context, Memory::device, Scalar::float32, 3);
+  size_fields(call, {{&keys}, {&normals}}, count);
+
+  // The root of each triangle's shell, and the bits of a float: see bound_shell_volumes.
+  Array<std::array<std::uint32_t, 2>> terms;
+  const std::vector<Column> columns = size_fields(call, {{&terms}}, count);
+  mesh.for_each_view(call, mask, [&](const MeshView& view) {
+    describe_view(call, view, {.keys = keys, .normals = normals}, 0);
+    const Forest forest =
+        join_on_device(call, mesh, span_of(keys), span_of(normals), boundary.closed());
+    stream(call, {.count = count, .outputs = columns}, [&](const Batch& batch) {
+      view.launch(call, {shells_program, "bound_shell_volumes"}, batch.count,
+                  {static_cast<std::uint32_t>(batch.first), span_of(keys), forest.parents,
+                   forest.flags, batch.outputs[0]});
+    });
+    call.finish();
+  });
+
+  std::unordered_map<std::uint32_t, double> volumes;
+  for (std::size_t i = 0; i < count;) {
+    const std::uint32_t root = terms[i][0];
+    double sum = 0;
+    for (; i < count && terms[i][0] == root; ++i) sum += std::bit_cast<float>(terms[i][1]);
+    if (!std::isfinite(sum)) return false;
+    if (root != miss) volumes[root] += sum;
   }
-  // Within a face whose two sides are split differently, a triangle's own edges may not show it.
-  for (Shells::Member& member : shells.members) {
-    const ShellFlags& flags = shells.flags[member.shell];
-    if (!flags.mixed) member.doubled = flags.doubled;
-  }
-  return shells;
+  return (!boundary.closed() && volumes.size() < 2) ||
+         std::ranges::all_of(volumes, [](const auto& shell) { return shell.second > 0; });
 }
 
 ShellTriangles fetch_triangles(Call& call, MeshState& mesh, std::uint32_t mask) {

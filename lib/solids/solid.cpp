@@ -5,6 +5,7 @@
 
 #include "runtime/fail.hpp"
 #include "solids/nesting.hpp"
+#include "solids/outward.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -20,55 +21,6 @@ bool has_two_sided_shell(const Shells& shells) {
     const ShellFlags& flags = shells.flags[member.shell];
     return member.against && flags.doubled && flags.border == 0 && !flags.conflicting;
   });
-}
-
-// Gives each triangle its body: its shell, if that can be wound so as to close. A face that bodies
-// share gets none. The rest make one more body as they are written. Unless they close it, they get
-// none either, and this returns false.
-bool assign_bodies(const Shells& shells, const ShellTriangles& triangles, Bodies& bodies) {
-  const std::size_t count = shells.members.size();
-  std::vector<std::uint64_t> written(shells.flags.size());
-  std::vector<std::uint64_t> agreeing(shells.flags.size());
-  for (std::size_t i = 0; i < count; ++i) {
-    if (!triangles.takes_part(i)) continue;
-    const Shells::Member& member = shells.members[i];
-    const std::uint64_t boundary = triangles.boundary(i);
-    written[member.shell] += boundary;
-    agreeing[member.shell] += static_cast<std::uint64_t>(member.weight()) * boundary;
-  }
-
-  enum class Role { aligned, as_written, shared, rest };
-  std::vector<Role> roles(shells.flags.size(), Role::rest);
-  std::uint64_t of_shared = 0;
-  std::uint64_t of_rest = 0;
-  for (std::size_t shell = 0; shell < roles.size(); ++shell) {
-    const ShellFlags& flags = shells.flags[shell];
-    if (!flags.conflicting && agreeing[shell] == 0) {
-      roles[shell] = Role::aligned;
-    } else if (flags.loose && !flags.unresolved && !flags.conflicting) {
-      roles[shell] = Role::shared;
-      of_shared += written[shell];
-    } else if (written[shell] == 0) {
-      roles[shell] = Role::as_written;
-    } else {
-      of_rest += written[shell];
-    }
-  }
-  const bool closes = of_rest == 0 || of_rest + of_shared == 0;
-
-  const auto rest = static_cast<std::uint32_t>(roles.size());
-  bodies.count = roles.size() + 1;
-  bodies.members.assign(count, {miss});
-  for (std::size_t i = 0; i < count; ++i) {
-    const Shells::Member& member = shells.members[i];
-    const Role role = roles[member.shell];
-    if (!triangles.takes_part(i) || (role == Role::shared && of_rest == 0)) continue;
-    if (!closes && (role == Role::shared || role == Role::rest)) continue;
-    bodies.members[i] = role == Role::aligned
-                            ? member
-                            : Shells::Member{role == Role::as_written ? member.shell : rest};
-  }
-  return closes;
 }
 
 // As find_bodies(). In a mesh that is taken `as_written`, a body that faces inwards and has no
@@ -109,7 +61,7 @@ void turn_shells(Call& call, MeshState& mesh, std::uint32_t mask, const Shells& 
     kept.faces_out = true;
     return;
   }
-  const std::vector<Facing> facings = face_bodies(call, mesh, mask, triangles, bodies);
+  const std::vector<Facing> facings = face_bodies(probing_of(call, mesh, mask), triangles, bodies);
 
   std::vector<std::uint8_t> turns(bodies.members.size());
   std::vector<std::size_t> partitions;
@@ -190,20 +142,27 @@ const std::vector<std::uint32_t>& find_bodies(Call& call, MeshState& mesh, std::
   Bodies bodies;
   assign_bodies(shells, triangles, bodies);
   return kept.bodies.emplace(
-      label_bodies(bodies, face_bodies(call, mesh, mask, triangles, bodies), true));
+      label_bodies(bodies, face_bodies(probing_of(call, mesh, mask), triangles, bodies), true));
 }
 
-const std::vector<std::int8_t>& outward_faces(Call& call, MeshState& mesh, std::uint32_t mask) {
-  orient_solid(call, mesh, mask);
-  Solidity& kept = mesh.solidity(mask);
-  if (kept.outward) return *kept.outward;
-  std::vector<std::int8_t> outward;
-  outward.reserve(kept.turns.size());
-  for (const std::uint8_t turn : kept.turns) {
-    const bool dropped = (turn & partition_turn) != 0 || turn == (doubled_turn | reversed_turn);
-    outward.push_back(static_cast<std::int8_t>(dropped ? 0 : (turn & reversed_turn) != 0 ? -1 : 1));
+const SolidFaces& solid_faces(Call& call, MeshState& mesh, std::uint32_t mask) {
+  if (const std::optional<SolidFaces>& kept = mesh.solidity(mask).faces) return *kept;
+  const ProgressScope scope(call.advance(), 0.3);
+  const std::size_t count = mesh.facts().triangle_count;
+  SolidFaces faces{.solid = mesh.boundary(call, mask).closed()};
+  if (count != 0 && count <= most_shell_triangles && !plainly_faces_out(call, mesh, mask)) {
+    ShellTriangles triangles = fetch_triangles(call, mesh, mask);
+    faces = turn_outwards(&call, probing_of(call, mesh, mask), triangles,
+                          find_shells(call, mesh, mask, faces.solid));
   }
-  return kept.outward.emplace(std::move(outward));
+  if (!faces.once.empty()) {
+    call.log(LogLevel::warning,
+             fmt::format("the mesh is taken with {} of its {} triangles reversed, and without {} "
+                         "that repeat a face or have material on both sides",
+                         std::ranges::count(faces.once, -1), count,
+                         std::ranges::count(faces.once, 0)));
+  }
+  return mesh.solidity(mask).faces.emplace(std::move(faces));
 }
 
 }  // namespace kerf::detail

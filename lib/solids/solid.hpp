@@ -21,10 +21,16 @@ const Solidity& orient_solid(Call& call, MeshState& mesh, std::uint32_t mask);
 /// kerf::miss. The list is empty unless there are two bodies to tell apart.
 const std::vector<std::uint32_t>& find_bodies(Call& call, MeshState& mesh, std::uint32_t mask);
 
-/// Orients the mesh, and says how to take each triangle so that every face counts once and faces
-/// out: 1 as written, -1 reversed, and 0 for a face's second copy or one with material on both
-/// sides. The shells of an open mesh go by the majority of their triangles. The list is empty if
-/// all are 1.
-const std::vector<std::int8_t>& outward_faces(Call& call, MeshState& mesh, std::uint32_t mask);
+/// turn_outwards() of the mesh. It neither uses nor changes the turns.
+const SolidFaces& solid_faces(Call& call, MeshState& mesh, std::uint32_t mask);
+
+/// Says how to take each triangle so that every face counts once and faces out: 1 as written, -1
+/// reversed, and 0 for a face's second copy or one with material on both sides. The shells of an
+/// open mesh go by the majority of their triangles, and a two-sided sheet keeps both sides. The
+/// list is empty if all are 1.
+inline const std::vector<std::int8_t>& outward_faces(Call& call, MeshState& mesh,
+                                                     std::uint32_t mask) {
+  return solid_faces(call, mesh, mask).once;
+}
 
 }  // namespace kerf::detail

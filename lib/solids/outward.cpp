@@ -1,0 +1,99 @@
+#include "solids/outward.hpp"
+
+#include <algorithm>
+
+#include "arrays/bounds.hpp"
+#include "solids/copies.hpp"
+#include "solids/host_shells.hpp"
+#include "solids/nesting.hpp"
+
+namespace kerf::detail {
+namespace {
+
+using FaceSigns = std::vector<std::int8_t>;
+
+// Only a shell with an edge of more than two triangles can have copies.
+std::vector<FaceCopy> copies_in(const Shells& shells, const ShellTriangles& triangles,
+                                FaceSigns signs) {
+  for (std::size_t i = 0; i < signs.size(); ++i) {
+    if (!shells.flags[shells.members[i].shell].shares_edges()) signs[i] = 0;
+  }
+  return find_face_copies(triangles, signs);
+}
+
+bool has_no_open_edge(const ShellTriangles& triangles) {
+  std::uint64_t parity = 0;
+  bool any = false;
+  for (std::size_t i = 0; i < triangles.keys.size(); ++i) {
+    if (!triangles.takes_part(i)) continue;
+    parity ^= triangles.edge(i, 0) ^ triangles.edge(i, 1) ^ triangles.edge(i, 2);
+    any = true;
+  }
+  return any && parity == 0;
+}
+
+// For a mesh that is no solid: gives the shells that are open, or lie within the box of those, the
+// winding of most of their triangles. A tie goes to the first.
+void follow_majorities(const Shells& shells, const ShellTriangles& triangles, const Bodies& bodies,
+                       FaceSigns& signs) {
+  std::vector<std::int64_t> majorities(shells.flags.size());
+  std::vector<Bounds> bounds(shells.flags.size());
+  Bounds of_open;
+  for (std::size_t i = 0; i < signs.size(); ++i) {
+    if (!triangles.takes_part(i)) continue;
+    const Shells::Member& member = shells.members[i];
+    majorities[member.shell] += member.against ? -1 : 1;
+    const std::array<double, 9>& t = triangles.corners[i];
+    for (std::size_t k = 0; k < 9; k += 3) {
+      const Double3 corner{t[k], t[k + 1], t[k + 2]};
+      bounds[member.shell].add({corner, corner});
+      if (bodies.members[i].shell != member.shell) of_open.add({corner, corner});
+    }
+  }
+  for (std::size_t i = 0; i < signs.size(); ++i) {
+    const Shells::Member& member = shells.members[i];
+    if (!triangles.takes_part(i) || !of_open.holds(bounds[member.shell], 0)) continue;
+    const bool stays =
+        shells.flags[member.shell].conflicting || member.against == (majorities[member.shell] < 0);
+    signs[i] = stays ? 1 : -1;
+  }
+}
+
+}  // namespace
+
+SolidFaces turn_outwards(Call* call, const Probing& probing, ShellTriangles& triangles,
+                         Shells shells) {
+  // Copies in one winding would weigh on the nesting, and can make a closed surface look open.
+  FaceSigns signs(triangles.keys.size(), 1);
+  const std::vector<FaceCopy> as_written = copies_in(shells, triangles, signs);
+  for (const FaceCopy& copy : as_written) triangles.keys[copy.number] = {};
+  if (!as_written.empty()) shells = find_shells(call, triangles);
+
+  Bodies bodies;
+  const bool solid = assign_bodies(shells, triangles, bodies) && has_no_open_edge(triangles);
+  const std::vector<Facing> facings = face_bodies(probing, triangles, bodies);
+  for (std::size_t i = 0; i < signs.size(); ++i) {
+    if (!triangles.takes_part(i)) continue;
+    const Shells::Member& member = bodies.members[i];
+    if (member.shell == miss || facings[member.shell].partition) {
+      signs[i] = 0;
+    } else if (member.against != facings[member.shell].reversed) {
+      signs[i] = -1;
+    }
+  }
+  if (!solid) follow_majorities(shells, triangles, bodies, signs);
+
+  SolidFaces faces{signs, signs, solid};
+  for (const FaceCopy& copy : as_written) {
+    faces.every[copy.number] =
+        static_cast<std::int8_t>(copy.against ? -signs[copy.original] : signs[copy.original]);
+    faces.once[copy.number] = 0;
+  }
+  if (std::ranges::count(signs, -1) != 0) {
+    for (const FaceCopy& copy : copies_in(shells, triangles, signs)) faces.once[copy.number] = 0;
+  }
+  if (std::ranges::all_of(faces.once, [](int sign) { return sign == 1; })) return {.solid = solid};
+  return faces;
+}
+
+}  // namespace kerf::detail
