@@ -13,11 +13,13 @@
 #include "kerf/grids.hpp"
 #include "kerf/instance_hits.hpp"
 #include "kerf/instance_points.hpp"
+#include "kerf/mass.hpp"
 #include "kerf/pending.hpp"
 #include "kerf/pose.hpp"
 #include "kerf/sections.hpp"
 #include "kerf/selection.hpp"
 #include "kerf/thickness.hpp"
+#include "kerf/undercuts.hpp"
 
 namespace kerf {
 
@@ -191,6 +193,19 @@ class KERF_API Assembly {
                             const LeastWallOptions& options = {}) const;
   Pending instance_least_walls_async(std::uint32_t instance, LeastWalls& walls,
                                      const LeastWallOptions& options = {}) const;
+
+  /// Mesh::undercuts() of an instance by itself, hidden or not, in the world's frame and units.
+  [[nodiscard]] Undercuts instance_undercuts(std::uint32_t instance, const Double3& direction,
+                                             const UndercutOptions& options = {}) const;
+  void instance_undercuts(std::uint32_t instance, const Double3& direction, Undercuts& found,
+                          const UndercutOptions& options = {}) const;
+  Pending instance_undercuts_async(std::uint32_t instance, const Double3& direction,
+                                   Undercuts& found, const UndercutOptions& options = {}) const;
+
+  /// The sum of the instances that are not hidden, each by itself, in the world's frame.
+  [[nodiscard]] MassProperties mass_properties(const MassOptions& options = {}) const;
+  void mass_properties(MassProperties& found, const MassOptions& options = {}) const;
+  Pending mass_properties_async(MassProperties& found, const MassOptions& options = {}) const;
 
   /// The instances or triangles that meet a region or lie wholly within it, behind others or not.
   /// An instance meets it if one of its triangles does.

@@ -21,8 +21,8 @@ struct MassOptions {
   detail::LaterFields later{};
 };
 
-/// Of a solid of density 1, however it is wound, in the caller's coordinates. A face that is written
-/// twice counts once. Shells that overlap each count in full.
+/// Of a solid of density 1, however it is wound, in the caller's coordinates. A face that is
+/// written twice counts once. Shells that overlap each count in full.
 struct MassProperties {
   double area = 0;
   double volume = 0;   ///< Never negative.

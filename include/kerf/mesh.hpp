@@ -7,9 +7,11 @@
 #include "kerf/distances.hpp"
 #include "kerf/export.hpp"
 #include "kerf/grids.hpp"
+#include "kerf/mass.hpp"
 #include "kerf/sections.hpp"
 #include "kerf/surface.hpp"
 #include "kerf/thickness.hpp"
+#include "kerf/undercuts.hpp"
 
 namespace kerf {
 
@@ -82,6 +84,20 @@ class KERF_API Mesh : public Surface {
   [[nodiscard]] LeastWalls least_walls(const LeastWallOptions& options = {}) const;
   void least_walls(LeastWalls& walls, const LeastWallOptions& options = {}) const;
   Pending least_walls_async(LeastWalls& walls, const LeastWallOptions& options = {}) const;
+
+  /// For each triangle of a part that is pulled from its mould along `direction`, of any length:
+  /// its draft, and whether it is an undercut. What only touches its outline does not hide it.
+  [[nodiscard]] Undercuts undercuts(const Double3& direction,
+                                    const UndercutOptions& options = {}) const;
+  void undercuts(const Double3& direction, Undercuts& found,
+                 const UndercutOptions& options = {}) const;
+  Pending undercuts_async(const Double3& direction, Undercuts& found,
+                          const UndercutOptions& options = {}) const;
+
+  /// The sums run in double and in the triangles' order.
+  [[nodiscard]] MassProperties mass_properties(const MassOptions& options = {}) const;
+  void mass_properties(MassProperties& found, const MassOptions& options = {}) const;
+  Pending mass_properties_async(MassProperties& found, const MassOptions& options = {}) const;
 
   /// For each point (floats or doubles of width 3), the nearest triangle, buried or not; of equally
   /// near ones, the lowest number. A point that is NaN or infinite finds none.

@@ -21,9 +21,9 @@ struct UndercutOptions {
 /// How each triangle of a part leaves a mould of two halves. Passing the same object to another
 /// query reuses its storage.
 struct Undercuts {
-  /// In degrees: 90 where the outward normal points along the pull, -90 against it, and 0 for a wall
-  /// that is parallel to within rounding. NaN for a triangle that is masked, is not finite, has no
-  /// area or has material on both sides.
+  /// In degrees: 90 where the outward normal points along the pull, -90 against it, and 0 for a
+  /// wall that is parallel to within rounding. NaN for a triangle that is masked, is not finite,
+  /// has no area or has material on both sides.
   Array<float> draft;
 
   /// 1 if some of the triangle is hidden both along the pull and against it, and otherwise 0.

@@ -88,6 +88,7 @@ class CopyFinder {
 
   struct Cluster {
     std::uint32_t divisor = 0;
+    bool two_sided = true;  // Whether every face has both windings.
 
     // For each rule: the edges with an odd number of triangles, and those with more one way.
     std::array<std::size_t, 3> open{};
@@ -98,7 +99,7 @@ class CopyFinder {
       if (open[one_in_all] < std::min(open[divided], open[one_each_way])) return one_in_all;
       const bool no_worse = std::pair(open[one_each_way], unbalanced[one_each_way]) <=
                             std::pair(open[divided], unbalanced[divided]);
-      return no_worse ? one_each_way : divided;
+      return no_worse && !two_sided ? one_each_way : divided;
     }
   };
 
@@ -170,7 +171,8 @@ class CopyFinder {
       faces.back().first += key;
     }
     std::ranges::sort(faces);
-    for_each_run(faces, &CopyFinder::key_of, [&](std::span<const Keyed> run) { count_copies(run); });
+    for_each_run(faces, &CopyFinder::key_of,
+                 [&](std::span<const Keyed> run) { count_copies(run); });
   }
 
   void count_copies(std::span<const Keyed> face) {
@@ -190,8 +192,9 @@ class CopyFinder {
     }
     for (const auto& [key, number] : face) {
       stacks_[number].alike = count[way_of(stacks_[number])];
-      std::uint32_t& divisor = cluster_of(number).divisor;
-      divisor = std::gcd(divisor, stacks_[number].alike);
+      Cluster& cluster = cluster_of(number);
+      cluster.divisor = std::gcd(cluster.divisor, stacks_[number].alike);
+      cluster.two_sided = cluster.two_sided && count[1] != 0;
     }
   }
 

@@ -47,7 +47,8 @@ void for_each_on_host(Call* call, std::uint32_t count, const Step& work) {
 
 Float3 unit_normal_of(const std::array<double, 9>& corners) {
   const Double3 normal = area_vector(corners);
-  const double size = std::sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
+  const double size =
+      std::sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
   if (!(size > 0)) return {};
   return {static_cast<float>(normal[0] / size), static_cast<float>(normal[1] / size),
           static_cast<float>(normal[2] / size)};
@@ -144,7 +145,7 @@ ShellTriangles keyed_triangles(std::vector<std::array<double, 9>> corners) {
   return all;
 }
 
-Shells find_shells(Call* call, const ShellTriangles& triangles) {
+Shells find_shells(Call* call, const ShellTriangles& triangles, bool trust_winding) {
   std::vector<Float3> normals(triangles.keys.size());
   std::uint64_t boundary = 0;
   for (std::size_t i = 0; i < normals.size(); ++i) {
@@ -152,7 +153,8 @@ Shells find_shells(Call* call, const ShellTriangles& triangles) {
     normals[i] = unit_normal_of(triangles.corners[i]);
     boundary += triangles.boundary(i);
   }
-  return gather_shells(label_on_host(call, triangles.keys, normals, boundary == 0));
+  return gather_shells(
+      label_on_host(call, triangles.keys, normals, trust_winding && boundary == 0));
 }
 
 }  // namespace kerf::detail

@@ -23,6 +23,7 @@ bool repeat_an_edge(std::span<const CornerKeys> triangles, std::vector<std::uint
 /// Gives the corners their keys.
 ShellTriangles keyed_triangles(std::vector<std::array<double, 9>> corners);
 
-Shells find_shells(Call* call, const ShellTriangles& triangles);
+/// With `trust_winding`, a surface that is closed as written is taken as consistently wound.
+Shells find_shells(Call* call, const ShellTriangles& triangles, bool trust_winding = true);
 
 }  // namespace kerf::detail

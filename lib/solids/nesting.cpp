@@ -180,7 +180,9 @@ class Nester {
                bodies_[body.parent].bounds.holds(body.bounds, touch_of(body))) {
       facing.owner = facings_[body.parent].owner;
     }
-    body.winding = around + (facing.partition ? 0 : material ? 1 : -1);
+    const int step = facing.partition ? 0 : material ? 1 : -1;
+    body.winding = around + step;
+    facing.volume = step * size_of(i) / 12;
   }
 
   const Probing& probing_;

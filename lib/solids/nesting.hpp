@@ -27,6 +27,8 @@ struct Facing {
   /// The body whose material it bounds: itself, or for a cavity the one round it. It is kerf::miss
   /// if that is no single body.
   std::uint32_t owner = miss;
+
+  double volume = 0;  ///< What it adds to the material, which is negative for a cavity.
 };
 
 /// A body that lies in no material is material. Within material, one that has a winding of its own

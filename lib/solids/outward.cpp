@@ -1,6 +1,7 @@
 #include "solids/outward.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "arrays/bounds.hpp"
 #include "solids/copies.hpp"
@@ -59,16 +60,15 @@ void follow_majorities(const Shells& shells, const ShellTriangles& triangles, co
   }
 }
 
-}  // namespace
+struct Orientation {
+  Shells shells;
+  FaceSigns signs;
+  bool solid = false;
+  double volume = 0;
+};
 
-SolidFaces turn_outwards(Call* call, const Probing& probing, ShellTriangles& triangles,
-                         Shells shells) {
-  // Copies in one winding would weigh on the nesting, and can make a closed surface look open.
+Orientation orient_shells(const Probing& probing, const ShellTriangles& triangles, Shells shells) {
   FaceSigns signs(triangles.keys.size(), 1);
-  const std::vector<FaceCopy> as_written = copies_in(shells, triangles, signs);
-  for (const FaceCopy& copy : as_written) triangles.keys[copy.number] = {};
-  if (!as_written.empty()) shells = find_shells(call, triangles);
-
   Bodies bodies;
   const bool solid = assign_bodies(shells, triangles, bodies) && has_no_open_edge(triangles);
   const std::vector<Facing> facings = face_bodies(probing, triangles, bodies);
@@ -82,17 +82,43 @@ SolidFaces turn_outwards(Call* call, const Probing& probing, ShellTriangles& tri
     }
   }
   if (!solid) follow_majorities(shells, triangles, bodies, signs);
+  double volume = 0;
+  for (const Facing& facing : facings) volume += facing.volume;
+  return {std::move(shells), std::move(signs), solid, volume};
+}
 
-  SolidFaces faces{signs, signs, solid};
+}  // namespace
+
+SolidFaces turn_outwards(Call* call, const Probing& probing, ShellTriangles& triangles,
+                         Shells shells) {
+  // Copies in one winding would weigh on the nesting, and can make a closed surface look open.
+  const std::vector<FaceCopy> as_written =
+      copies_in(shells, triangles, FaceSigns(triangles.keys.size(), 1));
+  for (const FaceCopy& copy : as_written) triangles.keys[copy.number] = {};
+  if (!as_written.empty()) shells = find_shells(call, triangles);
+
+  // Two bodies that have a face in the same winding may overlap there, or one may be the other's
+  // neighbour and inside out. Taking them the wrong way subtracts one from the other.
+  Orientation best = orient_shells(probing, triangles, std::move(shells));
+  if (best.solid && std::ranges::any_of(best.shells.flags, &ShellFlags::unresolved)) {
+    Orientation other = orient_shells(probing, triangles, find_shells(call, triangles, false));
+    if (other.solid && other.volume > best.volume * 1.000001) best = std::move(other);
+  }
+
+  const FaceSigns& signs = best.signs;
+  SolidFaces faces{signs, signs, best.solid};
   for (const FaceCopy& copy : as_written) {
     faces.every[copy.number] =
         static_cast<std::int8_t>(copy.against ? -signs[copy.original] : signs[copy.original]);
     faces.once[copy.number] = 0;
   }
   if (std::ranges::count(signs, -1) != 0) {
-    for (const FaceCopy& copy : copies_in(shells, triangles, signs)) faces.once[copy.number] = 0;
+    for (const FaceCopy& copy : copies_in(best.shells, triangles, signs))
+      faces.once[copy.number] = 0;
   }
-  if (std::ranges::all_of(faces.once, [](int sign) { return sign == 1; })) return {.solid = solid};
+  if (std::ranges::all_of(faces.once, [](int sign) { return sign == 1; })) {
+    return {.solid = best.solid};
+  }
   return faces;
 }
 

@@ -78,10 +78,9 @@ Probing probing_of(Call& call, MeshState& mesh, std::uint32_t mask) {
 }
 
 Probing probing_of(const ShellTriangles& triangles, Precision precision) {
-  return {precision, [&triangles](std::span<const NestingRay> rays, double /*share*/,
-                                  const Probing::Visit& visit) {
-            probe_on_host(triangles, rays, visit);
-          }};
+  return {precision,
+          [&triangles](std::span<const NestingRay> rays, double /*share*/,
+                       const Probing::Visit& visit) { probe_on_host(triangles, rays, visit); }};
 }
 
 }  // namespace kerf::detail

@@ -92,8 +92,9 @@ ShellLabels label_on_device(Call& call, const MeshState& mesh, const Span& keys,
   const Forest forest = join_on_device(call, mesh, keys, normals, closed);
   ShellLabels labels(count);
   stream(call, {.count = count, .outputs = {{labels, Scalar::uint32}}}, [&](const Batch& batch) {
-    call.launch(shell_kernel(mesh, "label_shells"), batch.count,
-                {static_cast<std::uint32_t>(batch.first), forest.parents, forest.flags, batch.outputs[0]});
+    call.launch(
+        shell_kernel(mesh, "label_shells"), batch.count,
+        {static_cast<std::uint32_t>(batch.first), forest.parents, forest.flags, batch.outputs[0]});
   });
   return labels;
 }

@@ -156,11 +156,11 @@ const SolidFaces& solid_faces(Call& call, MeshState& mesh, std::uint32_t mask) {
                           find_shells(call, mesh, mask, faces.solid));
   }
   if (!faces.once.empty()) {
-    call.log(LogLevel::warning,
-             fmt::format("the mesh is taken with {} of its {} triangles reversed, and without {} "
-                         "that repeat a face or have material on both sides",
-                         std::ranges::count(faces.once, -1), count,
-                         std::ranges::count(faces.once, 0)));
+    call.log(
+        LogLevel::warning,
+        fmt::format("the mesh is taken with {} of its {} triangles reversed, and without {} "
+                    "that repeat a face or have material on both sides",
+                    std::ranges::count(faces.once, -1), count, std::ranges::count(faces.once, 0)));
   }
   return mesh.solidity(mask).faces.emplace(std::move(faces));
 }
