@@ -106,12 +106,6 @@ INLINE float4 visit_node(QUERY_PARAMETERS, Query* query, const Link link, Links*
                 (node.children < REPEAT_BIT) & (squares <= query->reach));
 }
 
-INLINE Triangle posed_triangle(global const Instance* instance, const Triangle t) {
-  const Triangle placed = {posed(instance, t.a), posed(instance, t.b), posed(instance, t.c),
-                           t.number};
-  return placed;
-}
-
 INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
   const uint instance = query->level.instance;
   const Triangle t =

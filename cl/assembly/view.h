@@ -91,6 +91,12 @@ INLINE Point posed(global const Instance* instance, const Point p) {
                       fma(instance->linear[1].xyz, (float3)p.y, instance->linear[0].xyz * p.x)));
 }
 
+INLINE Triangle posed_triangle(global const Instance* instance, const Triangle t) {
+  const Triangle placed = {posed(instance, t.a), posed(instance, t.b), posed(instance, t.c),
+                           t.number};
+  return placed;
+}
+
 // Writes such a point as three doubles of the world.
 INLINE void store_in_world(global const Instance* instance, const Point p, global ulong* to) {
   const Twofold3 offset = {as_vector(p), (float3)0};

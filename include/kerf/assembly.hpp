@@ -146,7 +146,8 @@ class KERF_API Assembly {
   Pending inside_grid_async(const SampleGrid& grid, Array<std::uint8_t>& inside,
                             const GridOptions& options = {}) const;
 
-  /// Mesh::surface_grid() of the instances' triangles, with each corner posed and rounded once.
+  /// Mesh::surface_grid() of each instance, about its own origin: its corners are posed in floats,
+  /// and the cells' borders are rounded to floats.
   [[nodiscard]] Array<std::uint8_t> surface_grid(const SampleGrid& grid,
                                                  const GridOptions& options = {}) const;
   void surface_grid(const SampleGrid& grid, Array<std::uint8_t>& surface,

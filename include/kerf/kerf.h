@@ -18,6 +18,7 @@
 #include "kerf/c/collisions.h"
 #include "kerf/c/context.h"
 #include "kerf/c/frames.h"
+#include "kerf/c/grids.h"
 #include "kerf/c/opencl.h"
 #include "kerf/c/point_set.h"
 #include "kerf/c/results.h"

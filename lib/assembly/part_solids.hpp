@@ -19,6 +19,10 @@ class PartSolids {
   /// Whether some part is too open to be judged by its crossings.
   [[nodiscard]] bool needs_angles() const { return with_moments_ != 0; }
 
+  [[nodiscard]] bool is_solid(std::uint32_t part) const {
+    return examined_[part].solid.moments == miss && examined_[part].solid.edges == miss;
+  }
+
   [[nodiscard]] const Buffer& table() const { return table_; }
   [[nodiscard]] const Buffer& derived() const { return derived_.buffer(); }
   [[nodiscard]] std::uint64_t bytes() const { return table().size() + derived().size(); }

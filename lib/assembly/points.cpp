@@ -6,7 +6,7 @@
 #include "arrays/aliasing.hpp"
 #include "arrays/async.hpp"
 #include "arrays/views.hpp"
-#include "assembly/assembly_state.hpp"
+#include "assembly/point_launches.hpp"
 #include "distances/point_search.hpp"
 #include "kerf/assembly.hpp"
 
@@ -34,65 +34,33 @@ struct InstancePointQuery {
   }
 };
 
-// The launches for one batch of points.
-class InstancePointSearch {
- public:
-  InstancePointSearch(Call& call, const AssemblyState& assembly, const InstancePointQuery& query,
-                      const Batch& batch)
-      : call_(call), assembly_(assembly), query_(query), batch_(batch), given_(query.points) {
-    // In Z-order, work-items that run together visit the same instances.
-    if (batch.count < fewest_sorted_points) return;
+// `solids` is null unless the query wants holders.
+void search_instance_batch(Call& call, const AssemblyState& assembly,
+                           const InstancePointQuery& query, const Batch& batch,
+                           const PartSolids* solids) {
+  const Given given(query.points);
+  // In Z-order, work-items that run together visit the same instances.
+  Buffer schedule;
+  if (batch.count >= fewest_sorted_points) {
     const Buffer rounded = call.allocate(batch.count * 12);
-    std::vector<Argument> arguments = given_.arguments(batch.inputs[0], {rounded});
+    std::vector<Argument> arguments = given.arguments(batch.inputs[0], {rounded});
     arguments.insert(arguments.begin(), assembly.tree_origin());
     call.launch({"assembly/upkeep.cl", "round_world_points"}, batch.count, arguments);
-    schedule_ = SpatialOrder::of_queries(call, {&rounded, 0, 3}, 3,
-                                         static_cast<std::uint32_t>(batch.count));
+    schedule = SpatialOrder::of_queries(call, {&rounded, 0, 3}, 3,
+                                        static_cast<std::uint32_t>(batch.count));
   }
-
-  // `solids` is null unless the query wants holders.
-  void run(const PartSolids* solids) const {
-    const std::vector<Span>& to = batch_.outputs;
-    if (query_.closest == nullptr) return find_holders(*solids, to[0], to[1]);
-    Buffer holders;
-    if (solids != nullptr) {
-      const ProgressScope scope(call_.advance(), 0.5);
-      holders = call_.allocate(batch_.count * 4);
-      find_holders(*solids, {&holders, 0, 1}, {});
-    }
-    const auto most = static_cast<float>(
-        std::min<double>(query_.options.max_distance, std::numeric_limits<float>::max()));
-    traverse(traversal_kernel("assembly/closest_points.cl", "closest_instance_points"),
-             {schedule_, most, holders, to[0], to[1], to[2], to[3], TurnCounter{}});
+  const InstancePointLaunches search{
+      call, assembly, query.options.mask, given, batch.inputs[0], batch.count, &schedule};
+  const std::vector<Span>& to = batch.outputs;
+  if (query.closest == nullptr) return search.find_holders(*solids, to[0], to[1]);
+  Buffer holders;
+  if (solids != nullptr) {
+    const ProgressScope scope(call.advance(), 0.5);
+    holders = call.allocate(batch.count * 4);
+    search.find_holders(*solids, {&holders, 0, 1}, {});
   }
-
- private:
-  void find_holders(const PartSolids& solids, const Span& holders, const Span& flags) const {
-    const std::vector<Argument> more{schedule_, solids.table(), solids.derived(),
-                                     holders,   flags,          TurnCounter{}};
-    {
-      const ProgressScope scope(call_.advance(), solids.needs_angles() ? 0.5 : 1);
-      traverse(traversal_kernel("assembly/inside.cl", "count_instance_crossings"), more);
-    }
-    if (!solids.needs_angles()) return;
-    Kernel kernel = traversal_kernel("assembly/inside.cl", "sum_instance_angles");
-    kernel.variant = Variant().with(solid_angles_switch, true);
-    traverse(kernel, more);
-  }
-
-  void traverse(Kernel kernel, const std::vector<Argument>& more) const {
-    kernel.variant = kernel.variant.with(oriented_switch, assembly_.oriented());
-    assembly_.launch(call_, kernel, batch_.count, query_.options.mask,
-                     given_.arguments(batch_.inputs[0], more));
-  }
-
-  Call& call_;
-  const AssemblyState& assembly_;
-  const InstancePointQuery& query_;
-  const Batch& batch_;
-  Given given_;
-  Buffer schedule_;
-};
+  search.find_nearest(query.options.max_distance, holders, to);
+}
 
 void search_instances(AssemblyState& assembly, InstancePointQuery query) {
   const DefaultFloats floats;
@@ -113,7 +81,7 @@ void search_instances(AssemblyState& assembly, InstancePointQuery query) {
                                 .scratch = for_sorting_and_holders,
                                 .largest_batch = 1U << 24},
                                [&](const Batch& batch) {
-                                 InstancePointSearch(call, assembly, query, batch).run(solids);
+                                 search_instance_batch(call, assembly, query, batch, solids);
                                });
                       });
 }
@@ -123,6 +91,34 @@ Pending search_instances_later(AssemblyState& assembly, const InstancePointQuery
 }
 
 }  // namespace
+
+void InstancePointLaunches::find_holders(const PartSolids& solids, const Span& holders,
+                                         const Span& flags) const {
+  const std::vector<Argument> more{*schedule, solids.table(), solids.derived(),
+                                   holders,   flags,          TurnCounter{}};
+  {
+    const ProgressScope scope(call.advance(), solids.needs_angles() ? 0.5 : 1);
+    traverse(traversal_kernel("assembly/inside.cl", "count_instance_crossings"), more);
+  }
+  if (!solids.needs_angles()) return;
+  Kernel kernel = traversal_kernel("assembly/inside.cl", "sum_instance_angles");
+  kernel.variant = Variant().with(solid_angles_switch, true);
+  traverse(kernel, more);
+}
+
+void InstancePointLaunches::find_nearest(double max_distance, const Buffer& holders,
+                                         const std::vector<Span>& to) const {
+  const auto most =
+      static_cast<float>(std::min<double>(max_distance, std::numeric_limits<float>::max()));
+  traverse(traversal_kernel("assembly/closest_points.cl", "closest_instance_points"),
+           {*schedule, most, holders, to[0], to[1], to[2], to[3], TurnCounter{}});
+}
+
+void InstancePointLaunches::traverse(Kernel kernel, const std::vector<Argument>& more) const {
+  kernel.variant = kernel.variant.with(oriented_switch, assembly.oriented());
+  assembly.launch(call, kernel, count, mask, given.arguments(points, more));
+}
+
 }  // namespace detail
 
 InstancePoints Assembly::closest_points(View points, const DistanceOptions& options) const {

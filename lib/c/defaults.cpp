@@ -96,6 +96,16 @@ kerf_status kerf_least_wall_options_init(kerf_least_wall_options* options, size_
   return c::set_defaults(options, size, defaults, "options", error);
 }
 
+kerf_status kerf_sample_grid_init(kerf_sample_grid* grid, size_t size, kerf_error* error) {
+  static constexpr kerf_sample_grid defaults = KERF_SAMPLE_GRID;
+  return c::set_defaults(grid, size, defaults, "grid", error);
+}
+
+kerf_status kerf_grid_options_init(kerf_grid_options* options, size_t size, kerf_error* error) {
+  static constexpr kerf_grid_options defaults = KERF_GRID_OPTIONS;
+  return c::set_defaults(options, size, defaults, "options", error);
+}
+
 kerf_status kerf_instance_ray_options_init(kerf_instance_ray_options* options, size_t size,
                                            kerf_error* error) {
   static constexpr kerf_instance_ray_options defaults = KERF_INSTANCE_RAY_OPTIONS;

@@ -54,7 +54,10 @@ struct kerf_results {
   kerf::TrianglePairs pairs;
   kerf::Clashes clashes;
   kerf::LeastWalls least_walls;
-  std::array<kerf_array, KERF_LEAST_WALL_END + 1> fields;
+  kerf::Array<std::uint8_t> inside_grid;
+  kerf::Array<std::uint8_t> surface_grid;
+  kerf::GridDistances grid_distances;
+  std::array<kerf_array, KERF_GRID_DISTANCE_DOUBLE + 1> fields;
 };
 
 struct kerf_surface {

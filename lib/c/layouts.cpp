@@ -120,6 +120,10 @@ LAYOUT(kerf_thickness_options, 24, AT(size, 0, 8), AT(cone_angle, 8, 8), AT(rays
        AT(mask, 20, 4));
 LAYOUT(kerf_least_wall_options, 32, AT(size, 0, 8), AT(angle, 8, 8), AT(max_thickness, 16, 8),
        AT(with_ends, 24, 4), AT(mask, 28, 4));
+LAYOUT(kerf_sample_grid, 104, AT(size, 0, 8), AT(origin, 8, 24), AT(spacing, 32, 24),
+       AT(shape, 56, 24), AT(first, 80, 24));
+LAYOUT(kerf_grid_options, 24, AT(size, 0, 8), AT(max_distance, 8, 8), AT(with_sign, 16, 4),
+       AT(mask, 20, 4));
 LAYOUT(kerf_assembly_info, 32, AT(size, 0, 8), AT(part_count, 8, 8), AT(instance_count, 16, 8),
        AT(device_bytes, 24, 8));
 LAYOUT(kerf_part_info, 24, AT(size, 0, 8), AT(triangle_count, 8, 8),

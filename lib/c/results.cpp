@@ -19,7 +19,10 @@ kerf_results::kerf_results(const kerf::Context& context, kerf::Memory memory)
       snaps(context, memory),
       pairs(context, memory),
       clashes(context, memory),
-      least_walls(context, memory) {
+      least_walls(context, memory),
+      inside_grid(context, memory),
+      surface_grid(context, memory),
+      grid_distances(context, memory) {
   fields[KERF_HIT_OFFSETS] = {&lists.offsets};
   fields[KERF_HIT_TRIANGLE] = {&lists.hits.triangle};
   fields[KERF_HIT_T] = {&lists.hits.t};
@@ -82,6 +85,10 @@ kerf_results::kerf_results(const kerf::Context& context, kerf::Memory memory)
   fields[KERF_LEAST_WALL_OPPOSITE] = {&least_walls.opposite};
   fields[KERF_LEAST_WALL_START] = {&least_walls.start};
   fields[KERF_LEAST_WALL_END] = {&least_walls.end};
+  fields[KERF_GRID_INSIDE] = {&inside_grid};
+  fields[KERF_GRID_SURFACE] = {&surface_grid};
+  fields[KERF_GRID_DISTANCE] = {&grid_distances.floats};
+  fields[KERF_GRID_DISTANCE_DOUBLE] = {&grid_distances.doubles};
 }
 
 kerf_status kerf_results_create(const kerf_context* context, int32_t memory, kerf_results** results,

@@ -13,8 +13,8 @@ Argument MeshView::real(double value) const {
 }
 
 std::vector<Argument> MeshView::geometry(Boxes boxes) const {
-  const Buffer& nodes =
-      boxes == Boxes::tightest && oriented() ? tree.oriented_nodes() : tree.nodes();
+  const Buffer& tightest = fitted != nullptr ? *fitted : tree.oriented_nodes();
+  const Buffer& nodes = boxes == Boxes::tightest && oriented() ? tightest : tree.nodes();
   std::vector<Argument> arguments{nodes, tree.triangles()};
   tree.add_vertices(arguments);
   return arguments;

@@ -31,6 +31,9 @@ struct MeshView {
   /// The turns of cl/mesh/turns.h, which are null or empty unless the mesh has been oriented.
   const Buffer* turns = nullptr;
 
+  /// Oriented nodes that one query has fitted for itself, or null.
+  const Buffer* fitted = nullptr;
+
   [[nodiscard]] std::uint32_t triangle_count() const { return tree.triangle_count(); }
 
   /// The type of the kernels' `real`, and an argument of that type.
@@ -38,7 +41,7 @@ struct MeshView {
   [[nodiscard]] Argument real(double value) const;
 
   /// Whether a kernel that takes `Boxes::tightest` is compiled with ORIENTED.
-  [[nodiscard]] bool oriented() const { return static_cast<bool>(tree.oriented_nodes()); }
+  [[nodiscard]] bool oriented() const { return fitted != nullptr || tree.oriented_nodes(); }
 
   /// The nodes, the triangles and the vertices: MESH_PARAMETERS without the masks.
   [[nodiscard]] std::vector<Argument> geometry(Boxes boxes) const;

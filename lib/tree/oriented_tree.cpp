@@ -39,7 +39,7 @@ bool fits_badly(const BuildStatus& status, std::uint32_t count) {
 }
 
 OrientedFit fit_oriented(Call& call, const Tree& tree, const Buffer& triangles,
-                         const Buffer& vertices, std::uint32_t count) {
+                         const Buffer& vertices, std::uint32_t count, bool always) {
   const std::vector<std::uint32_t>& sizes = tree.level_sizes();
   std::uint32_t first = std::accumulate(sizes.begin(), sizes.end(), 0U);
   Buffer oriented = call.allocate(first * oriented_node_bytes);
@@ -50,7 +50,7 @@ OrientedFit fit_oriented(Call& call, const Tree& tree, const Buffer& triangles,
                 {first, tree.nodes(), oriented, gains, triangles, vertices});
   }
   const auto gain = call.read<Gain>(gains);
-  return {is_worthwhile(gain, count) ? std::move(oriented) : Buffer(), gain.oriented_area,
+  return {always || is_worthwhile(gain, count) ? std::move(oriented) : Buffer(), gain.oriented_area,
           gain.oriented_volume};
 }
 

@@ -25,8 +25,9 @@ struct OrientedFit {
   float volume = 0;  ///< Likewise.
 };
 
-/// Fits oriented boxes to a fitted tree over `count` triangles.
+/// Fits oriented boxes to a fitted tree over `count` triangles. With `always` they are kept
+/// whatever they gain.
 OrientedFit fit_oriented(Call& call, const Tree& tree, const Buffer& triangles,
-                         const Buffer& vertices, std::uint32_t count);
+                         const Buffer& vertices, std::uint32_t count, bool always = false);
 
 }  // namespace kerf::detail

@@ -278,8 +278,9 @@ void TriangleTree::set_masks(Call& call, const View& masks) {
   masks_ = std::move(copy);
 }
 
-Buffer TriangleTree::try_oriented(Call& call) const {
-  return fit_oriented(call, tree_, arrays_.triangles, arrays_.vertices, triangle_count_).nodes;
+Buffer TriangleTree::try_oriented(Call& call, bool always) const {
+  return fit_oriented(call, tree_, arrays_.triangles, arrays_.vertices, triangle_count_, always)
+      .nodes;
 }
 
 void TriangleTree::replace(Buffers buffers) {

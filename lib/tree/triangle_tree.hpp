@@ -59,8 +59,9 @@ class TriangleTree {
   /// Takes a 32-bit integer for each triangle, or none. See cl/mesh/mask.h.
   void set_masks(Call& call, const View& masks);
 
-  /// Fits oriented nodes that are not kept. They are empty if they would gain too little.
-  [[nodiscard]] Buffer try_oriented(Call& call) const;
+  /// Fits oriented nodes that are not kept. Unless `always`, they are empty if they would gain too
+  /// little.
+  [[nodiscard]] Buffer try_oriented(Call& call, bool always = false) const;
 
   /// For a part: frees its buffers for copies of them, or for none. It can no longer be updated.
   void replace(Buffers buffers);

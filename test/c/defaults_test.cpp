@@ -44,6 +44,8 @@ TEST(CDefaults, InitGivesTheMacrosDefaultsAndWritesNoMoreThanItsSize) {
   EXPECT_INIT(kerf_distance_options, KERF_DISTANCE_OPTIONS);
   EXPECT_INIT(kerf_thickness_options, KERF_THICKNESS_OPTIONS);
   EXPECT_INIT(kerf_least_wall_options, KERF_LEAST_WALL_OPTIONS);
+  EXPECT_INIT(kerf_sample_grid, KERF_SAMPLE_GRID);
+  EXPECT_INIT(kerf_grid_options, KERF_GRID_OPTIONS);
   EXPECT_INIT(kerf_instance_ray_options, KERF_INSTANCE_RAY_OPTIONS);
   EXPECT_INIT(kerf_selection_options, KERF_SELECTION_OPTIONS);
   EXPECT_INIT(kerf_snap_options, KERF_SNAP_OPTIONS);

@@ -10,6 +10,7 @@ void closest(Bench& bench);
 void crossing(Bench& bench);
 void fits(Bench& bench);
 void frames(Bench& bench);
+void grid(Bench& bench);
 void launches(Bench& bench);
 void neighbors(Bench& bench);
 void operations(Bench& bench);
@@ -26,16 +27,27 @@ void walls(Bench& bench);
 
 std::vector<Workload> kerf_workloads() {
   return {
-      {"part", part},         {"scatter", scatter},
-      {"terrain", terrain},   {"swirl", swirl},
-      {"cad", cad},           {"pipes", pipes},
-      {"shaft", shaft},       {"plant", plant},
-      {"fits", fits},         {"crossing", crossing},
-      {"self", self},         {"clearance", clearances},
-      {"aligned", aligned},   {"neighbors", neighbors},
-      {"closest", closest},   {"frames", frames},
-      {"walls", walls},       {"slices", slices},
-      {"launches", launches}, {"operations", operations},
+      {"part", part},
+      {"scatter", scatter},
+      {"terrain", terrain},
+      {"swirl", swirl},
+      {"cad", cad},
+      {"pipes", pipes},
+      {"shaft", shaft},
+      {"plant", plant},
+      {"fits", fits},
+      {"crossing", crossing},
+      {"self", self},
+      {"clearance", clearances},
+      {"aligned", aligned},
+      {"neighbors", neighbors},
+      {"closest", closest},
+      {"frames", frames},
+      {"walls", walls},
+      {"slices", slices},
+      {"grid", grid},
+      {"launches", launches},
+      {"operations", operations},
   };
 }
 

@@ -15,6 +15,7 @@ std::vector<Check> clash_checks();
 std::vector<Check> collision_checks();
 std::vector<Check> distance_checks();
 std::vector<Check> frame_checks();
+std::vector<Check> grid_checks();
 std::vector<Check> height_checks();
 std::vector<Check> neighbor_checks();
 std::vector<Check> operation_checks();

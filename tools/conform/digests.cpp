@@ -91,6 +91,10 @@ std::string_view expected_digest(const Check& check, Size size) {
       {"clashes/open", "34b0cb8fdc525ae0", "f1876a3033b766e2"},
       {"clashes/open-tilted", "34b0cb8fdc525ae0", "7e5ccd4db9c1ad16"},
       {"clashes/cracked", "e13ae8423a8c36a6", "6162507d05d64f15"},
+      {"grids/ball", "fb5795f0aba3a958", "bd03dc79e04e6dcc"},
+      {"grids/doubles", "7f6adb7e74f612c1", "9ecae180a52e937d"},
+      {"grids/rods", "27c60970a0735467", "1df73d5469082802"},
+      {"grids/instances", "2782fcb34b04a0e3", "57953bdaa8387169"},
   };
   for (const Digests& row : table) {
     if (row.check == check.name) return size == Size::small ? row.small : row.standard;

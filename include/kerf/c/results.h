@@ -83,7 +83,12 @@ enum {
   KERF_LEAST_WALL_THICKNESS,  ///< double
   KERF_LEAST_WALL_OPPOSITE,   ///< uint32
   KERF_LEAST_WALL_START,      ///< 3 doubles
-  KERF_LEAST_WALL_END         ///< 3 doubles
+  KERF_LEAST_WALL_END,        ///< 3 doubles
+
+  KERF_GRID_INSIDE,          ///< uint8
+  KERF_GRID_SURFACE,         ///< uint8
+  KERF_GRID_DISTANCE,        ///< float
+  KERF_GRID_DISTANCE_DOUBLE  ///< double. In place of the floats, from a mesh of KERF_FLOAT64.
 };
 
 /// An array for each field. Passing the same results to another query reuses their storage.
