@@ -69,14 +69,14 @@ SectionSubject subject_of(Call& call, AssemblyState& assembly, std::uint32_t mas
   const auto faces_of = [&](std::uint32_t part) {
     const auto [at, is_new] = face_starts.emplace(part, miss);
     if (!is_new) return at->second;
-    const auto& faces = parts.at(part).mesh->solidity(unmasked).outward;
+    const auto& faces = parts.at(part).mesh->solidity(unmasked).faces;
     if (!faces) {
       const ProgressScope scope(call.advance(), 0.3 / static_cast<double>(parts.count()));
       parts.as_mesh(call, part, [&](MeshState& mesh) { outward_faces(call, mesh, unmasked); });
     }
-    if (!faces || faces->empty()) return miss;
+    if (!faces || faces->once.empty()) return miss;
     at->second = static_cast<std::uint32_t>(all_faces.size());
-    all_faces.insert(all_faces.end(), faces->begin(), faces->end());
+    all_faces.insert(all_faces.end(), faces->once.begin(), faces->once.end());
     return at->second;
   };
 
