@@ -17,80 +17,76 @@
       placement_count, planes, plane_count
 
 typedef struct {
-  Triangle triangle;
-  uint placement;
+  global const Placement* placement;
+  uint4 slot;
   uint place;  // Its place among the items, if they were in the caller's order.
-  int facing;  // 0 if it is not to be cut.
 } Item;
 
 INLINE Item item_of(PIECE_PARAMETERS, const uint i) {
-  const ulong base = placements[first_placement].first_item;
-  uint at = first_placement;
+  global const Placement* placement = placements + first_placement;
+  const ulong base = placement->first_item;
   for (uint left = placement_count; left > 1; left -= left / 2) {
-    if (placements[at + left / 2].first_item - base <= i) at += left / 2;
+    if (placement[left / 2].first_item - base <= i) placement += left / 2;
   }
-  global const Placement* placement = placements + at;
   const uint first = placement->first_item - base;
   const uint4 slot = triangles[(ulong)placement->triangles + (i - first)];
-  vertices += placement->vertices;
-  const Triangle t = triangle_of(VERTEX_ARGUMENTS, slot);
-  const bool takes_part = is_visible(MASK_ARGUMENTS, t) && !same_point(t.a, t.b) &&
-                          !same_point(t.b, t.c) && !same_point(t.c, t.a);
-  const int facing = placement->faces != MISS ? faces[(ulong)placement->faces + t.number] : 1;
-  const Item item = {t, at, first + t.number, takes_part ? facing : 0};
+  const Item item = {placement, slot, first + slot.w};
   return item;
 }
 
-typedef struct {
-  Fine height;
-  real error;
-} Height;
+INLINE Triangle triangle_of_item(VERTEX_PARAMETERS, const Item item) {
+  vertices += item.placement->vertices;
+  return triangle_of(VERTEX_ARGUMENTS, item.slot);
+}
 
-INLINE Height height_of(global const Placement* placement, const Point p) {
+INLINE int facing_of_item(global const char* faces, const Item item) {
+  return item.placement->faces != MISS ? faces[(ulong)item.placement->faces + item.slot.w] : 1;
+}
+
+// The number of planes that the point is above, or with `or_on`, above or on. Each side is
+// taken from reals, from fine numbers or from integers: the first that is sure.
+INLINE uint level_of(global const Placement* placement, const Point p, global const Plane* planes,
+                     const uint count, const bool or_on) {
   global const Fine* row = placement->height;
   const Point terms = point_of(coarse(row[0]) * p.x, coarse(row[1]) * p.y, coarse(row[2]) * p.z);
+  const real height = terms.x + terms.y + terms.z + coarse(row[3]);
+  const real size = sum_of_sizes(terms) + fabs(coarse(row[3]));
   const real underflow = 16 * REAL_MIN * (1 + sum_of_sizes(p));
-  const Height height = {along_row(row, p),
-                         2 * FINE_ERROR * (sum_of_sizes(terms) + fabs(coarse(row[3]))) + underflow};
-  return height;
-}
-
-// 1 if the point is above the plane, -1 if below, and 0 if on it.
-INLINE int side_of(global const Placement* placement, const Point p, const Height height,
-                   global const Plane* plane) {
-  const real above = coarse(fine_minus(height.height, plane->offset));
-  if (fabs(above) > height.error) return above > 0 ? 1 : -1;
-  return exact_plane_side(placement->exact_height, p, plane->exact_offset);
-}
-
-// The number of planes that the point is above, or with `least_side` 0, above or on.
-INLINE uint level_of(global const Placement* placement, const Point p, global const Plane* planes,
-                     const uint count, const int least_side) {
-  const Height height = height_of(placement, p);
   uint level = 0;
   for (uint end = count; level < end;) {
     const uint middle = (level + end) / 2;
-    if (side_of(placement, p, height, planes + middle) >= least_side) {
-      level = middle + 1;
-    } else {
-      end = middle;
+    real above = height - coarse(planes[middle].offset);
+    if (!(fabs(above) > 8 * ROUNDOFF * size + underflow)) {
+      above = coarse(fine_minus(along_row(row, p), planes[middle].offset));
+      if (!(fabs(above) > 2 * FINE_ERROR * size + underflow)) {
+        above = exact_plane_side(placement->exact_height, p, planes[middle].exact_offset);
+      }
     }
+    const bool passed = above > 0 || (or_on && above == 0);
+    level = passed ? middle + 1 : level;
+    end = passed ? end : middle;
   }
   return level;
 }
 
-INLINE uint3 levels_of(PIECE_PARAMETERS, const Item item) {
-  global const Placement* placement = placements + item.placement;
-  return (uint3)(level_of(placement, item.triangle.a, planes, plane_count, 1),
-                 level_of(placement, item.triangle.b, planes, plane_count, 1),
-                 level_of(placement, item.triangle.c, planes, plane_count, 1));
+INLINE uint3 levels_of(global const Placement* placement, const Triangle t,
+                       global const Plane* planes, const uint count) {
+  return (uint3)(level_of(placement, t.a, planes, count, false),
+                 level_of(placement, t.b, planes, count, false),
+                 level_of(placement, t.c, planes, count, false));
 }
 
+// A triangle with two equal corners closes no gap, and is left out.
 kernel void find_cuts(RANGE, PIECE_PARAMETERS, global uint* restrict is_cut) {
   FOR_EACH_ITEM (i) {
     const Item item = item_of(PIECE_ARGUMENTS, i);
-    const uint3 levels = item.facing != 0 ? levels_of(PIECE_ARGUMENTS, item) : (uint3)0;
-    is_cut[item.place] = levels.x != levels.y || levels.y != levels.z;
+    const Triangle t = triangle_of_item(VERTEX_ARGUMENTS, item);
+    const uint3 levels = is_visible(MASK_ARGUMENTS, t)
+                             ? levels_of(item.placement, t, planes, plane_count)
+                             : (uint3)0;
+    is_cut[item.place] = (levels.x != levels.y || levels.y != levels.z) &&
+                         facing_of_item(faces, item) != 0 && !same_point(t.a, t.b) &&
+                         !same_point(t.b, t.c) && !same_point(t.c, t.a);
   }
 }
 
@@ -99,9 +95,8 @@ kernel void gather_cuts(RANGE, PIECE_PARAMETERS, global const uint* restrict is_
   FOR_EACH_ITEM (i) {
     const Item item = item_of(PIECE_ARGUMENTS, i);
     if (!is_cut[item.place]) continue;
-    global const Placement* placement = placements + item.placement;
-    const Triangle t = item.triangle;
-    const uint3 levels = levels_of(PIECE_ARGUMENTS, item);
+    const Triangle t = triangle_of_item(VERTEX_ARGUMENTS, item);
+    const uint3 levels = levels_of(item.placement, t, planes, plane_count);
     const uint a = (levels.y < levels.x) + (levels.z < levels.x);
     const uint b = (levels.x <= levels.y) + (levels.z < levels.y);
     const uint c = 3 - a - b;
@@ -113,12 +108,12 @@ kernel void gather_cuts(RANGE, PIECE_PARAMETERS, global const uint* restrict is_
     cut->levels[b] = levels.y;
     cut->levels[c] = levels.z;
     const Point lowest = either(a == 0, t.a, either(b == 0, t.b, t.c));
-    cut->tip_end = level_of(placement, lowest, planes, cut->levels[1], 0);
+    cut->tip_end = level_of(item.placement, lowest, planes, cut->levels[1], true);
     cut->number = first_triangle + t.number;
-    cut->placement = item.placement;
+    cut->placement = item.placement - placements;
     // A segment leaves by the edge that runs upwards.
-    const bool reversed = (item.facing < 0) != ((placement->flags & MIRRORED) != 0);
-    cut->leaves_short = (b == (a + 1) % 3) != reversed;
+    const bool mirrored = (item.placement->flags & MIRRORED) != 0;
+    cut->leaves_short = (b == (a + 1) % 3) != ((facing_of_item(faces, item) < 0) != mirrored);
   }
 }
 

@@ -16,6 +16,11 @@ namespace kerf::detail {
 /// A batch throws this before it has added to the results.
 struct TooManyPlanes {};
 
+template <class T>
+View as_words(std::span<T> items) {
+  return {items.data(), Scalar::uint32, items.size_bytes() / 4, 1, 4};
+}
+
 struct PlaneBatch {
   Call& call;
   const SectionSubject& subject;
@@ -39,8 +44,16 @@ struct PlaneBatch {
   template <class T>
   [[nodiscard]] Buffer upload(const std::vector<T>& items) const {
     Buffer buffer = allocate(items.size() * sizeof(T));
-    call.write(buffer, 0, items.data(), items.size() * sizeof(T));
+    const View words = as_words(std::span(items));
+    copy_items(call, words, Access::view(buffer, Scalar::uint32, words.size(), 1));
     return buffer;
+  }
+
+  template <class T>
+  void download(const Buffer& buffer, std::span<T> items) const {
+    const View words = as_words(items);
+    copy_items(call, Access::view(buffer, Scalar::uint32, words.size(), 1),
+               Access::writable(words));
   }
 
   /// The 32-bit running totals of `count` counts. Their 64-bit sum goes to `sum`.

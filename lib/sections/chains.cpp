@@ -58,7 +58,7 @@ RankedChains rank_chains(const PlaneBatch& batch, const LinkedCuts& cuts) {
         {cuts.cuts, cuts.steps, cuts.ends, cuts.count, ranked.chains, counter, room, walked});
   }
   ranked.on_host.resize(count);
-  call.read(ranked.chains, 0, ranked.on_host.data(), count * sizeof(ChainRecord));
+  batch.download(ranked.chains, std::span(ranked.on_host));
   return ranked;
 }
 

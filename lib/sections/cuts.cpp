@@ -107,7 +107,7 @@ LinkedCuts gather_cuts(const PlaneBatch& batch) {
       const std::size_t kept = collected.size();
       batch.require(kept + piece.count * bytes_of_a_cut <= room);
       collected.resize(kept + piece.count * bytes_of_a_cut);
-      call.read(piece.cuts, 0, collected.data() + kept, collected.size() - kept);
+      if (piece.count != 0) batch.download(piece.cuts, std::span(collected).subspan(kept));
     }
   });
   if (collected.empty()) return whole;

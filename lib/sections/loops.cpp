@@ -105,7 +105,7 @@ std::vector<HolePair> measure_loops(const PlaneBatch& batch, const Span& points,
   call.launch(batch.kernel(loops_program, "measure_loops"), count,
               {points, x, y, loops, ends, blocks, found});
   std::vector<MeasureRecord> measures(count);
-  call.read(found, 0, measures.data(), count * sizeof(MeasureRecord));
+  batch.download(found, std::span(measures));
 
   const double slant = normal.length / normal.vector[normal.steepest];
   for (std::size_t i = 0; i < count; ++i) {

@@ -14,7 +14,7 @@ constexpr std::uint32_t unmasked = 0xFFFFFFFF;
 Buffer upload_faces(Call& call, std::span<const std::int8_t> faces) {
   if (faces.empty()) return {};
   Buffer buffer = call.allocate(faces.size());
-  call.write(buffer, 0, faces.data(), faces.size());
+  upload(call, {{faces.data(), Scalar::uint8, faces.size(), 1, 1}, Scalar::uint8}, buffer);
   return buffer;
 }
 
