@@ -2,7 +2,6 @@
 #pragma once
 
 #include "geometry/double_bits.h"
-#include "geometry/exact.h"
 
 // A product of two finite doubles: `sign` (`high` 2^64 + `low`) 2^`exponent`.
 typedef struct {
@@ -31,13 +30,13 @@ INLINE long digit_at(const LongProduct product, const int exponent) {
   return product.sign * (long)(uint)bits;
 }
 
-// The sign of row . (p, 1) - offset. The four numbers of `row`, and `offset`, are doubles' bits.
-// The sum is taken digit by digit from the lowest, so only its carry is kept.
-OUT_OF_LINE int exact_plane_side(global const ulong* row, const Point p, const ulong offset) {
-  const LongProduct terms[5] = {
-      long_product(row[0], double_bits(p.x)), long_product(row[1], double_bits(p.y)),
-      long_product(row[2], double_bits(p.z)), long_product(row[3], double_bits(1)),
-      long_product(offset, double_bits(-1))};
+// The sign of row . (p, 1) - offset, where all numbers are doubles' bits. The sum is taken digit by
+// digit from the lowest, so only its carry is kept.
+OUT_OF_LINE int exact_plane_side(global const ulong* row, const ulong x, const ulong y,
+                                 const ulong z, const ulong offset) {
+  const LongProduct terms[5] = {long_product(row[0], x), long_product(row[1], y),
+                                long_product(row[2], z), long_product(row[3], double_bits(1)),
+                                long_product(offset, double_bits(-1))};
   int lowest = INT_MAX;
   int highest = 0;
 #pragma unroll

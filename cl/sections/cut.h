@@ -25,6 +25,7 @@ typedef struct {
 
 #define MIRRORED 1u
 #define ONLY_SHIFTED 2u
+#define WAS_ROUNDED 4u  // Its floats were rounded from the caller's doubles.
 
 // A triangle that some plane cuts. A corner's level is the number of planes that it is above, and
 // the corners are in order of level.

@@ -43,23 +43,38 @@ INLINE int facing_of_item(global const char* faces, const Item item) {
   return item.placement->faces != MISS ? faces[(ulong)item.placement->faces + item.slot.w] : 1;
 }
 
-// The number of planes that the point is above, or with `or_on`, above or on. Each side is
-// taken from reals, from fine numbers or from integers: the first that is sure.
+// A coordinate as a double. If it is `lowered`, it is the end of the doubles that round to it at
+// which its product with `factor` is least.
+INLINE ulong exact_coordinate(const real number, const ulong factor, const bool lowered) {
+  const ulong bits = double_bits(number);
+  const ulong half_step = lowered && number != 0 ? 1ul << 28 : 0;
+  return (bits ^ factor) >> 63 ? bits + half_step : bits - half_step;
+}
+
+// The number of planes that a vertex is above, or with `or_on`, above or on. A rounded vertex is
+// above only if it was before rounding, so that a plane at a face's own height is in that face.
+// Each side is taken from reals, from fine numbers or from integers: the first that is sure.
 INLINE uint level_of(global const Placement* placement, const Point p, global const Plane* planes,
                      const uint count, const bool or_on) {
   global const Fine* row = placement->height;
+  global const ulong* exact = placement->exact_height;
+  const bool lowered = !or_on && (placement->flags & WAS_ROUNDED) != 0;
   const Point terms = point_of(coarse(row[0]) * p.x, coarse(row[1]) * p.y, coarse(row[2]) * p.z);
   const real height = terms.x + terms.y + terms.z + coarse(row[3]);
   const real size = sum_of_sizes(terms) + fabs(coarse(row[3]));
-  const real underflow = 16 * REAL_MIN * (1 + sum_of_sizes(p));
+  const real slack =
+      16 * REAL_MIN * (1 + sum_of_sizes(p)) + (lowered ? 2 * ROUNDOFF * sum_of_sizes(terms) : 0);
   uint level = 0;
   for (uint end = count; level < end;) {
     const uint middle = (level + end) / 2;
     real above = height - coarse(planes[middle].offset);
-    if (!(fabs(above) > 8 * ROUNDOFF * size + underflow)) {
+    if (!(fabs(above) > 8 * ROUNDOFF * size + slack)) {
       above = coarse(fine_minus(along_row(row, p), planes[middle].offset));
-      if (!(fabs(above) > 2 * FINE_ERROR * size + underflow)) {
-        above = exact_plane_side(placement->exact_height, p, planes[middle].exact_offset);
+      if (!(fabs(above) > 2 * FINE_ERROR * size + slack)) {
+        above =
+            exact_plane_side(exact, exact_coordinate(p.x, exact[0], lowered),
+                             exact_coordinate(p.y, exact[1], lowered),
+                             exact_coordinate(p.z, exact[2], lowered), planes[middle].exact_offset);
       }
     }
     const bool passed = above > 0 || (or_on && above == 0);

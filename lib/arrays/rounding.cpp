@@ -159,6 +159,17 @@ EarlierRounding earlier_rounding(const std::vector<Double3>& sample) {
   return drawn ? EarlierRounding() : found;
 }
 
+bool rounding_moves(const View& points, const Double3& origin) {
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const Double3 point = point_at(points, i);
+    const Float3 rounded = rounded_about(point, origin);
+    for (std::size_t k = 0; k < 3; ++k) {
+      if (std::isfinite(rounded[k]) && rounded[k] != point[k] - origin[k]) return true;
+    }
+  }
+  return false;
+}
+
 void warn_of_merged_points(Call& call, const View& points, const Double3& origin,
                            std::string_view what, std::string_view remedy) {
   if (points.scalar() != Scalar::float64 && origin == Double3{}) return;

@@ -40,6 +40,9 @@ inline constexpr EarlierRounding rounding_of_floats{2 * float_roundoff};
 /// What the digits of a sample of doubles show.
 EarlierRounding earlier_rounding(const std::vector<Double3>& sample);
 
+/// Whether rounding to floats about `origin` moves any of some points on the host.
+bool rounding_moves(const View& points, const Double3& origin);
+
 /// Logs a warning if two of the points differ, but become one when they are rounded to floats about
 /// `origin`. They are called `what`, and `remedy` ends the message.
 void warn_of_merged_points(Call& call, const View& points, const Double3& origin,

@@ -66,8 +66,13 @@ SurfaceFacts mesh_facts(Call& call, const View& vertices, const std::optional<Vi
     warn_of_merged_points(call, given, origin.point, "vertices",
                           "double precision, or another origin, keeps them apart");
   }
-  return {count, vertices.size(), origin.point, origin.most_reach,
-          doubles ? earlier_rounding(sample) : rounding_of_floats};
+  return {
+      count,
+      vertices.size(),
+      origin.point,
+      origin.most_reach,
+      doubles ? earlier_rounding(sample) : rounding_of_floats,
+      doubles && options.precision == Precision::float32 && rounding_moves(given, origin.point)};
 }
 
 }  // namespace kerf::detail

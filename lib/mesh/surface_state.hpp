@@ -20,6 +20,7 @@ struct SurfaceFacts {
   Double3 origin{};
   double most_reach = Bounds::infinity;  ///< As in LocalOrigin.
   EarlierRounding earlier_rounding{};    ///< For a mesh.
+  bool was_rounded = false;  ///< Whether a mesh was built from doubles that its floats differ from.
 };
 
 /// What a Surface is behind its handle.

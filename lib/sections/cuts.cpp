@@ -38,6 +38,7 @@ PlacementRecord placement_record(const PlaneBatch& batch, const PlacedShape& sha
   }
   const Double3 across = cross3(pose_column(shape.pose, 0), pose_column(shape.pose, 1));
   if (dot3(across, pose_column(shape.pose, 2)) < 0) record.flags = PlacementRecord::mirrored;
+  if (shape.was_rounded) record.flags |= PlacementRecord::was_rounded;
   return record;
 }
 

@@ -6,27 +6,33 @@
 namespace kerf::detail {
 namespace {
 
-// A sweep along x. Boxes are rounded to floats, so those of outlines are widened.
-void pair_within(std::span<const MeasuredLoop> loops, std::vector<std::uint32_t>& members,
-                 std::vector<HolePair>& pairs) {
-  const auto box_of = [&](std::uint32_t loop) {
-    const auto [x, y, end_x, end_y] = loops[loop].box;
-    const double slack = loops[loop].area > 0 ? 0x1p-21 * (end_x - x + (end_y - y)) : 0;
-    return std::array{x - slack, y - slack, end_x + slack, end_y + slack};
-  };
-  std::ranges::sort(members, {}, [&](std::uint32_t loop) { return box_of(loop)[0]; });
-  std::vector<std::pair<std::uint32_t, std::array<double, 4>>> outlines;
-  for (const std::uint32_t loop : members) {
-    const std::array<double, 4> box = box_of(loop);
-    if (loops[loop].area > 0) {
-      outlines.emplace_back(loop, box);
+struct LoopBox {
+  std::array<double, 4> box;
+  double area;
+  std::uint32_t loop;
+};
+
+// Boxes are rounded to floats, so those of outlines are widened.
+LoopBox box_of_loop(const MeasuredLoop& loop, std::uint32_t number) {
+  const auto [x, y, end_x, end_y] = loop.box;
+  const double slack = loop.area > 0 ? 0x1p-21 * (end_x - x + (end_y - y)) : 0;
+  return {{x - slack, y - slack, end_x + slack, end_y + slack}, loop.area, number};
+}
+
+// A sweep along x.
+void pair_within(std::vector<LoopBox>& members, std::vector<HolePair>& pairs) {
+  std::ranges::sort(members, {}, [](const LoopBox& member) { return member.box[0]; });
+  std::vector<LoopBox> outlines;
+  for (const LoopBox& own : members) {
+    if (own.area > 0) {
+      outlines.push_back(own);
       continue;
     }
-    std::erase_if(outlines, [&](const auto& outline) { return outline.second[2] < box[0]; });
-    for (const auto& [outline, outer] : outlines) {
-      if (outer[1] <= box[1] && box[2] <= outer[2] && box[3] <= outer[3] &&
-          loops[outline].area >= -loops[loop].area) {
-        pairs.push_back({loop, outline});
+    std::erase_if(outlines, [&](const LoopBox& outer) { return outer.box[2] < own.box[0]; });
+    for (const LoopBox& outer : outlines) {
+      if (outer.box[1] <= own.box[1] && own.box[2] <= outer.box[2] && own.box[3] <= outer.box[3] &&
+          outer.area >= -own.area) {
+        pairs.push_back({own.loop, outer.loop});
       }
     }
   }
@@ -36,16 +42,16 @@ void pair_within(std::span<const MeasuredLoop> loops, std::vector<std::uint32_t>
 
 std::vector<HolePair> pair_holes(std::span<const MeasuredLoop> loops) {
   std::vector<HolePair> pairs;
-  std::vector<std::uint32_t> members;
+  std::vector<LoopBox> members;
   bool has_hole = false;
   for (std::uint32_t i = 0; i < loops.size(); ++i) {
-    if (loops[i].area != 0) members.push_back(i);
+    if (loops[i].area != 0) members.push_back(box_of_loop(loops[i], i));
     has_hole = has_hole || loops[i].area < 0;
     if (i + 1 < loops.size() && loops[i + 1].chain.plane == loops[i].chain.plane &&
         loops[i + 1].chain.placement == loops[i].chain.placement) {
       continue;
     }
-    if (has_hole) pair_within(loops, members, pairs);
+    if (has_hole) pair_within(members, pairs);
     members.clear();
     has_hole = false;
   }

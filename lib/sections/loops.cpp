@@ -39,9 +39,12 @@ LoopLayout lay_out(const PlaneBatch& batch, const std::vector<ChainRecord>& chai
   for (std::uint32_t i = 0; i < chains.size(); ++i) {
     order[--starts[numbers[chains[i].plane]]] = std::uint64_t{chains[i].cut} << 32 | i;
   }
-  for (std::size_t plane = 0; plane < numbers.size(); ++plane) {
-    std::sort(order.begin() + starts[plane], order.begin() + starts[plane + 1]);
-  }
+  const std::size_t grain = 1 + 4096 * numbers.size() / (chains.size() + 1);
+  batch.call.copiers().share(numbers.size(), grain, [&](std::size_t first, std::size_t end) {
+    for (std::size_t plane = first; plane < end; ++plane) {
+      std::sort(order.begin() + starts[plane], order.begin() + starts[plane + 1]);
+    }
+  });
 
   std::vector<float> scales;
   scales.reserve(batch.shapes.size());

@@ -19,6 +19,7 @@ struct PlaneRecord {
 struct PlacementRecord {
   static constexpr std::uint32_t mirrored = 1;
   static constexpr std::uint32_t only_shifted = 2;
+  static constexpr std::uint32_t was_rounded = 4;
 
   std::array<std::array<FineBits, 4>, 3> pose;
   std::array<FineBits, 4> height;

@@ -40,6 +40,7 @@ SectionSubject subject_of(Call& call, MeshState& mesh, std::uint32_t mask,
   subject.shapes.push_back({.pose = about_origin(identity_pose, mesh.coordinates({}).origin),
                             .hull = hull,
                             .triangle_count = static_cast<std::uint32_t>(facts.triangle_count),
+                            .was_rounded = facts.was_rounded,
                             .faces = faces.empty() ? miss : 0});
   subject.for_each_store = [&call, &mesh, &faces, mask](const SectionSubject::StoreWork& work) {
     mesh.for_each_view(call, mask, [&](const MeshView& view) {
@@ -88,9 +89,10 @@ SectionSubject subject_of(Call& call, AssemblyState& assembly, std::uint32_t mas
     if (part == nullptr || (entry.mask & mask) == 0) continue;
     const Hull hull = part->hull_at(entry.pose);
     if (!planes.may_cut(hull)) continue;
+    const SurfaceFacts facts = part->mesh->facts();
     subject.shapes.push_back({about_origin(entry.pose, part->origin), hull, entry.number,
-                              entry.part, part->mesh->tree().triangle_count(), part->place(),
-                              faces_of(entry.part)});
+                              entry.part, static_cast<std::uint32_t>(facts.triangle_count),
+                              facts.was_rounded, part->place(), faces_of(entry.part)});
   }
   const auto faces = std::make_shared<Buffer>(upload_faces(call, all_faces));
   subject.for_each_store = [&parts, faces](const SectionSubject::StoreWork& work) {

@@ -20,6 +20,7 @@ struct PlacedShape {
   std::uint32_t instance = 0;
   std::uint32_t part = 0;
   std::uint32_t triangle_count = 0;
+  bool was_rounded = false;  ///< As in SurfaceFacts.
   PartPlace place{};
   std::uint32_t faces = miss;  ///< Where its outward_faces() start, if it has any.
 };

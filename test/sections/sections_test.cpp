@@ -182,6 +182,30 @@ TEST(Sections, TheSideOfAVertexIsThatOfRationalArithmetic) {
   if (context().device().has_double) expect_exact_sides<double>(Precision::float64);
 }
 
+TEST(Sections, APlaneAtTheHeightOfAFaceInDoublesIsInThatFace) {
+  Dice dice(64);
+  for (int round = 0; round < 30; ++round) {
+    const double low = dice.whole(-50, 50) / 10.0 + (round % 3 == 0 ? 5000 : 0);
+    const double high = low + 0.3;
+    std::vector<Double3> box = widened(cube(1));
+    for (Double3& p : box) p[2] = p[2] == 0 ? low : high;
+    const Mesh mesh(context(), box);
+    const std::vector<std::uint64_t> only_first{0, 1, 1, 1};
+    EXPECT_EQ(mesh.section(up, Heights{low, high, low - 1e-6}).loop_offsets.to_vector(),
+              only_first);
+    EXPECT_EQ(mesh.section({0, 0, -1}, Heights{-high, -low, -high - 1e-6}).loop_offsets.to_vector(),
+              only_first);
+    Assembly assembly(context());
+    assembly.add(assembly.add_part(box), scale_by({1, 1, 2}));
+    EXPECT_EQ(
+        assembly.section(up, Heights{2 * low, 2 * high, 2 * low - 2e-6}).loop_offsets.to_vector(),
+        only_first);
+  }
+  // Doubles that floats hold have no such play.
+  const Heights just_below{std::nextafter(1.0, 0)};
+  EXPECT_EQ(Mesh(context(), widened(cube(1))).section(up, just_below).loop_count(), 1U);
+}
+
 TEST(Sections, LongLoopsAndChainsAreThoseOfAPlainLoop) {
   Soup soup = shuffled(workloads::torus_soup(1500, 6));
   const Heights heights{0.05, -0.21, 0.05, 0.3, 0};
