@@ -78,9 +78,11 @@ TEST(Sections, BadPlanesAreRefused) {
 }
 
 TEST(Sections, BodiesThatOverlapOrTouchKeepTheirOwnLoops) {
-  for (const Float3& corner : {Float3{1, 1, 0}, {2, 0, 0}, {2, 2, 0}}) {
+  for (const Float3& corner : {Float3{1, 1, 0}, {2, 1, 0}, {2, 2, 0}}) {
     EXPECT_EQ(areas_of(cut(joined({cube(2), cube(2, corner)}), {1})), (std::vector{4.0, 4.0}));
   }
+  // A face with material on both sides is no part of the surface.
+  EXPECT_EQ(areas_of(cut(joined({cube(2), cube(2, {2, 0, 0})}), {1})), std::vector{8.0});
 }
 
 TEST(Sections, AHoleBelongsToItsOwnBodyAndNotToTheShaftInIt) {

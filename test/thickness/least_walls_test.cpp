@@ -258,10 +258,10 @@ TEST(LeastWalls, LeaveOutTrianglesThatAreHiddenOrHaveNoNormal) {
 }
 
 TEST(LeastWalls, StopAtTheLargestThicknessAndMayLackTheirEnds) {
-  Shell block;
-  add_block(block, {0, 0, 0}, {4, 2, 1});
+  Shell brick;
+  add_block(brick, {0, 0, 0}, {4, 2, 1});
   const LeastWalls walls =
-      Mesh(context(), block).least_walls({.max_thickness = 2, .with_ends = false});
+      Mesh(context(), brick).least_walls({.max_thickness = 2, .with_ends = false});
   EXPECT_EQ(walls.thickness.to_vector(), block_widths(HUGE_VAL, 2, 1));
   EXPECT_TRUE(walls.start.empty() && walls.end.empty());
 }
