@@ -33,6 +33,15 @@ bool has_no_open_edge(const ShellTriangles& triangles) {
   return any && parity == 0;
 }
 
+bool closes_with(const ShellTriangles& triangles, const FaceSigns& signs) {
+  std::uint64_t sum = 0;
+  for (std::size_t i = 0; i < signs.size(); ++i) {
+    if (triangles.takes_part(i))
+      sum += static_cast<std::uint64_t>(signs[i]) * triangles.boundary(i);
+  }
+  return sum == 0;
+}
+
 // For a mesh that is no solid: gives the shells that are open, or lie within the box of those, the
 // winding of most of their triangles. A tie goes to the first.
 void follow_majorities(const Shells& shells, const ShellTriangles& triangles, const Bodies& bodies,
@@ -92,8 +101,9 @@ Orientation orient_shells(const Probing& probing, const ShellTriangles& triangle
 SolidFaces turn_outwards(Call* call, const Probing& probing, ShellTriangles& triangles,
                          Shells shells) {
   // Copies in one winding would weigh on the nesting, and can make a closed surface look open.
-  const std::vector<FaceCopy> as_written =
-      copies_in(shells, triangles, FaceSigns(triangles.keys.size(), 1));
+  const FaceSigns unturned(triangles.keys.size(), 1);
+  const bool was_closed = closes_with(triangles, unturned);
+  const std::vector<FaceCopy> as_written = copies_in(shells, triangles, unturned);
   for (const FaceCopy& copy : as_written) triangles.keys[copy.number] = {};
   if (!as_written.empty()) shells = find_shells(call, triangles);
 
@@ -115,6 +125,11 @@ SolidFaces turn_outwards(Call* call, const Probing& probing, ShellTriangles& tri
   if (std::ranges::count(signs, -1) != 0) {
     for (const FaceCopy& copy : copies_in(best.shells, triangles, signs))
       faces.once[copy.number] = 0;
+  }
+  // In a knot of many bodies at the same edges, the shells may be wrong.
+  if (!closes_with(triangles, faces.once)) {
+    if (was_closed) return {.solid = true};
+    faces.solid = false;
   }
   if (std::ranges::all_of(faces.once, [](int sign) { return sign == 1; })) {
     return {.solid = best.solid};

@@ -85,6 +85,22 @@ TEST(Sections, BodiesThatOverlapOrTouchKeepTheirOwnLoops) {
   EXPECT_EQ(areas_of(cut(joined({cube(2), cube(2, {2, 0, 0})}), {1})), std::vector{8.0});
 }
 
+// They share corners, edges and faces, repeat each other, face either way or are flat.
+TEST(Sections, AnyHeapOfClosedShellsGivesClosedLoops) {
+  Dice dice(65);
+  const auto coordinate = [&] { return static_cast<float>(dice.whole(0, 2)); };
+  for (int round = 0; round < 300; ++round) {
+    Soup soup;
+    for (int shell = 0; shell <= round % 40; ++shell) {
+      std::array<Float3, 4> corners{};
+      for (Float3& p : corners) p = {coordinate(), coordinate(), std::min(coordinate(), 1.0F)};
+      for (const int k : {0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3}) soup.push_back(corners[k]);
+    }
+    const Double3 normal{round % 3 == 0 ? 1.0 : 0, round % 2 == 0 ? 2.0 : 0, 2};
+    ASSERT_EQ(open_chains(cut(shuffled(soup), {0, 0.5, 1, 4.0 / 3}, normal)), 0U) << round;
+  }
+}
+
 TEST(Sections, AHoleBelongsToItsOwnBodyAndNotToTheShaftInIt) {
   Soup shaft = cube(3, {2.5, 2.5, 0});
   for (Float3& p : shaft) p[2] = p[2] == 0 ? 3.5F : 9;
