@@ -103,6 +103,13 @@ TEST_F(ClashTable, ChoosesInstancesByNumberOrName) {
             (Words{"0 2 touch", "0 3 near", "1 2 near"}));
 }
 
+TEST_F(ClashTable, ExcludesAPairThatTouchesOnlyByTheRoundingOfItsFiles) {
+  folder.write("a.obj", shell_obj(block_shell({0, 0, 0}, {10.001, 5, 5})));
+  folder.write("b.obj", shell_obj(block_shell({10.002, 0, 0}, {12, 5, 5})));
+  EXPECT_EQ(clashes("a.obj b.obj"), Words{"0 1 touch"});
+  EXPECT_EQ(clashes("a.obj b.obj --exclude 1,0"), Words{});
+}
+
 TEST_F(ClashTable, TakesEachFileAsAnInstance) {
   folder.write("big.obj", shell_obj(block_shell({-1, -1, -1}, {3, 3, 3})));
   // The cube is buried in one file, and copied in another.

@@ -1,5 +1,6 @@
 #include "clash/choice.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <numeric>
 #include <string_view>
@@ -146,6 +147,16 @@ void Choice::apply(const Solids& solids, ClashOptions& options) const {
         if (partners[i] != solid) options.excluded.push_back({solid, partners[i]});
       });
     }
+  }
+}
+
+void Choice::drop_excluded(const Solids& solids, std::vector<Clash>& clashes) const {
+  for (const auto& pair : excluded_) {
+    const std::array sides = {solids.holding(pair[0]), solids.holding(pair[1])};
+    const auto across = [&](std::uint32_t a, std::uint32_t b) {
+      return std::ranges::binary_search(sides[0], a) && std::ranges::binary_search(sides[1], b);
+    };
+    std::erase_if(clashes, [&](const Clash& c) { return across(c.a, c.b) || across(c.b, c.a); });
   }
 }
 

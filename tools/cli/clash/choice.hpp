@@ -29,6 +29,10 @@ class Choice {
   /// Sets `first`, `second` and `excluded`, given the tolerance and the clearance.
   void apply(const Solids& solids, ClashOptions& options) const;
 
+  /// Drops the excluded pairs that apply() has not listed: those whose boxes are apart, and which
+  /// touch only by a default tolerance.
+  void drop_excluded(const Solids& solids, std::vector<Clash>& clashes) const;
+
  private:
   std::optional<Members> first_;
   std::optional<Members> second_;

@@ -105,7 +105,8 @@ void run_clash(const ClashFlags& flags) {
   }
   ClashOptions options = flags.options;
   choice.apply(solids, options);
-  const std::vector<Clash> clashes = find_clashes(solids, options, flags.ignore_touch);
+  std::vector<Clash> clashes = find_clashes(solids, options, flags.ignore_touch);
+  choice.drop_excluded(solids, clashes);
   const std::vector<ClashGroup> groups = group_by_name(solids, clashes);
   if (is_page(flags.output)) {
     write_clash_page(
