@@ -38,11 +38,7 @@ void run_mesh_points(const MeshPointsFlags& flags, const MeshPointsWork& work) {
   Query query(flags.query);
   const Model model(flags.mesh);
   Scene scene(query.context(), model, work.asks_inside ? Joining::solids : Joining::none);
-  if (work.asks_inside && !scene.is_solid()) {
-    report(model.name() +
-           " is not watertight, or cannot be oriented, so inside is approximate; see "
-           "'kerf info' and --weld");
-  }
+  if (work.asks_inside) scene.report_unless_solid();
   std::uint64_t done = 0;
   std::uint64_t tally = 0;
   for (; !points.empty(); points = file.read(points_at_once)) {

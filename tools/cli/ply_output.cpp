@@ -74,17 +74,24 @@ bool has_extension(const std::string& path, const std::string& extension) {
   return found == extension;
 }
 
-Option table_or_ply_option(std::string& path) {
+Option table_or_other_option(std::string& path, bool (*is_other)(const std::string&),
+                             const char* files, const char* hint) {
   Option option = table_option(path);
-  option.help = "Write FILE.csv, FILE.npy or coloured FILE.ply in place of standard output";
-  option.set = [&path, set_table = option.set](const std::string& text) {
+  option.help =
+      std::string("Write FILE.csv, FILE.npy or ") + files + " in place of standard output";
+  option.set = [&path, is_other, hint, set_table = option.set](const std::string& text) {
     try {
-      (has_extension(text, ".ply") ? set_text(path) : set_table)(text);
+      (is_other(text) ? set_text(path) : set_table)(text);
     } catch (const UsageError& error) {
-      throw UsageError(std::string(error.what()) + "; coloured geometry goes to .ply");
+      throw UsageError(std::string(error.what()) + "; " + hint);
     }
   };
   return option;
+}
+
+Option table_or_ply_option(std::string& path) {
+  const auto is_ply = [](const std::string& text) { return has_extension(text, ".ply"); };
+  return table_or_other_option(path, is_ply, "coloured FILE.ply", "coloured geometry goes to .ply");
 }
 
 void write_colored_mesh(io::OutputFile& file, const Model& model, const std::string& name,

@@ -17,6 +17,11 @@ namespace kerf::cli {
 /// Whether the extension, in any letter case, is `extension` (".ply").
 bool has_extension(const std::string& path, const std::string& extension);
 
+/// As table_option(), and the paths that `is_other` accepts too. The help calls those `files`, and
+/// `hint` ends the refusal of any other.
+Option table_or_other_option(std::string& path, bool (*is_other)(const std::string&),
+                             const char* files, const char* hint);
+
 /// As table_option(), and FILE.ply too.
 Option table_or_ply_option(std::string& path);
 

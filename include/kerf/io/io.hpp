@@ -5,6 +5,7 @@
 
 #include "kerf/error.hpp"
 #include "kerf/io/assembly_data.hpp"
+#include "kerf/io/grid_writer.hpp"
 #include "kerf/io/height_map.hpp"
 #include "kerf/io/mesh_data.hpp"
 #include "kerf/io/output_file.hpp"

@@ -214,6 +214,41 @@ void Scene::inside(View points, Containment& found) {
                  [](std::uint8_t inside) { return inside != 0 ? 0 : miss; });
 }
 
+void Scene::section(const Double3& normal, View heights, SceneSections& found) {
+  Sections& cut = found.sections;
+  if (with_assembly([&] { assembly_->section(normal, heights, cut); })) {
+    found.instance.resize(cut.point.size());
+    for (std::size_t loop = 0; loop < cut.loop_count(); ++loop) {
+      std::fill(found.instance.data() + cut.point_offsets[loop],
+                found.instance.data() + cut.point_offsets[loop + 1], cut.instance[loop]);
+    }
+    number_by_bodies(found.instance, cut.triangle, found.triangle);
+  } else {
+    mesh_->section(normal, heights, cut);
+    number_flat(found.instance, cut.triangle, found.triangle);
+  }
+  for (std::size_t loop = 0; loop < cut.loop_count(); ++loop) {
+    const std::size_t last = cut.point_offsets[loop + 1] - 1;
+    if (cut.closed[loop] == 0) found.instance[last] = found.instance[last - 1];
+  }
+}
+
+void Scene::inside_grid(const SampleGrid& grid, Array<std::uint8_t>& inside) {
+  const auto fill = [&](const auto& target) { target.inside_grid(grid, inside); };
+  if (!with_assembly([&] { fill(*assembly_); })) fill(*mesh_);
+}
+
+void Scene::surface_grid(const SampleGrid& grid, Array<std::uint8_t>& surface) {
+  const auto fill = [&](const auto& target) { target.surface_grid(grid, surface); };
+  if (!with_assembly([&] { fill(*assembly_); })) fill(*mesh_);
+}
+
+void Scene::distance_grid(const SampleGrid& grid, GridDistances& distances,
+                          const GridOptions& options) {
+  const auto fill = [&](const auto& target) { target.distance_grid(grid, distances, options); };
+  if (!with_assembly([&] { fill(*assembly_); })) fill(*mesh_);
+}
+
 // Placed faces may meet only once they are rounded to floats, which the device must tell.
 bool Scene::is_solid() {
   bool solid = true;
@@ -224,6 +259,13 @@ bool Scene::is_solid() {
     }
   };
   return with_assembly(check_shapes) ? solid : mesh_->is_solid();
+}
+
+void Scene::report_unless_solid() {
+  if (is_solid()) return;
+  report(model_->name() +
+         " is not watertight, or cannot be oriented, so inside is approximate; see "
+         "'kerf info' and --weld");
 }
 
 }  // namespace kerf::cli

@@ -21,6 +21,15 @@ struct ScenePoints {
   std::vector<std::int64_t> triangle;  ///< Likewise in place of `closest.triangle`.
 };
 
+struct SceneSections {
+  Sections sections;
+
+  // For each point, in place of those of `sections`. A loop may run through several instances, and
+  // the end of an open chain has the instance of its last segment.
+  std::vector<std::int64_t> triangle;
+  Array<std::uint32_t> instance;
+};
+
 /// A model or a height map on the device. A model is an Assembly of its bodies, or else one Mesh:
 /// where that is as good, in double precision, and once the device has no room for the assembly.
 class Scene {
@@ -36,7 +45,14 @@ class Scene {
   void any_hits(View rays, Array<std::uint8_t>& hit);
   void list_hits(View rays, bool merge, SceneHits& found, const HitFields& fields = {});
   void closest_points(View points, ScenePoints& found, const DistanceOptions& options = {});
+  void section(const Double3& normal, View heights, SceneSections& found);
+  void inside_grid(const SampleGrid& grid, Array<std::uint8_t>& inside);
+  void surface_grid(const SampleGrid& grid, Array<std::uint8_t>& surface);
+  void distance_grid(const SampleGrid& grid, GridDistances& distances, const GridOptions& options);
   [[nodiscard]] bool is_solid();
+
+  /// Tells the user that inside is approximate, if it is.
+  void report_unless_solid();
 
   /// Names the first instance of the body that holds a point. See Holders.
   void inside(View points, Containment& found);
