@@ -22,6 +22,7 @@
 #include "kerf/c/opencl.h"
 #include "kerf/c/point_set.h"
 #include "kerf/c/results.h"
+#include "kerf/c/sections.h"
 #include "kerf/c/selection.h"
 #include "kerf/c/status.h"
 #include "kerf/c/surface.h"

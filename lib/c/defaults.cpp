@@ -112,6 +112,12 @@ kerf_status kerf_instance_ray_options_init(kerf_instance_ray_options* options, s
   return c::set_defaults(options, size, defaults, "options", error);
 }
 
+kerf_status kerf_section_options_init(kerf_section_options* options, size_t size,
+                                      kerf_error* error) {
+  static constexpr kerf_section_options defaults = KERF_SECTION_OPTIONS;
+  return c::set_defaults(options, size, defaults, "options", error);
+}
+
 kerf_status kerf_selection_options_init(kerf_selection_options* options, size_t size,
                                         kerf_error* error) {
   static constexpr kerf_selection_options defaults = KERF_SELECTION_OPTIONS;

@@ -57,7 +57,8 @@ struct kerf_results {
   kerf::Array<std::uint8_t> inside_grid;
   kerf::Array<std::uint8_t> surface_grid;
   kerf::GridDistances grid_distances;
-  std::array<kerf_array, KERF_GRID_DISTANCE_DOUBLE + 1> fields;
+  kerf::Sections sections;
+  std::array<kerf_array, KERF_SECTION_TRIANGLE + 1> fields;
 };
 
 struct kerf_surface {

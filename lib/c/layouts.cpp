@@ -133,6 +133,7 @@ LAYOUT(kerf_instance_info, 120, AT(size, 0, 8), AT(pose, 8, 96), AT(part, 104, 4
 LAYOUT(kerf_instance_ray_options, 144, AT(size, 0, 8), AT(with_t, 8, 4), AT(with_uv, 12, 4),
        AT(with_side, 16, 4), AT(with_point, 20, 4), AT(with_normal, 24, 4), AT(mask, 28, 4),
        AT(ignore_instance, 32, 56), AT(ignore_triangle, 88, 56));
+LAYOUT(kerf_section_options, 16, AT(size, 0, 8), AT(mask, 8, 4), unused(12, 4));
 LAYOUT(kerf_selection_options, 24, AT(size, 0, 8), AT(triangles, 8, 4), AT(wholly_within, 12, 4),
        AT(mask, 16, 4), unused(20, 4));
 LAYOUT(kerf_snap_options, 32, AT(size, 0, 8), AT(cone_angle, 8, 8), AT(radius, 16, 8),

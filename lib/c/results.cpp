@@ -22,7 +22,8 @@ kerf_results::kerf_results(const kerf::Context& context, kerf::Memory memory)
       least_walls(context, memory),
       inside_grid(context, memory),
       surface_grid(context, memory),
-      grid_distances(context, memory) {
+      grid_distances(context, memory),
+      sections(context, memory) {
   fields[KERF_HIT_OFFSETS] = {&lists.offsets};
   fields[KERF_HIT_TRIANGLE] = {&lists.hits.triangle};
   fields[KERF_HIT_T] = {&lists.hits.t};
@@ -89,6 +90,14 @@ kerf_results::kerf_results(const kerf::Context& context, kerf::Memory memory)
   fields[KERF_GRID_SURFACE] = {&surface_grid};
   fields[KERF_GRID_DISTANCE] = {&grid_distances.floats};
   fields[KERF_GRID_DISTANCE_DOUBLE] = {&grid_distances.doubles};
+  fields[KERF_SECTION_LOOP_OFFSETS] = {&sections.loop_offsets};
+  fields[KERF_SECTION_POINT_OFFSETS] = {&sections.point_offsets};
+  fields[KERF_SECTION_CLOSED] = {&sections.closed};
+  fields[KERF_SECTION_AREA] = {&sections.area};
+  fields[KERF_SECTION_OUTLINE] = {&sections.outline};
+  fields[KERF_SECTION_INSTANCE] = {&sections.instance};
+  fields[KERF_SECTION_POINT] = {&sections.point};
+  fields[KERF_SECTION_TRIANGLE] = {&sections.triangle};
 }
 
 kerf_status kerf_results_create(const kerf_context* context, int32_t memory, kerf_results** results,

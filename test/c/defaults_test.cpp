@@ -47,6 +47,7 @@ TEST(CDefaults, InitGivesTheMacrosDefaultsAndWritesNoMoreThanItsSize) {
   EXPECT_INIT(kerf_sample_grid, KERF_SAMPLE_GRID);
   EXPECT_INIT(kerf_grid_options, KERF_GRID_OPTIONS);
   EXPECT_INIT(kerf_instance_ray_options, KERF_INSTANCE_RAY_OPTIONS);
+  EXPECT_INIT(kerf_section_options, KERF_SECTION_OPTIONS);
   EXPECT_INIT(kerf_selection_options, KERF_SELECTION_OPTIONS);
   EXPECT_INIT(kerf_snap_options, KERF_SNAP_OPTIONS);
   EXPECT_INIT(kerf_intersection_options, KERF_INTERSECTION_OPTIONS);

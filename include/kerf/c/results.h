@@ -85,10 +85,19 @@ enum {
   KERF_LEAST_WALL_START,      ///< 3 doubles
   KERF_LEAST_WALL_END,        ///< 3 doubles
 
-  KERF_GRID_INSIDE,          ///< uint8
-  KERF_GRID_SURFACE,         ///< uint8
-  KERF_GRID_DISTANCE,        ///< float
-  KERF_GRID_DISTANCE_DOUBLE  ///< double. In place of the floats, from a mesh of KERF_FLOAT64.
+  KERF_GRID_INSIDE,           ///< uint8
+  KERF_GRID_SURFACE,          ///< uint8
+  KERF_GRID_DISTANCE,         ///< float
+  KERF_GRID_DISTANCE_DOUBLE,  ///< double. In place of the floats, from a mesh of KERF_FLOAT64.
+
+  KERF_SECTION_LOOP_OFFSETS,   ///< uint64. Lists the loops of each plane.
+  KERF_SECTION_POINT_OFFSETS,  ///< uint64. Lists the points of each loop.
+  KERF_SECTION_CLOSED,         ///< uint8. For each loop, as are the next three.
+  KERF_SECTION_AREA,           ///< double. Negative for a hole, and 0 for an open chain.
+  KERF_SECTION_OUTLINE,        ///< uint32. A hole's, from its plane's first loop; or KERF_MISS.
+  KERF_SECTION_INSTANCE,       ///< uint32
+  KERF_SECTION_POINT,          ///< 3 doubles
+  KERF_SECTION_TRIANGLE        ///< uint32. For each point. KERF_MISS ends an open chain.
 };
 
 /// An array for each field. Passing the same results to another query reuses their storage.
