@@ -5,9 +5,11 @@ import tempfile
 import unittest
 from pathlib import Path
 
-import ezdxf
 import nrrd
 import numpy as np
+from ezdxf import units
+from ezdxf.entities.polyline import Polyline
+from ezdxf.filemanagement import readfile
 from numpy.testing import assert_allclose, assert_array_equal
 from numpy.typing import NDArray
 
@@ -34,7 +36,7 @@ class ReadBack(unittest.TestCase):
     def check_dxf(self, mesh: Path, flags: str, unit: int = 0) -> set[bool]:
         """Compares the polylines with the table, and returns whether they were closed."""
         table = np.load(self.write("a.npy", "section", mesh, flags))
-        drawing = ezdxf.readfile(self.write("a.dxf", "section", mesh, flags))
+        drawing = readfile(self.write("a.dxf", "section", mesh, flags))
         audit = drawing.audit()
         self.assertEqual(audit.errors + audit.fixes, [])
         self.assertEqual(drawing.header["$INSUNITS"], unit)
@@ -46,12 +48,13 @@ class ReadBack(unittest.TestCase):
             if len(points) < 2:
                 continue
             line = next(lines)
+            assert isinstance(line, Polyline)
             self.assertTrue(line.is_2d_polyline)
             self.assertEqual(line.is_closed, closed)
             self.assertEqual(line.dxf.layer, f"PLANE_{rows['plane'][0]}")
             self.assertIn(line.dxf.layer, drawing.layers)
             height = line.dxf.elevation.z
-            placed = [line.ocs().to_wcs((x, y, height)).xyz for x, y, _ in line.points()]
+            placed = [tuple(line.ocs().to_wcs((x, y, height))) for x, y, _ in line.points()]
             assert_allclose(placed, points, rtol=0, atol=1e-6 * np.abs(points).max())
             kinds.add(closed)
         self.assertIsNone(next(lines, None))
@@ -70,7 +73,7 @@ class ReadBack(unittest.TestCase):
         self.assertIn(False, self.check_dxf(OPEN, "--normal 1,0,0 --step 9"))
 
     def test_dxf_has_the_unit(self) -> None:
-        self.check_dxf(IN_MILLIMETERS, "--normal 0,0,1 --step 5", ezdxf.units.MM)
+        self.check_dxf(IN_MILLIMETERS, "--normal 0,0,1 --step 5", units.MM)
 
     def test_nrrd_has_the_array_in_its_place(self) -> None:
         grid = "--origin 140.1,-40,-155 --spacing 7,6,9.5 --shape 11,13,10 --values"
