@@ -50,7 +50,7 @@ TEST_F(CAssembly, CutsEachInstanceNowOrLater) {
 
   const std::uint32_t instance = 2;
   const std::uint32_t mask = 1;
-  ok(kerf_assembly_set_masks(assembly, kerf_one_number(&instance), kerf_one_number(&mask), &error));
+  ok(kerf_assembly_set_mask(assembly, kerf_one_number(&instance), mask, &error));
   kerf_section_options options = KERF_SECTION_OPTIONS;
   options.mask = ~mask;
   kerf_pending* pending = nullptr;
