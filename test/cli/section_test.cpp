@@ -173,8 +173,9 @@ TEST_F(SectionCommand, DrawsSvgFromAboveAndPreciselyFarFromZero) {
   ASSERT_EQ(lines.size(), 2);
   // The plane holds the void's corners, which are each drawn once. From above it is top left, and
   // it runs clockwise.
-  std::ranges::rotate(lines[1], std::ranges::min_element(lines[1]));
-  EXPECT_EQ(lines[1], (std::vector<Double2>{{1, 1}, {3, 1}, {3, 2}, {1, 2}}));
+  std::vector<Double2>& hole = lines[1];
+  std::rotate(hole.begin(), std::ranges::min_element(hole), hole.end());
+  EXPECT_EQ(hole, (std::vector<Double2>{{1, 1}, {3, 1}, {3, 2}, {1, 2}}));
   EXPECT_EQ(std::ranges::count(std::string(first.child("path").attribute("d").value()), 'Z'), 2);
   EXPECT_STREQ(first.next_sibling().child_value("text"), "1: 3");
   EXPECT_TRUE(first.next_sibling().child("path").empty());

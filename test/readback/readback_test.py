@@ -30,7 +30,9 @@ def distinct(points: NDArray[np.float64], closed: bool) -> NDArray[np.float64]:
 class ReadBack(unittest.TestCase):
     def write(self, name: str, command: str, mesh: Path, flags: str) -> str:
         path = f"{self.enterContext(tempfile.TemporaryDirectory())}/{name}"
-        subprocess.run(["kerf", command, mesh, *flags.split(), "-o", path], check=True)
+        line = ["kerf", command, str(mesh), *flags.split(), "-o", path]
+        done = subprocess.run(line, capture_output=True, text=True, check=False)
+        self.assertEqual(done.returncode, 0, done.stderr)
         return path
 
     def check_dxf(self, mesh: Path, flags: str, unit: int = 0) -> set[bool]:
