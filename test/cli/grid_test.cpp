@@ -43,10 +43,9 @@ class GridCommand : public Cli {
     const Numbers inside = table("kerf inside --points points.csv " + file).at("inside");
     EXPECT_GT(std::ranges::count(inside, 1), 20);
     EXPECT_EQ(values<std::uint8_t>(grid + " --values inside", shape), inside);
-    Numbers distances = table(closest + " --signed").at("distance");
-    EXPECT_EQ(values<Real>(grid, shape), distances);
-    for (double& each : distances) each = std::abs(each) > 0.25 ? HUGE_VAL : std::abs(each);
-    EXPECT_EQ(values<Real>(grid + " --unsigned --max-distance 0.25", shape), distances);
+    EXPECT_EQ(values<Real>(grid, shape), table(closest + " --signed").at("distance"));
+    EXPECT_EQ(values<Real>(grid + " --unsigned --max-distance 0.25", shape),
+              table(closest + " --max-distance 0.25").at("distance"));
   }
 
   std::string said;
