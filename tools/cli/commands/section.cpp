@@ -114,16 +114,16 @@ void run_section(const SectionFlags& flags) {
 
   Query query(flags.query);
   const Model model(flags.mesh);
-  Sheet sheet{view_along(flags.normal), {}, flags.heights.size(), model.data().unit};
+  DrawingSetup setup{view_along(flags.normal), {}, flags.heights.size(), model.data().unit};
   const bool svg = has_extension(flags.output, ".svg");
-  if (layered || svg) sheet.extent = extent_of(model, sheet.view);
-  if (layered) sheet.planes = layer_count(sheet.extent, flags.step);
+  if (layered || svg) setup.extent = extent_of(model, setup.view);
+  if (layered) setup.planes = layer_count(setup.extent, flags.step);
   const auto height_of = [&](std::size_t plane) {
-    return layered ? sheet.extent.low[2] + (static_cast<double>(plane) + 0.5) * flags.step
+    return layered ? setup.extent.low[2] + (static_cast<double>(plane) + 0.5) * flags.step
                    : flags.heights[plane];
   };
   std::unique_ptr<Drawing> drawing;
-  if (drawn) drawing = (svg ? svg_drawing : dxf_drawing)(drawn->file(), sheet);
+  if (drawn) drawing = (svg ? svg_drawing : dxf_drawing)(drawn->file(), setup);
 
   Scene scene(query.context(), model, Joining::solids);
   PlaneBatches batches(model.triangle_count());
@@ -132,15 +132,15 @@ void run_section(const SectionFlags& flags) {
   std::vector<double> heights;
   std::uint64_t loops = 0;
   std::uint64_t chains = 0;
-  for (std::size_t first = 0; first < sheet.planes; first += heights.size()) {
-    heights.resize(std::min(batches.size(), sheet.planes - first));
+  for (std::size_t first = 0; first < setup.planes; first += heights.size()) {
+    heights.resize(std::min(batches.size(), setup.planes - first));
     for (std::size_t i = 0; i < heights.size(); ++i) heights[i] = height_of(first + i);
-    query.bar().next_batch(first, heights.size(), sheet.planes);
+    query.bar().next_batch(first, heights.size(), setup.planes);
     scene.section(flags.normal, heights, found);
     batches.learn(cut);
     if (table) append_section_rows(*table, found, first, loops);
     for (std::size_t i = 0; drawing && i < heights.size(); ++i) {
-      drawing->add_plane(first + i, heights[i], polylines_of(cut, i, sheet.view));
+      drawing->add_plane(first + i, heights[i], polylines_of(cut, i, setup.view));
     }
     loops += cut.loop_count();
     chains += std::count(cut.closed.begin(), cut.closed.end(), 0);
@@ -148,8 +148,8 @@ void run_section(const SectionFlags& flags) {
   drawing ? drawing->finish() : table->finish();
 
   if (chains != 0) report(model.name() + " is not watertight; see 'kerf info' and --weld");
-  std::string planes = counted(sheet.planes, "plane");
-  if (layered && sheet.planes != 0) planes += " from " + real_text(height_of(0));
+  std::string planes = counted(setup.planes, "plane");
+  if (layered && setup.planes != 0) planes += " from " + real_text(height_of(0));
   query.finish(planes + " through " + counted(model.triangle_count(), "triangle") + ": " +
                counted(loops - chains, "closed loop") + " and " + counted(chains, "open chain"));
 }

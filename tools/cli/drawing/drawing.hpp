@@ -26,7 +26,7 @@ struct Polyline {
 std::vector<Polyline> polylines_of(const Sections& sections, std::size_t plane, const Pose& view);
 
 /// What is known of a drawing before its first plane.
-struct Sheet {
+struct DrawingSetup {
   Pose view = identity_pose;
   Box extent;  ///< Of the part, in the view.
   std::size_t planes = 0;
@@ -54,7 +54,7 @@ class Drawing {
 };
 
 // The file outlives the drawing.
-std::unique_ptr<Drawing> svg_drawing(io::OutputFile& file, const Sheet& sheet);
-std::unique_ptr<Drawing> dxf_drawing(io::OutputFile& file, const Sheet& sheet);
+std::unique_ptr<Drawing> svg_drawing(io::OutputFile& file, const DrawingSetup& setup);
+std::unique_ptr<Drawing> dxf_drawing(io::OutputFile& file, const DrawingSetup& setup);
 
 }  // namespace kerf::cli

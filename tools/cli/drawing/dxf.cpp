@@ -12,16 +12,16 @@ namespace {
 
 class DxfDrawing : public Drawing {
  public:
-  DxfDrawing(io::OutputFile& file, const Sheet& sheet)
-      : file_(file), normal_{sheet.view[2][0], sheet.view[2][1], sheet.view[2][2]} {
+  DxfDrawing(io::OutputFile& file, const DrawingSetup& setup)
+      : file_(file), normal_{setup.view[2][0], setup.view[2][1], setup.view[2][2]} {
     put({{0, "SECTION"}, {2, "HEADER"}, {9, "$ACADVER"}, {1, "AC1009"}});
-    put({{9, "$INSUNITS"}, {70, std::to_string(drawing_unit(sheet.unit).dxf_code)}});
+    put({{9, "$INSUNITS"}, {70, std::to_string(drawing_unit(setup.unit).dxf_code)}});
     put({{0, "ENDSEC"}, {0, "SECTION"}, {2, "TABLES"}, {0, "TABLE"}, {2, "LTYPE"}, {70, "1"}});
     put({{0, "LTYPE"}, {2, "CONTINUOUS"}, {70, "0"}, {3, "Solid line"}, {72, "65"}, {73, "0"}});
     put({{40, "0"}, {0, "ENDTAB"}, {0, "TABLE"}, {2, "LAYER"}});
     // The count is only a hint, of 16 bits.
-    put({{70, std::to_string(std::min<std::size_t>(sheet.planes, INT16_MAX))}});
-    for (std::size_t plane = 0; plane < sheet.planes; ++plane) {
+    put({{70, std::to_string(std::min<std::size_t>(setup.planes, INT16_MAX))}});
+    for (std::size_t plane = 0; plane < setup.planes; ++plane) {
       put({{0, "LAYER"}, {2, layer_of(plane)}, {70, "0"}, {62, "7"}, {6, "CONTINUOUS"}});
     }
     put({{0, "ENDTAB"}, {0, "ENDSEC"}, {0, "SECTION"}, {2, "ENTITIES"}});
@@ -72,8 +72,8 @@ class DxfDrawing : public Drawing {
 
 }  // namespace
 
-std::unique_ptr<Drawing> dxf_drawing(io::OutputFile& file, const Sheet& sheet) {
-  return std::make_unique<DxfDrawing>(file, sheet);
+std::unique_ptr<Drawing> dxf_drawing(io::OutputFile& file, const DrawingSetup& setup) {
+  return std::make_unique<DxfDrawing>(file, setup);
 }
 
 }  // namespace kerf::cli

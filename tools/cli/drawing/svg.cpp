@@ -29,22 +29,22 @@ std::string svg_pair(double x, double y) { return real_text(x) + ' ' + real_text
 
 class SvgDrawing : public Drawing {
  public:
-  SvgDrawing(io::OutputFile& file, const Sheet& sheet) : file_(file) {
-    const Box extent = sheet.extent.finite() ? sheet.extent : Box{{0, 0, 0}, {1, 1, 1}};
+  SvgDrawing(io::OutputFile& file, const DrawingSetup& setup) : file_(file) {
+    const Box extent = setup.extent.finite() ? setup.extent : Box{{0, 0, 0}, {1, 1, 1}};
     const Double3 sides = extent.high - extent.low;
     const double size = std::max(sides[0], sides[1]);
     corner_ = {extent.low[0], extent.high[1]};
     margin_ = size / 32;
     // A label of 20 characters fits into 12 times its height.
-    label_ = sheet.planes > 1 ? std::max(sides[0], size / 2) / 12 : 0;
+    label_ = setup.planes > 1 ? std::max(sides[0], size / 2) / 12 : 0;
     cell_ = {std::max(sides[0], 12 * label_) + 2 * margin_, sides[1] + 1.5 * label_ + 2 * margin_};
-    const double planes = std::max(1.0, static_cast<double>(sheet.planes));
+    const double planes = std::max(1.0, static_cast<double>(setup.planes));
     const double columns = std::min(planes, std::ceil(std::sqrt(planes * (cell_[1] / cell_[0]))));
     columns_ = static_cast<std::size_t>(columns);
 
     const double width = columns * cell_[0];
     const double height = std::ceil(planes / columns) * cell_[1];
-    const double millimeters = drawing_unit(sheet.unit).millimeters;
+    const double millimeters = drawing_unit(setup.unit).millimeters;
     pugi::xml_document document;
     add_svg_element(document, "svg",
                     {{"xmlns", "http://www.w3.org/2000/svg"},
@@ -120,8 +120,8 @@ class SvgDrawing : public Drawing {
 
 }  // namespace
 
-std::unique_ptr<Drawing> svg_drawing(io::OutputFile& file, const Sheet& sheet) {
-  return std::make_unique<SvgDrawing>(file, sheet);
+std::unique_ptr<Drawing> svg_drawing(io::OutputFile& file, const DrawingSetup& setup) {
+  return std::make_unique<SvgDrawing>(file, setup);
 }
 
 }  // namespace kerf::cli
