@@ -1,4 +1,5 @@
 // The shortest path from each listed wall's triangle to one that opposes it, clear or not.
+#include "distances/child_boxes.h"
 #include "distances/points.h"
 #include "thickness/normal_bounds.h"
 #include "thickness/wall.h"
@@ -44,17 +45,6 @@ INLINE bool start_query(QUERY_PARAMETERS, const uint turn, Query* query) {
   query->tried = 0;
   set_shortest(cone_of(angle), query, wall->length, wall->opposite, MISS);
   return nodes != 0;
-}
-
-INLINE float3 rounded(const Point p) { return (float3)((float)p.x, (float)p.y, (float)p.z); }
-
-// One number for each child along each of three axes.
-typedef struct {
-  float4 x, y, z;
-} Extents;
-
-INLINE float4 combine(const Extents parts, const float3 shares) {
-  return fma(parts.z, (float4)shares.z, fma(parts.y, (float4)shares.y, parts.x * shares.x));
 }
 
 INLINE float4 squares_of(const Extents v) { return fma(v.z, v.z, fma(v.y, v.y, v.x * v.x)); }

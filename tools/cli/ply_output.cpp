@@ -16,8 +16,9 @@ namespace {
 class PlyWriter {
  public:
   PlyWriter(io::OutputFile& file, const std::string& name, const ColorScale& scale,
-            std::size_t vertices, std::size_t faces)
-      : file_(file), scale_(scale), meaning_("colours show " + name + " " + scale.description()) {
+            std::size_t vertices, std::size_t faces, const TriangleMark* mark = nullptr)
+      : file_(file), scale_(scale), mark_(mark), meaning_("colours show " + name + " " + scale.description()) {
+    if (mark != nullptr) meaning_ += ", and " + mark->name + " in " + mark->color_name;
     bytes_ = std::string("ply\nformat binary_") +
              (std::endian::native == std::endian::little ? "little" : "big") + "_endian 1.0\n";
     bytes_ += "comment kerf version 1: " + meaning_ + "\n";
@@ -26,6 +27,7 @@ class PlyWriter {
     bytes_ += "property uchar red\nproperty uchar green\nproperty uchar blue\n";
     // The prefix makes CloudCompare load it as a scalar field.
     bytes_ += "property float scalar_" + name + "\n";
+    if (mark != nullptr) bytes_ += "property uchar scalar_" + mark->name + "\n";
     if (faces != 0) {
       bytes_ += "element face " + std::to_string(faces) + "\n";
       bytes_ += "property list uchar int vertex_indices\n";
@@ -34,10 +36,11 @@ class PlyWriter {
   }
 
   // Viewers pass over a NaN, where an infinity would stretch their scale.
-  void add_vertex(const Double3& place, float value) {
+  void add_vertex(const Double3& place, float value, bool marked = false) {
     put(place);
-    put(color_bytes(scale_(value)));
+    put(color_bytes(marked ? mark_->color : scale_(value)));
     put(std::isfinite(value) ? value : std::numeric_limits<float>::quiet_NaN());
+    if (mark_ != nullptr) put(static_cast<std::uint8_t>(marked));
   }
 
   void add_face(const Triangle& vertices) {
@@ -62,6 +65,7 @@ class PlyWriter {
 
   io::OutputFile& file_;
   const ColorScale& scale_;
+  const TriangleMark* mark_;
   std::string meaning_;
   std::string bytes_;
 };
@@ -95,7 +99,8 @@ Option table_or_ply_option(std::string& path) {
 }
 
 void write_colored_mesh(io::OutputFile& file, const Model& model, const std::string& name,
-                        const TriangleValue& value, const ColorScale& scale) {
+                        const TriangleValue& value, const ColorScale& scale,
+const std::optional<TriangleMark>& mark) {
   constexpr std::size_t most_faces = std::numeric_limits<std::int32_t>::max() / 3;
   if (model.triangle_count() > most_faces) {
     throw Error(ErrorCode::invalid_argument,
@@ -111,10 +116,10 @@ void write_colored_mesh(io::OutputFile& file, const Model& model, const std::str
   };
   std::size_t faces = 0;
   for_each_finite([&faces](const auto&...) { ++faces; });
-  PlyWriter writer(file, name, scale, 3 * faces, faces);
+  PlyWriter writer(file, name, scale, 3 * faces, faces, mark ? &*mark : nullptr);
   for_each_finite([&](const Corners& corners, std::uint32_t instance, std::size_t i) {
     for (const Double3& place : {corners.a, corners.b, corners.c}) {
-      writer.add_vertex(place, value(instance, i));
+      writer.add_vertex(place, value(instance, i), mark && mark->is_set(instance, i));
     }
   });
   for (std::uint32_t i = 0; i < faces; ++i) writer.add_face({3 * i, 3 * i + 1, 3 * i + 2});

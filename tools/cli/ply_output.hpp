@@ -4,6 +4,7 @@
 // the one form that both MeshLab and CloudCompare show.
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,10 +29,19 @@ Option table_or_ply_option(std::string& path);
 /// The number for a triangle of an instance.
 using TriangleValue = std::function<float(std::uint32_t instance, std::size_t triangle)>;
 
+/// A flag for each triangle, whose colour takes the place of the scale's where it is set.
+struct TriangleMark {
+  std::string name;
+  std::function<bool(std::uint32_t instance, std::size_t triangle)> is_set;
+  Color color;
+  std::string color_name;
+};
+
 /// Writes each finite triangle with vertices of its own, coloured by its value, and commits the
 /// file.
 void write_colored_mesh(io::OutputFile& file, const Model& model, const std::string& name,
-                        const TriangleValue& value, const ColorScale& scale);
+                        const TriangleValue& value, const ColorScale& scale,
+ const std::optional<TriangleMark>& mark = {});
 
 /// Points, coloured by a number each. They are held until the scale is known, at 28 bytes each.
 /// Make it before the work, so that a path that cannot be written is refused at once.

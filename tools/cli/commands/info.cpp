@@ -6,6 +6,7 @@
 #include "command.hpp"
 #include "json.hpp"
 #include "kerf/io/assembly_data.hpp"
+#include "kerf/mass.hpp"
 #include "output.hpp"
 #include "ply_output.hpp"
 #include "runtime/path_text.hpp"
@@ -31,6 +32,7 @@ struct Findings {
   std::string unit;
   bool closed_if_welded = false;
   std::optional<double> volume;  // Unset where it has no meaning.
+  std::optional<MassProperties> mass;  // Unset unless the file is a solid.
   std::vector<ListedPart> parts;
   std::size_t instances = 0;
   bool by_part = false;  // Whether the instances were measured each by itself.
@@ -72,6 +74,20 @@ io::WeldResult weld_each_part(io::AssemblyData& data, const io::WeldOptions& opt
   return all;
 }
 
+/// Of the instances each by itself, or unset if one is no solid.
+std::optional<MassProperties> mass_by_part(const io::AssemblyData& data) {
+  std::vector<std::vector<Pose>> poses(data.parts.size());
+  for (const io::InstanceData& instance : data.instances) poses[instance.part].push_back(instance.pose);
+  MassProperties sum;
+  for (std::size_t i = 0; i < poses.size() && sum.solid; ++i) {
+    if (poses[i].empty()) continue;
+    const io::MeshData& mesh = data.parts[i].mesh;
+    sum = sum + mass_properties(mesh.vertices, mesh.soup ? std::nullopt : std::optional<View>(mesh.triangles),
+                                View(poses[i][0][0].data(), poses[i].size(), 12, sizeof(Pose)));
+  }
+  return sum.solid && sum.area > 0 ? std::optional(sum) : std::nullopt;
+}
+
 Findings examine(const InfoFlags& flags) {
   const std::string& name = flags.mesh.path;
   const std::filesystem::path path = detail::path_from_text(name);
@@ -90,6 +106,10 @@ Findings examine(const InfoFlags& flags) {
       findings.instances == 1 && data.parts[0].name == detail::path_text(path.filename());
 
   findings.by_part = is_too_large_to_flatten(data);
+  // Flattening parts that repeat would multiply the work.
+  if (!findings.by_part && !flags.mesh.weld && findings.instances > data.parts.size()) {
+    findings.mass = mass_by_part(data);
+  }
   if (!findings.by_part) data = as_one_part(std::move(data), name);
   const auto summarize = [&] {
     return findings.by_part ? io::summarize_by_part(data) : io::summarize(data.parts[0].mesh);
@@ -107,12 +127,22 @@ Findings examine(const InfoFlags& flags) {
   }
   findings.closed_if_welded = welded.closed;
   if (welded.closed && welded.clashing_edges == 0) findings.volume = welded.volume;
+  // A face that is written twice leaves edges of three triangles, which count as open.
+  if (!findings.mass && welded.open_edges <= welded.non_manifold_edges) findings.mass = mass_by_part(data);
   return findings;
 }
 
 std::string findings_json(const Findings& findings) {
   const io::MeshSummary& summary = findings.summary;
   const auto point = [](const Double3& p) { return Json::array({p[0], p[1], p[2]}); };
+  Json mass;
+  if (findings.mass) {
+    const auto& [x, y, z] = findings.mass->inertia;
+    mass = Json::object({{"area", findings.mass->area},
+                         {"volume", findings.mass->volume},
+                         {"centroid", point(findings.mass->centroid)},
+                         {"inertia", Json::array({point(x), point(y), point(z)})}});
+  }
   std::vector<Json> parts;
   parts.reserve(findings.parts.size());
   for (const ListedPart& part : findings.parts) {
@@ -127,6 +157,7 @@ std::string findings_json(const Findings& findings) {
                        {"unit", findings.unit.empty() ? Json() : Json(findings.unit)},
                        {"area", summary.area},
                        {"volume", findings.volume ? Json(*findings.volume) : Json()},
+                       {"mass", mass},
                        {"closed", summary.closed},
                        {"closed_if_welded", findings.closed_if_welded},
                        {"open_edges", summary.open_edges},
@@ -178,6 +209,14 @@ std::string findings_text(const Findings& findings) {
   if (!findings.unit.empty()) line("unit", findings.unit);
   if (!findings.by_part || !std::isnan(summary.area)) line("area", real_text(summary.area));
   if (findings.volume) line("volume", real_text(*findings.volume));
+  if (const std::optional<MassProperties>& mass = findings.mass) {
+    const auto agree = [](double a, double b) { return std::abs(a - b) <= 1e-6 * std::abs(b); };
+    if (!findings.volume || !agree(mass->volume, *findings.volume) || !agree(mass->area, summary.area)) {
+      line("as a solid", "area " + real_text(mass->area) + ", volume " + real_text(mass->volume));
+    }
+    line("centroid", point(mass->centroid));
+    for (std::size_t k = 0; k < 3; ++k) line(k == 0 ? "inertia" : "", point(mass->inertia[k]));
+  }
 
   std::string watertight = summary.closed ? "yes" : "no";
   if (summary.open_edges != 0) watertight += " (" + counted(summary.open_edges, "open edge") + ")";
@@ -214,6 +253,8 @@ Command info_command() {
       "triangles. It is consistently wound if there is no edge where the winding clashes.\n"
       "Faults do not change the exit status. It does not look for self-intersections, which\n"
       "'kerf intersections MESH' lists.\n\n"
+      "Area and volume are as the triangles are written. The centroid and the inertia tensor about\n"
+      "it, at density 1, are the solid's however it is wound. So is all of \"mass\" in JSON.\n\n"
       "The figures are of all instances together. Where instances make more than 33 million\n"
       "triangles, each is measured by itself, and those that touch are not joined.\n\n"
       "Examples:\n"

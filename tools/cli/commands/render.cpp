@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "command.hpp"
+#include "drafts.hpp"
 #include "picture/legend.hpp"
 #include "picture/painter.hpp"
 #include "picture/pixel_walls.hpp"
@@ -23,6 +24,7 @@ struct RenderFlags {
   Viewpoint viewpoint;
   std::optional<ColorScale> scale;
   ConeFlags cone;
+  std::optional<Double3> direction;
   QueryFlags query;
 };
 
@@ -66,7 +68,7 @@ Color normal_color(const Double3& normal) { return 0.5 * (normal + Double3{1, 1,
 
 /// One kind of picture. Its coloring may add to the legend.
 struct Style {
-  Style(const RenderFlags& flags, const Subject& subject, const Camera& camera) {
+  Style(const RenderFlags& flags, const Subject& subject, const Camera& camera, const Undercuts& drafts) {
     if (flags.color == "shading") {
       color_each([&](const Sight& sight) {
         if (subject.terrain != nullptr) {
@@ -100,6 +102,14 @@ struct Style {
     } else if (flags.color == "depth") {
       legend = {"depth", flags.scale ? *flags.scale : scale_for_depths(subject, camera)};
       color_each([this](const Sight& sight) { return color_of(sight.depth); });
+    } else if (flags.color == "draft") {
+      legend = {"draft", scale_for_drafts(flags.scale)};
+      legend.swatches.emplace_back("undercut", undercut_color);
+      color_each([&](const Sight& sight) {
+        const std::uint64_t i = subject.model->first_triangle(sight.instance) + sight.triangle;
+        return (0.86 + 0.16 * light_on(sight, camera)) *
+               (drafts.undercut[i] != 0 ? undercut_color : color_of(drafts.draft[i]));
+      });
     } else {
       const PixelWalls walls(subject, camera, flags.cone.options());
       legend = {"thickness", flags.scale ? *flags.scale : scale_for_pixels(walls, subject, camera)};
@@ -133,7 +143,7 @@ struct Style {
     if (std::isfinite(value)) {
       legend.below = legend.below || value < scale.low() - unseen;
       legend.above = legend.above || value > scale.high() + unseen;
-    } else if (legend.swatches.empty()) {
+    } else if (legend.swatches.empty() || legend.swatches.back().first != "none") {
       legend.swatches.emplace_back("none", no_value_color);
     }
     return scale(value);
@@ -146,8 +156,12 @@ struct Style {
 void check_render_flags(const RenderFlags& flags) {
   check_surface_flags(flags.surface);
   const bool walls = flags.color == "thickness";
-  if (walls && flags.surface.is_height_map()) {
-    throw UsageError("a height map has no walls, so --color thickness needs a mesh");
+  const bool draft = flags.color == "draft";
+  if ((walls || draft) && flags.surface.is_height_map()) {
+    throw UsageError("a height map has no walls, so --color " + flags.color + " needs a mesh");
+  }
+  if (draft != flags.direction.has_value()) {
+    throw UsageError(draft ? "--color draft needs --direction X,Y,Z" : "--direction is for --color draft");
   }
   if (!walls && (flags.cone.angle || flags.cone.rays)) {
     throw UsageError("a cone is for --color thickness");
@@ -155,7 +169,7 @@ void check_render_flags(const RenderFlags& flags) {
   (void)flags.cone.options();
   if (flags.scale &&
       (flags.color == "shading" || flags.color == "normals" || flags.color == "instance")) {
-    throw UsageError("--range is for --color depth, occlusion or thickness");
+    throw UsageError("--range is for --color depth, draft, occlusion or thickness");
   }
   refuse_overwrite(flags.output, flags.surface.paths);
   refuse_overwrite(flags.query.trace, flags.surface.paths_and({flags.output}));
@@ -206,6 +220,10 @@ void run_render(const RenderFlags& flags) {
   Query query(flags.query);
   const Context& context = query.context();
 
+  Undercuts drafts;
+  if (flags.direction) {
+    io::make_mesh(context, *model->flattened(), model->options()).undercuts(*flags.direction, drafts);
+  }
   const HeightFieldOptions placing{flags.surface.options.local_origin};
   Scene scene = terrain ? Scene(HeightField(context, map.heights, map.grid, placing))
                         : Scene(context, *model, Joining::none);
@@ -217,7 +235,7 @@ void run_render(const RenderFlags& flags) {
       flags.color == "shading" || (flags.color == "instance" && instances.swatches.empty());
   const Camera camera(subject, flags.viewpoint, image.width() - (plain ? 0 : legend_width(image)),
                       image.height());
-  Style style(flags, subject, camera);
+  Style style(flags, subject, camera, drafts);
   if (flags.color == "instance") style.legend = instances;
   paint_subject(image, subject, camera, style.coloring, query.bar());
   if (!plain) draw_legend(image, style.legend);
@@ -246,6 +264,7 @@ Command render_command() {
       "The projection is parallel, and holds the whole surface. By --color:\n"
       "  shading    lit from the viewer's upper left\n"
       "  depth      the distance behind the nearest point\n"
+      "  draft      the angle to the pull of --direction, with undercuts in magenta\n"
       "  instance   a colour for each instance\n"
       "  normals    x, y and z as red, green and blue\n"
       "  occlusion  the share of an even sky's light that is blocked\n"
@@ -253,6 +272,7 @@ Command render_command() {
       "Examples:\n"
       "  kerf render part.stl -o view.png\n"
       "  kerf render part.stl --color thickness --range 1,4 --view 120,-20 -o walls.png\n"
+      "  kerf render part.stl --color draft --direction 0,0,1 -o draft.png\n"
       "  kerf render gearbox.step --color instance -o parts.png\n"
       "  kerf render ground.npy --spacing 30,30 --color depth --view -90,90 -o map.png",
       {{"-o,--output", "FILE", "The picture, FILE.png",
@@ -261,9 +281,9 @@ Command render_command() {
           flags->output = text;
         },
         true},
-       {"--color", "BY", "shading (default), depth, instance, normals, occlusion or thickness",
+       {"--color", "BY", "shading (default), depth, draft, instance, normals, occlusion or thickness",
         set_choice(flags->color,
-                   {"shading", "depth", "instance", "normals", "occlusion", "thickness"})},
+                   {"shading", "depth", "draft", "instance", "normals", "occlusion", "thickness"})},
        {"--size", "W,H", "The picture's pixels (default 1200,900)",
         [flags](const std::string& text) { flags->size = parse_image_size(text); }},
        {"--view", "AZ,EL", "Look from this azimuth and elevation in degrees (default -60,30)",
@@ -278,6 +298,7 @@ Command render_command() {
           set_choice(axis, {"x", "y", "z"})(text);
           flags->viewpoint.up = axis[0] - 'x';
         }},
+       direction_option(flags->direction, false),
        range_option(flags->scale)},
       [flags] { run_render(*flags); }};
   add_cone_options(command, flags->cone);
