@@ -19,7 +19,9 @@ INLINE Triangle wound(const int sign, const Triangle t) {
 INLINE real elevation_of(const Point v) {
   const real run = length_of(point_of(v.x, v.y, 0)), rise = fabs(v.z);
   const real base = rise < 0.4142f * run ? 0 : run < 0.4142f * rise ? 90 : 45;
-  const real tangent = base == 0 ? rise / run : base == 90 ? -run / rise : (rise - run) / (rise + run);
+  const real tangent = base == 0    ? rise / run
+                       : base == 90 ? -run / rise
+                                    : (rise - run) / (rise + run);
   real sum = 0;
   for (int k = 21; k > 0; k -= 2) sum = fma(-tangent * tangent, sum, (real)1 / k);
   return copysign(fma(tangent * sum, BY_PRECISION(57.29578f, 57.29577951308232), base), v.z) + 0;
@@ -104,9 +106,11 @@ kernel void mark_roles(RANGE, MESH_PARAMETERS, PULL_PARAMETERS, SIGN_PARAMETER, 
   }
 }
 
-// Moves the probes of the listed walls on, and lists in `still_open` those that need another search.
-kernel void advance_probes(RANGE, global Record* restrict records, global const uint* restrict listed,
-                           global uint* restrict still_open, global uint* list_size) {
+// Moves the probes of the listed walls on, and lists in `still_open` those that need another
+// search.
+kernel void advance_probes(RANGE, global Record* restrict records,
+                           global const uint* restrict listed, global uint* restrict still_open,
+                           global uint* list_size) {
   FOR_EACH_ITEM (i) {
     global Record* record = records + listed[i];
     const real next = next_probe(record->cover);

@@ -4,9 +4,9 @@
 #include "undercuts/record.h"
 
 // `of_children` and `roles` are from mark_roles.
-#define QUERY_PARAMETERS                                                            \
-  MESH_PARAMETERS, PULL_PARAMETERS, global const uchar *restrict of_children,       \
-      global const uchar *restrict roles, global Record *restrict records, \
+#define QUERY_PARAMETERS                                                      \
+  MESH_PARAMETERS, PULL_PARAMETERS, global const uchar *restrict of_children, \
+      global const uchar *restrict roles, global Record *restrict records,    \
       global const uint *restrict listed
 #define QUERY_ARGUMENTS MESH_ARGUMENTS, PULL_ARGUMENTS, of_children, roles, records, listed
 #define KEEPS_DEPTHS 0
@@ -71,13 +71,14 @@ INLINE float4 visit_node(QUERY_PARAMETERS, Query* query, const Link link, Links*
   *children = node.children;
   const NodeGaps gaps = gaps_of(VERTEX_ARGUMENTS, node, query->stand.corner);
   const float half_scale = 0.5f * (float)query->stand.scale, turn = query->stand.turn;
-  Children seen = {{(gaps.x.above - gaps.x.below) * half_scale, (gaps.y.above - gaps.y.below) * half_scale,
-                    (gaps.z.above - gaps.z.below) * half_scale},
-                   {(gaps.x.above + gaps.x.below) * -half_scale, (gaps.y.above + gaps.y.below) * -half_scale,
-                    (gaps.z.above + gaps.z.below) * -half_scale},
-                   turn * convert_float3(pull_x),
-                   convert_float3(pull_y),
-                   turn * convert_float3(pull_z)};
+  Children seen = {
+      {(gaps.x.above - gaps.x.below) * half_scale, (gaps.y.above - gaps.y.below) * half_scale,
+       (gaps.z.above - gaps.z.below) * half_scale},
+      {(gaps.x.above + gaps.x.below) * -half_scale, (gaps.y.above + gaps.y.below) * -half_scale,
+       (gaps.z.above + gaps.z.below) * -half_scale},
+      turn * convert_float3(pull_x),
+      convert_float3(pull_y),
+      turn * convert_float3(pull_z)};
 #if ORIENTED
   const Axes axes = axes_from(node.first.xyz, node.second.xyz);
   seen.x = along_axes(axes, seen.x, (float3)0);
@@ -98,10 +99,11 @@ INLINE float4 visit_node(QUERY_PARAMETERS, Query* query, const Link link, Links*
   seen.radius.z += padding;
 
   const float3 b = rounded(query->own.b), c = rounded(query->own.c);
-  const int4 parted =
-      parted_along(seen, b, c, b.x, b.y) | parted_along(seen, b, c, c.x, c.y) |
-      parted_along(seen, b, c, c.x - b.x, c.y - b.y) | parted_along(seen, b, c, seen.x.x, seen.y.x) |
-      parted_along(seen, b, c, seen.x.y, seen.y.y) | parted_along(seen, b, c, seen.x.z, seen.y.z);
+  const int4 parted = parted_along(seen, b, c, b.x, b.y) | parted_along(seen, b, c, c.x, c.y) |
+                      parted_along(seen, b, c, c.x - b.x, c.y - b.y) |
+                      parted_along(seen, b, c, seen.x.x, seen.y.x) |
+                      parted_along(seen, b, c, seen.x.y, seen.y.y) |
+                      parted_along(seen, b, c, seen.x.z, seen.y.z);
   const float4 height = combine(seen.middle, seen.z), thick = combine(seen.radius, fabs(seen.z));
   int4 too_low = height + thick < fmin(fmin(b.z, c.z), 0.0f);
   const int4 too_high = height - thick > fmax(fmax(b.z, c.z), 0.0f);

@@ -8,8 +8,9 @@
 #include "geometry/triangle.h"
 
 // `earlier` and `origin` are as in geometry/contact.h. The pull is the third of three unit axes.
-#define PULL_PARAMETERS \
-  const Earlier earlier, const real3 origin, const real3 pull_x, const real3 pull_y, const real3 pull_z
+#define PULL_PARAMETERS                                                              \
+  const Earlier earlier, const real3 origin, const real3 pull_x, const real3 pull_y, \
+      const real3 pull_z
 #define PULL_ARGUMENTS earlier, origin, pull_x, pull_y, pull_z
 
 // Where a triangle is seen from: a corner, a power of two, and -1 to turn x and z round or else 1.
@@ -40,7 +41,7 @@ INLINE Point along_pull(PULL_PARAMETERS, const real turn, const Point v) {
 
 INLINE Shadow shadow_of(PULL_PARAMETERS, const Stand stand, const Triangle t) {
 #define SEEN(p) along_pull(PULL_ARGUMENTS, stand.turn, times(stand.scale, minus(p, stand.corner)))
-#define DOUBT(axis)                                   \
+#define DOUBT(axis)                                             \
   stand.scale* fmax(plane_doubt(as_point(axis), t.a, t.b, t.c), \
                     earlier_doubt(earlier, as_point(axis), t.a, t.b, t.c, as_point(origin)))
   const Shadow shadow = {SEEN(t.a), SEEN(t.b), SEEN(t.c),

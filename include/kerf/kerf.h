@@ -19,6 +19,7 @@
 #include "kerf/c/context.h"
 #include "kerf/c/frames.h"
 #include "kerf/c/grids.h"
+#include "kerf/c/mass.h"
 #include "kerf/c/opencl.h"
 #include "kerf/c/point_set.h"
 #include "kerf/c/results.h"
@@ -27,4 +28,5 @@
 #include "kerf/c/status.h"
 #include "kerf/c/surface.h"
 #include "kerf/c/tune.h"
+#include "kerf/c/undercuts.h"
 #include "kerf/version.h"

@@ -106,6 +106,17 @@ kerf_status kerf_grid_options_init(kerf_grid_options* options, size_t size, kerf
   return c::set_defaults(options, size, defaults, "options", error);
 }
 
+kerf_status kerf_undercut_options_init(kerf_undercut_options* options, size_t size,
+                                       kerf_error* error) {
+  static constexpr kerf_undercut_options defaults = KERF_UNDERCUT_OPTIONS;
+  return c::set_defaults(options, size, defaults, "options", error);
+}
+
+kerf_status kerf_mass_options_init(kerf_mass_options* options, size_t size, kerf_error* error) {
+  static constexpr kerf_mass_options defaults = KERF_MASS_OPTIONS;
+  return c::set_defaults(options, size, defaults, "options", error);
+}
+
 kerf_status kerf_instance_ray_options_init(kerf_instance_ray_options* options, size_t size,
                                            kerf_error* error) {
   static constexpr kerf_instance_ray_options defaults = KERF_INSTANCE_RAY_OPTIONS;

@@ -58,7 +58,8 @@ struct kerf_results {
   kerf::Array<std::uint8_t> surface_grid;
   kerf::GridDistances grid_distances;
   kerf::Sections sections;
-  std::array<kerf_array, KERF_SECTION_TRIANGLE + 1> fields;
+  kerf::Undercuts undercuts;
+  std::array<kerf_array, KERF_UNDERCUT_FLAG + 1> fields;
 };
 
 struct kerf_surface {

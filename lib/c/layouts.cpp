@@ -124,6 +124,10 @@ LAYOUT(kerf_sample_grid, 104, AT(size, 0, 8), AT(origin, 8, 24), AT(spacing, 32,
        AT(shape, 56, 24), AT(first, 80, 24));
 LAYOUT(kerf_grid_options, 24, AT(size, 0, 8), AT(max_distance, 8, 8), AT(with_sign, 16, 4),
        AT(mask, 20, 4));
+LAYOUT(kerf_undercut_options, 16, AT(size, 0, 8), AT(mask, 8, 4), unused(12, 4));
+LAYOUT(kerf_mass_options, 16, AT(size, 0, 8), AT(mask, 8, 4), unused(12, 4));
+LAYOUT(kerf_mass_info, 128, AT(size, 0, 8), AT(area, 8, 8), AT(volume, 16, 8), AT(centroid, 24, 24),
+       AT(inertia, 48, 72), AT(solid, 120, 4), unused(124, 4));
 LAYOUT(kerf_assembly_info, 32, AT(size, 0, 8), AT(part_count, 8, 8), AT(instance_count, 16, 8),
        AT(device_bytes, 24, 8));
 LAYOUT(kerf_part_info, 24, AT(size, 0, 8), AT(triangle_count, 8, 8),

@@ -23,7 +23,8 @@ kerf_results::kerf_results(const kerf::Context& context, kerf::Memory memory)
       inside_grid(context, memory),
       surface_grid(context, memory),
       grid_distances(context, memory),
-      sections(context, memory) {
+      sections(context, memory),
+      undercuts(context, memory) {
   fields[KERF_HIT_OFFSETS] = {&lists.offsets};
   fields[KERF_HIT_TRIANGLE] = {&lists.hits.triangle};
   fields[KERF_HIT_T] = {&lists.hits.t};
@@ -98,6 +99,8 @@ kerf_results::kerf_results(const kerf::Context& context, kerf::Memory memory)
   fields[KERF_SECTION_INSTANCE] = {&sections.instance};
   fields[KERF_SECTION_POINT] = {&sections.point};
   fields[KERF_SECTION_TRIANGLE] = {&sections.triangle};
+  fields[KERF_UNDERCUT_DRAFT] = {&undercuts.draft};
+  fields[KERF_UNDERCUT_FLAG] = {&undercuts.undercut};
 }
 
 kerf_status kerf_results_create(const kerf_context* context, int32_t memory, kerf_results** results,

@@ -25,7 +25,8 @@ MassProperties mass_at(Call& call, MeshState& mesh, std::uint32_t mask,
                        std::span<const Pose> poses) {
   if (mesh.facts().triangle_count == 0) return {};
   const SolidFaces& faces = solid_faces(call, mesh, mask);
-  return PartMass(fetch_triangles(call, mesh, mask).corners, faces, mesh.coordinates({}).origin).at(poses);
+  return PartMass(fetch_triangles(call, mesh, mask).corners, faces, mesh.coordinates({}).origin)
+      .at(poses);
 }
 
 void ask_mass(MeshState& mesh, MassProperties& found, const MassOptions& options) {
@@ -75,7 +76,8 @@ std::vector<std::array<double, 9>> corners_on_host(const View& vertices,
   }
   const std::size_t count = triangles ? indices.size() : vertices.size() / 3;
   if (count > most_shell_triangles) {
-    refuse("without a device there can be {} triangles at most, not {}", most_shell_triangles, count);
+    refuse("without a device there can be {} triangles at most, not {}", most_shell_triangles,
+           count);
   }
   std::vector<std::array<double, 9>> corners(count);
   for (std::size_t i = 0; i < count; ++i) {
@@ -99,12 +101,14 @@ MassProperties mass_properties(View vertices, const std::optional<View>& triangl
                                const std::optional<View>& poses) {
   const detail::DefaultFloats floats;
   std::vector<Pose> places{identity_pose};
-  if (poses) places = detail::converted_items<Pose>(detail::real_items(*poses, 12, "poses"), "poses");
+  if (poses)
+    places = detail::converted_items<Pose>(detail::real_items(*poses, 12, "poses"), "poses");
   for (std::size_t i = 0; i < places.size(); ++i) {
     if (const char* fault = detail::pose_fault(places[i])) detail::refuse("pose {} {}", i, fault);
   }
   vertices = detail::real_items(detail::host_argument(vertices, "vertices"), 3, "vertices");
-  detail::ShellTriangles all = detail::keyed_triangles(detail::corners_on_host(vertices, triangles));
+  detail::ShellTriangles all =
+      detail::keyed_triangles(detail::corners_on_host(vertices, triangles));
   const Precision precision =
       vertices.scalar() == Scalar::float64 ? Precision::float64 : Precision::float32;
   const detail::SolidFaces faces =

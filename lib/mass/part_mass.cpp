@@ -155,7 +155,8 @@ MassProperties operator+(const MassProperties& one, const MassProperties& other)
   const Double3 apart = detail::minus3(other.centroid, one.centroid);
   sum.centroid = share > 0.5 ? detail::plus3(other.centroid, apart, share - 1)
                              : detail::plus3(one.centroid, apart, share);
-  for (std::size_t j = 0; j < 3; ++j) sum.inertia[j] = detail::plus3(one.inertia[j], other.inertia[j]);
+  for (std::size_t j = 0; j < 3; ++j)
+    sum.inertia[j] = detail::plus3(one.inertia[j], other.inertia[j]);
   // The parallel axis theorem, with the reduced mass.
   detail::Matrix3 spread{};
   detail::add_outer(spread, one.volume * share, apart);

@@ -17,7 +17,10 @@ class PlyWriter {
  public:
   PlyWriter(io::OutputFile& file, const std::string& name, const ColorScale& scale,
             std::size_t vertices, std::size_t faces, const TriangleMark* mark = nullptr)
-      : file_(file), scale_(scale), mark_(mark), meaning_("colours show " + name + " " + scale.description()) {
+      : file_(file),
+        scale_(scale),
+        mark_(mark),
+        meaning_("colours show " + name + " " + scale.description()) {
     if (mark != nullptr) meaning_ += ", and " + mark->name + " in " + mark->color_name;
     bytes_ = std::string("ply\nformat binary_") +
              (std::endian::native == std::endian::little ? "little" : "big") + "_endian 1.0\n";
@@ -100,7 +103,7 @@ Option table_or_ply_option(std::string& path) {
 
 void write_colored_mesh(io::OutputFile& file, const Model& model, const std::string& name,
                         const TriangleValue& value, const ColorScale& scale,
-const std::optional<TriangleMark>& mark) {
+                        const std::optional<TriangleMark>& mark) {
   constexpr std::size_t most_faces = std::numeric_limits<std::int32_t>::max() / 3;
   if (model.triangle_count() > most_faces) {
     throw Error(ErrorCode::invalid_argument,

@@ -41,7 +41,7 @@ struct TriangleMark {
 /// file.
 void write_colored_mesh(io::OutputFile& file, const Model& model, const std::string& name,
                         const TriangleValue& value, const ColorScale& scale,
- const std::optional<TriangleMark>& mark = {});
+                        const std::optional<TriangleMark>& mark = {});
 
 /// Points, coloured by a number each. They are held until the scale is known, at 28 bytes each.
 /// Make it before the work, so that a path that cannot be written is refused at once.

@@ -10,7 +10,7 @@ std::vector<Check> all_checks() {
   for (const auto& family :
        {array_checks(), ray_checks(), height_checks(), distance_checks(), thickness_checks(),
         assembly_checks(), collision_checks(), clash_checks(), section_checks(), grid_checks(),
-        neighbor_checks(), frame_checks(), operation_checks()}) {
+        mould_checks(), neighbor_checks(), frame_checks(), operation_checks()}) {
     checks.insert(checks.end(), family.begin(), family.end());
   }
   return checks;

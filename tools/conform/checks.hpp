@@ -17,6 +17,7 @@ std::vector<Check> distance_checks();
 std::vector<Check> frame_checks();
 std::vector<Check> grid_checks();
 std::vector<Check> height_checks();
+std::vector<Check> mould_checks();
 std::vector<Check> neighbor_checks();
 std::vector<Check> operation_checks();
 std::vector<Check> ray_checks();

@@ -95,6 +95,11 @@ std::string_view expected_digest(const Check& check, Size size) {
       {"grids/doubles", "7f6adb7e74f612c1", "9ecae180a52e937d"},
       {"grids/rods", "27c60970a0735467", "1df73d5469082802"},
       {"grids/instances", "2782fcb34b04a0e3", "57953bdaa8387169"},
+      {"undercuts/mesh", "3bc2af8471f0953d", "126ce0ccc053b27a"},
+      {"undercuts/doubles", "7464fddc928f21f6", "4ba3358e52be93c1"},
+      {"mass/mesh", "89ef2ce5b36ca59e", "e067852effa135cc"},
+      {"mass/doubles", "79e086cf071b2ca6", "5b440b12dcd0429f"},
+      {"mass/assembly", "afe776432c740a75", "5334ab7372a6bdd8"},
   };
   for (const Digests& row : table) {
     if (row.check == check.name) return size == Size::small ? row.small : row.standard;

@@ -97,7 +97,10 @@ enum {
   KERF_SECTION_OUTLINE,        ///< uint32. A hole's, from its plane's first loop; or KERF_MISS.
   KERF_SECTION_INSTANCE,       ///< uint32
   KERF_SECTION_POINT,          ///< 3 doubles
-  KERF_SECTION_TRIANGLE        ///< uint32. For each point. KERF_MISS ends an open chain.
+  KERF_SECTION_TRIANGLE,       ///< uint32. For each point. KERF_MISS ends an open chain.
+
+  KERF_UNDERCUT_DRAFT,  ///< float
+  KERF_UNDERCUT_FLAG    ///< uint8
 };
 
 /// An array for each field. Passing the same results to another query reuses their storage.

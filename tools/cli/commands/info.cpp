@@ -31,7 +31,7 @@ struct Findings {
   io::MeshSummary summary;
   std::string unit;
   bool closed_if_welded = false;
-  std::optional<double> volume;  // Unset where it has no meaning.
+  std::optional<double> volume;        // Unset where it has no meaning.
   std::optional<MassProperties> mass;  // Unset unless the file is a solid.
   std::vector<ListedPart> parts;
   std::size_t instances = 0;
@@ -77,12 +77,14 @@ io::WeldResult weld_each_part(io::AssemblyData& data, const io::WeldOptions& opt
 /// Of the instances each by itself, or unset if one is no solid.
 std::optional<MassProperties> mass_by_part(const io::AssemblyData& data) {
   std::vector<std::vector<Pose>> poses(data.parts.size());
-  for (const io::InstanceData& instance : data.instances) poses[instance.part].push_back(instance.pose);
+  for (const io::InstanceData& instance : data.instances)
+    poses[instance.part].push_back(instance.pose);
   MassProperties sum;
   for (std::size_t i = 0; i < poses.size() && sum.solid; ++i) {
     if (poses[i].empty()) continue;
     const io::MeshData& mesh = data.parts[i].mesh;
-    sum = sum + mass_properties(mesh.vertices, mesh.soup ? std::nullopt : std::optional<View>(mesh.triangles),
+    sum = sum + mass_properties(mesh.vertices,
+                                mesh.soup ? std::nullopt : std::optional<View>(mesh.triangles),
                                 View(poses[i][0][0].data(), poses[i].size(), 12, sizeof(Pose)));
   }
   return sum.solid && sum.area > 0 ? std::optional(sum) : std::nullopt;
@@ -128,7 +130,8 @@ Findings examine(const InfoFlags& flags) {
   findings.closed_if_welded = welded.closed;
   if (welded.closed && welded.clashing_edges == 0) findings.volume = welded.volume;
   // A face that is written twice leaves edges of three triangles, which count as open.
-  if (!findings.mass && welded.open_edges <= welded.non_manifold_edges) findings.mass = mass_by_part(data);
+  if (!findings.mass && welded.open_edges <= welded.non_manifold_edges)
+    findings.mass = mass_by_part(data);
   return findings;
 }
 
@@ -211,7 +214,8 @@ std::string findings_text(const Findings& findings) {
   if (findings.volume) line("volume", real_text(*findings.volume));
   if (const std::optional<MassProperties>& mass = findings.mass) {
     const auto agree = [](double a, double b) { return std::abs(a - b) <= 1e-6 * std::abs(b); };
-    if (!findings.volume || !agree(mass->volume, *findings.volume) || !agree(mass->area, summary.area)) {
+    if (!findings.volume || !agree(mass->volume, *findings.volume) ||
+        !agree(mass->area, summary.area)) {
       line("as a solid", "area " + real_text(mass->area) + ", volume " + real_text(mass->volume));
     }
     line("centroid", point(mass->centroid));
@@ -253,7 +257,8 @@ Command info_command() {
       "triangles. It is consistently wound if there is no edge where the winding clashes.\n"
       "Faults do not change the exit status. It does not look for self-intersections, which\n"
       "'kerf intersections MESH' lists.\n\n"
-      "Area and volume are as the triangles are written. The centroid and the inertia tensor about\n"
+      "Area and volume are as the triangles are written. The centroid and the inertia tensor "
+      "about\n"
       "it, at density 1, are the solid's however it is wound. So is all of \"mass\" in JSON.\n\n"
       "The figures are of all instances together. Where instances make more than 33 million\n"
       "triangles, each is measured by itself, and those that touch are not joined.\n\n"

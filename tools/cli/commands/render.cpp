@@ -68,7 +68,8 @@ Color normal_color(const Double3& normal) { return 0.5 * (normal + Double3{1, 1,
 
 /// One kind of picture. Its coloring may add to the legend.
 struct Style {
-  Style(const RenderFlags& flags, const Subject& subject, const Camera& camera, const Undercuts& drafts) {
+  Style(const RenderFlags& flags, const Subject& subject, const Camera& camera,
+        const Undercuts& drafts) {
     if (flags.color == "shading") {
       color_each([&](const Sight& sight) {
         if (subject.terrain != nullptr) {
@@ -161,7 +162,8 @@ void check_render_flags(const RenderFlags& flags) {
     throw UsageError("a height map has no walls, so --color " + flags.color + " needs a mesh");
   }
   if (draft != flags.direction.has_value()) {
-    throw UsageError(draft ? "--color draft needs --direction X,Y,Z" : "--direction is for --color draft");
+    throw UsageError(draft ? "--color draft needs --direction X,Y,Z"
+                           : "--direction is for --color draft");
   }
   if (!walls && (flags.cone.angle || flags.cone.rays)) {
     throw UsageError("a cone is for --color thickness");
@@ -222,7 +224,8 @@ void run_render(const RenderFlags& flags) {
 
   Undercuts drafts;
   if (flags.direction) {
-    io::make_mesh(context, *model->flattened(), model->options()).undercuts(*flags.direction, drafts);
+    io::make_mesh(context, *model->flattened(), model->options())
+        .undercuts(*flags.direction, drafts);
   }
   const HeightFieldOptions placing{flags.surface.options.local_origin};
   Scene scene = terrain ? Scene(HeightField(context, map.heights, map.grid, placing))
@@ -281,7 +284,8 @@ Command render_command() {
           flags->output = text;
         },
         true},
-       {"--color", "BY", "shading (default), depth, draft, instance, normals, occlusion or thickness",
+       {"--color", "BY",
+        "shading (default), depth, draft, instance, normals, occlusion or thickness",
         set_choice(flags->color,
                    {"shading", "depth", "draft", "instance", "normals", "occlusion", "thickness"})},
        {"--size", "W,H", "The picture's pixels (default 1200,900)",

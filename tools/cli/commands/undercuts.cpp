@@ -57,7 +57,8 @@ void run_undercuts(const UndercutFlags& flags) {
     table->finish();
   }
   const auto count = std::count(found.undercut.begin(), found.undercut.end(), 1);
-  report("undercut: " + counted(count, "triangle") + ", with an area of " + short_text(found.area, 7));
+  report("undercut: " + counted(count, "triangle") + ", with an area of " +
+         short_text(found.area, 7));
   query.finish("the draft of " + counted(found.size(), "triangle"));
 }
 
