@@ -16,5 +16,5 @@ typedef struct {
 // face down are ceilings, so the faces of bodies that touch or overlap do not hide each other.
 #define CEILING 1
 #define FLOOR 2
-// The same for triangles that are no walls. A shadow must be wider than its doubt to hide those.
+// The same roles towards triangles that are no walls, which nothing that may be parallel hides.
 #define WIDE_SHIFT 2

@@ -38,8 +38,8 @@ INLINE Triangle longest_shadow_first(const Triangle t, const Shadow s) {
   return turned;
 }
 
-// Makes the records of the view's triangles `first` to `first + count - 1`, and lists those whose
-// normal is sure enough for a search. The list is roughly in the tree's order.
+// Makes the records of the view's triangles `first` to `first + count - 1`, and lists all but the
+// needles whose normal rounding may have turned. The list is roughly in the tree's order.
 kernel void start_drafts(RANGE, MESH_PARAMETERS, PULL_PARAMETERS, SIGN_PARAMETER, const uint first,
                          const uint count, global Record* restrict records,
                          global uint* restrict listed, global uint* list_size) {
@@ -72,7 +72,8 @@ kernel void start_drafts(RANGE, MESH_PARAMETERS, PULL_PARAMETERS, SIGN_PARAMETER
     record->area = (abs(sign) - 1) * length_of(fine_normal(t.a, t.b, t.c)) / 2 *
                    power_below(sum_of_sizes(minus(t.b, t.a))) *
                    power_below(sum_of_sizes(minus(t.c, t.a)));
-    if (face_of(earlier, origin, (real3)0, longest_edge_first(t)).reliable) {
+    const Face face = face_of(earlier, origin, (real3)0, longest_edge_first(t));
+    if (face.reliable || 8 * face.width > face.length) {
       listed[atomic_inc(list_size)] = row;
     }
   }
@@ -94,10 +95,12 @@ kernel void mark_roles(RANGE, MESH_PARAMETERS, PULL_PARAMETERS, SIGN_PARAMETER, 
         const Triangle t = triangle_at(MESH_ARGUMENTS, leaf_slot(link) + j);
         const int sign = sign_at(MASK_ARGUMENTS, signs, t);
         const Shadow s = shadow_of(PULL_ARGUMENTS, stand_at(t, 1), t);
-        uint role = !solid ? CEILING | FLOOR : sign * normal_of(s).z < 0 ? CEILING : FLOOR;
-        if (is_wider(s, 1)) role |= role << WIDE_SHIFT;
+        const Point normal = normal_of(s);
+        const bool steep = fabs(normal.z) <= fabs(normal.x) + fabs(normal.y);
+        uint role = !solid ? CEILING | FLOOR : sign * normal.z < 0 ? CEILING : FLOOR;
+        if (!steep || is_wider(s, 1)) role |= role << WIDE_SHIFT;
         // Walls get no role, so that a search passes over them.
-        if (abs(sign) != 2 || !is_wider(s, 0.25f)) role = 0;
+        if (abs(sign) != 2 || (steep && !is_wider(s, 0.25f))) role = 0;
         roles[leaf_slot(link) + j] = role;
         all |= role;
       }

@@ -42,19 +42,21 @@ INLINE real place_of(const Shadow wall, const Point p) {
   return flat_dot(p, wall.b) / flat_dot(wall.b, wall.b);
 }
 
-// Keeps the places whose air is to the left of the edge from p to q. An edge that runs along the
-// wall keeps all or none. Either may be the shorter, whose direction is less sure.
+// Keeps the places whose air is to the left of the edge from p to q. An edge that lies on the wall
+// keeps all or none. One that nearly does is taken at the doubt's distance out in the air, so that
+// no place falls between two slivers. Any other must be passed by more than the doubt.
 INLINE Places within_edge(const Places places, const Shadow wall, const Point p, const Point q,
                           const Point doubt) {
   const Point edge = minus(q, p);
+  const real way = flat_dot(edge, wall.b);
+  if (fmax(fabs(left_of(wall.b, p)), fabs(left_of(wall.b, q))) <= slack_across(wall.b, doubt)) {
+    return where_positive(places, way, way);
+  }
   const real slack = slack_across(edge, doubt);
   const real first = left_of(edge, minus(wall.a, p));
   const real last = left_of(edge, minus(wall.b, p));
-  const bool along =
-      fmax(fabs(first), fabs(last)) <= slack ||
-      fmax(fabs(left_of(wall.b, p)), fabs(left_of(wall.b, q))) <= slack_across(wall.b, doubt);
-  const real way = flat_dot(edge, wall.b);
-  return where_positive(places, along ? way : first - slack, along ? way : last - slack);
+  const real least = way > 0 && fabs(first - last) <= 8 * slack ? -slack : slack;
+  return where_positive(places, first - least, last - least);
 }
 
 // Keeps the places where the line from the height `first` to `last` is above the wall's lower

@@ -59,14 +59,14 @@ TEST_F(CAssembly, MeshesAndAssembliesKeepToTheirOwnFields) {
   EXPECT_EQ(numbers(KERF_INSTANCE_HIT_TRIANGLE), (Numbers{0, 2, KERF_MISS}));
   picks();
   EXPECT_EQ(field<std::uint64_t>(KERF_HIT_OFFSETS), (Offsets{0, 2, 4, 4}));
-  for (std::int32_t name = KERF_INSTANCE_CLOSEST_INSTANCE; name <= KERF_SECTION_TRIANGLE; ++name) {
+  for (std::int32_t name = KERF_INSTANCE_CLOSEST_INSTANCE; name <= KERF_UNDERCUT_FLAG; ++name) {
     kerf_view items{};
     ok(kerf_results_view(results, name, &items, &error));
     EXPECT_EQ(items.count, 0U) << "field " << name;
   }
   kerf_view items{};
   EXPECT_TRUE(
-      refuses("no field", kerf_results_view(results, KERF_SECTION_TRIANGLE + 1, &items, &error)));
+      refuses("no field", kerf_results_view(results, KERF_UNDERCUT_FLAG + 1, &items, &error)));
 }
 
 TEST_F(CAssembly, MeasuresPointsAndWallsNowOrLater) {

@@ -94,6 +94,8 @@ TEST_F(CApi, EveryFunctionRefusesNulls) {
              kerf_assembly_instance_thickness, kerf_box_region, kerf_frustum_region,
              kerf_assembly_select, kerf_assembly_snap);
   all_refuse(kerf_least_walls, kerf_assembly_part_least_walls, kerf_assembly_instance_least_walls);
+  all_refuse(kerf_undercuts, kerf_assembly_instance_undercuts, kerf_results_undercut_area,
+             kerf_mass_properties, kerf_assembly_mass_properties, kerf_host_mass_properties);
   EXPECT_TRUE(refuses("'results' is null", kerf_thickness(box, nullptr, nullptr, nullptr, &error)));
   EXPECT_TRUE(refuses("'info' is null", kerf_surface_describe(box, nullptr, &error)));
   kerf_surface* mesh = box;

@@ -46,6 +46,8 @@ TEST(CDefaults, InitGivesTheMacrosDefaultsAndWritesNoMoreThanItsSize) {
   EXPECT_INIT(kerf_least_wall_options, KERF_LEAST_WALL_OPTIONS);
   EXPECT_INIT(kerf_sample_grid, KERF_SAMPLE_GRID);
   EXPECT_INIT(kerf_grid_options, KERF_GRID_OPTIONS);
+  EXPECT_INIT(kerf_undercut_options, KERF_UNDERCUT_OPTIONS);
+  EXPECT_INIT(kerf_mass_options, KERF_MASS_OPTIONS);
   EXPECT_INIT(kerf_instance_ray_options, KERF_INSTANCE_RAY_OPTIONS);
   EXPECT_INIT(kerf_section_options, KERF_SECTION_OPTIONS);
   EXPECT_INIT(kerf_selection_options, KERF_SELECTION_OPTIONS);
