@@ -58,6 +58,24 @@ class Render : public Cli {
   }
 };
 
+TEST_F(Render, ColoursByDraftAndMarksUndercuts) {
+  // The two sides of the plates that face each other along x are hidden.
+  const auto magenta = [](const Picture& picture) {
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < picture.pixels.size(); ++i) {
+      const auto [red, green, blue] = picture.pixels[i];
+      count += i % 300 < 200 && red > 180 && green < 20 && blue > 120 ? 1 : 0;
+    }
+    return count;
+  };
+  EXPECT_GT(magenta(draw("plates.obj --color draft --direction 1,0,0")), 50U);
+  EXPECT_EQ(magenta(draw("plates.obj --color draft --direction 0,0,1")), 0U);
+  const Pixel along = draw("cube.obj --color draft --direction 0,0,1 --view 0,90").at(100, 100);
+  const Pixel against = draw("cube.obj --color draft --direction 0,0,-1 --view 0,90").at(100, 100);
+  EXPECT_GT(along[0], along[2] + 50);
+  EXPECT_GT(against[2], against[0] + 50);
+}
+
 TEST_F(Render, FramesAPartOfAnySizeAnywhere) {
   Shell tiny;
   add_block(tiny, {500000, 4000000, 100}, {500000.001, 4000000.001, 100.001});
