@@ -120,12 +120,15 @@ INLINE float4 visit_node(QUERY_PARAMETERS, Query* query, const Link link, Links*
 INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
   const uint role = roles[slot];
   if ((role & (query->ceilings | query->floors)) == 0) return true;
-  const Shadow other = as_other(
-      query->own, shadow_of(PULL_ARGUMENTS, query->stand, triangle_at(MESH_ARGUMENTS, slot)));
+  const Shadow seen = shadow_of(PULL_ARGUMENTS, query->stand, triangle_at(MESH_ARGUMENTS, slot));
+  // Most that a wall meets only end in its plane.
+  const Shadow own = query->own;
+  if (query->floors != 0 && !any_positive(depths_in(own.a, own.b, seen, own.doubt))) return true;
+  const Shadow other = as_other(own, seen);
   if (query->floors != 0) {
-    add_cover(&query->cover, query->own, other, (role & query->ceilings) != 0,
+    add_cover(&query->cover, own, other, (role & query->ceilings) != 0,
               (role & query->floors) != 0);
-  } else if (lies_over(query->own, other)) {
+  } else if (lies_over(own, other)) {
     query->cover.highest_ceiling = 1;
     query->cover.lowest_floor = 0;
   }

@@ -25,7 +25,8 @@ MassProperties mass_at(Call& call, MeshState& mesh, std::uint32_t mask,
                        std::span<const Pose> poses) {
   if (mesh.facts().triangle_count == 0) return {};
   const SolidFaces& faces = solid_faces(call, mesh, mask);
-  return PartMass(fetch_triangles(call, mesh, mask).corners, faces, mesh.coordinates({}).origin)
+  return PartMass(fetch_triangles(call, mesh, mask, false).corners, faces,
+                  mesh.coordinates({}).origin)
       .at(poses);
 }
 

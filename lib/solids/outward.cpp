@@ -83,6 +83,9 @@ void unjoin_seated(const ShellTriangles& triangles, Shells& shells) {
     boundaries[shell] += triangles.boundary(i);
     ++singles[shell];
   }
+  for (std::size_t i = 0; i < signs.size(); ++i) {
+    if (boundaries[shells.members[i].shell] != 0) signs[i] = 0;
+  }
   for (const FaceCopy& copy : find_face_copies(triangles, signs)) {
     singles[shells.members[copy.number].shell] -= 4;
   }

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view shells_program = "solids/shells.cl";
 
-// Each view is empty, or has an item for every triangle of the mesh.
+// Each view is empty, or has an item for each triangle that is described.
 struct Description {
   View keys{};
   View normals{};
@@ -21,9 +21,10 @@ struct Description {
   View numbers{};
 };
 
-void describe_view(Call& call, const MeshView& view, const Description& to, std::size_t first) {
-  const std::size_t count = view.triangle_count();
-  const auto part = [&](const View& all) { return all.empty() ? all : all.slice(first, count); };
+// Describes `count` of a view's triangles from slot `first` on, into the items from `at` on.
+void describe_view(Call& call, const MeshView& view, std::size_t first, std::size_t count,
+                   const Description& to, std::size_t at = 0) {
+  const auto part = [&](const View& all) { return all.empty() ? all : all.slice(at, count); };
   stream(call,
          {.count = count,
           .outputs = {{part(to.keys), Scalar::uint64},
@@ -32,8 +33,8 @@ void describe_view(Call& call, const MeshView& view, const Description& to, std:
                       {part(to.numbers), Scalar::uint32}}},
          [&](const Batch& batch) {
            view.launch(call, {shells_program, "describe_triangles"}, batch.count,
-                       {static_cast<std::uint32_t>(batch.first), batch.outputs[0], batch.outputs[1],
-                        batch.outputs[2], batch.outputs[3]});
+                       {static_cast<std::uint32_t>(first + batch.first), batch.outputs[0],
+                        batch.outputs[1], batch.outputs[2], batch.outputs[3]});
          });
 }
 
@@ -45,7 +46,7 @@ std::vector<std::uint32_t> describe_mesh(Call& call, MeshState& mesh, std::uint3
   const ProgressScope scope(call.advance(), 0.3);
   mesh.for_each_view(call, mask, [&](const MeshView& view) {
     const std::uint32_t first = view.first_triangle;
-    describe_view(call, view, to, first);
+    describe_view(call, view, 0, view.triangle_count(), to, first);
     for (std::size_t i = 0; i < view.triangle_count(); ++i) numbers[first + i] += first;
   });
   return numbers;
@@ -107,7 +108,7 @@ bool may_be_two_sided(Call& call, MeshState& mesh, std::uint32_t mask) {
   bool repeats = false;
   mesh.for_each_view(call, mask, [&](const MeshView& view) {
     std::vector<CornerKeys> keys(view.triangle_count());
-    describe_view(call, view, {.keys = keys}, 0);
+    describe_view(call, view, 0, keys.size(), {.keys = keys});
     repeats = repeats || repeat_an_edge(keys, set);
   });
   return repeats;
@@ -142,7 +143,7 @@ bool plainly_faces_out(Call& call, MeshState& mesh, std::uint32_t mask) {
   Array<std::array<std::uint32_t, 2>> terms;
   const std::vector<Column> columns = size_fields(call, {{&terms}}, count);
   mesh.for_each_view(call, mask, [&](const MeshView& view) {
-    describe_view(call, view, {.keys = keys, .normals = normals}, 0);
+    describe_view(call, view, 0, count, {.keys = keys, .normals = normals});
     const Forest forest =
         join_on_device(call, mesh, span_of(keys), span_of(normals), boundary.closed());
     stream(call, {.count = count, .outputs = columns}, [&](const Batch& batch) {
@@ -165,20 +166,31 @@ bool plainly_faces_out(Call& call, MeshState& mesh, std::uint32_t mask) {
          std::ranges::all_of(volumes, [](const auto& shell) { return shell.second > 0; });
 }
 
-ShellTriangles fetch_triangles(Call& call, MeshState& mesh, std::uint32_t mask) {
-  const std::size_t count = mesh.facts().triangle_count;
-  ShellTriangles all;
-  all.keys.resize(count);
-  all.corners.resize(count);
-  std::vector<std::uint32_t> numbers =
-      describe_mesh(call, mesh, mask, {.keys = all.keys, .corners = all.corners});
-  for (std::size_t i = 0; i < count; ++i) {
-    for (std::uint32_t own = numbers[i]; own != i; own = numbers[i]) {
-      std::swap(all.keys[i], all.keys[own]);
-      std::swap(all.corners[i], all.corners[own]);
-      std::swap(numbers[i], numbers[own]);
+ShellTriangles fetch_triangles(Call& call, MeshState& mesh, std::uint32_t mask, bool with_keys) {
+  const auto sized = [with_keys](std::size_t count) {
+    return ShellTriangles{std::vector<CornerKeys>(with_keys ? count : 0),
+                          std::vector<std::array<double, 9>>(count)};
+  };
+  ShellTriangles all = sized(mesh.facts().triangle_count);
+  // They arrive by slot, few enough at a time to stay in the cache until they are put in order.
+  std::vector<std::uint32_t> numbers(std::min<std::size_t>(all.corners.size(), 1U << 16));
+  ShellTriangles some = sized(numbers.size());
+  const ProgressScope scope(call.advance(), 0.3);
+  mesh.for_each_view(call, mask, [&](const MeshView& view) {
+    for (std::size_t first = 0; first < view.triangle_count(); first += numbers.size()) {
+      const std::size_t left = view.triangle_count() - first;
+      const std::size_t count = std::min(numbers.size(), left);
+      const ProgressScope share(call.advance(),
+                                static_cast<double>(count) / static_cast<double>(left));
+      describe_view(call, view, first, count,
+                    {.keys = some.keys, .corners = some.corners, .numbers = numbers});
+      for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t number = std::size_t{view.first_triangle} + numbers[i];
+        all.corners[number] = some.corners[i];
+        if (with_keys) all.keys[number] = some.keys[i];
+      }
     }
-  }
+  });
   return all;
 }
 

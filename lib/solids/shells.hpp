@@ -78,6 +78,7 @@ Shells find_shells(Call& call, MeshState& mesh, std::uint32_t mask, bool closed)
 /// one open shell. False proves nothing.
 bool plainly_faces_out(Call& call, MeshState& mesh, std::uint32_t mask);
 
-ShellTriangles fetch_triangles(Call& call, MeshState& mesh, std::uint32_t mask);
+ShellTriangles fetch_triangles(Call& call, MeshState& mesh, std::uint32_t mask,
+                               bool with_keys = true);
 
 }  // namespace kerf::detail
