@@ -139,6 +139,8 @@ INLINE void finish_query(QUERY_PARAMETERS, const Query* query) {
   records[query->row].cover = query->cover;
 }
 
+#define IDLE_LANES 8
+#define LEAF_LANES 18
 #include "tree/traversal.h"
 
 kernel void find_covers(RANGE, QUERY_PARAMETERS, TURNS) { TRAVERSE(); }

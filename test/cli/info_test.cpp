@@ -18,6 +18,8 @@ TEST_F(Info, ListsTheParts) {
             "triangles  72\nvertices   102\nmin        -2, 0, 0\nmax        3, 1, 1\n"
             "unit       meter\narea       18\nvolume     3\nwatertight yes\n"
             "unchecked  self-intersections, which 'kerf intersections' lists\n"
+            "mass       3 at density 1, within an area of 18\ncentroid   0.5, 0.5, 0.5\n"
+            "inertia    0.5, 0, 0\n           0, 8.5, 0\n           0, 0, 8.5\n"
             "parts      2\ninstances  3\n\n"
             "       part  triangles  instances  name\n"
             "          0         12          2  螺栓\n"
@@ -59,6 +61,7 @@ TEST_F(Info, MeasuresAHugeAssemblyByItsParts) {
   EXPECT_EQ(info.at("max"), nlohmann::json::parse("[199999, 1, 1]"));
   EXPECT_EQ(info.at("area"), 600'000);
   EXPECT_EQ(info.at("volume"), 100'000);
+  EXPECT_NEAR(info.at("mass").at("centroid").at(0).get<double>(), 99'999.5, 1e-6);
   EXPECT_EQ(info.at("closed"), true);
   EXPECT_EQ(info.at("measured_by_part"), true);
 }

@@ -75,8 +75,8 @@ TEST_F(Mould, InfoGivesTheSolidsMassWithoutADriver) {
     folder.write("a.obj", shell_obj(hollow));
     return run("OCL_ICD_VENDORS=none OCL_ICD_FILENAMES= kerf info a.obj" + flags).out;
   };
-  EXPECT_TRUE(
-      holds(info(""), "volume     -56\nas a solid area 120, volume 56\ncentroid   2, 2, 2\n"));
+  EXPECT_TRUE(holds(info(""), "volume     -56\n"));
+  EXPECT_TRUE(holds(info(""), "56 at density 1, within an area of 120\ncentroid   2, 2, 2\n"));
   std::swap(hollow[0], hollow[1]);
   const auto found = nlohmann::json::parse(info(" --json"));
   EXPECT_TRUE(found.at("volume").is_null());

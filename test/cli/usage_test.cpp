@@ -53,12 +53,17 @@ TEST_F(Cli, InfoNeedsNoDevice) {
       "min": [0, 0, 0], "max": [1, 1, 1], "closed": true, "open_edges": 0,
       "unit": null, "area": 6, "volume": 1, "closed_if_welded": true, "non_manifold_edges": 0,
       "clashing_edges": 0, "degenerate_triangles": 0, "non_finite_triangles": 0,
+      "mass": {"area": 6, "volume": 1, "centroid": [0.5, 0.5, 0.5], "inertia": [
+          [0.16666666666666666, 0, 0], [0, 0.16666666666666666, 0], [0, 0, 0.16666666666666666]]},
       "measured_by_part": false, "instances": 1,
       "parts": [{"name": "cube.obj", "triangles": 12, "instances": 1}]})"));
   EXPECT_EQ(run("kerf info cube.obj").out,
             "triangles  12\nvertices   8\nmin        0, 0, 0\nmax        1, 1, 1\n"
             "area       6\nvolume     1\nwatertight yes\n"
-            "unchecked  self-intersections, which 'kerf intersections' lists\n");
+            "unchecked  self-intersections, which 'kerf intersections' lists\n"
+            "mass       1 at density 1, within an area of 6\ncentroid   0.5, 0.5, 0.5\n"
+            "inertia    0.16666666666666666, 0, 0\n           0, 0.16666666666666666, 0\n"
+            "           0, 0, 0.16666666666666666\n");
   EXPECT_TRUE(refused(run("kerf info absent.stl"), 1, "absent.stl"));
 }
 

@@ -212,15 +212,6 @@ std::string findings_text(const Findings& findings) {
   if (!findings.unit.empty()) line("unit", findings.unit);
   if (!findings.by_part || !std::isnan(summary.area)) line("area", real_text(summary.area));
   if (findings.volume) line("volume", real_text(*findings.volume));
-  if (const std::optional<MassProperties>& mass = findings.mass) {
-    const auto agree = [](double a, double b) { return std::abs(a - b) <= 1e-6 * std::abs(b); };
-    if (!findings.volume || !agree(mass->volume, *findings.volume) ||
-        !agree(mass->area, summary.area)) {
-      line("as a solid", "area " + real_text(mass->area) + ", volume " + real_text(mass->volume));
-    }
-    line("centroid", point(mass->centroid));
-    for (std::size_t k = 0; k < 3; ++k) line(k == 0 ? "inertia" : "", point(mass->inertia[k]));
-  }
 
   std::string watertight = summary.closed ? "yes" : "no";
   if (summary.open_edges != 0) watertight += " (" + counted(summary.open_edges, "open edge") + ")";
@@ -239,6 +230,12 @@ std::string findings_text(const Findings& findings) {
   if (findings.volume.value_or(0) < 0) line("fault", "the triangles face inwards");
   if (summary.triangles > 1)
     line("unchecked", "self-intersections, which 'kerf intersections' lists");
+  if (const std::optional<MassProperties>& mass = findings.mass) {
+    line("mass",
+         real_text(mass->volume) + " at density 1, within an area of " + real_text(mass->area));
+    line("centroid", point(mass->centroid));
+    for (std::size_t k = 0; k < 3; ++k) line(k == 0 ? "inertia" : "", point(mass->inertia[k]));
+  }
   if (findings.plain || findings.parts.empty()) return text;
 
   line("parts", std::to_string(findings.parts.size()));
@@ -257,9 +254,8 @@ Command info_command() {
       "triangles. It is consistently wound if there is no edge where the winding clashes.\n"
       "Faults do not change the exit status. It does not look for self-intersections, which\n"
       "'kerf intersections MESH' lists.\n\n"
-      "Area and volume are as the triangles are written. The centroid and the inertia tensor "
-      "about\n"
-      "it, at density 1, are the solid's however it is wound. So is all of \"mass\" in JSON.\n\n"
+      "Area and volume go by the triangles as they are written. The mass, its centroid and the\n"
+      "inertia tensor about that are the solid's, however it is wound.\n\n"
       "The figures are of all instances together. Where instances make more than 33 million\n"
       "triangles, each is measured by itself, and those that touch are not joined.\n\n"
       "Examples:\n"
