@@ -6,13 +6,19 @@
 
 // `inside` is null, or says which distances are negative. The closest points go to `closest` or, as
 // doubles, to `double_closest`.
+//
+// `slots` is null unless the schedule has teams of 64 close neighbours. A launch that `leads` then
+// answers the first of each team, and puts the slot of its triangle there. The next launch tries
+// that triangle first for the whole team, which spares it nearly half of the search.
 #define QUERY_PARAMETERS                                                                           \
   MESH_PARAMETERS, POINT_PARAMETERS, const real max_distance, global const uchar *restrict inside, \
       SPAN(uint, numbers), SPAN(ulong, distances), SPAN(real, closest),                            \
-      SPAN(ulong, double_closest)
+      SPAN(ulong, double_closest), global uint *restrict slots, const uint leads
 #define QUERY_ARGUMENTS                                                                            \
   MESH_ARGUMENTS, POINT_ARGUMENTS, max_distance, inside, PASS_SPAN(numbers), PASS_SPAN(distances), \
-      PASS_SPAN(closest), PASS_SPAN(double_closest)
+      PASS_SPAN(closest), PASS_SPAN(double_closest), slots, leads
+
+#define FIRST_SLOT(turn) (slots && !leads ? slots[schedule[(turn) & ~63u]] : MISS)
 
 // The depth that orders a child is a lower bound on the squared distance to its triangles.
 #define KEEPS_DEPTHS 1
@@ -37,7 +43,7 @@ INLINE void set_nearest(Query* query, const real distance, const uint number, co
 }
 
 INLINE bool start_query(QUERY_PARAMETERS, const uint turn, Query* query) {
-  query->at = load_point(POINT_ARGUMENTS, turn, &query->row);
+  query->at = load_point(POINT_ARGUMENTS, leads ? 64 * turn : turn, &query->row);
   set_nearest(query, max_distance, MISS, MISS);
   return nodes && is_finite_point(query->at);
 }
@@ -71,7 +77,8 @@ INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
 
 INLINE void finish_query(QUERY_PARAMETERS, const Query* query) {
   const uint i = query->row;
-  *ITEM(numbers, i) = query->number;
+  if (leads) slots[i] = query->slot;
+  if (numbers) *ITEM(numbers, i) = query->number;
   const real distance = query->number != MISS ? query->distance : INFINITY;
   const bool negative = inside && inside[i] && distance != 0;
   if (distances) *ITEM(distances, i) = double_bits(negative ? -distance : distance);

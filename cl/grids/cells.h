@@ -37,31 +37,49 @@ OUT_OF_LINE bool box_meets(Point low, Point high, Triangle t) {
   return side_of(front, t.a, t.b, t.c) * side_of(back, t.a, t.b, t.c) <= 0;
 }
 
-// Marks the cells that the triangle meets, and returns whether any is left. They are consecutive,
-// so bisection finds the first and the last.
+// Whether the box lies on one side of the plane, beyond any doubt from rounding.
+INLINE bool surely_clears(const Plane plane, const Point low, const Point high) {
+  const Point n = plane.normal;
+  const Point p = minus(low, plane.corner);
+  const Point q = minus(high, plane.corner);
+  const Point front = point_of(n.x > 0 ? q.x : p.x, n.y > 0 ? q.y : p.y, n.z > 0 ? q.z : p.z);
+  const Point back = point_of(n.x > 0 ? p.x : q.x, n.y > 0 ? p.y : q.y, n.z > 0 ? p.z : q.z);
+  const real error =
+      dot_product(plane.doubt, plus_times(sizes_of(p), 1, sizes_of(q))) + 4 * REAL_MIN;
+  return sure_sign(dot_product(n, back), error) > 0 || sure_sign(dot_product(n, front), error) < 0;
+}
+
+// Whether the triangle meets a cell from `first` to before `end`, all of which meet its box.
+INLINE bool cells_meet(QUERY_PARAMETERS, const Query* query, const Triangle t, const uint first,
+                       const uint end) {
+  const Cells* cells = &query->cells;
+  const Point low =
+      point_of(cells->low.x, cells->low.y, border_below(QUERY_ARGUMENTS, query, first));
+  const Point high =
+      point_of(cells->high.x, cells->high.y, border_below(QUERY_ARGUMENTS, query, end));
+  return !surely_clears(plane_of(t), low, high) && box_meets(low, high, t);
+}
+
+// Marks the cells that the triangle meets, and returns whether any is left. Those cells are
+// consecutive, so bisection finds the first and the last. Slivers side by side meet the same cells,
+// so only the stretches of unmarked ones are searched.
 INLINE bool mark_cells(QUERY_PARAMETERS, Query* query, const Triangle t) {
   Cells* cells = &query->cells;
   if (!boxes_meet(triangle_from(cells->low, cells->high, cells->high), t)) return true;
-#define BORDER(k) border_below(QUERY_ARGUMENTS, query, k)
-#define CELLS_MEET(first, end)                                   \
-  box_meets(point_of(cells->low.x, cells->low.y, BORDER(first)), \
-            point_of(cells->high.x, cells->high.y, BORDER(end)), t)
+  const real bottom = lowest_of(t.a, t.b, t.c).z;
+  const real ceiling = highest_of(t.a, t.b, t.c).z;
   uint first = 0;
-  RAISE_UNTIL(first, cells->run.length, BORDER(k + 1) >= lowest_of(t.a, t.b, t.c).z);
+  RAISE_UNTIL(first, cells->run.length, border_below(QUERY_ARGUMENTS, query, k + 1) >= bottom);
   uint end = first;
-  RAISE_UNTIL(end, cells->run.length, BORDER(k) > highest_of(t.a, t.b, t.c).z);
-  const ulong reached = bits_below(end) & ~bits_below(first);
-  ulong unmarked = reached & ~cells->met;
-  if (unmarked == 0 || !CELLS_MEET(first, end)) return true;
-  const bool all_unmarked = unmarked == reached;
-  // Slivers side by side meet the same cells, so only each stretch of unmarked ones is searched.
+  RAISE_UNTIL(end, cells->run.length, border_below(QUERY_ARGUMENTS, query, k) > ceiling);
+  ulong unmarked = bits_below(end) & ~bits_below(first) & ~cells->met;
   for (; unmarked != 0; unmarked &= ~bits_below(end)) {
     first = lowest_bit(unmarked);
     end = lowest_bit(~(unmarked | bits_below(first)));
-    if (!all_unmarked && !CELLS_MEET(first, end)) continue;
-    RAISE_UNTIL(first, end - 1, CELLS_MEET(first, k + 1));
+    if (!cells_meet(QUERY_ARGUMENTS, query, t, first, end)) continue;
+    RAISE_UNTIL(first, end - 1, cells_meet(QUERY_ARGUMENTS, query, t, first, k + 1));
     uint after = first + 1;
-    RAISE_UNTIL(after, end, !CELLS_MEET(k, end));
+    RAISE_UNTIL(after, end, !cells_meet(QUERY_ARGUMENTS, query, t, k, end));
     cells->met |= bits_below(after) & ~bits_below(first);
   }
   return cells->met != bits_below(cells->run.length);

@@ -3,8 +3,8 @@
 #include "grids/run.h"
 
 // Writes each sample as a point of three numbers, of `words` words each. The `schedule` lists them
-// brick by brick, so that work-items which run together traverse the same nodes. `shape.w` is the
-// side of a brick.
+// brick by brick, each from its middle, so that work-items which run together traverse the same
+// nodes. `shape.w` is the side of a brick.
 kernel void place_samples(RANGE, const uint4 shape, global const uint* restrict table,
                           const uint words, global uint* restrict points,
                           global uint* restrict schedule) {
@@ -15,9 +15,9 @@ kernel void place_samples(RANGE, const uint4 shape, global const uint* restrict 
       points[(3 * n + 1) * words + word] = table[(3 * at.y + 1) * words + word];
       points[(3 * n + 2) * words + word] = table[(3 * at.z + 2) * words + word];
     }
-    const uint3 within = at % shape.w;
-    const uint3 brick = at - within;
+    const uint3 brick = at - at % shape.w;
     const uint3 sides = min(shape.xyz - brick, shape.w);
+    const uint3 within = (at - brick + sides / 2) % sides;
     const uint before =
         (brick.x * shape.y + brick.y * sides.x) * shape.z + brick.z * sides.x * sides.y;
     schedule[before + (within.x * sides.y + within.y) * sides.z + within.z] = n;

@@ -19,6 +19,8 @@
 // The order of visits depends on the tree and the query alone. Queries differ in their work, so
 // idle lanes fetch new ones, and a fixed schedule of steps brings the lanes together.
 //
+// A query may define FIRST_SLOT(turn) as a primitive to visit before the root, or MISS.
+//
 // A query whose primitives are costly may define IDLE_LANES and LEAF_LANES. Where a wave can vote,
 // its lanes then wait until so many in 32 can fetch queries, or test primitives, together.
 #pragma once
@@ -79,6 +81,13 @@ INLINE bool next_query(RANGE, QUERY_PARAMETERS, TURNS, uint* taken, Query* query
   if (!take_turn(PASS_RANGE, next_turn, (*taken)++, &turn)) return false;
   clear_stack(stack);
   if (start_query(QUERY_ARGUMENTS, turn, query)) *link = 0;
+#ifdef FIRST_SLOT
+  const uint slot = FIRST_SLOT(turn);
+  if (*link == 0 && slot != MISS) {
+    push(stack, is_local(stack->top), 0, -INFINITY);
+    *link = 1u << LINK_BITS | slot;
+  }
+#endif
   return true;
 }
 

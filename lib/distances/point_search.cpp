@@ -70,7 +70,7 @@ void search_batch(Call& call, const MeshView& view, const Opening& opening, cons
   if (query.closest == nullptr) return;
   view.traverse(call, "distances/closest_points.cl", "closest_points", batch.count,
                 {points, schedule, view.real(query.options.max_distance), signs, to[to_triangle],
-                 to[to_distance], to[to_points], to[to_double_points]},
+                 to[to_distance], to[to_points], to[to_double_points], Buffer(), 0U},
                 Boxes::tightest);
 }
 

@@ -7,6 +7,7 @@
 #include "arrays/views.hpp"
 #include "distances/point_search.hpp"
 #include "grids/grid_block.hpp"
+#include "runtime/arithmetic.hpp"
 #include "solids/solid.hpp"
 #include "tree/oriented_tree.hpp"
 
@@ -122,15 +123,20 @@ class MeshGrid {
       find_inside(block, {&inside, 0, 1});
     }
     const PlacedSamples placed = block.place();
-    const Buffer numbers = call_.allocate(block.count() * 4);
+    const Buffer slots = call_.allocate(block.count() * 4);
     const Buffer found = call_.allocate(block.count() * 8);
     mesh_.for_each_view(call_, options_.mask, [&](MeshView view) {
       if (oriented) view.fitted = &oriented;
-      view.traverse(
-          call_, "distances/closest_points.cl", "closest_points", block.count(),
-          {span_of(block.points(placed)), placed.schedule, view.real(options_.max_distance),
-           Buffer(), Span{&numbers, 0, 1}, Span{&found, 0, 1}, Span(), Span()},
-          Boxes::tightest);
+      const auto search = [&](std::uint64_t count, std::uint32_t leads) {
+        const ProgressScope scope(call_.advance(), leads != 0 ? 0.05 : 1);
+        view.traverse(
+            call_, "distances/closest_points.cl", "closest_points", count,
+            {span_of(block.points(placed)), placed.schedule, view.real(options_.max_distance),
+             Buffer(), Span(), Span{&found, 0, 1}, Span(), Span(), slots, leads},
+            Boxes::tightest);
+      };
+      search(divide_up(block.count(), 64), 1);
+      search(block.count(), 0);
       block.keep_distances(found, {&inside, 0, 1}, view.first_triangle != 0, view.real_scalar(),
                            to);
     });
