@@ -76,7 +76,9 @@ INLINE void wind_triangle(PartWinding* winding, global const uint4* restrict der
 INLINE bool winds_round(const PartWinding* winding, global const Solid* solid,
                         global const uint4* restrict derived, const Point p, const float least) {
   float sum = winding->sum;
-#if !SOLID_ANGLES
+#if SOLID_ANGLES
+  sum = winding_from((global const Moments*)(derived + solid->moments), sum);
+#else
   if (solid->edge_count != 0 && !winding->on_surface) {
     sum = less_skirt(p, sum, (global const Point*)(derived + solid->edges), solid->edge_count);
   }

@@ -3,6 +3,11 @@
 
 #include "geometry/vector.h"
 
+// Beside a flat sheet a winding number is just below a half, and an `error` must not make it more.
+INLINE float held_at_half(const float winding, const float error) {
+  return fabs(winding) <= 0.5f + error ? clamp(winding, -0.5f, 0.5f) : winding;
+}
+
 // The angle of (x, y) for y >= 0, by formula 4.4.49 of Abramowitz and Stegun 1964.
 INLINE float angle_of(const real x, const real y) {
   const float t = fmin(fabs(x), y) / fmax(fmax(fabs(x), y), REAL_MIN);

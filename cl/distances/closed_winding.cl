@@ -5,6 +5,7 @@
 #define QUERY_PARAMETERS WINDING_PARAMETERS, TURN_PARAMETER
 #define QUERY_ARGUMENTS WINDING_ARGUMENTS, turns
 typedef int Winding;
+#define WINDING_FROM(sum) (float)(sum)
 #include "distances/winding.h"
 
 INLINE float4 visit_node(QUERY_PARAMETERS, Query* query, const Link link, Links* children) {

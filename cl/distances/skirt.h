@@ -44,5 +44,5 @@ INLINE float less_skirt(const Point p, const float crossings, global const Point
                         const uint edges) {
   float sum = 0;
   for (uint k = 0; k < edges; ++k) sum += half_angle_below(p, ends[2 * k], ends[2 * k + 1]);
-  return fma(sum, -0.5f * M_1_PI_F, crossings);
+  return held_at_half(fma(sum, -0.5f * M_1_PI_F, crossings), 0x1p-14f);
 }

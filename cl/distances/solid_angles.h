@@ -19,6 +19,12 @@ typedef struct {
   real xx, yy, xy, yz, zx;
 } __attribute__((aligned(16))) Moments;
 
+// The winding number from the sum over all triangles. The root is no node's child, so its `scale`
+// is free to hold the error of that sum if the triangles are all parallel, and otherwise 0.
+INLINE float winding_from(global const Moments* restrict moments, const float sum) {
+  return moments ? held_at_half(sum, moments[0].scale) : sum;
+}
+
 // 1 / sqrt(x) to five digits, by two of Newton's steps from a guess that halves the exponent. It is
 // quicker than a correctly rounded root, and as sure to have the same bits everywhere.
 INLINE float inverse_root(const float x) {

@@ -1,5 +1,6 @@
 // What the two ways of adding up a winding number around each point share. The including file
-// defines the type Winding, and QUERY_PARAMETERS that begin with WINDING_PARAMETERS.
+// defines the type Winding of the sum, WINDING_FROM(sum), and QUERY_PARAMETERS that begin with
+// WINDING_PARAMETERS.
 #pragma once
 
 #include "distances/visiting.h"
@@ -27,7 +28,7 @@ INLINE bool start_query(QUERY_PARAMETERS, const uint turn, Query* query) {
 }
 
 INLINE void finish_query(QUERY_PARAMETERS, const Query* query) {
-  const float winding = query->on_surface ? INFINITY : (float)query->winding;
+  const float winding = query->on_surface ? INFINITY : WINDING_FROM(query->winding);
   if (inside) *ITEM(inside, query->row) = fabs(winding) > 0.5f;
   if (windings) *ITEM(windings, query->row) = winding;
 }

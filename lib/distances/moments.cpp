@@ -18,9 +18,10 @@ Buffer sum_moments(Call& call, const MeshView& view) {
   }
 
   Buffer moments = call.allocate(most_nodes * moment_numbers * scalar_size(view.real_scalar()));
+  const Buffer spreads = call.allocate(most_nodes * 4 * scalar_size(view.real_scalar()));
   for (std::size_t level = starts.size() - 1; level-- > 0;) {
     view.launch(call, traversal_kernel(program, "sum_moments", Work::even),
-                starts[level + 1] - starts[level], {starts[level], order, moments});
+                starts[level + 1] - starts[level], {starts[level], order, moments, spreads});
   }
   call.finish();
   return moments;
