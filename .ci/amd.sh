@@ -8,7 +8,7 @@ amd_hot='/(rays-mesh_rays|assembly-rays.*FAST|distances-|neighbors-nearest|primi
 amd_plain_lacks='DOUBLES|FILTERED|FROM_BEHIND|ORIENTED|DIMENSIONS=2'
 
 # Kernels that hold both a traversal's stack and the integers of an exact test.
-amd_exact_traversals='(closest|any|list)_(instance_)?hits|count_(instance_)?crossings|sum_(solid|instance)_angles|cast_wall_probes'
+amd_exact_traversals='(closest|any|list)_(instance_)?hits|count_(instance_|run_)?crossings|mark_(surface|instance)_cells|sum_(solid|instance)_angles|cast_wall_probes'
 
 # Kernel files that only a CPU gets.
 amd_never_gets=(primitives/serial_sort.cl)

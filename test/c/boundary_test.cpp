@@ -93,6 +93,8 @@ TEST_F(CApi, EveryFunctionRefusesNulls) {
              kerf_assembly_closest_points, kerf_assembly_inside, kerf_assembly_part_thickness,
              kerf_assembly_instance_thickness, kerf_box_region, kerf_frustum_region,
              kerf_assembly_select, kerf_assembly_snap);
+  all_refuse(kerf_inside_grid, kerf_surface_grid, kerf_distance_grid, kerf_assembly_inside_grid,
+             kerf_assembly_surface_grid, kerf_assembly_distance_grid);
   all_refuse(kerf_least_walls, kerf_assembly_part_least_walls, kerf_assembly_instance_least_walls);
   all_refuse(kerf_undercuts, kerf_assembly_instance_undercuts, kerf_results_undercut_area,
              kerf_mass_properties, kerf_assembly_mass_properties, kerf_host_mass_properties);
