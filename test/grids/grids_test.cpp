@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "assembly/blocks.hpp"
+#include "bench/plant.hpp"
 #include "conform/plain_grids.hpp"
 #include "kerf/mesh.hpp"
 #include "support/context.hpp"
@@ -253,6 +254,23 @@ TEST(Grids, EqualThePointQueriesOfInstancesInAnyPose) {
 
   scene.parts[0].resize(scene.parts[0].size() - 30);
   expect_point_queries(scene.build(context()), grid, band);
+}
+
+// No cell of these grids is within rounding of a triangle's edge.
+TEST(Grids, MarkTheCellsOfStretchedInstancesAsIfFlattened) {
+  const workloads::Plant rack = workloads::pipe_rack(60, workloads::Turn(0.9, 0.6), true);
+  HostAssembly pipes{{workloads::soup(rack.parts[0])}, {}};
+  for (const Pose& pose : rack.poses) pipes.instances.push_back({0, pose});
+  for (const HostAssembly& scene : {pipes, conform::heap_of_rods(2, 12)}) {
+    std::vector<Double3> flattened;
+    for (std::size_t i = 0; i < scene.instances.size(); ++i) {
+      conform::append(flattened, scene.corners_of(i));
+    }
+    const SampleGrid grid{{-20.1, -20.2, -20.3}, {1.1, 1.3, 0.7}, {40, 40, 90}};
+    const Array<std::uint8_t> cells = scene.build(context()).surface_grid(grid);
+    EXPECT_GT(ones(cells), 200U);
+    EXPECT_EQ(cells.to_vector(), Mesh(context(), flattened).surface_grid(grid).to_vector());
+  }
 }
 
 TEST(Grids, AnswerAlikeInLittleMemory) {
