@@ -16,7 +16,7 @@ kernel void place_samples(RANGE, const uint4 shape, global const uint* restrict 
       points[(3 * n + 2) * words + word] = table[(3 * at.z + 2) * words + word];
     }
     const uint3 brick = at - at % shape.w;
-    const uint3 sides = min(shape.xyz - brick, shape.w);
+    const uint3 sides = min(shape.xyz - brick, (uint3)shape.w);
     const uint3 within = (at - brick + sides / 2) % sides;
     const uint before =
         (brick.x * shape.y + brick.y * sides.x) * shape.z + brick.z * sides.x * sides.y;

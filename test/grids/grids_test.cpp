@@ -28,8 +28,8 @@ bool clipping_leaves_some(const Double3* corners, const Double3& low, const Doub
     if (least > high[k] || most < low[k]) return false;
   }
   using Exact = std::array<mpq_class, 3>;
-  std::vector<Exact> polygon;
-  for (int i = 0; i < 3; ++i) polygon.push_back({corners[i][0], corners[i][1], corners[i][2]});
+  std::vector<Exact> polygon(3);
+  for (int i = 0; i < 3; ++i) polygon[i] = {corners[i][0], corners[i][1], corners[i][2]};
   for (std::size_t face = 0; face < 6; ++face) {
     const auto depth = [&, k = face / 2](const Exact& p) {
       return face % 2 == 0 ? mpq_class(p[k] - low[k]) : mpq_class(high[k] - p[k]);
