@@ -285,6 +285,7 @@ TEST(Grids, AnswerAlikeInLittleMemory) {
   EXPECT_EQ(pieces.surface_grid(grid).to_vector(), whole.surface_grid(grid).to_vector());
   EXPECT_EQ(pieces.distance_grid(round_a_ball, band).floats.to_vector(),
             whole.distance_grid(round_a_ball, band).floats.to_vector());
+  expect_point_queries(Mesh(small, View(ball).slice(3, ball.size() - 3)), round_a_ball, band);
 
   // Blocks that are parts of a slice, and of a row.
   const Mesh cube(small, unit_block());
