@@ -158,7 +158,7 @@ SolidFaces turn_outwards(Call* call, const Probing& probing, ShellTriangles& tri
     faces.solid = false;
   }
   if (std::ranges::all_of(faces.once, [](int sign) { return sign == 1; })) {
-    return {.solid = best.solid};
+    return {.solid = faces.solid};
   }
   return faces;
 }

@@ -1,8 +1,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "cli/blocks.hpp"
-#include "cli/run.hpp"
+#include "cli/placed_parts.hpp"
 
 namespace kerf::test {
 namespace {
@@ -64,6 +63,15 @@ TEST_F(Mould, NeedsADirection) {
   EXPECT_TRUE(refused(run("kerf undercuts cube.obj --direction 0,0,1 --range 0,1"), 2, ".ply"));
   EXPECT_TRUE(refused(run("kerf render cube.obj --color draft -o a.png"), 2, "needs --direction"));
   EXPECT_TRUE(refused(run("kerf render cube.obj --direction 0,0,1 -o a.png"), 2, "--color draft"));
+}
+
+TEST_F(Mould, InfoTakesRepeatedInstancesThatFaceInwardsAsVoids) {
+  PlacedParts parts;
+  parts.place(parts.add_part(block_shell({0, 0, 0}, {9, 3, 3})));
+  const std::size_t hole = parts.add_part(inside_out(block_shell({1, 1, 1}, {2, 2, 2})));
+  for (const double x : {0, 4}) parts.place(hole, pose_of({x, 0, 0}));
+  parts.write_gltf(folder, "a");
+  EXPECT_EQ(nlohmann::json::parse(run("kerf info a.gltf --json").out).at("mass").at("volume"), 79);
 }
 
 TEST_F(Mould, InfoGivesTheSolidsMassWithoutADriver) {

@@ -155,7 +155,7 @@ TEST(OutwardFacesSmall, OfASoundMeshNeedNoTriangleOnTheHost) {
         "test", [&](detail::Call& call) { plain = plainly_faces_out(call, state_of(mesh), ~0U); });
     return plain;
   };
-  const Soup rod = placed(long_rod(8, 4000), 1, {9, 0, 0});
+  const Soup rod = placed(long_rod(2, 4000), 1, {9, 0, 0});
   EXPECT_TRUE(is_plain(together({block, rod})));
   EXPECT_FALSE(is_plain(together({block, inside_out(rod)})));
   EXPECT_FALSE(is_plain(together({block, block})));

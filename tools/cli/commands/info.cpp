@@ -129,6 +129,11 @@ Findings examine(const InfoFlags& flags) {
   }
   findings.closed_if_welded = welded.closed;
   if (welded.closed && welded.clashing_edges == 0) findings.volume = welded.volume;
+  // An instance that faces inwards may be a void in another.
+  if (findings.mass && !(std::abs(findings.mass->volume - std::abs(welded.volume)) <=
+                         1e-9 * findings.mass->volume)) {
+    findings.mass.reset();
+  }
   // A face that is written twice leaves edges of three triangles, which count as open.
   if (!findings.mass && welded.open_edges <= welded.non_manifold_edges)
     findings.mass = mass_by_part(data);
