@@ -110,14 +110,22 @@ kernel void mark_roles(RANGE, MESH_PARAMETERS, PULL_PARAMETERS, SIGN_PARAMETER, 
 }
 
 // Moves the probes of the listed walls on, and lists in `still_open` those that need another
-// search.
-kernel void advance_probes(RANGE, global Record* restrict records,
+// search. Unless the mesh is `solid`, nothing need be behind any other triangle. So one that is
+// hidden in front is turned over, and searched again with a `probe` of 1.
+kernel void advance_probes(RANGE, const uint solid, global Record* restrict records,
                            global const uint* restrict listed, global uint* restrict still_open,
                            global uint* list_size) {
   FOR_EACH_ITEM (i) {
     global Record* record = records + listed[i];
-    const real next = next_probe(record->cover);
-    if (is_hidden(record->cover) || next == INFINITY) continue;
+    real next = is_hidden(record->cover) ? INFINITY : next_probe(record->cover);
+    if (!solid && record->is_wall == 0 && record->cover.probe == 0 && is_hidden(record->cover)) {
+      const Point first = record->a;
+      record->a = record->b;
+      record->b = first;
+      record->turn = -record->turn;
+      next = 1;
+    }
+    if (next == INFINITY) continue;
     record->cover = cover_at(next);
     still_open[atomic_inc(list_size)] = listed[i];
   }

@@ -27,6 +27,8 @@ class PointMerger {
     if (query.wants_winding()) {
       part_.windings = &piece_windings_;
       windings_.resize(count);
+      if (!query.closed && query.open_edges == nullptr) held_within_ = 0.5;
+      part_.held_within = &held_within_;
     }
     if (query.closest != nullptr) {
       part_.closest = &piece_closest_;
@@ -55,7 +57,7 @@ class PointMerger {
     }
     std::vector<std::uint8_t> inside(windings_.size());
     for (std::size_t i = 0; i < inside.size(); ++i) {
-      inside[i] = std::abs(windings_[i]) > 0.5 ? 1 : 0;
+      inside[i] = std::abs(windings_[i]) > 0.5 + held_within_ ? 1 : 0;
       if (inside[i] != 0 && !distance_.empty() && distance_[i] != 0) distance_[i] = -distance_[i];
     }
     if (query_.closest == nullptr) return put_result(call, *query_.inside, inside);
@@ -71,6 +73,7 @@ class PointMerger {
   ClosestPoints piece_closest_;
   Array<float> piece_windings_;
   std::vector<double> windings_;
+  double held_within_ = 0x1p-14;  // As less_skirt() holds it.
   std::vector<std::uint32_t> triangle_;
   std::vector<double> distance_;
   std::vector<Double3> point_;

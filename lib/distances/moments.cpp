@@ -27,4 +27,10 @@ Buffer sum_moments(Call& call, const MeshView& view) {
   return moments;
 }
 
+// It is in the root's `scale`, after the three numbers of its centre.
+double flat_error(Call& call, const MeshView& view, const Buffer& moments) {
+  if (view.real_scalar() == Scalar::float32) return call.read<std::array<float, 4>>(moments)[3];
+  return call.read<std::array<double, 4>>(moments)[3];
+}
+
 }  // namespace kerf::detail

@@ -1,5 +1,7 @@
 #include "distances/point_search.hpp"
 
+#include <algorithm>
+
 #include "arrays/views.hpp"
 #include "distances/moments.hpp"
 #include "distances/skirt.hpp"
@@ -111,6 +113,9 @@ void search_points(Call& call, const MeshView& view, const PointQuery& query) {
     Buffer& moments = view.moments != nullptr ? *view.moments : unkept;
     if (!moments) moments = sum_moments(call, view);
     opening.moments = &moments;
+    if (query.held_within != nullptr && moments) {
+      *query.held_within = std::min(*query.held_within, flat_error(call, view, moments));
+    }
   }
   constexpr std::uint64_t for_sorting_and_sign = 32;
   const std::size_t count = query.points.view.size();

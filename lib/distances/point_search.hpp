@@ -25,6 +25,10 @@ struct PointQuery {
   /// Unless it is closed: its open edges, if they are few. See cl/distances/skirt.h.
   const std::vector<DirectedEdge>* open_edges = nullptr;
 
+  /// For the pieces of a mesh: lowered to the error within which each one's winding number is held
+  /// at a half. See winding_from() in cl/distances/solid_angles.h.
+  double* held_within = nullptr;
+
   [[nodiscard]] Fields results() const;
 
   [[nodiscard]] bool wants_winding() const {

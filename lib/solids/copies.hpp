@@ -19,4 +19,9 @@ struct FaceCopy {
 std::vector<FaceCopy> find_face_copies(const ShellTriangles& triangles,
                                        const std::vector<std::int8_t>& signs);
 
+/// A ring that is seated on a shaft's shoulder may share an edge with it, where the two look like
+/// one face that is written both ways. This takes such a shell as it is written, if it is closed so
+/// and has few copies.
+void unjoin_seated(const ShellTriangles& triangles, Shells& shells);
+
 }  // namespace kerf::detail

@@ -69,31 +69,6 @@ void follow_majorities(const Shells& shells, const ShellTriangles& triangles, co
   }
 }
 
-// A ring that is seated on a shaft's shoulder may share an edge with it, where the two look like
-// one face that is written both ways. A shell that is closed as written and has few copies stays
-// so.
-void unjoin_seated(const ShellTriangles& triangles, Shells& shells) {
-  FaceSigns signs(shells.members.size());
-  std::vector<std::uint64_t> boundaries(shells.flags.size());
-  std::vector<std::int64_t> singles(shells.flags.size());
-  for (std::size_t i = 0; i < signs.size(); ++i) {
-    const auto [shell, against, doubled] = shells.members[i];
-    if (!doubled || shells.flags[shell].mixed || shells.flags[shell].conflicting) continue;
-    signs[i] = against ? -1 : 1;
-    boundaries[shell] += triangles.boundary(i);
-    ++singles[shell];
-  }
-  for (std::size_t i = 0; i < signs.size(); ++i) {
-    if (boundaries[shells.members[i].shell] != 0) signs[i] = 0;
-  }
-  for (const FaceCopy& copy : find_face_copies(triangles, signs)) {
-    singles[shells.members[copy.number].shell] -= 4;
-  }
-  for (Shells::Member& member : shells.members) {
-    if (singles[member.shell] > 0 && boundaries[member.shell] == 0) member = {member.shell};
-  }
-}
-
 struct Orientation {
   Shells shells;
   FaceSigns signs;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/fail.hpp"
+#include "solids/copies.hpp"
 #include "solids/nesting.hpp"
 #include "solids/outward.hpp"
 
@@ -53,9 +54,10 @@ void report_turns(const Call& call, const Solidity& found, std::size_t reversed)
 }
 
 // Changes nothing unless it runs to its end.
-void turn_shells(Call& call, MeshState& mesh, std::uint32_t mask, const Shells& shells) {
+void turn_shells(Call& call, MeshState& mesh, std::uint32_t mask, Shells shells) {
   Solidity& kept = mesh.solidity(mask);
   const ShellTriangles triangles = fetch_triangles(call, mesh, mask);
+  unjoin_seated(triangles, shells);
   Bodies bodies;
   if (!assign_bodies(shells, triangles, bodies)) {
     kept.faces_out = true;
@@ -132,13 +134,14 @@ const std::vector<std::uint32_t>& find_bodies(Call& call, MeshState& mesh, std::
   if (kept.bodies) return *kept.bodies;
   if (mesh.facts().triangle_count > most_shell_triangles) return kept.bodies.emplace();
   const ProgressScope scope(call.advance(), 0.3);
-  const Shells shells = find_shells(call, mesh, mask, kept.boundary->closed());
+  Shells shells = find_shells(call, mesh, mask, kept.boundary->closed());
   if (kept.solid) turn_shells(call, mesh, mask, shells);
   if (kept.bodies) return *kept.bodies;
   if (shells.flags.size() < 2) return kept.bodies.emplace();
 
   // The mesh is no solid, but some of its shells may be closed.
   const ShellTriangles triangles = fetch_triangles(call, mesh, mask);
+  unjoin_seated(triangles, shells);
   Bodies bodies;
   assign_bodies(shells, triangles, bodies);
   return kept.bodies.emplace(

@@ -1,6 +1,6 @@
 // Each triangle gets a record with its draft (cl/undercuts/record.h), and then a search of every
-// view for what hides it. One search settles any triangle but a parallel wall that has both a
-// ceiling and a floor. Further rounds move along such a wall until a place has the two.
+// view for what hides it. In a solid, one search settles any triangle but a parallel wall that has
+// both a ceiling and a floor. Further rounds move along such a wall until a place has the two.
 
 #include <algorithm>
 #include <utility>
@@ -142,7 +142,8 @@ class UndercutFinder {
                     with_pull({of_children_, roles_, records_, listed_}), Boxes::tightest);
     });
     call_.fill(counter_, 1, 0);
-    call_.launch(record_kernel("advance_probes"), open, {records_, listed_, still_open_, counter_});
+    call_.launch(record_kernel("advance_probes"), open,
+                 {faces_.solid ? 1U : 0U, records_, listed_, still_open_, counter_});
     std::swap(listed_, still_open_);
     return call_.read<std::uint32_t>(counter_);
   }

@@ -4,15 +4,16 @@ namespace kerf::test {
 namespace {
 
 TEST_F(CAssembly, FindsDraftAndUndercutsNowOrLater) {
-  // Two sheets that face up, of which the lower is hidden.
-  const Floats sheets{0, 0, 0, 2, 0, 0, 0, 3, 0, 0, 0, 1, 1, 0, 1, 0, 1, 1};
+  // Three sheets that face up, of which the first lies between the others.
+  const Floats sheets{0, 0, 0, 2, 0, 0, 0,  3, 0, 0,  0, 1, 1, 0,
+                      1, 0, 1, 1, 0, 0, -1, 1, 0, -1, 0, 1, -1};
   ok(kerf_mesh_assign(box, view(sheets, 3), {}, &error));
   const Doubles down{0, 0, -2};
   double area = -1;
   ok(kerf_undercuts(box, down.data(), nullptr, results, nullptr, &error));
   ok(kerf_results_undercut_area(results, &area, &error));
-  EXPECT_EQ(field(KERF_UNDERCUT_DRAFT), (Floats{-90, -90}));
-  EXPECT_EQ(field<std::uint8_t>(KERF_UNDERCUT_FLAG), (Bytes{1, 0}));
+  EXPECT_EQ(field(KERF_UNDERCUT_DRAFT), (Floats{-90, -90, -90}));
+  EXPECT_EQ(field<std::uint8_t>(KERF_UNDERCUT_FLAG), (Bytes{1, 0, 0}));
   EXPECT_EQ(area, 3);
 
   kerf_pending* pending = nullptr;
@@ -25,7 +26,7 @@ TEST_F(CAssembly, FindsDraftAndUndercutsNowOrLater) {
   kerf_undercut_options nothing = KERF_UNDERCUT_OPTIONS;
   nothing.mask = 0;
   ok(kerf_undercuts(box, down.data(), &nothing, results, nullptr, &error));
-  EXPECT_EQ(field<std::uint8_t>(KERF_UNDERCUT_FLAG), Bytes(2));
+  EXPECT_EQ(field<std::uint8_t>(KERF_UNDERCUT_FLAG), Bytes(3));
   EXPECT_TRUE(refuses("'direction' is null",
                       kerf_undercuts(box, nullptr, nullptr, results, nullptr, &error)));
   EXPECT_TRUE(refuses("not zero",

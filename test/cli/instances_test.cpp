@@ -293,6 +293,7 @@ TEST_F(Instances, AreFlattenedWhereTheDeviceHasNoRoom) {
   folder.write("a.glb", row_of_boxes(1000, 160));
   EXPECT_TRUE(refused(run(line + " --memory-limit 8M"), 1, "do not fit on the device"));
   EXPECT_TRUE(refused(run(line + " --precision double"), 1, "too large to flatten: 307,200,000"));
+  EXPECT_TRUE(refused(run("kerf undercuts a.glb --direction 0,0,1"), 1, "too large to flatten"));
 }
 
 TEST_F(Instances, OfStepFilesTakeADeflection) {

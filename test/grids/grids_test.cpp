@@ -7,6 +7,7 @@
 #include "assembly/blocks.hpp"
 #include "bench/plant.hpp"
 #include "conform/plain_grids.hpp"
+#include "distances/distance_reference.hpp"
 #include "kerf/mesh.hpp"
 #include "support/context.hpp"
 
@@ -164,6 +165,7 @@ TEST(Grids, FindNoInsideBesideAFlatSheet) {
     for (Float3& corner : sheet) corner[2] = 0.75F * corner[0] - 0.5F * corner[1];
     for (const Corners& written : {sheet, conform::muddled(sheet), conform::two_sided(sheet)}) {
       const Mesh mesh(context(), written);
+      const Mesh pieces(piecewise_context(), written);
       const Assembly assembly = HostAssembly{{written}, {{0, identity_pose}}}.build(context());
       for (int i = 1; i < 30; ++i) {
         // Only the middle sample is on the sheet.
@@ -172,6 +174,8 @@ TEST(Grids, FindNoInsideBesideAFlatSheet) {
         const SampleGrid across{{x, y, 0.75 * x - 0.5 * y - 0x1p-18}, {1, 1, 0x1p-23}, {1, 1, 65}};
         ASSERT_EQ(ones(mesh.inside_grid(across)), 1U) << side << " " << i;
         ASSERT_EQ(ones(assembly.inside_grid(across)), 1U) << side << " " << i;
+        if (i % 6 != 0) continue;
+        ASSERT_EQ(ones(pieces.inside_grid(across)), 1U) << side << " " << i;
       }
     }
   }

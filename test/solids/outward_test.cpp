@@ -161,5 +161,37 @@ TEST(OutwardFacesSmall, OfASoundMeshNeedNoTriangleOnTheHost) {
   EXPECT_FALSE(is_plain(together({block, block})));
 }
 
+// A profile of radii and heights, turned round z in four steps.
+Soup turned_square(const std::vector<Float2>& profile) {
+  const auto at = [](const Float2& p, std::size_t step) {
+    const float r = step % 4 < 2 ? p[0] : -p[0];
+    return step % 2 == 0 ? Float3{r, 0, p[1]} : Float3{0, r, p[1]};
+  };
+  Soup soup;
+  for (std::size_t k = 1; k < profile.size(); ++k) {
+    const Float2 &p = profile[k - 1], &q = profile[k];
+    for (std::size_t i = 0; i < 4; ++i) {
+      if (p[0] != 0) append(soup, {at(p, i), at(p, i + 1), at(q, i + 1)});
+      if (q[0] != 0) append(soup, {at(p, i), at(q, i + 1), at(q, i)});
+    }
+  }
+  return soup;
+}
+
+// At the edge that they share, each face of the one lies on a face of the other.
+TEST(OutwardFaces, LeaveARingThatIsSeatedOnAShoulder) {
+  const Soup ring = turned_square({{2, 1}, {3, 1}, {3, 2}, {2, 2}, {2, 1}});
+  const Soup shaft = turned_square({{0, 0}, {4, 0}, {4, 1}, {2, 1}, {2, 5}, {0, 5}});
+  const Mesh both(context(), together({ring, shaft}));
+  EXPECT_EQ(outward_of(both), Signs());
+  const Array<std::uint8_t> inside = both.inside(Soup{{2.5, 0, 1.5}, {0, 0, 3}, {3.5, 0, 1.5}});
+  EXPECT_EQ(inside.to_vector(), (Flags{1, 1, 0}));
+  const Walls alone = Mesh(context(), ring).thickness();
+  const Walls seated = both.thickness();
+  for (std::size_t i = 0; i < alone.size(); ++i) {
+    EXPECT_NEAR(seated.thickness[i], alone.thickness[i], 1e-6) << i;
+  }
+}
+
 }  // namespace
 }  // namespace kerf::test

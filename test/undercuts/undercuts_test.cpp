@@ -183,16 +183,29 @@ TEST(UndercutsSmall, PassOverMaskedAndBadTriangles) {
   Mesh mesh(context(), soup);
   Undercuts found(context(), Memory::device);
   mesh.undercuts_async(up, found).wait();
-  EXPECT_EQ(found.undercut.to_vector(), flags_at(8, {0, 1, 2, 3}));
+  EXPECT_EQ(found.undercut.to_vector(), flags_at(8, {2, 3}));
   mesh.set_masks(std::vector<std::uint32_t>{1, 1, 1, 1, 1, 2, 1, 1});
   found = mesh.undercuts(up, {.mask = 1});
-  EXPECT_EQ(found.undercut.to_vector(), flags_at(8, {0, 1, 2}));
-  EXPECT_EQ(found.area, 1.5);
+  EXPECT_EQ(found.undercut.to_vector(), flags_at(8, {2}));
+  EXPECT_EQ(found.area, 0.5);
   for (std::size_t i = 0; i < 8; ++i) EXPECT_EQ(std::isnan(found.draft[i]), i > 4);
   EXPECT_EQ(mesh.undercuts(up, {.mask = 0}).area, 0);
   EXPECT_EQ(Mesh(context(), Soup()).undercuts(up).size(), 0);
   EXPECT_THROW((void)mesh.undercuts({0, 0, 0}), Error);
   EXPECT_THROW((void)mesh.undercuts({1, NAN, 0}), Error);
+}
+
+TEST(Undercuts, OfAnOpenMeshAreHiddenFromBothSides) {
+  for (const Double3& pull : {up, Double3{0, 0, -1}}) {
+    EXPECT_EQ(Mesh(context(), sheets(2)).undercuts(pull).undercut.to_vector(), Flags(4));
+    EXPECT_EQ(Mesh(context(), sheets(3)).undercuts(pull).undercut.to_vector(), flags_at(6, {2, 3}));
+  }
+  // A crack in an outer wall changes nothing.
+  Points cracked = block_with_hole(32, 0.5);
+  cracked.resize(cracked.size() - 3);
+  Flags wanted(64, 1);
+  wanted.resize(255);
+  expect_undercuts(cracked, wanted);
 }
 
 TEST(Undercuts, OfAnInstanceAreThoseOfItsShapeInTheWorld) {

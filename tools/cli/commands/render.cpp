@@ -224,8 +224,7 @@ void run_render(const RenderFlags& flags) {
 
   Undercuts drafts;
   if (flags.direction) {
-    io::make_mesh(context, *model->flattened(), model->options())
-        .undercuts(*flags.direction, drafts);
+    model->as_one_mesh(context, "its bodies are pulled as one").undercuts(*flags.direction, drafts);
   }
   const HeightFieldOptions placing{flags.surface.options.local_origin};
   Scene scene = terrain ? Scene(HeightField(context, map.heights, map.grid, placing))

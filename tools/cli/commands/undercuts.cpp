@@ -47,7 +47,7 @@ void run_undercuts(const UndercutFlags& flags) {
                   std::vector<io::Column>{{"triangle", integer}, {"draft"}, {"undercut", integer}});
   }
   Query query(flags.query);
-  const Mesh mesh = io::make_mesh(query.context(), *model.flattened(), model.options());
+  const Mesh mesh = model.as_one_mesh(query.context(), "its bodies are pulled as one");
   report_non_finite(model.name(), mesh.non_finite_triangles());
   const Undercuts found = mesh.undercuts(*flags.direction);
   if (colored) {
@@ -82,7 +82,7 @@ Command undercuts_command() {
   return command;
 }
 
-const CommandEntry undercuts_entry(47, undercuts_command);
+const CommandEntry undercuts_entry(49, undercuts_command);
 
 }  // namespace
 }  // namespace kerf::cli

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <numeric>
+#include <stdexcept>
 #include <utility>
 
 #include "corners.hpp"
@@ -10,6 +11,9 @@
 
 namespace kerf::cli {
 namespace {
+
+/// A flattened mesh of this size takes some ten gigabytes on the host.
+constexpr std::uint64_t most_flattened_triangles = 1U << 28;
 
 /// Flags that concern the flattened file get it up to this size, which takes a few gigabytes.
 constexpr std::uint64_t most_flattened_for_flags = 1U << 25;
@@ -153,6 +157,15 @@ SharedMesh Model::flattened() const {
   if (welded_) return welded_;
   if (instance_count() == 1 && !poses_or_repeats(data_)) return part_of(0);
   return std::make_shared<const io::MeshData>(io::flatten(data_));
+}
+
+Mesh Model::as_one_mesh(const Context& context, const std::string& reason) const {
+  if (!flattens_within(most_flattened_triangles)) {
+    throw std::runtime_error(name_ + ": " + reason + ", and it is too large to flatten: " +
+                             counted(triangle_count(), "triangle") + ", where the limit is " +
+                             counted(most_flattened_triangles, "triangle"));
+  }
+  return io::make_mesh(context, *flattened(), options_);
 }
 
 }  // namespace kerf::cli

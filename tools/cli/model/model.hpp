@@ -71,6 +71,9 @@ class Model {
   [[nodiscard]] SharedMesh joined(const Members& instances) const;
   [[nodiscard]] SharedMesh flattened() const;
 
+  /// flattened() on the device. If that is too large, the error gives the `reason` for needing it.
+  [[nodiscard]] Mesh as_one_mesh(const Context& context, const std::string& reason) const;
+
   /// Whether flattened() has at most `most` triangles, or else not many more than the parts.
   [[nodiscard]] bool flattens_within(std::uint64_t most) const {
     return triangle_count() <= std::max(most, 2 * stored_);

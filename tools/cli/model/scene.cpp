@@ -1,6 +1,5 @@
 #include "model/scene.hpp"
 
-#include <stdexcept>
 #include <utility>
 
 #include "kerf/error.hpp"
@@ -8,9 +7,6 @@
 
 namespace kerf::cli {
 namespace {
-
-/// A flattened mesh of this size takes some ten gigabytes on the host.
-constexpr std::uint64_t most_flattened_triangles = 1U << 28;
 
 /// An assembly orders hits at the same t by body, which differs where joined instances interleave.
 void order_ties(SceneHits& found) {
@@ -87,15 +83,9 @@ std::uint64_t Scene::load_assembly() {
 }
 
 void Scene::load_flattened(const std::string& reason) {
-  if (!model_->flattens_within(most_flattened_triangles)) {
-    throw std::runtime_error(
-        model_->name() + ": " + reason +
-        ", and it is too large to flatten: " + counted(model_->triangle_count(), "triangle") +
-        ", where the limit is " + counted(most_flattened_triangles, "triangle"));
-  }
   bodies_ = {};
   if (model_->instance_count() != 0) bodies_.add(*model_, model_->all_instances());
-  mesh_.emplace(io::make_mesh(*context_, *model_->flattened(), model_->options()));
+  mesh_.emplace(model_->as_one_mesh(*context_, reason));
 }
 
 const Surface& Scene::surface() const {
