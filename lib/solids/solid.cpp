@@ -158,13 +158,14 @@ const SolidFaces& solid_faces(Call& call, MeshState& mesh, std::uint32_t mask) {
     faces = turn_outwards(&call, probing_of(call, mesh, mask), triangles,
                           find_shells(call, mesh, mask, faces.solid));
   }
-  if (!faces.once.empty()) {
-    call.log(
-        LogLevel::warning,
-        fmt::format("the mesh is taken with {} of its {} triangles reversed, and without {} "
-                    "that repeat a face or have material on both sides",
-                    std::ranges::count(faces.once, -1), count, std::ranges::count(faces.once, 0)));
-  }
+  const auto report = [&](int sign, std::string_view what) {
+    const auto found = std::ranges::count(faces.once, sign);
+    if (found == 0) return;
+    call.log(LogLevel::warning,
+             fmt::format("{} of the mesh's {} triangles {}", found, count, what));
+  };
+  report(-1, "face the wrong way, and are taken reversed");
+  report(0, "repeat a face or have material on both sides, and are left out");
   return mesh.solidity(mask).faces.emplace(std::move(faces));
 }
 
