@@ -48,7 +48,7 @@ std::uint64_t GridBlock::runs(std::uint32_t length) const {
 
 std::uint32_t GridBlock::cell_run_length() const {
   const std::uint64_t enough = std::min<std::uint64_t>(256 * call.cores(), call.available() / 256);
-  std::uint32_t length = longest_run;
+  std::uint32_t length = longest_grid_run;
   while (length > 1 && runs(length) < enough) length /= 2;
   return length;
 }
@@ -123,7 +123,7 @@ std::uint64_t check_grid(const SampleGrid& grid, const Column& coordinates, Scal
 
 std::uint64_t bytes_for_runs(const SampleGrid& grid, std::uint64_t run_bytes) {
   const std::uint64_t row = std::max<std::uint64_t>(grid.shape[2], 1);
-  return divide_up(divide_up(row, longest_run) * run_bytes, row);
+  return divide_up(divide_up(row, longest_grid_run) * run_bytes, row);
 }
 
 void for_each_block(Call& call, const SampleGrid& grid, const Column& coordinates,

@@ -15,7 +15,7 @@
 namespace kerf::detail {
 
 /// The most neighbours along z that one query takes. See cl/grids/run.h.
-inline constexpr std::uint32_t longest_run = 64;
+inline constexpr std::uint32_t longest_grid_run = 64;
 
 /// The samples along each side of a brick. See cl/grids/samples.cl.
 inline constexpr std::uint32_t brick_side = 4;

@@ -84,13 +84,13 @@ class MeshGrid {
   void find_inside(const GridBlock& block, const Span& to) {
     if (!solid_) return wind_each_sample(block, to);
     const Buffer steps = call_.allocate(block.count() * 4);
-    const Buffer progress = call_.allocate(block.runs(longest_run) * 16);
+    const Buffer progress = call_.allocate(block.runs(longest_grid_run) * 16);
     const Buffer as_written;
     const auto more = [&](const MeshView& view) {
       return std::vector<Argument>{turned_ ? *view.turns : as_written, steps, progress};
     };
-    answer_runs(block, longest_run, block.samples(), "grids/inside.cl", "count_run_crossings", more,
-                to);
+    answer_runs(block, longest_grid_run, block.samples(), "grids/inside.cl", "count_run_crossings",
+                more, to);
   }
 
   // An open mesh's winding number changes from sample to sample.

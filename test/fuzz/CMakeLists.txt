@@ -18,7 +18,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS "${root}/lib/io/*.cpp")
-list(FILTER sources EXCLUDE REGEX "/(output_file|table_writer)[^/]*[.]cpp$")
+list(FILTER sources EXCLUDE REGEX "/(output_file|table_writer|grid_writer)[^/]*[.]cpp$")
 add_library(parsers OBJECT ${sources} read_anything.cpp)
 target_compile_definitions(parsers PRIVATE KERF_HAS_3MF KERF_HAS_GLTF KERF_HAS_PNG KERF_HAS_TIFF
   FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)

@@ -110,7 +110,7 @@ std::vector<PlainLoop> chain_segments(const std::vector<PlainSegment>& segments,
       const auto last = std::ranges::min_element(loop.segments, {}, [&](const PlainSegment& s) {
         return std::pair(s.from[0] == s.to[0] && plane.height(s.from[0]) == 0, s.triangle);
       });
-      if (closed) std::ranges::rotate(loop.segments, last + 1);
+      if (closed) std::rotate(loop.segments.begin(), last + 1, loop.segments.end());
     }
   }
   std::ranges::sort(loops, {}, [](const PlainLoop& loop) {
