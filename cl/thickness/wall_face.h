@@ -39,19 +39,25 @@ INLINE Triangle facing_out(TURN_PARAMETER, const Triangle t) {
   return turned;
 }
 
-// The same corners in the same order, starting so that ab is the longest edge.
-INLINE Triangle longest_edge_first(const Triangle t) {
-  const Point ab = minus(t.b, t.a), bc = minus(t.c, t.b), ca = minus(t.a, t.c);
-  const real scale = inverse_power(power_below(sum_of_sizes(ab) + sum_of_sizes(bc)));
-  const real first = dot_product(times(scale, ab), times(scale, ab));
-  const real second = dot_product(times(scale, bc), times(scale, bc));
-  const real third = dot_product(times(scale, ca), times(scale, ca));
+// The same corners in the same order, starting at the edge with the greatest of three measures:
+// those of ab, bc and ca.
+INLINE Triangle greatest_first(const Triangle t, const real first, const real second,
+                               const real third) {
   const bool from_a = first >= second && first >= third;
   const bool from_b = second >= third;
   const Triangle turned = {either(from_a, t.a, either(from_b, t.b, t.c)),
                            either(from_a, t.b, either(from_b, t.c, t.a)),
                            either(from_a, t.c, either(from_b, t.a, t.b)), t.number};
   return turned;
+}
+
+INLINE Triangle longest_edge_first(const Triangle t) {
+  const Point ab = minus(t.b, t.a), bc = minus(t.c, t.b), ca = minus(t.a, t.c);
+  const real scale = inverse_power(power_below(sum_of_sizes(ab) + sum_of_sizes(bc)));
+  const real first = dot_product(times(scale, ab), times(scale, ab));
+  const real second = dot_product(times(scale, bc), times(scale, bc));
+  const real third = dot_product(times(scale, ca), times(scale, ca));
+  return greatest_first(t, first, second, third);
 }
 
 // A vector along an axis becomes exactly that axis. The zero vector gives NaN.

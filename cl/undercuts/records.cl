@@ -30,12 +30,7 @@ INLINE real elevation_of(const Point v) {
 INLINE Triangle longest_shadow_first(const Triangle t, const Shadow s) {
   const Point bc = minus(s.c, s.b);
   const real first = flat_dot(s.b, s.b), second = flat_dot(bc, bc), third = flat_dot(s.c, s.c);
-  const bool from_a = first >= second && first >= third;
-  const bool from_b = second >= third;
-  const Triangle turned = {either(from_a, t.a, either(from_b, t.b, t.c)),
-                           either(from_a, t.b, either(from_b, t.c, t.a)),
-                           either(from_a, t.c, either(from_b, t.a, t.b)), t.number};
-  return turned;
+  return greatest_first(t, first, second, third);
 }
 
 // Makes the records of the view's triangles `first` to `first + count - 1`, and lists all but the

@@ -150,11 +150,7 @@ void grid(Bench& bench) {
     return of_soup(workloads::Turn(0.9, 0.6).rounded(workloads::tube(10, 400, scale.side(2048))));
   });
   add_grid_rows<Assembly>(bench, "plant-", false, [&]() -> GridRows<Assembly> {
-    const workloads::Plant plant = plant_scene(scale);
-    Assembly assembly(bench.context());
-    for (const auto& part : plant.parts) assembly.add_part(part.vertices, part.triangles);
-    assembly.add(plant.part_of, plant.poses);
-    return {bench, std::move(assembly),
+    return {bench, assembled(bench.context(), plant_scene(scale)),
             cells_filling({40, 40, 10}, {60, 60, 15}, {512, 512, 128}, scale)};
   });
 }
