@@ -9,7 +9,7 @@
 // are as outward_faces() gives them.
 #define PIECE_PARAMETERS                                                       \
   global const uint4 *restrict triangles, VERTEX_PARAMETERS, MASK_PARAMETERS,  \
-      global const char *restrict faces, const uint first_triangle,            \
+      global const uchar *restrict faces, const uint first_triangle,           \
       global const Placement *restrict placements, const uint first_placement, \
       const uint placement_count, global const Plane *restrict planes, const uint plane_count
 #define PIECE_ARGUMENTS                                                                            \
@@ -39,7 +39,8 @@ INLINE Triangle triangle_of_item(VERTEX_PARAMETERS, const Item item) {
   return triangle_of(VERTEX_ARGUMENTS, item.slot);
 }
 
-INLINE int facing_of_item(global const char* faces, const Item item) {
+// 1, 0, or 255 for -1.
+INLINE uint facing_of_item(global const uchar* faces, const Item item) {
   return item.placement->faces != MISS ? faces[(ulong)item.placement->faces + item.slot.w] : 1;
 }
 
@@ -128,7 +129,7 @@ kernel void gather_cuts(RANGE, PIECE_PARAMETERS, global const uint* restrict is_
     cut->placement = item.placement - placements;
     // A segment leaves by the edge that runs upwards.
     const bool mirrored = (item.placement->flags & MIRRORED) != 0;
-    cut->leaves_short = (b == (a + 1) % 3) != ((facing_of_item(faces, item) < 0) != mirrored);
+    cut->leaves_short = (b == (a + 1) % 3) != ((facing_of_item(faces, item) > 1) != mirrored);
   }
 }
 

@@ -3,11 +3,11 @@
 #include "thickness/wall_face.h"
 #include "undercuts/record.h"
 
-// For each triangle, the sum of its two signs in SolidFaces; or null if all are as written.
-#define SIGN_PARAMETER global const char* restrict signs
+// For each triangle, 2 plus its two signs in SolidFaces; or null if all are as written.
+#define SIGN_PARAMETER global const uchar* restrict signs
 
 INLINE int sign_at(MASK_PARAMETERS, SIGN_PARAMETER, const Triangle t) {
-  return !is_visible(MASK_ARGUMENTS, t) ? 0 : signs ? signs[t.number] : 2;
+  return !is_visible(MASK_ARGUMENTS, t) ? 0 : signs ? signs[t.number] - 2 : 2;
 }
 
 INLINE Triangle wound(const int sign, const Triangle t) {

@@ -93,9 +93,9 @@ class UndercutFinder {
   void for_each_view(std::size_t first, std::size_t count, const MeshState::ViewWork& work) {
     mesh_.for_each_view(call_, mask_, first, count, [&](const MeshView& view) {
       if (!faces_.once.empty() && !signs_) {
-        std::vector<std::int8_t> sums(view.triangle_count());
+        std::vector<std::uint8_t> sums(view.triangle_count());
         for (std::size_t i = 0, number = view.first_triangle; i < sums.size(); ++i, ++number) {
-          sums[i] = static_cast<std::int8_t>(faces_.every[number] + faces_.once[number]);
+          sums[i] = static_cast<std::uint8_t>(2 + faces_.every[number] + faces_.once[number]);
         }
         signs_ = call_.allocate(sums.size());
         call_.write(signs_, 0, sums.data(), sums.size());
