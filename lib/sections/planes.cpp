@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "arrays/host_points.hpp"
 #include "runtime/fail.hpp"
 
 namespace kerf::detail {
@@ -11,8 +12,7 @@ namespace kerf::detail {
 SectionNormal::SectionNormal(const Double3& given) {
   const Double3 sizes = sizes3(given);
   steepest = static_cast<std::uint32_t>(std::ranges::max_element(sizes) - sizes.begin());
-  if (!std::ranges::all_of(sizes, [](double x) { return std::isfinite(x); }) ||
-      sizes[steepest] == 0) {
+  if (!all_finite(given) || sizes[steepest] == 0) {
     refuse("the normal must be finite and not zero, but is ({}, {}, {})", given[0], given[1],
            given[2]);
   }

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "conform/cell_parts.hpp"
+#include "conform/collision_scenes.hpp"
 #include "distances/distance_reference.hpp"
 
 namespace kerf::test::mass {
@@ -158,8 +159,7 @@ TEST(Mass, OfAnAssemblySumsItsVisibleInstances) {
   Assembly assembly(context());
   expect_mass(assembly.mass_properties(), {}, 0);
   const std::uint32_t sound = assembly.add_part(part.soup());
-  const std::uint32_t inverted =
-      assembly.add_part(inside_out(conform::rounded_to_floats(part.soup())));
+  const std::uint32_t inverted = assembly.add_part(inside_out(conform::rounded_soup(part.soup())));
   for (std::size_t i = 0; i < poses.size(); ++i) assembly.add(i == 1 ? inverted : sound, poses[i]);
   assembly.hide(assembly.add(sound));
   assembly.remove(assembly.add(sound));

@@ -12,12 +12,6 @@ namespace kerf::test::sections {
 inline constexpr Double3 up{0, 0, 1};
 using Heights = std::vector<double>;
 
-inline std::vector<Double3> widened(const Soup& soup) {
-  std::vector<Double3> corners;
-  for (const auto& [x, y, z] : soup) corners.push_back({x, y, z});
-  return corners;
-}
-
 /// The areas of a plane's loops, in ascending order.
 inline std::vector<double> areas_of(const Sections& found, std::size_t plane = 0) {
   std::vector<double> areas(found.area.begin() + found.loop_offsets[plane],

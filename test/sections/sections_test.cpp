@@ -7,12 +7,6 @@
 namespace kerf::test::sections {
 namespace {
 
-Soup joined(std::initializer_list<Soup> soups) {
-  Soup all;
-  for (const Soup& soup : soups) append(all, soup);
-  return all;
-}
-
 Soup cube(float side, const Float3& corner = {}) { return placed(unit_block(), side, corner); }
 
 Sections cut(const Soup& soup, const Heights& heights, const Double3& normal = up) {
@@ -39,7 +33,8 @@ TEST(SectionsSmall, AnOpenMeshGivesChainsThatEndAtItsBorder) {
   ASSERT_EQ(found.point.size(), 7U);
   EXPECT_EQ(found.point[0], (Double3{0, 0, 0.25}));
   EXPECT_EQ(found.point[6], (Double3{0, 1, 0.25}));
-  EXPECT_TRUE(same_answer(section_answer(found), plain_sections({widened(open)}, up, heights, 0)));
+  EXPECT_TRUE(
+      same_answer(section_answer(found), plain_sections({double_corners(open)}, up, heights, 0)));
 
   // A flipped triangle breaks no chain, and a crack is never bridged.
   Soup flipped = open;
@@ -52,8 +47,8 @@ TEST(SectionsSmall, AnOpenMeshGivesChainsThatEndAtItsBorder) {
 
 TEST(SectionsSmall, EachHoleNamesTheOutlineRoundIt) {
   const Sections found =
-      cut(joined({cube(2, {-1, -1, -1}), inside_out(cube(6, {-3, -3, -3})),
-                  inside_out(cube(1, {-0.5, -0.5, -0.5})), cube(8, {-4, -4, -4})}),
+      cut(together({cube(2, {-1, -1, -1}), inside_out(cube(6, {-3, -3, -3})),
+                    inside_out(cube(1, {-0.5, -0.5, -0.5})), cube(8, {-4, -4, -4})}),
           {0, 2});
   EXPECT_EQ(found.area.to_vector(), (std::vector<double>{4, -36, -1, 64, -36, 64}));
   EXPECT_EQ(found.outline.to_vector(), (std::vector<std::uint32_t>{miss, 3, 0, miss, 1, miss}));
@@ -79,10 +74,10 @@ TEST(Sections, BadPlanesAreRefused) {
 
 TEST(Sections, BodiesThatOverlapOrTouchKeepTheirOwnLoops) {
   for (const Float3& corner : {Float3{1, 1, 0}, {2, 1, 0}, {2, 2, 0}}) {
-    EXPECT_EQ(areas_of(cut(joined({cube(2), cube(2, corner)}), {1})), (std::vector{4.0, 4.0}));
+    EXPECT_EQ(areas_of(cut(together({cube(2), cube(2, corner)}), {1})), (std::vector{4.0, 4.0}));
   }
   // A face with material on both sides is no part of the surface.
-  EXPECT_EQ(areas_of(cut(joined({cube(2), cube(2, {2, 0, 0})}), {1})), std::vector{8.0});
+  EXPECT_EQ(areas_of(cut(together({cube(2), cube(2, {2, 0, 0})}), {1})), std::vector{8.0});
 }
 
 // They share corners, edges and faces, repeat each other, face either way or are flat.
@@ -104,7 +99,7 @@ TEST(Sections, AnyHeapOfClosedShellsGivesClosedLoops) {
 TEST(Sections, AHoleBelongsToItsOwnBodyAndNotToTheShaftInIt) {
   Soup shaft = cube(3, {2.5, 2.5, 0});
   for (Float3& p : shaft) p[2] = p[2] == 0 ? 3.5F : 9;
-  const Sections found = cut(joined({shaft, cube(8), inside_out(cube(2, {3, 3, 3}))}), {4});
+  const Sections found = cut(together({shaft, cube(8), inside_out(cube(2, {3, 3, 3}))}), {4});
   EXPECT_EQ(found.area.to_vector(), (std::vector<double>{9, 64, -4}));
   EXPECT_EQ(found.outline[2], 1U);
 }
@@ -115,7 +110,7 @@ TEST(Sections, AHoleIsNotHeldByAnOutlineThatOnlyCurlsRoundIt) {
   for (Float3& p : wedge) p[1] = p[0] == 0 ? p[1] : p[1] / 20;
   Soup open = cube(4, {14, 14, 0});
   open.erase(open.begin(), open.begin() + 6);
-  const Sections found = cut(joined({wedge, open, inside_out(cube(2, {15, 15, 1}))}), {2});
+  const Sections found = cut(together({wedge, open, inside_out(cube(2, {15, 15, 1}))}), {2});
   ASSERT_EQ(found.loop_count(), 3U);
   EXPECT_NEAR(found.area[0], 210, 1e-10);
   EXPECT_NEAR(found.area[2], -4, 1e-10);
@@ -129,7 +124,7 @@ TEST(Sections, ASolidIsCutAlikeHoweverItIsWound) {
   for (const Soup& soup : {inside_out(sound), muddled(sound)}) {
     EXPECT_TRUE(same_answer(section_answer(cut(soup, heights)), section_answer(wanted)));
   }
-  for (const Soup& soup : {two_sided(sound), joined({sound, sound})}) {
+  for (const Soup& soup : {two_sided(sound), together({sound, sound})}) {
     const Sections found = cut(soup, heights);
     EXPECT_EQ(found.point.size(), wanted.point.size());
     EXPECT_NEAR(total_area(found), total_area(wanted), 1e-12);
@@ -137,10 +132,10 @@ TEST(Sections, ASolidIsCutAlikeHoweverItIsWound) {
 }
 
 TEST(Sections, HiddenBrokenAndCollapsedTrianglesAreNotCut) {
-  Mesh mesh(context(), joined({cube(1),
-                               cube(2, {4, 0, 0}),
-                               {{0, 0, 0}, {0, 0, 0}, {0, 0, 1}},
-                               {{0, 0, 0}, {NAN, 0, 0}, {0, 0, 1}}}));
+  Mesh mesh(context(), together({cube(1),
+                                 cube(2, {4, 0, 0}),
+                                 {{0, 0, 0}, {0, 0, 0}, {0, 0, 1}},
+                                 {{0, 0, 0}, {NAN, 0, 0}, {0, 0, 1}}}));
   std::vector<std::uint32_t> masks(26, 1);
   std::fill_n(masks.begin(), 12, 2);
   mesh.set_masks(masks);
@@ -205,7 +200,7 @@ TEST(Sections, APlaneAtTheHeightOfAFaceInDoublesIsInThatFace) {
   for (int round = 0; round < 30; ++round) {
     const double low = dice.whole(-50, 50) / 10.0 + (round % 3 == 0 ? 5000 : 0);
     const double high = low + 0.3;
-    std::vector<Double3> box = widened(cube(1));
+    std::vector<Double3> box = double_corners(cube(1));
     for (Double3& p : box) p[2] = p[2] == 0 ? low : high;
     const Mesh mesh(context(), box);
     const std::vector<std::uint64_t> only_first{0, 1, 1, 1};
@@ -221,7 +216,7 @@ TEST(Sections, APlaneAtTheHeightOfAFaceInDoublesIsInThatFace) {
   }
   // Doubles that floats hold have no such play.
   const Heights just_below{std::nextafter(1.0, 0)};
-  EXPECT_EQ(Mesh(context(), widened(cube(1))).section(up, just_below).loop_count(), 1U);
+  EXPECT_EQ(Mesh(context(), double_corners(cube(1))).section(up, just_below).loop_count(), 1U);
 }
 
 TEST(Sections, LongLoopsAndChainsAreThoseOfAPlainLoop) {
@@ -230,7 +225,7 @@ TEST(Sections, LongLoopsAndChainsAreThoseOfAPlainLoop) {
   for (const std::size_t missing : {0, 40}) {
     soup.resize(soup.size() - 3 * missing);
     EXPECT_TRUE(same_answer(section_answer(cut(soup, heights)),
-                            plain_sections({widened(soup)}, up, heights, 1e-10)));
+                            plain_sections({double_corners(soup)}, up, heights, 1e-10)));
   }
 }
 

@@ -54,12 +54,6 @@ void expect_outward(const Soup& soup, double volume, double area) {
   EXPECT_TRUE(std::ranges::all_of(edges, [](const auto& edge) { return edge.second == 0; }));
 }
 
-Soup together(std::initializer_list<Soup> soups) {
-  Soup all;
-  for (const Soup& soup : soups) append(all, soup);
-  return all;
-}
-
 Soup with_other_diagonals(const Soup& boxes) {
   Soup soup;
   for (std::size_t i = 0; i < boxes.size(); i += 6) {

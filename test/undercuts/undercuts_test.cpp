@@ -3,33 +3,29 @@
 #include <numbers>
 
 #include "conform/cell_parts.hpp"
+#include "conform/collision_scenes.hpp"
 #include "distances/distance_reference.hpp"
 
 namespace kerf::test::undercuts {
 namespace {
 
 using conform::CellPart;
-using conform::rounded_to_floats;
+using conform::rounded_soup;
 using conform::slanted_pose;
 using Points = std::vector<Double3>;
 
 constexpr Double3 up{0, 0, 1};
 constexpr Double3 slanted{2, 3, 6};
 
-Points posed(const Pose& pose, Points points) {
-  for (Double3& p : points) {
-    const Double3 q = p;
-    for (std::size_t k = 0; k < 3; ++k) {
-      p[k] = pose[k][0] * q[0] + pose[k][1] * q[1] + pose[k][2] * q[2] + pose[k][3];
-    }
-  }
+Points slanted_copy(Points points) {
+  for (Double3& p : points) p = posed(slanted_pose({1, 1, 1}, {3, 1, -2}), p);
   return points;
 }
 
 // Upright, and turned and rounded with the pull turned too.
 void expect_undercuts(const Points& soup, const Flags& wanted) {
   EXPECT_EQ(Mesh(context(), soup).undercuts(up).undercut.to_vector(), wanted);
-  const Mesh turned(context(), rounded_to_floats(posed(slanted_pose({1, 1, 1}, {3, 1, -2}), soup)));
+  const Mesh turned(context(), rounded_soup(slanted_copy(soup)));
   EXPECT_EQ(turned.undercuts(slanted).undercut.to_vector(), wanted);
 }
 
@@ -51,7 +47,7 @@ TEST(Undercuts, OfCellsAreWhereTheirColumnsSay) {
     Dice dice(seed);
     const Double3 stretch{dice.real(0.1F, 1), dice.real(1, 300), dice.real(0.1F, 9)};
     const Points turned = part.soup(slanted_pose(stretch, {dice.real(-99, 99), 7, 0}));
-    expect_cells(part, Mesh(context(), rounded_to_floats(turned)).undercuts(slanted));
+    expect_cells(part, Mesh(context(), rounded_soup(turned)).undercuts(slanted));
     Points text = turned;
     for (Double3& p : text) {
       for (double& x : p) x = std::round(x * 1e4) / 1e4;
@@ -64,7 +60,7 @@ TEST(Undercuts, OfCellsAreWhereTheirColumnsSay) {
 
 TEST(Undercuts, AreTheSameAtAnyScaleInPiecesAndInDoubles) {
   const CellPart part = CellPart::random(11, 1);
-  const Soup soup = rounded_to_floats(part.soup(slanted_pose()));
+  const Soup soup = rounded_soup(part.soup(slanted_pose()));
   const Undercuts wanted = Mesh(context(), soup).undercuts(slanted);
   const Mesh pieces(piecewise_context(), soup);
   ASSERT_EQ(pieces.device_bytes(), 0);

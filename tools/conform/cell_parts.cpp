@@ -2,18 +2,10 @@
 
 #include <set>
 
-#include "conform/ray_scenes.hpp"
+#include "conform/assembly_scenes.hpp"
 
 namespace kerf::conform {
 namespace {
-
-Double3 cell_point(const Pose& pose, const Double3& p) {
-  Double3 placed{};
-  for (std::size_t k = 0; k < 3; ++k) {
-    placed[k] = pose[k][0] * p[0] + pose[k][1] * p[1] + pose[k][2] * p[2] + pose[k][3];
-  }
-  return placed;
-}
 
 // Of a triangle that is half of a cell's face.
 double half_face_area(const Pose& pose, const Double3* corners) {
@@ -78,7 +70,7 @@ CellPart CellPart::random(int side, std::uint64_t seed) {
 
 std::vector<Double3> CellPart::soup(const Pose& pose) const {
   std::vector<Double3> soup = soup_;
-  for (Double3& p : soup) p = cell_point(pose, p);
+  for (Double3& p : soup) p = posed(pose, p);
   return soup;
 }
 
@@ -97,7 +89,7 @@ MassProperties CellPart::mass(const std::vector<Pose>& poses) const {
       for (std::size_t k = 0; k < 3; ++k) {
         p[k] = cells_[i / 8][k] + 0.5 + ((i >> k & 1) != 0 ? 1 : -1) / std::sqrt(12.0);
       }
-      samples.emplace_back(cell_point(pose, p), volume / 8);
+      samples.emplace_back(posed(pose, p), volume / 8);
     }
   }
   for (std::size_t k = 0; k < 3; ++k) {
@@ -113,15 +105,6 @@ MassProperties CellPart::mass(const std::vector<Pose>& poses) const {
     }
   }
   return sum;
-}
-
-std::vector<Float3> rounded_to_floats(const std::vector<Double3>& points) {
-  std::vector<Float3> floats;
-  floats.reserve(points.size());
-  for (const auto& [x, y, z] : points) {
-    floats.push_back({static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)});
-  }
-  return floats;
 }
 
 }  // namespace kerf::conform

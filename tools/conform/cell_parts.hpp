@@ -43,6 +43,4 @@ class CellPart {
   std::vector<int> facings_;
 };
 
-std::vector<Float3> rounded_to_floats(const std::vector<Double3>& points);
-
 }  // namespace kerf::conform

@@ -86,12 +86,6 @@ void expect_grids(Trial& trial, const std::string& label, const Shape& shape,
       });
 }
 
-std::vector<Double3> in_doubles(const Soup& soup) {
-  std::vector<Double3> corners;
-  for (const auto& [x, y, z] : soup) corners.push_back({x, y, z});
-  return corners;
-}
-
 // Many of its corners and edges lie on samples, or on the borders of cells.
 Soup ball_on_a_lattice(const Trial& trial) {
   return snapped(workloads::soup(lumpy_ball(trial.sized(6, 1))), 4);
@@ -105,15 +99,15 @@ SampleGrid grid_round_a_ball(const Trial& trial) {
 template <Precision Kept>
 void grids_of_a_ball(Trial& trial) {
   const Soup soup = muddled(ball_on_a_lattice(trial));
-  expect_grids(trial, "a ball", Mesh(trial.context(), soup, {.precision = Kept}), in_doubles(soup),
-               grid_round_a_ball(trial), 0.25);
+  expect_grids(trial, "a ball", Mesh(trial.context(), soup, {.precision = Kept}),
+               double_corners(soup), grid_round_a_ball(trial), 0.25);
 }
 
 void grids_of_rods(Trial& trial) {
   const Soup soup = crossed_rods(trial.sized(6, 2), 40);
   const SampleGrid grid = trial.sized(SampleGrid{{-1, -1, -1}, {1, 1, 0.5}, {22, 22, 70}},
                                       SampleGrid{{0, 0, 0}, {4, 4, 4}, {3, 4, 5}});
-  expect_grids(trial, "tilted rods", Mesh(trial.context(), soup), in_doubles(soup), grid, 2);
+  expect_grids(trial, "tilted rods", Mesh(trial.context(), soup), double_corners(soup), grid, 2);
 }
 
 // The poses shear and mirror, and are exact in floats.

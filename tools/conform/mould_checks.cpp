@@ -2,6 +2,7 @@
 
 #include "conform/cell_parts.hpp"
 #include "conform/checks.hpp"
+#include "conform/collision_scenes.hpp"
 #include "conform/scenes.hpp"
 #include "kerf/assembly.hpp"
 #include "kerf/mesh.hpp"
@@ -50,7 +51,7 @@ Answer ball_drafts(const Soup& soup) {
 template <Precision Kept>
 void mesh_undercuts(Trial& trial) {
   const CellPart part = CellPart::random(trial.sized(12, 3), 3);
-  const Soup slivers = inside_out(rounded_to_floats(part.soup(slanted_pose({1, 60, 1}))));
+  const Soup slivers = inside_out(rounded_soup(part.soup(slanted_pose({1, 60, 1}))));
   Undercuts found(trial.context(), Memory::device);
   const Mesh mesh(trial.context(), slivers, {.precision = Kept});
   mesh.undercuts_async({2, 3, 6}, found).wait();

@@ -118,6 +118,12 @@ Rays hard_rays(const Soup& soup, std::size_t count) {
   return rays;
 }
 
+std::vector<Double3> double_corners(const Soup& soup) {
+  std::vector<Double3> corners;
+  for (const auto& [x, y, z] : soup) corners.push_back({x, y, z});
+  return corners;
+}
+
 std::vector<Double3> moved_far_away(const std::vector<Float3>& points) {
   std::vector<Double3> moved(points.size());
   for (std::size_t i = 0; i < points.size(); ++i) {

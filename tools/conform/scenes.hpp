@@ -77,6 +77,8 @@ struct Masked {
   Soup seen;  ///< The others have a NaN, so they are never found and the numbers stay.
 };
 
+std::vector<Double3> double_corners(const Soup& soup);
+
 /// Where survey coordinates lie. Adding it to a coordinate of 24 binary places is exact.
 inline constexpr Double3 far_away{500'000, -4'000'000, 1024};
 
