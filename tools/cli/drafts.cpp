@@ -11,8 +11,4 @@ Option direction_option(std::optional<Double3>& direction, bool required) {
           required};
 }
 
-ColorScale scale_for_drafts(const std::optional<ColorScale>& range) {
-  return {Palette::diverging, range ? range->low() : -5, range ? range->high() : 5};
-}
-
 }  // namespace kerf::cli

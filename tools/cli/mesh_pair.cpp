@@ -25,10 +25,10 @@ void add_mesh_pair_options(Command& command, MeshPairFlags& flags, bool needs_b)
   add_query_options(command, flags.query);
 }
 
-ModelPair::ModelPair(const MeshPairFlags& flags) : a(flags_of_file(flags, 0)) {
+ModelPair::ModelPair(const MeshPairFlags& flags) : a(read_model(flags_of_file(flags, 0))) {
   if (flags.meshes.paths.size() == 1) return;
   const std::string& unit_a = a.data().unit;
-  const std::string& unit_b = b.emplace(flags_of_file(flags, 1)).data().unit;
+  const std::string& unit_b = b.emplace(read_model(flags_of_file(flags, 1))).data().unit;
   if (!unit_a.empty() && !unit_b.empty() && unit_a != unit_b) {
     report("the files are in different units, " + unit_a + " and " + unit_b +
            ", and neither is converted");

@@ -8,6 +8,7 @@
 
 #include "model/model.hpp"
 #include "query.hpp"
+#include "surface_file.hpp"
 
 namespace kerf::cli {
 

@@ -36,7 +36,7 @@ void run_mesh_points(const MeshPointsFlags& flags, const MeshPointsWork& work) {
     table.emplace(flags.output, work.columns);
   }
   Query query(flags.query);
-  const Model model(flags.mesh);
+  const Model model(read_model(flags.mesh));
   Scene scene(query.context(), model, work.asks_inside ? Joining::solids : Joining::none);
   if (work.asks_inside) scene.report_unless_solid();
   std::uint64_t done = 0;

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <atomic>
-#include <charconv>
 #include <csignal>
 #include <cstdio>
 #include <filesystem>
@@ -76,17 +75,6 @@ void print(std::string_view text) {
 void report(const std::string& line) {
   ProgressBar::erase();
   std::cerr << "kerf: " + line + '\n';
-}
-
-std::string counted(std::uint64_t count, const std::string& noun) {
-  std::string digits = std::to_string(count);
-  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
-  return digits + ' ' + noun + (count == 1 ? "" : "s");
-}
-
-std::string real_text(double number) {
-  std::array<char, 32> text{};
-  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr};
 }
 
 void refuse_overwrite(const std::string& output, const std::vector<std::string>& others) {

@@ -9,6 +9,7 @@
 #include "kerf/io/output_file.hpp"
 #include "kerf/io/table_writer.hpp"
 #include "kerf/progress.hpp"
+#include "number_text.hpp"
 
 namespace kerf::cli {
 
@@ -17,12 +18,6 @@ void print(std::string_view text);
 
 /// Writes "kerf: " and a line to standard error.
 void report(const std::string& line);
-
-/// "1 ray", "20,000 rays".
-std::string counted(std::uint64_t count, const std::string& noun);
-
-/// The fewest digits that read back exactly.
-std::string real_text(double number);
 
 /// Throws a UsageError if writing `output` would replace one of `others`.
 void refuse_overwrite(const std::string& output, const std::vector<std::string>& others);

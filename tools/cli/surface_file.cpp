@@ -1,6 +1,7 @@
 #include "surface_file.hpp"
 
 #include <limits>
+#include <utility>
 
 #include "output.hpp"
 #include "ply_output.hpp"
@@ -133,8 +134,30 @@ void check_surface_flags(const SurfaceFlags& flags) {
 io::MeshData read_mesh_file(const MeshFlags& flags, const io::ReadOptions& reading) {
   io::MeshData mesh = io::read_as_mesh(detail::path_from_text(flags.path), reading);
   if (mesh.triangle_count() == 0) report(flags.path + " has no triangles");
-  if (flags.weld) report_welding(flags.path, io::weld(mesh, flags.welding));
+  if (flags.weld) report_welding(report, flags.path, io::weld(mesh, flags.welding));
   return mesh;
+}
+
+ModelSource read_model(const ModelFlags& flags) {
+  std::vector<std::filesystem::path> paths;
+  paths.reserve(flags.paths.size());
+  for (const std::string& path : flags.paths) paths.push_back(detail::path_from_text(path));
+  const bool several = paths.size() > 1;
+  io::AssemblyData data = several ? io::read_assembly(paths, flags.reading)
+                                  : io::read_assembly(paths.front(), flags.reading);
+  const std::string prefix = several ? "" : flags.paths.front() + ": ";
+  for (const std::string& remark : data.remarks) report(prefix + remark);
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    const std::uint64_t count =
+        several ? data.parts[data.instances[i].part].mesh.triangle_count() : data.triangle_count();
+    if (count == 0) report(flags.paths[i] + " has no triangles");
+  }
+  return {std::move(data),
+          several ? "the assembly of " + counted(paths.size(), "file") : flags.paths.front(),
+          report,
+          flags.options,
+          flags.weld ? std::optional(flags.welding) : std::nullopt,
+          several};
 }
 
 io::HeightMap read_height_map_file(const SurfaceFlags& flags) {
@@ -157,17 +180,6 @@ HeightField load_height_field(const Context& context, const SurfaceFlags& flags)
     report(flags.paths.front() + ": " + counted(count, "hole") + " (samples without a height)");
   }
   return field;
-}
-
-void report_welding(const std::string& name, const io::WeldResult& welded) {
-  if (welded.moved == 0) return;
-  report(name + ": welded " + counted(welded.moved, "position") + " within " +
-         real_text(welded.tolerance));
-}
-
-void report_non_finite(const std::string& name, std::uint64_t triangles) {
-  if (triangles == 0) return;
-  report(name + ": ignoring " + counted(triangles, "triangle") + " with a NaN or infinite vertex");
 }
 
 }  // namespace kerf::cli

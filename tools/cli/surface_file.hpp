@@ -2,7 +2,6 @@
 
 // How every command takes and loads its MESH or SURFACE.
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +12,7 @@
 #include "kerf/io/height_map.hpp"
 #include "kerf/io/mesh_data.hpp"
 #include "kerf/mesh.hpp"
+#include "model/model.hpp"
 
 namespace kerf::cli {
 
@@ -71,13 +71,10 @@ void check_surface_flags(const SurfaceFlags& flags);
 
 // The file on the host, with the flags applied.
 io::MeshData read_mesh_file(const MeshFlags& flags, const io::ReadOptions& reading);
+ModelSource read_model(const ModelFlags& flags);
 io::HeightMap read_height_map_file(const SurfaceFlags& flags);
 
 /// On the device. It reports the holes.
 HeightField load_height_field(const Context& context, const SurfaceFlags& flags);
-
-// These say nothing where no position has moved, or the count is 0.
-void report_welding(const std::string& name, const io::WeldResult& welded);
-void report_non_finite(const std::string& name, std::uint64_t triangles);
 
 }  // namespace kerf::cli

@@ -1,23 +1,9 @@
 #include "walls.hpp"
 
-#include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace kerf::cli {
-namespace {
-
-// The thickness that `share` of the area does not exceed. The walls are sorted, and not empty.
-float wall_at_share(const std::vector<WallArea>& walls, double share) {
-  double left = 0;
-  for (const WallArea& wall : walls) left += share * wall.second;
-  for (const auto& [thickness, area] : walls) {
-    left -= area;
-    if (left <= 0) return thickness;
-  }
-  return walls.back().first;
-}
-
-}  // namespace
 
 ThicknessOptions ConeFlags::options() const {
   if (rays && !angle) throw UsageError("--cone-rays needs --cone DEGREES");
@@ -69,15 +55,6 @@ ColorScale scale_for_walls(const Model& model, const ModelWalls& walls) {
     }
   }
   return scale_for_walls(std::move(areas));
-}
-
-ColorScale scale_for_walls(std::vector<WallArea> areas) {
-  std::erase_if(areas, [](const WallArea& wall) { return !std::isfinite(wall.first); });
-  if (areas.empty()) return {Palette::sequential, 0, 1};
-  std::sort(areas.begin(), areas.end());
-  const float median = wall_at_share(areas, 0.5);
-  std::erase_if(areas, [median](const WallArea& wall) { return wall.first > 3.001 * median; });
-  return ColorScale::around(Palette::sequential, areas.front().first, wall_at_share(areas, 0.95));
 }
 
 }  // namespace kerf::cli

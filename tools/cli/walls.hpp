@@ -3,8 +3,6 @@
 // What `kerf thickness` and `kerf render` share.
 
 #include <optional>
-#include <utility>
-#include <vector>
 
 #include "command.hpp"
 #include "kerf/thickness.hpp"
@@ -30,12 +28,6 @@ void add_cone_options(Command& command, ConeFlags& flags);
 /// `--range LOW,HIGH`, the ends of a scale of colours.
 Option range_option(std::optional<ColorScale>& scale);
 
-/// A thickness, and the area that has it.
-using WallArea = std::pair<float, double>;
-
-/// From the thinnest wall on. Walls of more than three times the median by area are mostly rims,
-/// measured lengthways, and would leave the others one colour. The scale holds 95% of the rest.
-ColorScale scale_for_walls(std::vector<WallArea> areas);
 ColorScale scale_for_walls(const Model& model, const ModelWalls& walls);
 
 }  // namespace kerf::cli

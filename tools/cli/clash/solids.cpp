@@ -35,7 +35,7 @@ void Solids::add_shapes(const WeldFlags& flags) {
       assembly_.add_part(mesh->vertices, mesh->triangles);
     }
   }
-  report_welding(model_.name(), welded);
+  report_welding(report, model_.name(), welded);
 }
 
 void Solids::report_faults() const {
@@ -54,7 +54,7 @@ void Solids::report_faults() const {
     ++joined;
     members += body.members.size();
   }
-  report_non_finite(model_.name(), non_finite);
+  model_.report_non_finite(non_finite);
   if (joined != 0) {
     report(model_.name() + ": " + counted(members, "instance") + " make " +
            counted(joined, "solid") + " together, and a solid goes by its first instance");

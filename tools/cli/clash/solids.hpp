@@ -5,6 +5,7 @@
 
 #include "kerf/assembly.hpp"
 #include "model/bodies.hpp"
+#include "surface_file.hpp"
 
 namespace kerf::cli {
 

@@ -8,6 +8,7 @@
 #include "ply_output.hpp"
 #include "query.hpp"
 #include "runtime/path_text.hpp"
+#include "surface_file.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -93,7 +94,7 @@ void run_clash(const ClashFlags& flags) {
   check_clash_flags(flags);
   ModelFlags unwelded = flags.model;
   unwelded.weld = false;
-  const Model model(unwelded);
+  const Model model(read_model(unwelded));
   const Choice choice(model, flags.model.paths, flags.choice);
   Output output(flags.output);
   Query query(flags.query);

@@ -9,6 +9,7 @@
 #include "model/scene.hpp"
 #include "query.hpp"
 #include "runtime/path_text.hpp"
+#include "surface_file.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -69,7 +70,7 @@ void run_grid(const GridFlags& flags) {
   refuse_overwrite(flags.query.trace, flags.mesh.paths_and({flags.output}));
   Output output(flags.output);
   Query query(flags.query);
-  const Model model(flags.mesh);
+  const Model model(read_model(flags.mesh));
   const SampleGrid grid = flags.origin && flags.shape
                               ? SampleGrid{*flags.origin, flags.spacing, *flags.shape}
                               : covering_grid(model, flags.spacing);

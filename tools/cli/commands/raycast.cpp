@@ -179,7 +179,7 @@ void run_raycast(const RaycastFlags& flags) {
   HitOutput output(flags.output, flags.hits);
   Query query(flags.query);
   std::optional<Model> model;
-  if (!flags.surface.is_height_map()) model.emplace(flags.surface);
+  if (!flags.surface.is_height_map()) model.emplace(read_model(flags.surface));
   Scene scene = model ? Scene(query.context(), *model, Joining::surfaces)
                       : Scene(load_height_field(query.context(), flags.surface));
   Caster caster(scene, flags.hits, output, query.bar());

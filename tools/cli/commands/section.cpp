@@ -8,6 +8,7 @@
 #include "model/scene.hpp"
 #include "ply_output.hpp"
 #include "query.hpp"
+#include "surface_file.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -113,7 +114,7 @@ void run_section(const SectionFlags& flags) {
   }
 
   Query query(flags.query);
-  const Model model(flags.mesh);
+  const Model model(read_model(flags.mesh));
   DrawingSetup setup{view_along(flags.normal), {}, flags.heights.size(), model.data().unit};
   const bool svg = has_extension(flags.output, ".svg");
   if (layered || svg) setup.extent = extent_of(model, setup.view);

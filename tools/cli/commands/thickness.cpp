@@ -150,7 +150,7 @@ bool report_walls(const Model& model, const ModelWalls& walls, std::optional<dou
       }
     }
   }
-  report_non_finite(model.name(), non_finite);
+  model.report_non_finite(non_finite);
   report_thinnest(model, walls);
   if (minimum) {
     const double percent = thin == 0 ? 0 : std::round(1e4 * thin_area / area) / 100;
@@ -176,7 +176,7 @@ void run_thickness(const ThicknessFlags& flags) {
   if (flags.check && !flags.minimum) throw UsageError("--check needs --min T");
   refuse_overwrite(flags.output, flags.mesh.paths);
   refuse_overwrite(flags.query.trace, flags.mesh.paths_and({flags.output}));
-  const Model model(flags.mesh);
+  const Model model(read_model(flags.mesh));
 
   std::optional<Output> geometry;
   std::optional<TableOutput> table;

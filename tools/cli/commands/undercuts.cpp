@@ -5,6 +5,7 @@
 #include "drafts.hpp"
 #include "ply_output.hpp"
 #include "query.hpp"
+#include "surface_file.hpp"
 #include "walls.hpp"
 
 namespace kerf::cli {
@@ -35,7 +36,7 @@ void run_undercuts(const UndercutFlags& flags) {
   if (flags.scale && !colored) throw UsageError("--range is for the colours of -o FILE.ply");
   refuse_overwrite(flags.output, flags.mesh.paths);
   refuse_overwrite(flags.query.trace, flags.mesh.paths_and({flags.output}));
-  const Model model(flags.mesh);
+  const Model model(read_model(flags.mesh));
 
   std::optional<Output> geometry;
   std::optional<TableOutput> table;
@@ -48,7 +49,7 @@ void run_undercuts(const UndercutFlags& flags) {
   }
   Query query(flags.query);
   const Mesh mesh = model.as_one_mesh(query.context(), "its bodies are pulled as one");
-  report_non_finite(model.name(), mesh.non_finite_triangles());
+  model.report_non_finite(mesh.non_finite_triangles());
   const Undercuts found = mesh.undercuts(*flags.direction);
   if (colored) {
     write_undercut_mesh(geometry->file(), model, found, scale_for_drafts(flags.scale));

@@ -18,7 +18,7 @@ BodyMeshes::BodyMeshes(const Context& context, const Model& model, Joining joini
   boxes_ = bodies_.boxes(model);
   std::uint64_t non_finite = 0;
   for (const Body& body : list()) non_finite += meshes_[body.shape].non_finite_triangles();
-  report_non_finite(model.name(), non_finite);
+  model.report_non_finite(non_finite);
 }
 
 }  // namespace kerf::cli

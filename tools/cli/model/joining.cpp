@@ -9,7 +9,7 @@
 #include "model/bodies.hpp"
 #include "model/enclosure.hpp"
 #include "model/touching.hpp"
-#include "output.hpp"
+#include "number_text.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -77,9 +77,9 @@ class InstanceJoiner {
       for (const std::uint32_t instance : group) add_alone(instance);
     }
     if (apart != 0) {
-      report(model_.name() + ": too many triangles to join " + counted(apart, "instance") +
-             " of open or inward-facing parts with all that they touch, so each is taken by "
-             "itself or with its sub-assembly");
+      model_.report(model_.name() + ": too many triangles to join " + counted(apart, "instance") +
+                    " of open or inward-facing parts with all that they touch, so each is taken by "
+                    "itself or with its sub-assembly");
     }
     bodies_.tidy();
     return std::move(bodies_);

@@ -6,8 +6,7 @@
 #include <utility>
 
 #include "corners.hpp"
-#include "output.hpp"
-#include "runtime/path_text.hpp"
+#include "number_text.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -17,23 +16,6 @@ constexpr std::uint64_t most_flattened_triangles = 1U << 28;
 
 /// Flags that concern the flattened file get it up to this size, which takes a few gigabytes.
 constexpr std::uint64_t most_flattened_for_flags = 1U << 25;
-
-io::AssemblyData read_model_files(const ModelFlags& flags) {
-  std::vector<std::filesystem::path> paths;
-  paths.reserve(flags.paths.size());
-  for (const std::string& path : flags.paths) paths.push_back(detail::path_from_text(path));
-  const bool several = paths.size() > 1;
-  io::AssemblyData data = several ? io::read_assembly(paths, flags.reading)
-                                  : io::read_assembly(paths.front(), flags.reading);
-  const std::string prefix = several ? "" : flags.paths.front() + ": ";
-  for (const std::string& remark : data.remarks) report(prefix + remark);
-  for (std::size_t i = 0; i < paths.size(); ++i) {
-    const std::uint64_t count =
-        several ? data.parts[data.instances[i].part].mesh.triangle_count() : data.triangle_count();
-    if (count == 0) report(flags.paths[i] + " has no triangles");
-  }
-  return data;
-}
 
 bool poses_or_repeats(const io::AssemblyData& data) {
   std::vector<bool> used(data.parts.size());
@@ -55,23 +37,30 @@ Box box_of(const io::MeshData& mesh) {
   return box;
 }
 
-Model::Model(const ModelFlags& flags)
-    : name_(flags.paths.size() == 1 ? flags.paths.front()
-                                    : "the assembly of " + counted(flags.paths.size(), "file")),
-      options_(flags.options),
-      data_(read_model_files(flags)) {
+void report_welding(const Reporter& to, const std::string& name, const io::WeldResult& welded) {
+  if (welded.moved == 0) return;
+  to(name + ": welded " + counted(welded.moved, "position") + " within " +
+     real_text(welded.tolerance));
+}
+
+Model::Model(ModelSource source)
+    : name_(std::move(source.name)),
+      reporter_(std::move(source.reporter)),
+      options_(source.options),
+      data_(std::move(source.data)) {
   for (const io::PartData& part : data_.parts) stored_ += part.mesh.triangle_count();
   firsts_.reserve(data_.instances.size() + 1);
   for (const io::InstanceData& instance : data_.instances) {
     firsts_.push_back(firsts_.back() + data_.parts[instance.part].mesh.triangle_count());
   }
-  one_mesh_ = instance_count() <= 1 || (flags.paths.size() == 1 && !poses_or_repeats(data_)) ||
-              ((flags.weld || options_.local_origin) && flattens_within(most_flattened_for_flags));
+  one_mesh_ =
+      instance_count() <= 1 || (!source.several_files && !poses_or_repeats(data_)) ||
+      ((source.welding || options_.local_origin) && flattens_within(most_flattened_for_flags));
   if (!one_mesh_ && options_.local_origin) {
     report(name_ + " is too large for one --local-origin, so each part keeps its own");
     options_.local_origin.reset();
   }
-  if (flags.weld) weld(flags.welding);
+  if (source.welding) weld(*source.welding);
   if (instance_count() <= 1) return;
   part_boxes_.reserve(data_.parts.size());
   for (const io::PartData& part : data_.parts) part_boxes_.push_back(box_of(part.mesh));
@@ -80,7 +69,7 @@ Model::Model(const ModelFlags& flags)
 void Model::weld(const io::WeldOptions& options) {
   if (one_mesh_ && (instance_count() != 1 || poses_or_repeats(data_))) {
     io::MeshData mesh = io::flatten(data_);
-    report_welding(name_, io::weld(mesh, options));
+    report_welding(reporter_, name_, io::weld(mesh, options));
     welded_ = std::make_shared<const io::MeshData>(std::move(mesh));
     return;
   }
@@ -90,7 +79,12 @@ void Model::weld(const io::WeldOptions& options) {
     const io::WeldResult one = io::weld(part.mesh, options);
     all = {std::max(all.tolerance, one.tolerance), all.moved + one.moved};
   }
-  report_welding(name_, all);
+  report_welding(reporter_, name_, all);
+}
+
+void Model::report_non_finite(std::uint64_t triangles) const {
+  if (triangles == 0) return;
+  report(name_ + ": ignoring " + counted(triangles, "triangle") + " with a NaN or infinite vertex");
 }
 
 Members Model::all_instances() const {

@@ -2,13 +2,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "kerf/io/assembly_data.hpp"
 #include "model/poses.hpp"
-#include "surface_file.hpp"
 
 namespace kerf::cli {
 
@@ -21,11 +22,26 @@ using SharedMesh = std::shared_ptr<const io::MeshData>;
 /// The box of a mesh's finite triangles.
 Box box_of(const io::MeshData& mesh);
 
-/// The mesh files of a command, on the host, with their flags applied. Triangles have the numbers
+/// Takes a sentence for the user.
+using Reporter = std::function<void(const std::string&)>;
+
+/// Says nothing where no position has moved.
+void report_welding(const Reporter& to, const std::string& name, const io::WeldResult& welded);
+
+struct ModelSource {
+  io::AssemblyData data;
+  std::string name;
+  Reporter reporter;
+  MeshOptions options{};
+  std::optional<io::WeldOptions> welding{};
+  bool several_files = false;  ///< These stay apart, even where their instances save nothing.
+};
+
+/// Parts and instances on the host, welded if that is asked for. Triangles have the numbers
 /// of the flattened files: those of each instance follow those of the one before.
 class Model {
  public:
-  explicit Model(const ModelFlags& flags);
+  explicit Model(ModelSource source);
   Model(const Model&) = delete;
   Model& operator=(const Model&) = delete;
   ~Model() = default;
@@ -34,6 +50,11 @@ class Model {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const MeshOptions& options() const { return options_; }
   [[nodiscard]] const io::AssemblyData& data() const { return data_; }
+
+  void report(const std::string& line) const { reporter_(line); }
+
+  /// Says nothing if the count is 0.
+  void report_non_finite(std::uint64_t triangles) const;
 
   /// Whether it is to be flattened, since its instances save nothing or a flag asks for that.
   [[nodiscard]] bool is_one_mesh() const { return one_mesh_; }
@@ -83,6 +104,7 @@ class Model {
   void weld(const io::WeldOptions& options);
 
   std::string name_;
+  Reporter reporter_;
   MeshOptions options_;
   io::AssemblyData data_;
   std::vector<std::uint64_t> firsts_ = {0};

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "kerf/error.hpp"
-#include "output.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -57,7 +56,7 @@ Scene::Scene(const Context& context, const Model& model, Joining joining)
   } else {
     load_flattened("--precision double needs one mesh");
   }
-  report_non_finite(model.name(), mesh_ ? mesh_->non_finite_triangles() : non_finite);
+  model.report_non_finite(mesh_ ? mesh_->non_finite_triangles() : non_finite);
 }
 
 Scene::Scene(HeightField field) : field_(std::move(field)) {}
@@ -253,9 +252,9 @@ bool Scene::is_solid() {
 
 void Scene::report_unless_solid() {
   if (is_solid()) return;
-  report(model_->name() +
-         " is not watertight, or cannot be oriented, so inside is approximate; see "
-         "'kerf info' and --weld");
+  model_->report(model_->name() +
+                 " is not watertight, or cannot be oriented, so inside is approximate; see "
+                 "'kerf info' and --weld");
 }
 
 }  // namespace kerf::cli

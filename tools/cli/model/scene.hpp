@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kerf/assembly.hpp"
+#include "kerf/height_field.hpp"
 #include "model/bodies.hpp"
 
 namespace kerf::cli {

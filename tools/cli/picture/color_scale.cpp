@@ -50,6 +50,17 @@ double round_step(double span) {
   return 10 * power;
 }
 
+// The thickness that `share` of the area does not exceed. The walls are sorted, and not empty.
+float wall_at_share(const std::vector<WallArea>& walls, double share) {
+  double left = 0;
+  for (const WallArea& wall : walls) left += share * wall.second;
+  for (const auto& [thickness, area] : walls) {
+    left -= area;
+    if (left <= 0) return thickness;
+  }
+  return walls.back().first;
+}
+
 }  // namespace
 
 std::array<std::uint8_t, 3> color_bytes(const Color& color) {
@@ -110,6 +121,19 @@ std::string ColorScale::description() const {
   const auto palette = static_cast<std::size_t>(palette_);
   return "from " + short_text(low_) + " (" + lows.at(palette) + ") to " + short_text(high_) + " (" +
          highs.at(palette) + ")";
+}
+
+ColorScale scale_for_drafts(const std::optional<ColorScale>& range) {
+  return {Palette::diverging, range ? range->low() : -5, range ? range->high() : 5};
+}
+
+ColorScale scale_for_walls(std::vector<WallArea> areas) {
+  std::erase_if(areas, [](const WallArea& wall) { return !std::isfinite(wall.first); });
+  if (areas.empty()) return {Palette::sequential, 0, 1};
+  std::sort(areas.begin(), areas.end());
+  const float median = wall_at_share(areas, 0.5);
+  std::erase_if(areas, [median](const WallArea& wall) { return wall.first > 3.001 * median; });
+  return ColorScale::around(Palette::sequential, areas.front().first, wall_at_share(areas, 0.95));
 }
 
 std::string short_text(double number, int digits) {

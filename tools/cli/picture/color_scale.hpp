@@ -2,7 +2,9 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "kerf/types.hpp"
@@ -16,6 +18,9 @@ std::array<std::uint8_t, 3> color_bytes(const Color& color);
 
 /// What stands for no number, such as the thickness of an open sheet.
 inline constexpr Color no_value_color = {0.72, 0.70, 0.70};
+
+/// It is in no palette.
+inline constexpr Color undercut_color = {0.86, 0.05, 0.62};
 
 /// A colour for each number, far from those of the numbers near it.
 Color numbered_color(std::uint32_t number);
@@ -54,6 +59,17 @@ class ColorScale {
   double high_;
   std::vector<Color> colors_;
 };
+
+/// Blue against the pull and brown along it. Without `range`, it is narrow enough to show the usual
+/// drafts of a degree or two.
+ColorScale scale_for_drafts(const std::optional<ColorScale>& range);
+
+/// A thickness, and the area that has it.
+using WallArea = std::pair<float, double>;
+
+/// From the thinnest wall on. Walls of more than three times the median by area are mostly rims,
+/// measured lengthways, and would leave the others one colour. The scale holds 95% of the rest.
+ColorScale scale_for_walls(std::vector<WallArea> areas);
 
 /// Rounded to so many digits.
 std::string short_text(double number, int digits = 6);

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,9 @@ class Image {
 
   /// Covers `share` of a pixel, if the image has it.
   void paint(int x, int y, const Color& color, double share = 1);
+
+  /// Row after row.
+  [[nodiscard]] std::span<std::array<std::uint8_t, 3>> pixels() { return pixels_; }
 
   /// The bytes of a PNG file.
   [[nodiscard]] std::string png() const;

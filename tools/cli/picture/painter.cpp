@@ -66,14 +66,14 @@ bool outline_between(const Sight& one, const Sight& other, double pixel, bool cr
 }  // namespace
 
 void paint_subject(Image& image, const Subject& subject, const Camera& camera,
-                   const Coloring& coloring, ProgressBar& bar) {
+                   const Coloring& coloring, const BandListener& next_band) {
   constexpr int across = samples_across;
   // A band has one more column and row, which outlines are found against.
   const int columns = camera.width() * across + 1;
   const int band = std::max(samples_in_band / (columns * across), 1);
   for (int top = 0; top < camera.height(); top += band) {
     const int height = std::min(band, camera.height() - top);
-    bar.next_batch(top, height, camera.height());
+    if (next_band) next_band(top, height, camera.height());
     const std::vector<Sight> sights =
         look(subject, camera, columns, top * across, height * across + 1, 1.0 / across);
     const auto inside = [&](const Sight& sight) {

@@ -6,7 +6,6 @@
 
 #include "picture/camera.hpp"
 #include "picture/image.hpp"
-#include "progress_bar.hpp"
 
 namespace kerf::cli {
 
@@ -27,10 +26,13 @@ inline constexpr int samples_across = 2;
 /// Gives a colour to each of some sights, none of which is a miss.
 using Coloring = std::function<std::vector<Color>(std::span<const Sight>)>;
 
+/// Hears that `count` rows from `first` on, of `total`, are drawn next. It may throw.
+using BandListener = std::function<void(int first, int count, int total)>;
+
 /// Draws the camera's pixels at the left of `image`, a band of rows at a time. The outline is
 /// in ink, and so are steps and sharp edges except on terrain.
 void paint_subject(Image& image, const Subject& subject, const Camera& camera,
-                   const Coloring& coloring, ProgressBar& bar);
+                   const Coloring& coloring, const BandListener& next_band);
 
 /// The sights that are no miss on a coarse grid over the image, to choose a scale from.
 std::vector<Sight> survey(const Subject& subject, const Camera& camera);
