@@ -9,9 +9,11 @@ kernels_in_sources() {
 
 # usage: conform_on_oclgrind LOG PRELOAD ARGUMENT...
 # See under_oclgrind for the options. Oclgrind sets LD_PRELOAD, and a shim must come before that.
+# Its search for races clears a record for every byte of memory after each launch. On a device of
+# 1 MiB, kerf leaves little room to spare in its lists, and the checks take a fraction of the time.
 conform_on_oclgrind() {
   # shellcheck disable=SC2016
-  KERF_CACHE_DIR=$1.cache oclgrind --data-races --check-api --log "$1" \
+  KERF_CACHE_DIR=$1.cache oclgrind --data-races --check-api --global-mem-size 1048576 --log "$1" \
     --build-options '-cl-opt-disable -Dalways_inline=' \
     bash -c 'LD_PRELOAD="$0 $LD_PRELOAD" exec "$@"' "$2" \
     "${conform_build:?}/kerf" conform "${@:3}" --small --device Oclgrind

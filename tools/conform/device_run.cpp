@@ -50,7 +50,7 @@ class Contexts {
     options_.trace = true;
   }
 
-  const Context& get(const Setup& setup) {
+  Context& get(const Setup& setup) {
     if (const auto known = opened_.find(setup.name); known != opened_.end()) return known->second;
     ContextOptions own = options_;
     own.group_size = setup.group_size;
@@ -107,7 +107,10 @@ DeviceReport check_device(const ContextOptions& options, const Plan& plan,
         result.status = Status::failed;
         result.message = "in the setup '" + std::string(setup.name) + "': it did not finish";
         if (note) note(report);
-        trial.run(contexts.get(setup), setup.name);
+        Context& context = contexts.get(setup);
+        trial.run(context, setup.name);
+        // After each launch, Oclgrind's search for races goes through every buffer, pooled or not.
+        if (plan.size == Size::small) context.trim();
         result = trial.result();
         if (result.status != Status::passed) break;
       }
