@@ -7,7 +7,7 @@ find_path(KERF_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # The core as objects, so that tests can reach what the shared library hides.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
-list(FILTER sources EXCLUDE REGEX "^io/")
+list(FILTER sources EXCLUDE REGEX "^(io|python)/")
 if(KERF_STATIC)
   set(kerf_library_type STATIC)
   # A linker takes from an archive only the members that something names, and nothing names a

@@ -1,0 +1,235 @@
+"""Assemblies: their parts and instances."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._arguments import ALL_BITS, bits, whole
+from ._arrays import Array, Items, column, geometry, integers
+from ._assembly_rays import AssemblyRays
+from ._assembly_solids import AssemblySolids
+from ._context import Context
+from ._mesh import soup_triangles
+from ._resident import read_only
+from ._solid import pose_rows
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """${PartData}
+
+    faces: For each triangle of a STEP file, the number of its face in the part. Otherwise None.
+    """
+
+    vertices: Array
+    triangles: Array
+    name: str
+    faces: Array | None
+
+
+@dataclass(frozen=True, eq=False)
+class Instance:
+    """${Instance}
+
+    pose: A 4 by 4 matrix, from the part's frame to the world's.
+    name: The name that its file gave it.
+    groups: The names of the sub-assemblies that hold it there, from the top down.
+    """
+
+    part: int
+    pose: Array
+    mask: int
+    hidden: bool
+    name: str
+    groups: tuple[str, ...]
+
+
+class Assembly(AssemblyRays, AssemblySolids):
+    """Parts, each stored once on the device, and instances that place them any number of times.
+
+    Parts and instances are each numbered from 0 in the order of adding, and no number is ever
+    reused. A pose is a 3 by 4 or 4 by 4 matrix, which may scale, shear and mirror. Rays and points
+    are in the world's frame. Ties go to the lowest instance, and then to its lowest triangle.
+
+    keep: As for a Mesh.
+    """
+
+    def __init__(self, *, keep: bool = True, context: Context | None = None) -> None:
+        # `parts` holds None for a removed part, and `instances` is filled only for a pickle.
+        self._start(
+            context, keep, {"parts": {}, "instances": None, "added": 0, "names": [], "unit": ""}
+        )
+
+    def add_part(self, vertices: ArrayLike, triangles: ArrayLike | None = None) -> int:
+        """${Assembly::add_part}"""
+        return self._add_part(*geometry(vertices, triangles))
+
+    def _add_part(
+        self, vertices: Items, triangles: Items | None, name: str = "", faces: Array | None = None
+    ) -> int:
+        part = {"vertices": vertices, "triangles": triangles, "name": name, "faces": faces}
+        kept = {key: self._copied(value) for key, value in part.items()}
+        with self._changing() as core:
+            number = core.add_part(vertices, triangles)
+            self._state["parts"][number] = kept
+        return number
+
+    def remove_part(self, part: int) -> None:
+        """${Assembly::remove_part}"""
+        number = whole(part, "part")
+        with self._changing() as core:
+            core.remove_part(number)
+            self._state["parts"][number] = None
+
+    def add(self, part: int, pose: ArrayLike | None = None) -> int:
+        """${Assembly::add}"""
+        rows = pose_rows(pose)
+        if len(rows) != 1:
+            raise ValueError(f"add() takes one pose, not {len(rows)}: use add_many()")
+        return int(self.add_many(whole(part, "part"), rows.reshape(3, 4))[0])
+
+    def add_many(self, parts: ArrayLike, poses: ArrayLike) -> Array:
+        """Adds an instance for each pose, and returns their numbers.
+
+        `parts` has a number for each pose, or one for all.
+        """
+        numbers, rows = _numbers(parts, "parts"), pose_rows(poses)
+        with self._changing() as core:
+            first = core.add(numbers, rows)
+            self._state["added"] = first + len(rows)
+        return np.arange(first, first + len(rows), dtype=np.int32)
+
+    def move(self, instances: ArrayLike, poses: ArrayLike) -> None:
+        """Gives one instance or several a new pose: one for each, or one for all."""
+        numbers, rows = _numbers(instances), pose_rows(poses)
+        with self._changing() as core:
+            core.move(numbers, rows)
+
+    def hide(self, instances: ArrayLike) -> None:
+        """${Assembly::hide}"""
+        with self._changing() as core:
+            core.hide(_numbers(instances))
+
+    def show(self, instances: ArrayLike) -> None:
+        """Undoes hide()."""
+        with self._changing() as core:
+            core.show(_numbers(instances))
+
+    def set_mask(self, instances: ArrayLike, mask: int) -> None:
+        """${Assembly::set_mask}"""
+        with self._changing() as core:
+            core.set_mask(_numbers(instances), bits(mask))
+
+    def remove(self, instances: ArrayLike) -> None:
+        """Removes one instance or several. Their parts stay."""
+        with self._changing() as core:
+            core.remove(_numbers(instances))
+
+    def part(self, number: int) -> Part:
+        """A part as it was given. Its arrays are read-only."""
+        count = self.triangle_count(number)
+        self._require_kept()
+        part = self._state["parts"][number]
+        triangles, faces = part["triangles"], part["faces"]
+        return Part(
+            read_only(part["vertices"]),
+            soup_triangles(count) if triangles is None else read_only(triangles),
+            part["name"],
+            None if faces is None else read_only(faces),
+        )
+
+    def instance(self, number: int) -> Instance:
+        table = self._core.instances([whole(number, "instance")])
+        names = self._state["names"]
+        name, groups = names[number] if number < len(names) else ("", ())
+        pose = np.append(table["pose"], (0, 0, 0, 1)).reshape(4, 4)
+        mask, hidden = bits(table["mask"][0]), bool(table["hidden"][0])
+        return Instance(int(table["part"][0]), pose, mask, hidden, name, groups)
+
+    def instance_numbers(self) -> Array:
+        """${Assembly::instance_numbers}"""
+        return np.array(self._core.instance_numbers(), np.int32)
+
+    @property
+    def part_count(self) -> int:
+        return self._core.part_count()
+
+    @property
+    def instance_count(self) -> int:
+        return self._core.instance_count()
+
+    @property
+    def unit(self) -> str:
+        """The unit of length that its file names, or an empty string."""
+        return str(self._state["unit"])
+
+    @property
+    def device_bytes(self) -> int:
+        """${Assembly::device_bytes}"""
+        return self._core.device_bytes()
+
+    def triangle_count(self, part: int) -> int:
+        return self._core.triangle_count(whole(part, "part"))
+
+    def local_origin(self, part: int) -> Array:
+        """${Assembly::local_origin}"""
+        return np.array(self._core.local_origin(whole(part, "part")))
+
+    def is_solid(self, part: int) -> bool:
+        """${Assembly::is_solid}"""
+        return self._core.is_solid(whole(part, "part"))
+
+    def non_finite_triangles(self, part: int) -> int:
+        """${Assembly::non_finite_triangles}"""
+        return self._core.non_finite_triangles(whole(part, "part"))
+
+    def __repr__(self) -> str:
+        parts = sum(part is not None for part in self._state["parts"].values())
+        table = self._state["instances"]
+        count = len(table["number"]) if self._built is None else self.instance_count
+        return f"<kerf.Assembly of {parts} parts and {count} instances>"
+
+    def _recover(self) -> None:
+        """The library's object holds the instances, and a change of it is whole or not made."""
+
+    def _snapshot(self) -> dict[str, Any]:
+        state = self._state | {"parts": dict(self._state["parts"])}
+        if self._built is not None:
+            numbers = self._built.instance_numbers()
+            state["instances"] = self._built.instances(numbers) | {"number": np.array(numbers, int)}
+        return state
+
+    def _build(self, context: _core.Context) -> _core.Assembly:
+        core = _core.Assembly.build(context)
+        parts, table = self._state["parts"], self._state["instances"]
+        if table is None:
+            return core
+
+        # What was removed is added and removed again, so that the rest keeps its numbers.
+        live = table["number"]
+        part_count = max(parts, default=-1) + 1
+        stand_in: dict[str, Any] = {"vertices": np.eye(3), "triangles": None}
+        for number in range(part_count):
+            part = parts.get(number) or stand_in
+            core.add_part(*geometry(part["vertices"], part["triangles"]))
+        count = max(self._state["added"], live.max(initial=-1) + 1)
+        placed, poses = np.zeros(count, np.int32), np.tile(pose_rows(None), (count, 1))
+        placed[live], poses[live] = table["part"], table["pose"]
+        core.add(placed, poses)
+        core.remove(np.setdiff1d(np.arange(count), live))
+        for number in range(part_count):
+            if parts.get(number) is None:
+                core.remove_part(number)
+
+        core.hide(live[table["hidden"]])
+        for mask in np.unique(table["mask"]):
+            if bits(mask) != ALL_BITS:
+                core.set_mask(live[table["mask"] == mask], bits(mask))
+        return core
+
+
+def _numbers(given: ArrayLike, name: str = "instances") -> Items:
+    return column(integers(given, name))

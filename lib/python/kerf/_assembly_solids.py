@@ -1,0 +1,133 @@
+"""What an assembly answers of points, walls and clashes."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._arguments import ALL_BITS, FieldNames, bits, real, vector, whole
+from ._arrays import Items, integers, rows
+from ._results import Clashes, Containment, InstancePoints, LeastWalls, Undercuts, Walls
+from ._solid import Solid
+from ._tables import result
+
+CLASH_KINDS = np.array(["overlap", "touch", "near"])
+
+
+class AssemblySolids(Solid[_core.Assembly]):
+    def closest_points(
+        self,
+        points: ArrayLike,
+        *,
+        max_distance: float = math.inf,
+        with_sign: bool = False,
+        mask: int = ALL_BITS,
+        fields: FieldNames = None,
+        on_device: bool = False,
+    ) -> InstancePoints:
+        """${Assembly::closest_points}
+
+        ${DistanceOptions::max_distance}
+        ${SelectionOptions::mask}
+        """
+        return self._closest_points(
+            InstancePoints, points, max_distance, with_sign, mask, fields, on_device
+        )
+
+    def inside(
+        self, points: ArrayLike, *, mask: int = ALL_BITS, on_device: bool = False
+    ) -> Containment:
+        """${Assembly::inside}"""
+        found, shape = self._inside(points, mask, on_device)
+        return result(Containment, found, self._device(on_device), shape)
+
+    def thickness(
+        self,
+        *,
+        part: int | None = None,
+        instance: int | None = None,
+        cone_angle: float = 0,
+        rays: int = 16,
+        on_device: bool = False,
+    ) -> Walls:
+        """Mesh.thickness() of a part in its own units, or of an instance in the world's.
+
+        Either is measured by itself, hidden or not.
+        """
+        cone = real(cone_angle, "cone_angle"), whole(rays, "rays")
+        found = self._core.thickness(self._place(on_device), *_subject(part, instance), *cone)
+        return result(Walls, found, self._device(on_device))
+
+    def least_walls(
+        self,
+        *,
+        part: int | None = None,
+        instance: int | None = None,
+        angle: float = 30,
+        max_thickness: float = math.inf,
+        with_ends: bool = True,
+        on_device: bool = False,
+    ) -> LeastWalls:
+        """Mesh.least_walls() of a part in its own frame, or of an instance in the world's.
+
+        Either is measured by itself, hidden or not.
+        """
+        options = real(angle, "angle"), real(max_thickness, "max_thickness"), bool(with_ends)
+        placed, number = _subject(part, instance)
+        found = self._core.least_walls(self._place(on_device), placed, number, *options)
+        without = () if with_ends else ("start", "end")
+        return result(LeastWalls, found, self._device(on_device), without=without)
+
+    def undercuts(
+        self, direction: ArrayLike, *, instance: int, on_device: bool = False
+    ) -> Undercuts:
+        """${Assembly::instance_undercuts}"""
+        pulled = whole(instance, "instance"), vector(direction, "direction")
+        found = self._core.undercuts(self._place(on_device), *pulled)
+        return result(Undercuts, found, self._device(on_device))
+
+    def clashes(
+        self,
+        *,
+        tolerance: float | None = None,
+        clearance: float = 0,
+        with_depth: bool = True,
+        first: ArrayLike | None = None,
+        second: ArrayLike | None = None,
+        excluded: ArrayLike = (),
+        mask: int = ALL_BITS,
+        effort: int = 256,
+    ) -> Clashes:
+        """${Assembly::clashes}
+
+        ${ClashOptions::*}
+        """
+        found = self._core.clashes(
+            None if tolerance is None else real(tolerance, "tolerance"),
+            real(clearance, "clearance"),
+            bool(with_depth),
+            None if first is None else _listed(np.ravel(integers(first, "first")), "first"),
+            None if second is None else _listed(np.ravel(integers(second, "second")), "second"),
+            _listed(rows(integers(excluded, "excluded"), "excluded pairs", 2), "excluded"),
+            bits(mask),
+            whole(effort, "effort"),
+        )
+        found["kind"] = CLASH_KINDS[found["kind"]]
+        return result(Clashes, found, without=() if with_depth else ("depth",))
+
+
+def _subject(part: int | None, instance: int | None) -> tuple[bool, int]:
+    if part is not None and instance is None:
+        return False, whole(part, "part")
+    if instance is not None and part is None:
+        return True, whole(instance, "instance")
+    raise ValueError("name either a part or an instance")
+
+
+def _listed(instances: Items, name: str) -> Any:
+    numbers = np.asarray(instances)
+    for extreme in (numbers.min(initial=0), numbers.max(initial=0)):
+        whole(extreme, f"an instance of {name}")
+    return numbers.tolist()

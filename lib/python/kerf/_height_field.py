@@ -1,0 +1,101 @@
+"""Height fields."""
+
+from collections.abc import Sequence
+
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._arguments import vector, whole_vector
+from ._arrays import Array, Items, reals, rows
+from ._context import Context
+from ._surface import Surface
+
+
+class HeightField(Surface[_core.HeightField]):
+    """A height for each sample of a grid: `heights[j, i]` lies at `origin + spacing * (i, j)`.
+
+    It answers exactly as the mesh in which cell `c = j (columns - 1) + i` holds triangle
+    2c = (i, j), (i+1, j), (i+1, j+1) and triangle 2c + 1 = (i, j), (i+1, j+1), (i, j+1). A NaN or
+    masked height is a hole: its triangles are never hit.
+
+    ${Grid::spacing}
+    ${HeightFieldOptions::*}
+    keep: As for a Mesh.
+    """
+
+    def __init__(
+        self,
+        heights: ArrayLike,
+        spacing: ArrayLike = 1,
+        origin: ArrayLike = (0, 0),
+        *,
+        local_origin: ArrayLike | None = None,
+        keep: bool = True,
+        context: Context | None = None,
+    ) -> None:
+        samples = _samples(heights)
+        state = {
+            "heights": samples,
+            "shape": samples.shape,
+            "spacing": vector(spacing, "spacing", 2, or_one=True),
+            "origin": vector(origin, "origin", 2),
+            "local_origin": None if local_origin is None else vector(local_origin, "local_origin"),
+        }
+        self._start(context, keep, state)
+        self._store(local_origin=self._core.local_origin())
+
+    def _build(self, context: _core.Context) -> _core.HeightField:
+        state = self._state
+        heights = _samples(state["heights"])
+        placing = state["spacing"], state["origin"], state["local_origin"]
+        return _core.HeightField.build(context, heights, state["shape"], *placing)
+
+    def update_heights(self, heights: ArrayLike, at: Sequence[int] | None = None) -> None:
+        """Replaces every height, or with `at=(row, column)` a rectangle from there on.
+
+        A rectangle costs in proportion to its size.
+        """
+        samples = _samples(heights)
+        if at is None and samples.shape != self.shape:
+            raise ValueError(f"the field has shape {self.shape}, but the heights {samples.shape}")
+        first = None if at is None else whole_vector(at, "at", 2)
+        with self._changing() as core:
+            if first is None:
+                core.update_heights(samples)
+                self._store(heights=samples)
+            else:
+                core.update_region(first, samples.shape, samples)
+                where = tuple(slice(i, i + n) for i, n in zip(first, samples.shape, strict=True))
+                self._store_part("heights", where, samples)
+
+    @property
+    def heights(self) -> Array:
+        """The heights as they were given, read-only."""
+        return self._kept("heights")
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The rows and columns."""
+        return tuple(self._state["shape"])
+
+    @property
+    def spacing(self) -> tuple[float, ...]:
+        return tuple(self._state["spacing"])
+
+    @property
+    def origin(self) -> tuple[float, ...]:
+        return tuple(self._state["origin"])
+
+    def holes(self) -> int:
+        """${HeightField::holes}"""
+        return self._core.holes()
+
+    def __repr__(self) -> str:
+        return f"<kerf.HeightField of {self.shape[0]} by {self.shape[1]} samples>"
+
+
+def _samples(heights: ArrayLike) -> Items:
+    samples = reals(heights, "heights")
+    if samples.ndim != 2 or samples.size == 0:
+        raise ValueError(f"heights must be rows and columns, but their shape is {samples.shape}")
+    return rows(samples, "heights", samples.shape[1])

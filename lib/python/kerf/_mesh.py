@@ -1,0 +1,245 @@
+"""Meshes."""
+
+import math
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._arguments import ALL_BITS, FieldNames, bits, choice, real, vector, whole
+from ._arrays import Array, Items, coordinates, geometry, integers, one_for_each
+from ._context import Context
+from ._resident import read_only
+from ._results import ClosestPoints, LeastWalls, Undercuts, Walls
+from ._solid import Solid
+from ._surface import Surface
+from ._tables import result, returned
+
+Purpose = Literal["query", "update"]
+Precision = Literal["float32", "float64"]
+
+
+class Mesh(Surface[_core.Mesh], Solid[_core.Mesh]):
+    """${Mesh}
+
+    triangles: Three vertex numbers for each. None: a soup, in which vertices 3i, 3i + 1 and 3i + 2
+        are triangle i.
+    purpose: "update" for a mesh that changes every frame, which keeps spare storage and builds
+        fastest. Answers do not depend on it.
+    precision: "float64" holds the vertices and computes in doubles.
+    ${MeshOptions::local_origin}
+    keep: Keeps a copy of the input, which pickling, `vertices` and render() need.
+    """
+
+    def __init__(
+        self,
+        vertices: ArrayLike,
+        triangles: ArrayLike | None = None,
+        *,
+        purpose: Purpose = "query",
+        precision: Precision = "float32",
+        local_origin: ArrayLike | None = None,
+        keep: bool = True,
+        context: Context | None = None,
+    ) -> None:
+        choice(purpose, "purpose", ("query", "update"))
+        choice(precision, "precision", ("float32", "float64"))
+        points, numbers = geometry(vertices, triangles)
+        origin = None if local_origin is None else vector(local_origin, "local_origin")
+        state = {
+            "vertices": points,
+            "triangles": numbers,
+            "masks": None,
+            "purpose": purpose,
+            "precision": precision,
+            "asked_origin": origin,
+            "local_origin": origin,
+        }
+        self._start(context, keep, state)
+        self._store_facts()
+
+    def _store_facts(self) -> None:
+        core = self._core
+        self._store(local_origin=core.local_origin(), triangle_count=core.triangle_count())
+
+    def _build(self, context: _core.Context) -> _core.Mesh:
+        state = self._state
+        points, numbers = geometry(state["vertices"], state["triangles"])
+        built = self._new_core(context, points, numbers, state["local_origin"])
+        if state["masks"] is not None:
+            built.set_masks(state["masks"])
+        return built
+
+    def _new_core(
+        self, context: _core.Context, points: Items, numbers: Items | None, origin: Any
+    ) -> _core.Mesh:
+        state = self._state
+        self._built_origin = origin
+        for_updates, in_doubles = state["purpose"] == "update", state["precision"] == "float64"
+        return _core.Mesh.build(context, points, numbers, for_updates, origin, in_doubles)
+
+    def update_vertices(self, vertices: ArrayLike, *, first: int | None = None) -> None:
+        """${Mesh::update_vertices}
+
+        With `first`, it moves only as many as are given, from that number on.
+        """
+        points = coordinates(vertices, "vertices", 3)
+        start = None if first is None else whole(first, "first")
+        with self._changing() as core:
+            core.update_vertices(start, points)
+            if start is None:
+                self._store(vertices=points)
+            else:
+                self._store_part("vertices", slice(start, start + len(points)), points)
+
+    def assign(self, vertices: ArrayLike, triangles: ArrayLike | None = None) -> None:
+        """Replaces the mesh with another, reusing its storage.
+
+        The local origin is chosen anew, unless `local_origin` set it.
+        """
+        points, numbers = geometry(vertices, triangles)
+        with self._changing() as core:
+            asked = self._state["asked_origin"]
+            if self._built_origin == asked:
+                core.assign(points, numbers)
+            else:  # It was built again about the origin that it had, and would keep that.
+                self._built = self._new_core(self.context._core, points, numbers, asked)
+            self._store_facts()
+            self._store(vertices=points, triangles=numbers, masks=None)
+
+    def set_masks(self, masks: ArrayLike | None) -> None:
+        """Gives each triangle a mask of 32 bits, which vertex updates keep.
+
+        A query sees the triangles whose mask shares a bit with its own, so it can hide bodies with
+        no rebuild. None or assign() removes them, and every triangle then has every bit.
+        """
+        words = None if masks is None else _words(masks, self.triangle_count)
+        with self._changing() as core:
+            core.set_masks(words)
+            self._store(masks=words)
+
+    def closest_points(
+        self,
+        points: ArrayLike,
+        *,
+        max_distance: float = math.inf,
+        with_sign: bool = False,
+        mask: int = ALL_BITS,
+        fields: FieldNames = None,
+        on_device: bool = False,
+    ) -> ClosestPoints:
+        """${Mesh::closest_points}
+
+        ${DistanceOptions::*}
+        """
+        return self._closest_points(
+            ClosestPoints, points, max_distance, with_sign, mask, fields, on_device
+        )
+
+    def inside(self, points: ArrayLike, *, mask: int = ALL_BITS, on_device: bool = False) -> Array:
+        """${Mesh::inside}"""
+        found, shape = self._inside(points, mask, on_device)
+        return returned(found, self.context, shape)
+
+    def thickness(
+        self,
+        *,
+        cone_angle: float = 0,
+        rays: int = 16,
+        mask: int = ALL_BITS,
+        on_device: bool = False,
+    ) -> Walls:
+        """${Mesh::thickness}
+
+        ${ThicknessOptions::*}
+        """
+        cone = real(cone_angle, "cone_angle"), whole(rays, "rays")
+        found = self._core.thickness(self._place(on_device), *cone, bits(mask))
+        return result(Walls, found, self._device(on_device))
+
+    def least_walls(
+        self,
+        *,
+        angle: float = 30,
+        max_thickness: float = math.inf,
+        with_ends: bool = True,
+        mask: int = ALL_BITS,
+        on_device: bool = False,
+    ) -> LeastWalls:
+        """${Mesh::least_walls}
+
+        ${LeastWallOptions::angle}
+        ${LeastWallOptions::max_thickness}
+        with_ends: Fills `start` and `end`.
+        """
+        options = real(angle, "angle"), real(max_thickness, "max_thickness"), bool(with_ends)
+        found = self._core.least_walls(self._place(on_device), *options, bits(mask))
+        without = () if with_ends else ("start", "end")
+        return result(LeastWalls, found, self._device(on_device), without=without)
+
+    def undercuts(
+        self, direction: ArrayLike, *, mask: int = ALL_BITS, on_device: bool = False
+    ) -> Undercuts:
+        """${Mesh::undercuts}
+
+        ${UndercutOptions::*}
+        """
+        pull = vector(direction, "direction")
+        found = self._core.undercuts(self._place(on_device), pull, bits(mask))
+        return result(Undercuts, found, self._device(on_device))
+
+    def is_closed(self, *, mask: int = ALL_BITS) -> bool:
+        """${Mesh::is_closed}"""
+        return self._core.is_closed(bits(mask))
+
+    def is_solid(self, *, mask: int = ALL_BITS) -> bool:
+        """${Mesh::is_solid}"""
+        return self._core.is_solid(bits(mask))
+
+    def non_finite_triangles(self) -> int:
+        """${Mesh::non_finite_triangles}"""
+        return self._core.non_finite_triangles()
+
+    @property
+    def vertices(self) -> Array:
+        """The vertices as they were given, read-only."""
+        return self._kept("vertices")
+
+    @property
+    def triangles(self) -> Array:
+        """The vertex numbers of each triangle, of a soup too, read-only."""
+        if self._state["triangles"] is None:
+            return soup_triangles(self.triangle_count)
+        return self._kept("triangles")
+
+    @property
+    def triangle_count(self) -> int:
+        count: int = self._state["triangle_count"]
+        return count
+
+    @property
+    def vertex_count(self) -> int:
+        return self._core.vertex_count()
+
+    @property
+    def precision(self) -> Precision:
+        name: Precision = self._state["precision"]
+        return name
+
+    def __repr__(self) -> str:
+        return f"<kerf.Mesh of {self.triangle_count} triangles>"
+
+
+def soup_triangles(count: int) -> Array:
+    return read_only(np.arange(3 * count).reshape(-1, 3))
+
+
+def _words(masks: ArrayLike, count: int) -> Items:
+    numbers = one_for_each(integers(masks, "masks"), "masks", (count,))
+    if numbers.dtype.itemsize == 4:
+        return numbers
+    wide = np.asarray(numbers)
+    for extreme in (wide.min(initial=0), wide.max(initial=0)):
+        bits(extreme, "a mask")
+    return wide.astype(np.uint32)
