@@ -13,7 +13,6 @@ from ._results import Frames
 from ._tables import result
 
 FrameInput = tuple[Items, Items | None, Items | None, Items | None]
-Weighting = Literal["angle", "area", "equal"]
 
 FRAME_FIELDS = FieldChoice("normal", "tangent", "bitangent", "sign", "degenerate")
 INPUT_NAMES = ("positions", "triangles", "uvs", "uv_triangles")
@@ -73,7 +72,7 @@ class Topology(Resident[_core.Topology]):
         positions: ArrayLike | None = None,
         *,
         per: Literal["vertex", "corner"] = "vertex",
-        weighting: Weighting = "angle",
+        weighting: Literal["angle", "area", "equal"] = "angle",
         crease_degrees: float = 180,
         vertex_normals: ArrayLike | None = None,
         corner_normals: ArrayLike | None = None,

@@ -16,9 +16,6 @@ from ._solid import Solid
 from ._surface import Surface
 from ._tables import result, returned
 
-Purpose = Literal["query", "update"]
-Precision = Literal["float32", "float64"]
-
 
 class Mesh(Surface[_core.Mesh], Solid[_core.Mesh]):
     """${Mesh}
@@ -37,8 +34,8 @@ class Mesh(Surface[_core.Mesh], Solid[_core.Mesh]):
         vertices: ArrayLike,
         triangles: ArrayLike | None = None,
         *,
-        purpose: Purpose = "query",
-        precision: Precision = "float32",
+        purpose: Literal["query", "update"] = "query",
+        precision: Literal["float32", "float64"] = "float32",
         local_origin: ArrayLike | None = None,
         keep: bool = True,
         context: Context | None = None,
@@ -223,9 +220,8 @@ class Mesh(Surface[_core.Mesh], Solid[_core.Mesh]):
         return self._core.vertex_count()
 
     @property
-    def precision(self) -> Precision:
-        name: Precision = self._state["precision"]
-        return name
+    def precision(self) -> str:
+        return str(self._state["precision"])
 
     def __repr__(self) -> str:
         return f"<kerf.Mesh of {self.triangle_count} triangles>"
