@@ -9,6 +9,8 @@
 #include <span>
 #include <utility>
 
+#include "solids/disjoint_sets.hpp"
+
 namespace kerf::detail {
 namespace {
 
@@ -20,27 +22,6 @@ void for_each_run(const std::vector<Item>& sorted, const Key& key, const Step& w
     work(std::span(sorted).subspan(first, end - first));
   }
 }
-
-// Disjoint sets, each known by its lowest member.
-class StackSets {
- public:
-  explicit StackSets(std::size_t count) : parents_(count) {
-    std::iota(parents_.begin(), parents_.end(), 0U);
-  }
-
-  std::uint32_t find(std::uint32_t i) {
-    while (parents_[i] != i) i = parents_[i] = parents_[parents_[i]];
-    return i;
-  }
-
-  void join(std::uint32_t one, std::uint32_t other) {
-    const auto [low, high] = std::minmax({find(one), find(other)});
-    parents_[high] = low;
-  }
-
- private:
-  std::vector<std::uint32_t> parents_;
-};
 
 class CopyFinder {
  public:
@@ -141,7 +122,7 @@ class CopyFinder {
   }
 
   void match_patches() {
-    StackSets patches(stacks_.size());
+    DisjointSets patches(stacks_.size());
     for_each_run(edges_, &CopyFinder::key_of, [&](std::span<const Keyed> run) {
       const std::uint32_t one = run.front().second;
       const std::uint32_t other = run.back().second;
@@ -218,7 +199,7 @@ class CopyFinder {
   std::vector<Keyed> by_boundary_;  // Triangles.
   std::vector<Keyed> edges_;        // The half-edges of each stack's first triangle.
   std::vector<Stack> stacks_;
-  StackSets clusters_;
+  DisjointSets clusters_;
   std::vector<Cluster> found_;
 };
 
@@ -236,7 +217,8 @@ void unjoin_seated(const ShellTriangles& triangles, Shells& shells) {
   std::vector<std::int64_t> singles(shells.flags.size());
   for (std::size_t i = 0; i < signs.size(); ++i) {
     const auto [shell, against, doubled] = shells.members[i];
-    if (!doubled || shells.flags[shell].mixed || shells.flags[shell].conflicting) continue;
+    const ShellFlags& flags = shells.flags[shell];
+    if (!doubled || flags.mixed || flags.conflicting || flags.untied) continue;
     signs[i] = against ? -1 : 1;
     boundaries[shell] += triangles.boundary(i);
     ++singles[shell];

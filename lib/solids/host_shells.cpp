@@ -45,6 +45,8 @@ void for_each_on_host(Call* call, std::uint32_t count, const Step& work) {
   }
 }
 
+}  // namespace
+
 Float3 unit_normal_of(const std::array<double, 9>& corners) {
   const Double3 normal = area_vector(corners);
   const double size =
@@ -53,8 +55,6 @@ Float3 unit_normal_of(const std::array<double, 9>& corners) {
   return {static_cast<float>(normal[0] / size), static_cast<float>(normal[1] / size),
           static_cast<float>(normal[2] / size)};
 }
-
-}  // namespace
 
 bool ShellTriangles::takes_part(std::size_t i) const {
   return host_edges::takes_part(keys[i].data());

@@ -20,6 +20,9 @@ Shells gather_shells(const ShellLabels& labels);
 /// repeats_an_edge() of cl/mesh/edge_set.h, for any of the triangles.
 bool repeat_an_edge(std::span<const CornerKeys> triangles, std::vector<std::uint32_t>& set);
 
+/// Zero for a triangle with no area.
+Float3 unit_normal_of(const std::array<double, 9>& corners);
+
 /// Gives the corners their keys.
 ShellTriangles keyed_triangles(std::vector<std::array<double, 9>> corners);
 

@@ -206,13 +206,15 @@ bool assign_bodies(const Shells& shells, const ShellTriangles& triangles, Bodies
     agreeing[member.shell] += static_cast<std::uint64_t>(member.weight()) * boundary;
   }
 
-  enum class Role { aligned, as_written, shared, rest };
+  enum class Role { aligned, as_written, shared, partitions, rest };
   std::vector<Role> roles(shells.flags.size(), Role::rest);
   std::uint64_t of_shared = 0;
   std::uint64_t of_rest = 0;
   for (std::size_t shell = 0; shell < roles.size(); ++shell) {
     const ShellFlags& flags = shells.flags[shell];
-    if (!flags.conflicting && agreeing[shell] == 0) {
+    if (flags.partitions) {
+      roles[shell] = Role::partitions;
+    } else if (!flags.conflicting && agreeing[shell] == 0) {
       roles[shell] = Role::aligned;
     } else if (flags.loose && !flags.unresolved && !flags.conflicting) {
       roles[shell] = Role::shared;
@@ -231,7 +233,8 @@ bool assign_bodies(const Shells& shells, const ShellTriangles& triangles, Bodies
   for (std::size_t i = 0; i < count; ++i) {
     const Shells::Member& member = shells.members[i];
     const Role role = roles[member.shell];
-    if (!triangles.takes_part(i) || (role == Role::shared && of_rest == 0)) continue;
+    if (!triangles.takes_part(i) || role == Role::partitions) continue;
+    if (role == Role::shared && of_rest == 0) continue;
     if (!closes && (role == Role::shared || role == Role::rest)) continue;
     bodies.members[i] = role == Role::aligned
                             ? member

@@ -6,6 +6,7 @@
 #include "arrays/bounds.hpp"
 #include "solids/copies.hpp"
 #include "solids/host_shells.hpp"
+#include "solids/knots.hpp"
 #include "solids/nesting.hpp"
 
 namespace kerf::detail {
@@ -50,8 +51,8 @@ void follow_majorities(const Shells& shells, const ShellTriangles& triangles, co
   std::vector<Bounds> bounds(shells.flags.size());
   Bounds of_open;
   for (std::size_t i = 0; i < signs.size(); ++i) {
-    if (!triangles.takes_part(i)) continue;
     const Shells::Member& member = shells.members[i];
+    if (!triangles.takes_part(i) || shells.flags[member.shell].partitions) continue;
     majorities[member.shell] += member.against ? -1 : 1;
     const std::array<double, 9>& t = triangles.corners[i];
     for (std::size_t k = 0; k < 9; k += 3) {
@@ -62,7 +63,8 @@ void follow_majorities(const Shells& shells, const ShellTriangles& triangles, co
   }
   for (std::size_t i = 0; i < signs.size(); ++i) {
     const Shells::Member& member = shells.members[i];
-    if (!triangles.takes_part(i) || !of_open.holds(bounds[member.shell], 0)) continue;
+    if (!triangles.takes_part(i) || shells.flags[member.shell].partitions) continue;
+    if (!of_open.holds(bounds[member.shell], 0)) continue;
     const bool stays =
         shells.flags[member.shell].conflicting || member.against == (majorities[member.shell] < 0);
     signs[i] = stays ? 1 : -1;
@@ -102,17 +104,27 @@ Orientation orient_shells(const Probing& probing, const ShellTriangles& triangle
 SolidFaces turn_outwards(Call* call, const Probing& probing, ShellTriangles& triangles,
                          Shells shells) {
   // Copies in one winding would weigh on the nesting, and can make a closed surface look open.
-  const FaceSigns unturned(triangles.keys.size(), 1);
-  const bool was_closed = closes_with(triangles, unturned);
-  const std::vector<FaceCopy> as_written = copies_in(shells, triangles, unturned);
+  const bool was_closed = closes_with(triangles, FaceSigns(triangles.keys.size(), 1));
+  // An untied knot keeps its copies until it is oriented, since its shell is weighed by them.
+  untie_knots(triangles, shells);
+  FaceSigns tied(triangles.keys.size());
+  for (std::size_t i = 0; i < tied.size(); ++i) {
+    tied[i] = shells.flags[shells.members[i].shell].untied ? 0 : 1;
+  }
+  const std::vector<FaceCopy> as_written = copies_in(shells, triangles, std::move(tied));
   for (const FaceCopy& copy : as_written) triangles.keys[copy.number] = {};
-  if (!as_written.empty()) shells = find_shells(call, triangles);
+  const auto shells_anew = [&](bool trust_winding) {
+    Shells found = find_shells(call, triangles, trust_winding);
+    untie_knots(triangles, found);
+    return found;
+  };
+  if (!as_written.empty()) shells = shells_anew(true);
 
   // Two bodies that have a face in the same winding may overlap there, or one may be the other's
   // neighbour and inside out. Taking them the wrong way subtracts one from the other.
   Orientation best = orient_shells(probing, triangles, std::move(shells));
   if (best.solid && std::ranges::any_of(best.shells.flags, &ShellFlags::unresolved)) {
-    Orientation other = orient_shells(probing, triangles, find_shells(call, triangles, false));
+    Orientation other = orient_shells(probing, triangles, shells_anew(false));
     if (other.solid && other.volume > best.volume * 1.000001) best = std::move(other);
   }
 
@@ -123,7 +135,8 @@ SolidFaces turn_outwards(Call* call, const Probing& probing, ShellTriangles& tri
         static_cast<std::int8_t>(copy.against ? -signs[copy.original] : signs[copy.original]);
     faces.once[copy.number] = 0;
   }
-  if (std::ranges::count(signs, -1) != 0) {
+  if (std::ranges::count(signs, -1) != 0 ||
+      std::ranges::any_of(best.shells.flags, &ShellFlags::untied)) {
     for (const FaceCopy& copy : copies_in(best.shells, triangles, signs))
       faces.once[copy.number] = 0;
   }

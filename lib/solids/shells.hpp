@@ -21,6 +21,8 @@ struct ShellFlags {
   bool mixed = false;        ///< It also has others.
   bool unresolved = false;   ///< It has an edge across which nothing was joined.
   std::uint32_t border = 0;  ///< A short hash of such edges, which is 0 if it closes by itself.
+  bool untied = false;       ///< It was made by untie_knots().
+  bool partitions = false;   ///< It is such a one, and has material on both sides.
 
   /// Whether it has an edge of more than two triangles.
   [[nodiscard]] bool shares_edges() const { return loose || doubled || unresolved; }

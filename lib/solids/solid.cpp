@@ -5,6 +5,7 @@
 
 #include "runtime/fail.hpp"
 #include "solids/copies.hpp"
+#include "solids/knots.hpp"
 #include "solids/nesting.hpp"
 #include "solids/outward.hpp"
 
@@ -16,11 +17,11 @@ constexpr std::uint8_t reversed_turn = 1;
 constexpr std::uint8_t partition_turn = 2;
 constexpr std::uint8_t doubled_turn = 4;
 
-// Whether some shell may be a whole body whose faces are written in both windings.
+// Whether some shell may be a body whose faces are written in both windings, or a piece of one.
 bool has_two_sided_shell(const Shells& shells) {
   return std::ranges::any_of(shells.members, [&](const Shells::Member& member) {
     const ShellFlags& flags = shells.flags[member.shell];
-    return member.against && flags.doubled && flags.border == 0 && !flags.conflicting;
+    return flags.doubled && (member.against || flags.conflicting);
   });
 }
 
@@ -57,6 +58,7 @@ void report_turns(const Call& call, const Solidity& found, std::size_t reversed)
 void turn_shells(Call& call, MeshState& mesh, std::uint32_t mask, Shells shells) {
   Solidity& kept = mesh.solidity(mask);
   const ShellTriangles triangles = fetch_triangles(call, mesh, mask);
+  untie_knots(triangles, shells);
   unjoin_seated(triangles, shells);
   Bodies bodies;
   if (!assign_bodies(shells, triangles, bodies)) {

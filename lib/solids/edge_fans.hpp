@@ -1,0 +1,54 @@
+#pragma once
+
+// The triangles at each edge, in their order round it.
+
+#include <span>
+#include <utility>
+
+#include "solids/shells.hpp"
+
+namespace kerf::detail {
+
+/// One triangle at an edge.
+struct Blade {
+  std::uint32_t half_edge = 0;
+  bool forward = false;  ///< Whether it faces the next blade.
+  Float3 onward{};       ///< The unit normal on the side of the next blade.
+  float angle = 0;       ///< It rises with the true angle.
+  bool starts_sheet = false;
+};
+
+struct Fan {
+  /// Triangles that coincide at the edge are one sheet. The last sheet is followed by the first.
+  std::vector<std::span<const Blade>> sheets;
+  bool flat = false;  ///< There are two sheets, within 30 degrees of one plane.
+  std::vector<Blade> blades;
+};
+
+class EdgeFans {
+ public:
+  /// The triangles outlive this.
+  explicit EdgeFans(const ShellTriangles& triangles);
+
+  /// All that hangs together with a triangle by edges, in ascending order. It is empty if an
+  /// earlier call has returned that.
+  std::vector<std::uint32_t> gather(std::uint32_t triangle);
+
+  /// The fan at a half-edge, from its own sheet on. Sheets are `thin`, or else 30 degrees thick.
+  /// False if a triangle has no area, if there are more than 64, or if all are one sheet.
+  bool spread(std::uint32_t half_edge, bool thin, Fan& fan) const;
+
+ private:
+  using Keyed = std::pair<std::uint64_t, std::uint32_t>;
+
+  [[nodiscard]] std::span<const Keyed> at_edge_of(std::uint32_t half_edge) const;
+  [[nodiscard]] Blade blade_of(std::uint32_t half_edge) const;
+
+  const ShellTriangles& triangles_;
+  std::vector<Keyed> edges_;           // Half-edges, by their edges.
+  std::vector<std::uint32_t> places_;  // For each half-edge, where its edge starts in `edges_`.
+  std::vector<bool> crossed_;          // For each such place.
+  std::vector<bool> gathered_;         // For each triangle.
+};
+
+}  // namespace kerf::detail
