@@ -1,5 +1,8 @@
 # The module kerf._core, and the whole package in python/kerf of the build folder.
 
+if(NOT KERF_BUILD_TOOLS)
+  message(FATAL_ERROR "KERF_BUILD_PYTHON needs KERF_BUILD_TOOLS, whose painter draws its pictures.")
+endif()
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
@@ -10,7 +13,7 @@ set(package "${PROJECT_BINARY_DIR}/python/kerf")
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 nanobind_add_module(kerf_python NB_SUPPRESS_WARNINGS ${sources})
 kerf_target_defaults(kerf_python)
-target_link_libraries(kerf_python PRIVATE kerf::kerf kerf::io)
+target_link_libraries(kerf_python PRIVATE kerf::kerf kerf::io kerf_picture)
 set_target_properties(kerf_python PROPERTIES
   OUTPUT_NAME _core
   LIBRARY_OUTPUT_DIRECTORY "$<1:${package}>")

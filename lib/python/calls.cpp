@@ -22,6 +22,7 @@ using Clock = std::chrono::steady_clock;
 struct Job {
   Clock::time_point looked = Clock::now();  // When it started, or last went back to Python.
   bool reported = false;                    // Progress was reported, and its end was not.
+  std::optional<Progress> stage;            // See reach_stage().
   std::exception_ptr raised;                // By Python code that it ran.
 
   // What the garbage collector freed during that code. Its destructor could wait for this very job.
@@ -144,14 +145,20 @@ void checkpoint(const Progress& progress, std::chrono::duration<double> interval
   const bool has_signals =
       main_thread == std::thread::id() || main_thread == std::this_thread::get_id();
   if (job == nullptr || !(has_signals || reporter != nullptr || exiting)) return;
-  const bool complete = progress.fraction == 1;
+  const Progress shown = job->stage.value_or(progress);
+  const bool complete = shown.fraction == 1;
   if (complete ? !job->reported : Clock::now() - job->looked < interval) return;
   run_python(*job, [&] {
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    if (reporter == nullptr || progress.operation.empty()) return;
+    if (reporter == nullptr || shown.operation.empty()) return;
     job->reported = !complete;
-    nb::borrow(reporter)(progress.operation, progress.fraction);
+    nb::borrow(reporter)(shown.operation, shown.fraction);
   });
+}
+
+void reach_stage(const Progress& progress) {
+  present_job->stage = progress;
+  checkpoint(progress);
 }
 
 void log(LogLevel level, std::string_view message) {

@@ -46,6 +46,10 @@ void call_back(const std::function<void()>& code);
 void checkpoint(const Progress& progress,
                 std::chrono::duration<double> interval = std::chrono::milliseconds(25));
 
+/// For a job of many calls: a checkpoint(), whose progress is reported in place of theirs from now
+/// on.
+void reach_stage(const Progress& progress);
+
 /// Keeps a message until a job ends. Any thread may call it, and it never waits for the GIL.
 void log(LogLevel level, std::string_view message);
 

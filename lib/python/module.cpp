@@ -15,4 +15,5 @@ NB_MODULE(_core, module) {
   bind_point_set(module);
   bind_frames(module);
   bind_files(module);
+  bind_render(module);
 }

@@ -23,5 +23,6 @@ void bind_assembly(nb::module_& module);
 void bind_point_set(nb::module_& module);
 void bind_frames(nb::module_& module);
 void bind_files(nb::module_& module);
+void bind_render(nb::module_& module);
 
 }  // namespace kerf::python

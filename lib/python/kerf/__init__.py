@@ -26,6 +26,7 @@ from ._height_field import HeightField
 from ._mesh import Mesh
 from ._point_set import PointSet
 from ._progress import progress, progress_bars
+from ._render import Picture
 from ._results import (
     Clashes,
     Clearance,
@@ -77,6 +78,7 @@ __all__ = [
     "NeighborLists",
     "Neighbors",
     "Part",
+    "Picture",
     "PointSet",
     "Sections",
     "Selection",

@@ -13,6 +13,7 @@ from ._assembly_rays import AssemblyRays
 from ._assembly_solids import AssemblySolids
 from ._context import Context
 from ._mesh import soup_triangles
+from ._render import Color, Drawable, drawn_parts
 from ._resident import read_only
 from ._solid import pose_rows
 
@@ -47,7 +48,7 @@ class Instance:
     groups: tuple[str, ...]
 
 
-class Assembly(AssemblyRays, AssemblySolids):
+class Assembly(AssemblyRays, AssemblySolids, Drawable[_core.Assembly]):
     """Parts, each stored once on the device, and instances that place them any number of times.
 
     Parts and instances are each numbered from 0 in the order of adding, and no number is ever
@@ -191,6 +192,15 @@ class Assembly(AssemblyRays, AssemblySolids):
         table = self._state["instances"]
         count = len(table["number"]) if self._built is None else self.instance_count
         return f"<kerf.Assembly of {parts} parts and {count} instances>"
+
+    def _draw(self, state: dict[str, Any], color: Color, options: _core.PictureOptions) -> Any:
+        table = state["instances"]
+        seen = ~table["hidden"] & (table["mask"] != 0)
+        used, placed = np.unique(table["part"][seen], return_inverse=True)
+        parts = drawn_parts(state["parts"][number] for number in used)
+        numbers = table["number"][seen].astype(np.uint32)
+        model = "the assembly", parts, placed.astype(np.uint32), table["pose"][seen], numbers
+        return _core.render_model(self.context._core, options, *model, None, False)
 
     def _recover(self) -> None:
         """The library's object holds the instances, and a change of it is whole or not made."""

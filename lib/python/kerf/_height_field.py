@@ -1,17 +1,20 @@
 """Height fields."""
 
 from collections.abc import Sequence
+from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
 from ._arguments import vector, whole_vector
 from ._arrays import Array, Items, reals, rows
 from ._context import Context
+from ._render import Color, Drawable
 from ._surface import Surface
 
 
-class HeightField(Surface[_core.HeightField]):
+class HeightField(Surface[_core.HeightField], Drawable[_core.HeightField]):
     """A height for each sample of a grid: `heights[j, i]` lies at `origin + spacing * (i, j)`.
 
     It answers exactly as the mesh in which cell `c = j (columns - 1) + i` holds triangle
@@ -89,6 +92,13 @@ class HeightField(Surface[_core.HeightField]):
     def holes(self) -> int:
         """${HeightField::holes}"""
         return self._core.holes()
+
+    def _draw(self, state: dict[str, Any], color: Color, options: _core.PictureOptions) -> Any:
+        if color in ("draft", "thickness"):
+            raise ValueError(f"a height field has no walls, so color={color!r} needs a mesh")
+        heights = _samples(np.asarray(state["heights"]))
+        placing = state["spacing"], state["origin"], state["local_origin"]
+        return _core.render_heights(self.context._core, options, heights, *placing)
 
     def __repr__(self) -> str:
         return f"<kerf.HeightField of {self.shape[0]} by {self.shape[1]} samples>"

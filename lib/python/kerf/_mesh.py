@@ -10,14 +10,15 @@ from . import _core
 from ._arguments import ALL_BITS, FieldNames, bits, choice, real, vector, whole
 from ._arrays import Array, Items, coordinates, geometry, integers, one_for_each
 from ._context import Context
+from ._render import Color, Drawable, drawn_parts
 from ._resident import read_only
 from ._results import ClosestPoints, LeastWalls, Undercuts, Walls
-from ._solid import Solid
+from ._solid import Solid, pose_rows
 from ._surface import Surface
 from ._tables import result, returned
 
 
-class Mesh(Surface[_core.Mesh], Solid[_core.Mesh]):
+class Mesh(Surface[_core.Mesh], Solid[_core.Mesh], Drawable[_core.Mesh]):
     """${Mesh}
 
     triangles: Three vertex numbers for each. None: a soup, in which vertices 3i, 3i + 1 and 3i + 2
@@ -222,6 +223,16 @@ class Mesh(Surface[_core.Mesh], Solid[_core.Mesh]):
     @property
     def precision(self) -> str:
         return str(self._state["precision"])
+
+    def _draw(self, state: dict[str, Any], color: Color, options: _core.PictureOptions) -> Any:
+        if state["masks"] is not None:
+            count, given = state["triangle_count"], state["triangles"]
+            triangles = soup_triangles(count) if given is None else np.asarray(given)
+            state["triangles"] = triangles[np.asarray(state["masks"]).reshape(count) != 0]
+        zero = np.zeros(1, np.uint32)
+        model = "the mesh", drawn_parts([state]), zero, pose_rows(None), zero
+        holding = state["asked_origin"], state["precision"] == "float64"
+        return _core.render_model(self.context._core, options, *model, *holding)
 
     def __repr__(self) -> str:
         return f"<kerf.Mesh of {self.triangle_count} triangles>"

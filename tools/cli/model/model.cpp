@@ -155,9 +155,9 @@ SharedMesh Model::flattened() const {
 
 Mesh Model::as_one_mesh(const Context& context, const std::string& reason) const {
   if (!flattens_within(most_flattened_triangles)) {
-    throw std::runtime_error(name_ + ": " + reason + ", and it is too large to flatten: " +
-                             counted(triangle_count(), "triangle") + ", where the limit is " +
-                             counted(most_flattened_triangles, "triangle"));
+    throw std::length_error(name_ + ": " + reason + ", and it is too large to flatten: " +
+                            counted(triangle_count(), "triangle") + ", where the limit is " +
+                            counted(most_flattened_triangles, "triangle"));
   }
   return io::make_mesh(context, *flattened(), options_);
 }

@@ -36,7 +36,7 @@ Camera::Camera(const Subject& subject, const Viewpoint& viewpoint, int width, in
   const auto [low, high] = subject.model != nullptr ? extent_of(*subject.model, view)
                                                     : extent_of(*subject.terrain, view);
   if (!is_finite(low))
-    throw std::runtime_error("there is nothing to draw: no triangle has an area");
+    throw std::invalid_argument("there is nothing to draw: no triangle has an area");
 
   constexpr double filled = 0.92;
   const Double3 size = high - low;

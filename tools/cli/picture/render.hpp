@@ -29,7 +29,7 @@ struct PictureOptions {
   BandListener next_band;  ///< Optional.
 };
 
-/// Throws a std::runtime_error if no triangle has an area.
+/// Throws a std::invalid_argument if no triangle has an area.
 Image render_picture(const Context& context, const Model& model, const PictureOptions& options);
 Image render_picture(const Context& context, const io::HeightMap& map,
                      const HeightFieldOptions& placing, const PictureOptions& options);
