@@ -186,7 +186,9 @@ def test_another_thread_runs_and_can_interrupt():
         fractions.append(fraction)
         started.set()
 
-    sender = threading.Thread(target=lambda: started.wait(60) and os.kill(os.getpid(), signal.SIGINT))
+    sender = threading.Thread(
+        target=lambda: started.wait(60) and os.kill(os.getpid(), signal.SIGINT)
+    )
     sender.start()
     with pytest.raises(KeyboardInterrupt), kerf.progress(report):
         mesh.render("occlusion", size=(4000, 4000))
