@@ -100,10 +100,11 @@ bool EdgeFans::spread(std::uint32_t half_edge, bool thin, Fan& fan) const {
   }
 
   const auto starts = std::mem_fn(&Blade::starts_sheet);
-  std::ranges::rotate(blades, std::ranges::find(blades, half_edge, &Blade::half_edge) + 1);
+  const auto after_own = std::ranges::find(blades, half_edge, &Blade::half_edge) + 1;
+  std::rotate(blades.begin(), after_own, blades.end());
   const auto start = std::find_if(blades.rbegin(), blades.rend(), starts);
   if (start == blades.rend()) return false;
-  std::ranges::rotate(blades, start.base() - 1);
+  std::rotate(blades.begin(), start.base() - 1, blades.end());
   fan.sheets.clear();
   for (auto first = blades.begin(), end = first; first != blades.end(); first = end) {
     end = std::find_if(first + 1, blades.end(), starts);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "kerf/io/height_map.hpp"
 #include "model/scene.hpp"
 #include "vectors.hpp"
 
