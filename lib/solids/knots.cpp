@@ -43,7 +43,7 @@ class KnotCounter {
   void untie(std::uint32_t triangle, Shells& shells) {
     knot_ = fans_.gather(triangle);
     if (knot_.empty()) return;
-    // A partition also fits as two faces that touch, so that guess comes last.
+    // Partitions are guessed first, since each would also fit as two faces that only touch.
     for (const bool thin : {false, true}) {
       for (const Counts& guess :
            {Counts{1, 1}, {1, 2}, {2, 1}, {2, 2}, {1, 0}, {2, 0}, {0, 1}, {0, 2}}) {
