@@ -13,7 +13,9 @@ BOX_TRIANGLES = np.array(
 
 def box(low=(0, 0, 0), high=(1, 2, 4)):
     """Two triangles for each of the faces -x, +x, -y, +y, -z and +z, facing out."""
-    return np.array([np.where(bits, high, low) for bits in np.ndindex(2, 2, 2)], float), BOX_TRIANGLES
+    return np.array(
+        [np.where(bits, high, low) for bits in np.ndindex(2, 2, 2)], float
+    ), BOX_TRIANGLES
 
 
 def joined(*meshes):
@@ -56,7 +58,9 @@ def crossings(soup, origins, directions):
 def assert_same(result, other):
     """The same fields, with the same types and bits."""
     assert type(result) is type(other)
-    mine, theirs = (vars(x.to_host()) if hasattr(x, "to_host") else {"": x} for x in (result, other))
+    mine, theirs = (
+        vars(x.to_host()) if hasattr(x, "to_host") else {"": x} for x in (result, other)
+    )
     assert mine.keys() == theirs.keys()
     for name, value in mine.items():
         np.testing.assert_array_equal(value, theirs[name], name, strict=True)

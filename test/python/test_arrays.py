@@ -56,7 +56,9 @@ def test_any_type_and_layout_gives_the_same(mesh, form):
     built = kerf.Mesh(form(VERTICES), form(TRIANGLES))
     points = POINTS.astype(float)
     assert_same(built.closest_points(form(points)), mesh.closest_points(points))
-    assert_same(built.closest_hits(form(points), form(1 - points)), mesh.closest_hits(points, 1 - points))
+    assert_same(
+        built.closest_hits(form(points), form(1 - points)), mesh.closest_hits(points, 1 - points)
+    )
     np.testing.assert_array_equal(built.vertices[built.triangles], VERTICES[TRIANGLES])
 
 

@@ -37,7 +37,9 @@ def test_welding(tmp_path):
 
 def test_an_assembly_has_its_files_names(tmp_path):
     one, two = tmp_path / "one.obj", tmp_path / "two.obj"
-    one.write_text(f"o lid\n{obj_text(*box())}o böx\n{obj_text(*box((5, 0, 0), (6, 1, 1)), 9)}", "utf-8")
+    one.write_text(
+        f"o lid\n{obj_text(*box())}o böx\n{obj_text(*box((5, 0, 0), (6, 1, 1)), 9)}", "utf-8"
+    )
     two.write_text(obj_text(*box((9, 0, 0), (10, 1, 1))))
     objects = kerf.load_assembly(one)
     assert objects.instance(objects.inside([5.5, 0.5, 0.5]).instance[0]).name == "böx"
@@ -55,7 +57,10 @@ def test_a_step_file_keeps_its_tree_and_faces():
         pytest.skip("kerf was built without the module that reads STEP")
     assert (assembly.part_count, assembly.instance_count, assembly.unit) == (5, 18, "millimeter")
     bolt = assembly.instance(3)
-    assert (bolt.name, bolt.groups) == ("bolt_1", ("as1", "l-bracket-assembly_1", "nut-bolt-assembly_1"))
+    assert (bolt.name, bolt.groups) == (
+        "bolt_1",
+        ("as1", "l-bracket-assembly_1", "nut-bolt-assembly_1"),
+    )
     part = assembly.part(bolt.part)
     assert (part.name, len(part.faces)) == ("bolt", len(part.triangles))
 

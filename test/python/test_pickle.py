@@ -48,7 +48,9 @@ def test_a_changed_mesh_arrives_with_the_same_bits(sender, receiver):
     for each in (mesh, arrived):
         each.assign(slivers(30) - far)
     assert_same(arrived.local_origin, mesh.local_origin)
-    assert_same(sent(arrived).all_hits(ORIGINS - far, DIRECTIONS), mesh.all_hits(ORIGINS - far, DIRECTIONS))
+    assert_same(
+        sent(arrived).all_hits(ORIGINS - far, DIRECTIONS), mesh.all_hits(ORIGINS - far, DIRECTIONS)
+    )
 
 
 def test_an_assembly_keeps_its_numbers(sender, receiver):
@@ -65,7 +67,8 @@ def test_an_assembly_keeps_its_numbers(sender, receiver):
     assert repr(arrived) == repr(assembly) == "<kerf.Assembly of 1 parts and 3 instances>"
     for mask in (1, 2**31):
         assert_same(
-            arrived.all_hits(ORIGINS, DIRECTIONS, mask=mask), assembly.all_hits(ORIGINS, DIRECTIONS, mask=mask)
+            arrived.all_hits(ORIGINS, DIRECTIONS, mask=mask),
+            assembly.all_hits(ORIGINS, DIRECTIONS, mask=mask),
         )
     assert (arrived.add(part), arrived.add_part(*box())) == (6, 3)
     assert sent(arrived).instance_numbers().tolist() == [1, 3, 4, 6]

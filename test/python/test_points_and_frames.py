@@ -8,7 +8,9 @@ import kerf
 @pytest.fixture(scope="module", params=[2, 3])
 def cloud(request):
     """Points, queries and their squared distances, which floats hold exactly."""
-    points, queries = np.split(np.random.default_rng(3).integers(0, 60, (500, request.param)), [400])
+    points, queries = np.split(
+        np.random.default_rng(3).integers(0, 60, (500, request.param)), [400]
+    )
     return kerf.PointSet(points), queries, ((queries[:, None] - points) ** 2).sum(axis=-1)
 
 

@@ -65,7 +65,9 @@ def test_origins_and_directions_broadcast(subject):
     origin = [-1, 0.5, 0.25]
     each = subject.closest_hits(np.tile(np.float32(origin), (300, 1)), DIRECTIONS)
     assert_same(subject.closest_hits(origin, DIRECTIONS), each)
-    assert_same(subject.closest_hits(np.broadcast_to(np.float32(origin), (300, 3)), DIRECTIONS), each)
+    assert_same(
+        subject.closest_hits(np.broadcast_to(np.float32(origin), (300, 3)), DIRECTIONS), each
+    )
 
     image = subject.closest_hits(ORIGINS[:4, None], DIRECTIONS[:5])
     flat = subject.closest_hits(np.repeat(ORIGINS[:4], 5, axis=0), np.tile(DIRECTIONS[:5], (4, 1)))
@@ -129,7 +131,9 @@ def test_an_assembly_ignores_instances_and_gives_normals():
     assert first.normal.tolist() == [[-1, 0, 0]]
     assert assembly.closest_hits(*ray, ignore_instance=0).t == [4]
     assert assembly.closest_hits(*ray, ignore_instance=0, ignore_triangle=first.triangle).t == [2]
-    assert assembly.all_hits([-1, 1, 2], [1, 0, 0], merge=False).instance.tolist() == [0] * 4 + [1] * 4
+    assert (
+        assembly.all_hits([-1, 1, 2], [1, 0, 0], merge=False).instance.tolist() == [0] * 4 + [1] * 4
+    )
 
 
 def test_a_mesh_of_doubles_gives_t_in_doubles():

@@ -37,7 +37,9 @@ def test_distances_and_inside(solid):
     points, expected = samples(), signed_distance(samples())
     found = solid.closest_points(points, with_sign=True, mask=1)
     np.testing.assert_allclose(found.distance, expected, atol=1e-5)
-    np.testing.assert_allclose(np.linalg.norm(found.point - points, axis=-1), abs(expected), atol=1e-5)
+    np.testing.assert_allclose(
+        np.linalg.norm(found.point - points, axis=-1), abs(expected), atol=1e-5
+    )
     within = solid.closest_points(points, max_distance=0.17, mask=1, fields="distance")
     assert ((within.triangle >= 0) == (abs(expected) < 0.17)).all()
     assert "point" not in vars(within)
@@ -49,14 +51,18 @@ def test_grids(solid):
     first = (1, 0, 2)
     points = samples(first)
     expected = signed_distance(points)
-    np.testing.assert_array_equal(solid.inside_grid(*GRID, first=first, mask=1), expected < 0, strict=True)
+    np.testing.assert_array_equal(
+        solid.inside_grid(*GRID, first=first, mask=1), expected < 0, strict=True
+    )
     band = solid.distance_grid(*GRID, first=first, with_sign=True, max_distance=0.33, mask=1)
     np.testing.assert_allclose(
         band, np.where(abs(expected) < 0.33, expected, np.copysign(np.inf, expected)), atol=1e-5
     )
     low, high = points - np.divide(GRID[1], 2), points + np.divide(GRID[1], 2)
     meets = ((low <= SIZE) & (high >= 0)).all(axis=-1) & ~((low > 0) & (high < SIZE)).all(axis=-1)
-    np.testing.assert_array_equal(solid.surface_grid(*GRID, first=first, mask=1), meets, strict=True)
+    np.testing.assert_array_equal(
+        solid.surface_grid(*GRID, first=first, mask=1), meets, strict=True
+    )
 
 
 def test_a_mesh_of_doubles_gives_a_grid_of_doubles():
@@ -92,7 +98,9 @@ def test_walls():
     assert (mesh.thickness(cone_angle=60, rays=32).thickness[8:] < 1).all()
     least = mesh.least_walls(max_thickness=3)
     np.testing.assert_allclose(least.thickness, np.where(walls < 3, walls, np.inf), rtol=1e-6)
-    np.testing.assert_allclose(np.linalg.norm(least.end - least.start, axis=1)[:8], walls[:8], rtol=1e-6)
+    np.testing.assert_allclose(
+        np.linalg.norm(least.end - least.start, axis=1)[:8], walls[:8], rtol=1e-6
+    )
     assert list(vars(mesh.least_walls(with_ends=False))) == ["thickness", "opposite"]
     assert mesh.least_walls(angle=50).thickness.min() == pytest.approx(0, abs=1e-6)
 
@@ -109,7 +117,10 @@ def test_undercuts():
     stacked = joined(box(), box((0, 0, 5), (1, 2, 6)))
     assembly = kerf.Assembly()
     assembly.add(assembly.add_part(*stacked))
-    for found in (kerf.Mesh(*stacked).undercuts([0, 0, 3]), assembly.undercuts([0, 0, 3], instance=0)):
+    for found in (
+        kerf.Mesh(*stacked).undercuts([0, 0, 3]),
+        assembly.undercuts([0, 0, 3], instance=0),
+    ):
         assert found.draft.tolist() == ([0] * 8 + [-90, -90, 90, 90]) * 2
         assert np.flatnonzero(found.undercut).tolist() == [10, 11, 20, 21]
         assert found.area == pytest.approx(4)

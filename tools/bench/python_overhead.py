@@ -68,7 +68,9 @@ def time_small_calls(mesh: kerf.Mesh, origins: Array, directions: Array, number:
         times = [seconds(partial(call, origins[:n], directions[:n]), number) for n in (0, 1)]
         print(f"{name:28}{1e6 * times[0]:10.1f}{1e6 * times[1]:10.1f}")
     pose = np.eye(4)
-    print(f"{'Assembly.move':28}{'':10}{1e6 * seconds(lambda: assembly.move(0, pose), number):10.1f}")
+    print(
+        f"{'Assembly.move':28}{'':10}{1e6 * seconds(lambda: assembly.move(0, pose), number):10.1f}"
+    )
 
 
 def time_scatter(mesh: kerf.Mesh, origins: Array, directions: Array, options: Any) -> None:
