@@ -21,25 +21,3 @@ gather_header_libraries() {
   cp -rp "$work/others/share/cmake" "$1/share"
   grep -hE '^#define (FMT_VERSION|SPDLOG_VER_M\w+) ' -r "$1"/include/{fmt,spdlog}
 }
-
-# usage: from_debian_sources FOLDER PACKAGE...
-# Unpacks each source package as FOLDER/PACKAGE, without Debian's patches, which are for Linux.
-# The system's own list of sources stays as it is.
-from_debian_sources() (
-  local folder=$1 package work
-  work=$(mktemp -d -p "${scratch:?}")
-  local apt=(apt-get -o Dir::Etc::SourceList="$work/sources.list" -o Dir::Etc::SourceParts=-
-    -o Dir::State::Lists="$work/lists" -o Dir::Cache="$work")
-  mkdir -p "$folder" "$work/lists/partial"
-  cd "$work" || exit
-  # shellcheck disable=SC2016
-  local list=(apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)'
-    'Created-By: Packages' "Codename: $(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)")
-  [[ $("${list[@]}") ]] || apt_get update
-  "${list[@]}" | sort -u >sources.list
-  quietly "${apt[@]}" update
-  quietly "${apt[@]}" source --download-only "${@:2}"
-  for package in "${@:2}"; do
-    quietly dpkg-source --extract --skip-patches "$package"_*.dsc "$folder/$package"
-  done
-)

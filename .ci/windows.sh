@@ -18,7 +18,8 @@ make_windows_sdk() {
   mkdir -p "$sdk/lib"
   cp -p "$work"/conda/Library/lib/{libpng16,libsodium,tiff,zlib}.lib "$sdk/lib"
 
-  from_debian_sources "$work" libuv1 pugixml benchmark
+  # Debian's patches are for Linux.
+  unpack_option=--skip-patches from_debian_sources "$work" libuv1 pugixml benchmark
   for name in libuv1 pugixml benchmark; do
     configure_for_windows "$work/$name" -B "$work/$name/built" -DCMAKE_INSTALL_PREFIX="$sdk" \
       -DBUILD_TESTING=OFF -DBENCHMARK_ENABLE_TESTING=OFF

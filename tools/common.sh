@@ -44,10 +44,30 @@ build_in() {
   cmake --build "$1" --parallel "$(job_count)"
 }
 
-# Every target, in build-test/, with warnings as errors. Takes further options.
+# Gives build-venv/ the Python packages that pyproject.toml lists for working on kerf, and sets $venv
+# to that folder. While the file is unchanged, it needs no network.
+make_venv() {
+  venv=${root:?}/build-venv
+  if cmp --silent "$root/pyproject.toml" "$venv/pyproject.toml"; then return; fi
+  step "Installing Python packages in $venv"
+  quietly python3 -m venv "$venv"
+  quietly "$venv/bin/python" -m pip install 'pip>=25.1'
+  quietly "$venv/bin/python" -m pip install --group "$root/pyproject.toml:dev"
+  cp "$root/pyproject.toml" "$venv"
+}
+
+# Configures every target in the folder $1, with warnings as errors and the options $2...
+configure_checked() {
+  make_venv
+  configure_in "$1" -DKERF_BUILD_TESTS=ON -DKERF_BUILD_PEERS=ON -DKERF_WERROR=ON \
+    -DKERF_BUILD_PYTHON=ON -DPython_EXECUTABLE="$venv/bin/python" "${@:2}"
+}
+
+# Builds them in build-test/. Takes further options.
 # shellcheck disable=SC2120  # Few callers give any.
 build_checked() {
-  build_in "$root/build-test" -DKERF_BUILD_TESTS=ON -DKERF_BUILD_PEERS=ON -DKERF_WERROR=ON "$@"
+  configure_checked "$root/build-test" "$@"
+  cmake --build "$root/build-test" --parallel "$(job_count)"
 }
 
 # usage: run_tests_in FOLDER [CTEST_OPTION...]

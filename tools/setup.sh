@@ -7,7 +7,7 @@ build_packages=(g++ cmake ninja-build ocl-icd-opencl-dev opencl-clhpp-headers li
   libfast-float-dev fonts-dejavu-core)
 test_packages=(pocl-opencl-icd libgtest-dev libgmock-dev libgmp-dev libembree-dev libtbb-dev
   libnanoflann-dev libfcl-dev libeigen3-dev libtinygltf-dev occt-misc assimp-testmodels locales
-  clang-tidy shellcheck)
+  clang-tidy shellcheck python3-dev python3-venv)
 
 is_installed() {
   dpkg-query --show --showformat '${db:Status-Status}\n' "$1" 2>/dev/null |
@@ -53,3 +53,25 @@ install_test_packages() {
     install_packages clang-format
   fi
 }
+
+# usage: from_debian_sources FOLDER PACKAGE...
+# Unpacks each source package as FOLDER/PACKAGE, with dpkg-source's $unpack_option if that is set.
+# The system's own list of sources stays as it is.
+from_debian_sources() (
+  local folder=$1 package work
+  work=$(mktemp -d -p "${scratch:?}")
+  local apt=(apt-get -o Dir::Etc::SourceList="$work/sources.list" -o Dir::Etc::SourceParts=-
+    -o Dir::State::Lists="$work/lists" -o Dir::Cache="$work")
+  mkdir -p "$folder" "$work/lists/partial"
+  cd "$work" || exit
+  # shellcheck disable=SC2016
+  local list=(apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)'
+    'Created-By: Packages' "Codename: $(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)")
+  [[ $("${list[@]}") ]] || apt_get update
+  "${list[@]}" | sort -u >sources.list
+  quietly "${apt[@]}" update
+  quietly "${apt[@]}" source --download-only "${@:2}"
+  for package in "${@:2}"; do
+    quietly dpkg-source --extract ${unpack_option:+"$unpack_option"} "$package"_*.dsc "$folder/$package"
+  done
+)

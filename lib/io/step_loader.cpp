@@ -57,7 +57,7 @@ ReadStepFunction load_step_module(const InputFile& file) {
     file.fail("reading STEP needs the module " + path_text(path.lexically_normal()) +
               "; install the package kerf-step, or install Open CASCADE 7.6 or later "
               "(libocct-data-exchange-dev on Debian and Ubuntu) and build kerf again with "
-              "-DKERF_WITH_STEP=ON");
+              "-DKERF_WITH_STEP=ON (for Python: install kerf from source)");
   }
   std::string cause;
   if (const ReadStepFunction function = open_step_module(path, cause)) return function;

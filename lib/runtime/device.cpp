@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view install_advice =
     "Install your GPU's OpenCL driver or, to run on the CPU, PoCL (on Debian and Ubuntu: "
-    "apt install pocl-opencl-icd).";
+    "apt install pocl-opencl-icd; in a conda environment: conda install -c conda-forge pocl).";
 
 std::string lower_case(std::string text) {
   for (char& c : text) c = std::tolower(c, std::locale::classic());

@@ -19,7 +19,8 @@ constexpr const char* loader_advice = "It is a part of macOS.";
 constexpr const char* loader_name = "libOpenCL.so.1";
 constexpr const char* loader_advice =
     "Install it with your GPU's OpenCL driver or with PoCL (on Debian and Ubuntu: apt install "
-    "ocl-icd-libopencl1 pocl-opencl-icd).";
+    "ocl-icd-libopencl1 pocl-opencl-icd; in a conda environment: conda install -c conda-forge "
+    "pocl).";
 #endif
 
 ForeignFunction find_opencl(const char* name) {
