@@ -32,7 +32,6 @@ on_rusticl() (
 
 # $KERF_RUSTICL_CHECKS replaces the arguments of `kerf conform`. Empty gives the standard size.
 stage_rusticl() {
-  install_packages patchelf
   build_checked
   local mesa=${scratch:?}/mesa libraries=usr/lib/x86_64-linux-gnu checks
   unpack_mesa "$mesa"
