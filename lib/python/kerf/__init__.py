@@ -6,6 +6,7 @@ hits.triangle, hits.t, hits.point
 """
 
 from . import _core
+from . import trimesh as trimesh  # Not in __all__, where it would hide the package trimesh.
 from ._arrays import DeviceArray, to_device
 from ._assembly import Assembly, Instance, Part
 from ._assembly_rays import box_region, frustum_region
