@@ -14,9 +14,10 @@
 #define DOUBLED 4u     // It is written more than once.
 #define UNRESOLVED 8u  // It has an edge across which no triangles were joined.
 #define MIXED 16u      // It joins triangles that are written once to some that are written twice.
+#define KNOTTED 32u    // It ends on an edge that is more than the rim of a face between two bodies.
 
 // Above those bits, each triangle sums a hash of its half-edges that are joined to none.
-#define FLAG_BITS 5
+#define FLAG_BITS 6
 
 // More triangles than this at one edge are not joined.
 #define MOST_AT_EDGE 16
@@ -170,13 +171,13 @@ INLINE void join_at_edge(const uint head, global const ulong* keys, global const
   const bool single = popcount(found) == 2;
   // In a closed mesh, two that run the same way belong to bodies that overlap.
   if (found == 0 || (closed && single && runs_forward(keys, first) == runs_forward(keys, second))) {
-    const uint flag = found == 0 && paired ? LOOSE : UNRESOLVED;
+    const uint flag = KNOTTED | (found == 0 && paired ? LOOSE : UNRESOLVED);
     for (uint at = head; at != MISS; at = next[at]) leave_unjoined(at, flag, keys, flags);
     return;
   }
   for (uint i = 0; i < count; ++i) {
     if (((one | other) >> i & 1) == 0) {
-      leave_unjoined(members[i], LOOSE, keys, flags);
+      leave_unjoined(members[i], count == 4 ? LOOSE : LOOSE | KNOTTED, keys, flags);
       continue;
     }
     const bool in_one = (one >> i & 1) != 0;

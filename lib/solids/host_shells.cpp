@@ -112,6 +112,7 @@ Shells gather_shells(const ShellLabels& labels) {
     flags.loose |= (bits & LOOSE) != 0;
     flags.doubled |= (bits & DOUBLED) != 0;
     flags.mixed |= (bits & MIXED) != 0;
+    flags.knotted |= (bits & KNOTTED) != 0;
     flags.unresolved |= (bits & UNRESOLVED) != 0;
   }
   // Within a face whose two sides are split differently, a triangle's own edges may not show it.

@@ -20,6 +20,7 @@ struct ShellFlags {
   bool doubled = false;      ///< It has faces that are written more than once.
   bool mixed = false;        ///< It also has others.
   bool unresolved = false;   ///< It has an edge across which nothing was joined.
+  bool knotted = false;      ///< It ends on one that is more than the rim of a shared face.
   std::uint32_t border = 0;  ///< A short hash of such edges, which is 0 if it closes by itself.
   bool untied = false;       ///< It was made by untie_knots().
   bool partitions = false;   ///< It is such a one, and has material on both sides.

@@ -21,7 +21,8 @@ constexpr std::uint8_t doubled_turn = 4;
 bool has_two_sided_shell(const Shells& shells) {
   return std::ranges::any_of(shells.members, [&](const Shells::Member& member) {
     const ShellFlags& flags = shells.flags[member.shell];
-    return flags.doubled && (member.against || flags.conflicting);
+    return flags.doubled && (member.against || flags.conflicting) &&
+           (flags.border == 0 || flags.knotted);
   });
 }
 
