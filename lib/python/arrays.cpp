@@ -70,10 +70,7 @@ std::shared_ptr<HeldArray> join(const Context& context, View left, View right) {
 View view_of(nb::handle source) {
   if (nb::isinstance<HeldArray>(source)) return nb::cast<const HeldArray&>(source).items;
   if (PyObject_CheckBuffer(source.ptr()) == 0) return view_of(source.attr("_array"));
-  Py_buffer buffer;
-  if (PyObject_GetBuffer(source.ptr(), &buffer, PyBUF_RECORDS_RO) != 0) throw nb::python_error();
-  // The array is an argument, so its memory outlasts the call.
-  const std::unique_ptr<Py_buffer, void (*)(Py_buffer*)> release(&buffer, PyBuffer_Release);
+  const ArrayBuffer buffer(source);
   const auto count = static_cast<std::size_t>(buffer.ndim == 0 ? 1 : buffer.shape[0]);
   const auto width = static_cast<std::size_t>(buffer.ndim == 2 ? buffer.shape[1] : 1);
   return {buffer.buf, scalar_of(buffer), count, width,

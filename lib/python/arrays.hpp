@@ -22,6 +22,16 @@ class AnyArray : public UntypedArray {
   }
 };
 
+/// Where a NumPy array has its numbers. They outlast this, as long as the array does.
+struct ArrayBuffer : Py_buffer {
+  explicit ArrayBuffer(nb::handle array) : Py_buffer() {
+    if (PyObject_GetBuffer(array.ptr(), this, PyBUF_RECORDS_RO) != 0) throw nb::python_error();
+  }
+  ArrayBuffer(const ArrayBuffer&) = delete;
+  ArrayBuffer& operator=(const ArrayBuffer&) = delete;
+  ~ArrayBuffer() { PyBuffer_Release(this); }
+};
+
 /// Values by name, from which the package makes a result.
 using Fields = nb::typed<nb::dict, nb::str, nb::any>;
 

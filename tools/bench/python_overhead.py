@@ -58,6 +58,7 @@ def time_small_calls(mesh: kerf.Mesh, origins: Array, directions: Array, number:
     points = kerf.PointSet(mesh.vertices)
     calls: dict[str, Callable[[Array, Array], object]] = {
         "Mesh.closest_hits": mesh.closest_hits,
+        "  from a list, with t_max": lambda _, ways: mesh.closest_hits([0, 0, 3], ways, t_max=9),
         "Mesh.all_hits": mesh.all_hits,
         "Mesh.closest_points": lambda starts, _: mesh.closest_points(starts),
         "Assembly.closest_hits": assembly.closest_hits,

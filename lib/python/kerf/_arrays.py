@@ -113,6 +113,8 @@ def reals(given: ArrayLike, name: str) -> Items:
     if (type(given) is np.ndarray or type(given) is DeviceArray) and given.dtype in _FLOATS:
         return given
     array = _on_host(given, name)
+    if array.dtype in _FLOATS and not isinstance(given, np.ndarray):
+        return array
     if array.dtype == object:  # Such as fractions, or a table of mixed columns.
         try:
             array = np.vectorize(float, otypes=[np.float64])(array)
