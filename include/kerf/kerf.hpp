@@ -20,6 +20,7 @@
 #include "kerf/profile.hpp"
 #include "kerf/progress.hpp"
 #include "kerf/sections.hpp"
+#include "kerf/split_rays.hpp"
 #include "kerf/surface.hpp"
 #include "kerf/thickness.hpp"
 #include "kerf/tune.hpp"

@@ -38,9 +38,9 @@ struct RayOptions {
 
 /// Triangles that rays can be cast at: a Mesh or a HeightField.
 ///
-/// Rays are floats or doubles, of width 6 (origin, direction) or 8 (then t_min, t_max). Which
-/// triangles a ray's line meets is decided exactly. Both sides are hit, and edges and vertices
-/// belong to the triangle. A ray with a NaN, no direction or t_min > t_max misses.
+/// Rays are floats or doubles, of width 6 (origin, direction) or 8 (then t_min, t_max), or
+/// SplitRays. Which triangles a ray's line meets is decided exactly. Both sides are hit, and edges
+/// and vertices belong to the triangle. A ray with a NaN, no direction or t_min > t_max misses.
 ///
 /// Each query has three forms: one returns new results in host memory, one fills the caller's
 /// results wherever they live, and one does so asynchronously.

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "arrays/split_rays.hpp"
 #include "arrays/views.hpp"
 
 namespace kerf::detail {
@@ -28,6 +29,10 @@ ByteRange byte_range(const View& view, std::size_t count) {
 
 bool aliases(const View& input, const Fields& results, std::size_t most_written) {
   if (input.empty()) return false;
+  if (is_split(input)) {
+    return std::ranges::any_of(
+        parts_of(input), [&](const View& part) { return aliases(part, results, most_written); });
+  }
   const ByteRange read = byte_range(input, input.size());
   return std::ranges::any_of(results, [&](const Field& field) {
     if (field.array == nullptr) return false;

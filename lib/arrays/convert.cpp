@@ -7,6 +7,7 @@
 #include <emmintrin.h>
 #endif
 
+#include "arrays/split_rays.hpp"
 #include "arrays/views.hpp"
 #include "runtime/arithmetic.hpp"
 
@@ -75,19 +76,20 @@ void convert_reals(const View& from, const MutableView& to, const Shift& shift) 
 }
 
 void convert_piece(const Conversion& conversion, std::size_t number, std::size_t pieces) {
-  const auto& [from, to, shift] = conversion;
+  const View& from = conversion.from;
   const std::size_t piece = divide_up(from.size(), pieces);
   const std::size_t first = std::min(number * piece, from.size());
   const std::size_t count = std::min(piece, from.size() - first);
-  const View source = from.slice(first, count);
-  const MutableView target = to.slice(first, count);
-  if (pieces > 1 && is_packed(from) && is_packed(to) &&
-      !converts(from.scalar(), to.scalar(), shift)) {
-    copy_past_the_cache(target_bytes(target), static_cast<const std::byte*>(source.data()),
-                        count * item_size(from));
-  } else {
-    convert(source, target, shift);
-  }
+  in_blocks(from.slice(first, count), [&](std::size_t at, const View& source) {
+    const MutableView target = conversion.to.slice(first + at, source.size());
+    if (pieces > 1 && is_packed(source) && is_packed(target) &&
+        !converts(source.scalar(), target.scalar(), conversion.shift)) {
+      copy_past_the_cache(target_bytes(target), static_cast<const std::byte*>(source.data()),
+                          source.size() * item_size(source));
+    } else {
+      convert(source, target, conversion.shift);
+    }
+  });
 }
 
 }  // namespace
@@ -98,6 +100,11 @@ bool converts(Scalar from, Scalar to, const Shift& shift) {
 
 void convert(const View& from, const MutableView& to, const Shift& shift) {
   if (from.empty()) return;
+  if (is_split(from)) {
+    return in_blocks(from, [&](std::size_t first, const View& block) {
+      convert(block, to.slice(first, block.size()), shift);
+    });
+  }
   if (!converts(from.scalar(), to.scalar(), shift)) {
     if (is_packed(from) && is_packed(to)) {
       std::memmove(target_bytes(to), from.data(), from.size() * item_size(from));

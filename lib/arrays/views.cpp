@@ -32,12 +32,13 @@ View View::slice(std::size_t first, std::size_t count) const {
   View part = *this;
   part.count_ = count;
   if (count == 0) return part;
-  part.offset_ += first * stride_;
+  part.offset_ += detail::is_split(*this) ? first : first * stride_;
   if (host_ != nullptr) part.host_ += first * stride_;
   return part;
 }
 
 View View::columns(std::size_t first, std::size_t width) const {
+  if (detail::is_split(*this)) detail::refuse("split rays have no columns");
   if (width == 0 || first > width_ || width > width_ - first) {
     detail::refuse("items of {} numbers have no {} columns from number {} on", width_, width,
                    first);
@@ -53,6 +54,7 @@ namespace detail {
 namespace {
 
 View with_width(View view, std::size_t width, std::string_view what) {
+  if (is_split(view)) refuse("{} cannot be split rays", what);
   if (view.width() == width) return view;
   if (view.empty()) return Access::regroup(view, width);
   if (view.width() != 1 || !is_packed(view)) {
@@ -72,6 +74,14 @@ MutableView Access::view(const Buffer& buffer, Scalar scalar, std::size_t count,
   view.buffer_ = buffer ? &buffer : nullptr;
   view.count_ = count;
   return MutableView(view);
+}
+
+View Access::split_view(const SplitRays* rays, Scalar scalar, std::size_t count,
+                        std::size_t width) {
+  View view(rays, scalar, 0, width, width * scalar_size(scalar));
+  view.count_ = count;
+  view.stride_ = 0;
+  return view;
 }
 
 View Access::regroup(View view, std::size_t width) {

@@ -15,7 +15,11 @@ constexpr bool is_real(Scalar scalar) {
 
 inline std::size_t item_size(const View& view) { return view.width() * scalar_size(view.scalar()); }
 
+/// Whether it is the view of a SplitRays, which only convert() and in_blocks() can read.
+inline bool is_split(const View& view) { return view.stride() == 0; }
+
 inline bool is_packed(const View& view) {
+  if (is_split(view)) return false;
   return view.size() <= 1 || view.stride() == item_size(view);
 }
 

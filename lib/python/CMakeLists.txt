@@ -12,10 +12,6 @@ set(package "${PROJECT_BINARY_DIR}/python/kerf")
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 nanobind_add_module(kerf_python NB_SUPPRESS_WARNINGS ${sources})
-if(NOT MSVC)
-  # nanobind compiles for size, which suits all but this.
-  set_source_files_properties(ray_packing.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
-endif()
 kerf_target_defaults(kerf_python)
 target_link_libraries(kerf_python PRIVATE kerf::kerf kerf::io kerf_picture)
 set_target_properties(kerf_python PROPERTIES

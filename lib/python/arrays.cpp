@@ -70,7 +70,10 @@ std::shared_ptr<HeldArray> join(const Context& context, View left, View right) {
 View view_of(nb::handle source) {
   if (nb::isinstance<HeldArray>(source)) return nb::cast<const HeldArray&>(source).items;
   if (PyObject_CheckBuffer(source.ptr()) == 0) return view_of(source.attr("_array"));
-  const ArrayBuffer buffer(source);
+  Py_buffer buffer;
+  if (PyObject_GetBuffer(source.ptr(), &buffer, PyBUF_RECORDS_RO) != 0) throw nb::python_error();
+  // The array is an argument, so its memory outlasts the call.
+  const std::unique_ptr<Py_buffer, void (*)(Py_buffer*)> release(&buffer, PyBuffer_Release);
   const auto count = static_cast<std::size_t>(buffer.ndim == 0 ? 1 : buffer.shape[0]);
   const auto width = static_cast<std::size_t>(buffer.ndim == 2 ? buffer.shape[1] : 1);
   return {buffer.buf, scalar_of(buffer), count, width,
@@ -117,7 +120,14 @@ void bind_arrays(nb::module_& module) {
 bool nanobind::detail::type_caster<kerf::View>::from_python(handle source, std::uint32_t /*flags*/,
                                                             cleanup_list* /*cleanup*/) noexcept {
   try {
-    value = kerf::python::view_of(source);
+    if (isinstance<nanobind::tuple>(source)) {
+      const auto part = [parts = borrow<nanobind::tuple>(source)](std::size_t i) {
+        return i < parts.size() ? kerf::python::view_of(parts[i]) : kerf::View();
+      };
+      value = split.emplace(part(0), part(1), part(2), part(3));
+    } else {
+      value = kerf::python::view_of(source);
+    }
     return true;
   } catch (const std::exception&) {
     return false;

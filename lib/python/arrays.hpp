@@ -7,6 +7,7 @@
 
 #include "calls.hpp"
 #include "kerf/array.hpp"
+#include "kerf/split_rays.hpp"
 #include "module.hpp"
 
 namespace kerf::python {
@@ -20,16 +21,6 @@ class AnyArray : public UntypedArray {
       : UntypedArray(&context, memory, scalar, width) {
     resize(count);
   }
-};
-
-/// Where a NumPy array has its numbers. They outlast this, as long as the array does.
-struct ArrayBuffer : Py_buffer {
-  explicit ArrayBuffer(nb::handle array) : Py_buffer() {
-    if (PyObject_GetBuffer(array.ptr(), this, PyBUF_RECORDS_RO) != 0) throw nb::python_error();
-  }
-  ArrayBuffer(const ArrayBuffer&) = delete;
-  ArrayBuffer& operator=(const ArrayBuffer&) = delete;
-  ~ArrayBuffer() { PyBuffer_Release(this); }
 };
 
 /// Values by name, from which the package makes a result.
@@ -48,10 +39,13 @@ nb::any take(UntypedArray& array, Bytes bytes = Bytes::flags);
 }  // namespace kerf::python
 
 /// A View is made from a _core.Array, from a DeviceArray, which holds one, or from a NumPy array of
-/// one or two dimensions whose rows are packed and in the host's byte order.
+/// one or two dimensions whose rows are packed and in the host's byte order. A tuple of such
+/// arrays is the parts of SplitRays.
 template <>
 struct nanobind::detail::type_caster<kerf::View> {
   NB_TYPE_CASTER(kerf::View, const_name("numpy.typing.ArrayLike"))
 
   bool from_python(handle source, std::uint32_t /*flags*/, cleanup_list* /*cleanup*/) noexcept;
+
+  std::optional<kerf::SplitRays> split;
 };

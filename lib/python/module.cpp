@@ -8,7 +8,6 @@ NB_MODULE(_core, module) {
   bind_calls(module);
   bind_context(module);
   bind_arrays(module);
-  bind_ray_packing(module);
   bind_surfaces(module);
   bind_collisions(module);
   bind_assembly(module);

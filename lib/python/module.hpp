@@ -16,7 +16,6 @@ namespace nb = nanobind;
 void bind_calls(nb::module_& module);
 void bind_context(nb::module_& module);
 void bind_arrays(nb::module_& module);
-void bind_ray_packing(nb::module_& module);
 void bind_surfaces(nb::module_& module);
 void bind_collisions(nb::module_& module);
 void bind_assembly(nb::module_& module);

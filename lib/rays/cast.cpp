@@ -21,7 +21,7 @@ View checked_ignore(const View& ignore, std::size_t rays, std::string_view what)
 }
 
 View checked_rays(const View& rays) {
-  if (rays.empty()) return rays;
+  if (rays.empty() || is_split(rays)) return rays;
   if (rays.width() != 6 && rays.width() != 8) {
     refuse("rays need 6 or 8 numbers each, not {}", rays.width());
   }

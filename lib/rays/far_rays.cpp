@@ -6,6 +6,10 @@
 #include <cstring>
 #include <limits>
 
+#include "arrays/host_points.hpp"
+#include "arrays/split_rays.hpp"
+#include "arrays/views.hpp"
+
 namespace kerf::detail {
 namespace {
 
@@ -79,10 +83,13 @@ double move_up(WideRay& ray, double reach) {
 }
 
 bool any_is_far(Call& call, const View& rays, const Double3& origin, double reach) {
+  const View starts = is_split(rays) ? parts_of(rays)[0] : rays.columns(0, 3);
   std::atomic<bool> found = false;
-  call.copiers().share(rays.size(), rays_to_a_thread, [&](std::size_t begin, std::size_t end) {
+  call.copiers().share(starts.size(), rays_to_a_thread, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      if (largest_of_three(local_ray(rays, i, origin).data()) > far_reaches * reach) {
+      Double3 start = point_at(starts, i);
+      for (std::size_t k = 0; k < 3; ++k) start[k] -= origin[k];
+      if (largest_of_three(start.data()) > far_reaches * reach) {
         found = true;
         return;
       }
@@ -122,11 +129,14 @@ void cast_from_anywhere(Call& call, SurfaceState& surface, const RayQuery& query
   std::vector<std::array<float, 8>> rays(given.size());
   std::vector<double> moves(given.size());
   call.copiers().share(rays.size(), rays_to_a_thread, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      WideRay ray = local_ray(on_host.view(), i, origin);
-      moves[i] = move_up(ray, reach);
-      std::ranges::transform(ray, rays[i].begin(), [](double x) { return static_cast<float>(x); });
-    }
+    in_blocks(on_host.view().slice(begin, end - begin), [&](std::size_t at, const View& block) {
+      for (std::size_t i = 0, number = begin + at; i < block.size(); ++i, ++number) {
+        WideRay ray = local_ray(block, i, origin);
+        moves[number] = move_up(ray, reach);
+        std::ranges::transform(ray, rays[number].begin(),
+                               [](double x) { return static_cast<float>(x); });
+      }
+    });
   });
   near.rays = rays;
   near.local = true;

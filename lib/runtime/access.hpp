@@ -6,6 +6,7 @@
 #include "kerf/array.hpp"
 #include "kerf/context.hpp"
 #include "kerf/pending.hpp"
+#include "kerf/split_rays.hpp"
 #include "kerf/surface.hpp"
 #include "kerf/view.hpp"
 
@@ -39,6 +40,11 @@ struct Access {
   static MutableView view(const Buffer& buffer, Scalar scalar, std::size_t count,
                           std::size_t width);
   static MutableView writable(const View& view) { return MutableView(view); }
+
+  /// See arrays/split_rays.hpp.
+  static View split_view(const SplitRays* rays, Scalar scalar, std::size_t count,
+                         std::size_t width);
+  static const std::array<View, 4>& parts(const SplitRays& rays) { return rays.parts_; }
 
   /// The numbers of a packed view as items of another width, which divides their count.
   static View regroup(View view, std::size_t width);

@@ -81,7 +81,7 @@ def test_origins_and_directions_broadcast(subject):
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 @pytest.mark.parametrize("limit", [0, 8 << 20])
-def test_many_rays_are_packed_as_numpy_would(dtype, limit):
+def test_many_rays_are_joined_as_numpy_would(dtype, limit):
     mesh = kerf.Mesh(*box(high=(0.5, 0.5, 0.5)), context=kerf.Context(memory_limit=limit))
     origins, directions = (part.astype(dtype) for part in rays(400_003))
     assert_same(

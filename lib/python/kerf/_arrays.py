@@ -159,7 +159,7 @@ def rows(array: Items, name: str, *widths: int) -> Items:
     if len(shape) != 2:
         array = array.reshape(-1, shape[-1])
     step, size = array.strides
-    if size != array.itemsize or step < size * shape[-1]:
+    if (size != array.itemsize and shape[-1] > 1) or step < array.itemsize * shape[-1]:
         return np.ascontiguousarray(array)
     return array
 

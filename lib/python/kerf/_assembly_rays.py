@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from . import _arguments, _core
 from ._arguments import ALL_BITS, FieldChoice, FieldNames, bits, choice, doubles, real, vector
 from ._arrays import Array
-from ._rays import ignored, packed_rays
+from ._rays import given_rays, ignored
 from ._resident import Resident
 from ._results import InstanceHitLists, InstanceHits, Selection, Snaps
 from ._tables import result, returned
@@ -39,7 +39,7 @@ class AssemblyRays(Resident[_core.Assembly]):
         ${InstanceRayOptions::*}
         fields: The fields to fill besides `instance` and `triangle`. None: all but `normal`.
         """
-        rays, shape = packed_rays(self.context, origins, directions, t_min, t_max)
+        rays, shape = given_rays(self.context, origins, directions, t_min, t_max)
         flags, without = INSTANCE_HIT_FIELDS(fields)
         options = _ray_options(flags, ignore_instance, ignore_triangle, mask, shape)
         found = self._core.closest_hits(self._place(on_device), rays, options)
@@ -61,7 +61,7 @@ class AssemblyRays(Resident[_core.Assembly]):
 
         The arguments are those of closest_hits().
         """
-        rays, shape = packed_rays(self.context, origins, directions, t_min, t_max)
+        rays, shape = given_rays(self.context, origins, directions, t_min, t_max)
         flags = INSTANCE_HIT_FIELDS(None)[0]
         options = _ray_options(flags, ignore_instance, ignore_triangle, mask, shape)
         found = self._core.any_hits(self._place(on_device), rays, options)
@@ -86,7 +86,7 @@ class AssemblyRays(Resident[_core.Assembly]):
         With `merge=False`, every triangle at such an edge or vertex is listed. The other arguments
         are those of closest_hits().
         """
-        rays, shape = packed_rays(self.context, origins, directions, t_min, t_max)
+        rays, shape = given_rays(self.context, origins, directions, t_min, t_max)
         flags, without = INSTANCE_HIT_FIELDS(fields)
         options = _ray_options(flags, ignore_instance, ignore_triangle, mask, shape)
         query = self._core.all_hits if merge else self._core.touched_hits
@@ -110,7 +110,7 @@ class AssemblyRays(Resident[_core.Assembly]):
 
         ${SnapOptions::*}
         """
-        rays, shape = packed_rays(self.context, origins, directions, t_min, t_max)
+        rays, shape = given_rays(self.context, origins, directions, t_min, t_max)
         to_vertex = bool(choice(to, "to", ("edge", "vertex")))
         cone = real(cone_angle, "cone_angle"), real(radius, "radius")
         found = self._core.snap(self._place(on_device), rays, to_vertex, *cone, bits(mask))

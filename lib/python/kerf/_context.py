@@ -78,7 +78,6 @@ class Context:
         budget = real(launch_budget, "launch_budget")
         self._core = _core.Context.open(str(device), limit, budget, cache, bool(trace))
         self._device = DeviceInfo(**self._core.device())
-        self._memory = min(limit or self._device.memory, self._device.memory)
 
         # What the latest unpickled objects built here, by their tokens. See Resident.
         self._received: OrderedDict[str, Any] = OrderedDict()

@@ -1,6 +1,5 @@
 """Rays, from origins and directions that broadcast against each other."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -19,8 +18,10 @@ from ._arrays import (
 )
 from ._context import Context
 
+_T_MIN, _T_MAX = np.zeros(1), np.full(1, np.inf)
 
-def packed_rays(
+
+def given_rays(
     context: Context,
     origins: ArrayLike,
     directions: ArrayLike | None,
@@ -44,15 +45,13 @@ def packed_rays(
         return _core.join(context._core, starts, ways), batch_shape(starts)
 
     parts = [np.asarray(starts), np.asarray(ways)]
-    shapes = [starts.shape[:-1], ways.shape[:-1]]
     if has_range:
-        parts.append(np.asarray(reals(0.0 if t_min is None else t_min, "t_min")))
-        parts.append(np.asarray(reals(math.inf if t_max is None else t_max, "t_max")))
-        shapes += parts[2].shape, parts[3].shape
-    shape = _common_shape(shapes)
-    if len(shape) > 1:
-        parts = [_flattened(part, own, shape) for part, own in zip(parts, shapes, strict=True)]
-    return _core.pack_rays(context._core, context._memory, math.prod(shape), *parts), shape
+        for end, usual, name in ((t_min, _T_MIN, "t_min"), (t_max, _T_MAX, "t_max")):
+            parts.append(usual if end is None else np.asarray(reals(end, name))[..., None])
+    shape = _common_shape([part.shape[:-1] for part in parts])
+    if 0 in shape:
+        return np.empty((0, 6), np.float32), shape
+    return tuple([_for_each_ray(part, shape) for part in parts]), shape
 
 
 def ignored(given: ArrayLike | None, name: str, shape: tuple[int, ...]) -> Items | None:
@@ -86,7 +85,9 @@ def _common_shape(shapes: list[tuple[int, ...]]) -> tuple[int, ...]:
         raise ValueError(f"the numbers of rays do not broadcast: {listed}") from None
 
 
-def _flattened(part: Array, own: tuple[int, ...], shape: tuple[int, ...]) -> Array:
-    """An item for each ray of a batch of `shape`, from items of their `own` shape."""
-    item = part.shape[len(own) :]
-    return np.broadcast_to(part, shape + item).reshape(math.prod(shape), *item)
+def _for_each_ray(part: Array, shape: tuple[int, ...]) -> Items:
+    """A row for each ray, or one for all."""
+    width = part.shape[-1]
+    if part.size != width and part.shape[:-1] != shape:
+        part = np.broadcast_to(part, (*shape, width))
+    return rows(part, "rays", width)

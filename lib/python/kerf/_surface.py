@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._arguments import ALL_BITS, FieldChoice, FieldNames, bits
 from ._arrays import Array
-from ._rays import ignored, packed_rays
+from ._rays import given_rays, ignored
 from ._resident import Resident
 from ._results import HitLists, Hits
 from ._tables import R, result, returned
@@ -43,7 +43,7 @@ class Surface(Resident[SurfaceCore]):
         fields: The fields to fill besides `triangle`. None: all.
         on_device: Leaves the results on the device, as DeviceArrays.
         """
-        rays, shape = packed_rays(self.context, origins, directions, t_min, t_max)
+        rays, shape = given_rays(self.context, origins, directions, t_min, t_max)
         flags, without = HIT_FIELDS(fields)
         options = flags, ignored(ignore, "ignore", shape), bits(mask)
         found = self._core.closest_hits(self._place(on_device), rays, options)
@@ -64,7 +64,7 @@ class Surface(Resident[SurfaceCore]):
 
         The arguments are those of closest_hits().
         """
-        rays, shape = packed_rays(self.context, origins, directions, t_min, t_max)
+        rays, shape = given_rays(self.context, origins, directions, t_min, t_max)
         options = HIT_FIELDS(None)[0], ignored(ignore, "ignore", shape), bits(mask)
         found = self._core.any_hits(self._place(on_device), rays, options)
         return returned(found, self.context, shape)
@@ -87,7 +87,7 @@ class Surface(Resident[SurfaceCore]):
         With `merge=False`, every triangle at such an edge or vertex is listed. The other arguments
         are those of closest_hits().
         """
-        rays, shape = packed_rays(self.context, origins, directions, t_min, t_max)
+        rays, shape = given_rays(self.context, origins, directions, t_min, t_max)
         flags, without = HIT_FIELDS(fields)
         options = flags, ignored(ignore, "ignore", shape), bits(mask)
         query = self._core.all_hits if merge else self._core.touched_hits
