@@ -26,14 +26,11 @@ def mesh():
     return kerf.Mesh(slivers(100), context=kerf.Context(memory_limit=8 << 20, launch_budget=0))
 
 
-def run(code, **environment):
+def run(code):
     """Runs code in a process of its own, where a deadlock or a crash does no harm."""
     return subprocess.run(
         [sys.executable, "-c", f"from test_manners import *\n{code}"],
         cwd=Path(__file__).parent,
-        env=os.environ
-        | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-        | environment,
         capture_output=True,
         text=True,
         timeout=300,
@@ -106,15 +103,15 @@ def test_ctrl_c_ends_a_call_at_its_next_launch(mesh):
 
 
 def test_an_interrupted_update_leaves_the_old_mesh():
-    soup = slivers(60_000)
-    mesh = kerf.Mesh(soup, context=kerf.Context(launch_budget=1e-6))
+    soup = slivers(300_000)
+    mesh = kerf.Mesh(soup, context=kerf.Context(launch_budget=0))
     expected = mesh.closest_hits(RAYS[:50])
 
     def interrupt(*_):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt), kerf.progress(interrupt):
-        mesh.update_vertices(np.roll(soup, 1, axis=0)[::-1] * 1.0)
+        mesh.update_vertices(soup[::-1].astype(float))
     assert_same(mesh.closest_hits(RAYS[:50]), expected)
 
 

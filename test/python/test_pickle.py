@@ -153,3 +153,37 @@ def test_what_cannot_be_pickled_says_why():
         pickle.dumps(mesh.context)
     with pytest.raises(ValueError, match="later release"):
         kerf.Mesh.__new__(kerf.Mesh).__setstate__({"version": 2})
+
+
+def test_format_1_opens():
+    def opened(kind, **state):
+        thing = kind.__new__(kind)
+        thing.__setstate__({"version": 1, "token": f"format 1 of {kind}", "state": state})
+        return thing
+
+    vertices, triangles = box()
+    zero, down = [0.0, 0.0, 0.0], ([0.5, 0.25, 9], [0, 0, -1])
+    shape = {"vertices": vertices, "triangles": triangles}
+    options = {"purpose": "query", "precision": "float64", "asked_origin": None}
+    masks = np.uint32([1] * 10 + [2] * 2)
+    mesh = opened(kerf.Mesh, **shape, **options, masks=masks, local_origin=zero, triangle_count=12)
+    assert (mesh.closest_hits(*down, mask=1).t, mesh.triangle_count) == ([9], 12)
+
+    grid = {"shape": (2, 2), "spacing": [1.0, 1.0], "origin": [0.0, 0.0], "local_origin": zero}
+    assert opened(kerf.HeightField, heights=np.ones((2, 2)), **grid).closest_hits(*down).t == [8]
+    points = opened(kerf.PointSet, points=vertices, shape=(8, 3), local_origin=zero)
+    assert points.nearest([9, 9, 9]).point == [7]
+    arrays = {"positions": vertices, "triangles": triangles, "uvs": None, "uv_triangles": None}
+    assert opened(kerf.Topology, **arrays, weld=False).triangle_count == 12
+
+    columns = {"number": 1, "part": 1, "pose": shift(z=1)[:3].ravel(), "mask": -1, "hidden": False}
+    assembly = opened(
+        kerf.Assembly,
+        parts={0: None, 1: shape | {"name": "block", "faces": None}},
+        instances={name: np.array([value]) for name, value in columns.items()},
+        added=3,
+        names=[("gone", ()), ("left", ("frame",))],
+        unit="inch",
+    )
+    assert (assembly.closest_hits(*down).t, assembly.add(1), assembly.unit) == ([4], 3, "inch")
+    assert (assembly.instance(1).groups, assembly.part(1).name) == (("frame",), "block")
