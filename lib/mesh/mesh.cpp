@@ -27,19 +27,21 @@ Mesh::Mesh(const Context& context, View soup, const MeshOptions& options)
 
 void Mesh::update_vertices(View vertices) {
   auto& mesh = detail::mesh_of(state());
-  mesh.update(std::nullopt, vertex_column(mesh, vertices));
+  mesh.update(std::nullopt, vertex_column(mesh, vertices), vertices.scalar());
 }
 
 Pending Mesh::update_vertices_async(BorrowedView vertices) {
   auto& mesh = detail::mesh_of(state());
   return detail::run_after_upload(
       *mesh.runtime, "update_vertices", vertex_column(mesh, vertices),
-      [&mesh](const detail::Column& uploaded) { mesh.update(std::nullopt, uploaded); });
+      [&mesh, given = vertices.scalar()](const detail::Column& uploaded) {
+        mesh.update(std::nullopt, uploaded, given);
+      });
 }
 
 void Mesh::update_vertices(std::size_t first, View vertices) {
   auto& mesh = detail::mesh_of(state());
-  mesh.update(first, vertex_column(mesh, vertices));
+  mesh.update(first, vertex_column(mesh, vertices), vertices.scalar());
 }
 
 void Mesh::assign(View vertices, View triangles) {

@@ -114,7 +114,7 @@ void MeshState::assign(const View& vertices, const std::optional<View>& triangle
   run_call(*runtime, "build_mesh", [&](Call& call) { build(call, vertices, triangles); });
 }
 
-void MeshState::update(std::optional<std::size_t> first, const Column& vertices) {
+void MeshState::update(std::optional<std::size_t> first, const Column& vertices, Scalar given) {
   run_call(*runtime, "update_vertices", [&](Call& call) {
     const std::size_t count = vertices.view.size();
     const std::size_t all = facts().vertex_count;
@@ -128,6 +128,13 @@ void MeshState::update(std::optional<std::size_t> first, const Column& vertices)
       out_of_core_->move_vertices(call, vertices, first.value_or(0));
     } else {
       tree_.move_vertices(call, vertices, first.value_or(0));
+    }
+    // New vertices are mostly computed from the old, whose rounding they carry as well as their
+    // own.
+    if (count != 0 && given == Scalar::float32) {
+      SurfaceFacts next = facts();
+      next.earlier_rounding.of_floats = rounding_of_floats.of_floats;
+      set_facts(next);
     }
   });
 }

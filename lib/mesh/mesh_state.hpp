@@ -73,8 +73,9 @@ class MeshState final : public SurfaceState {
   void assign(const View& vertices, const std::optional<View>& triangles);
   void set_masks(const View& masks);
 
-  /// Moves the vertices from number `first` on; without `first`, all of them.
-  void update(std::optional<std::size_t> first, const Column& vertices);
+  /// Moves the vertices from number `first` on; without `first`, all of them. `given` is the
+  /// caller's type of number, which an upload may have changed.
+  void update(std::optional<std::size_t> first, const Column& vertices, Scalar given);
 
   [[nodiscard]] Precision precision() const { return options_.precision; }
 

@@ -13,7 +13,7 @@ namespace kerf::detail {
 struct RayQuery;
 
 /// Properties that change only when a surface is rebuilt. No asynchronous call does that, so they
-/// can be read without waiting.
+/// can be read without waiting. Only `earlier_rounding` may also grow with an update.
 struct SurfaceFacts {
   std::size_t triangle_count = 0;
   std::size_t vertex_count = 0;

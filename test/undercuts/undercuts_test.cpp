@@ -74,6 +74,25 @@ TEST(Undercuts, AreTheSameAtAnyScaleInPiecesAndInDoubles) {
   expect_cells(part, doubles.undercuts(slanted));
 }
 
+TEST(Undercuts, AllowForFloatsThatTakeThePlaceOfDoubles) {
+  const CellPart part = CellPart::random(11, 1);
+  Points doubles = part.soup(slanted_pose());
+  for (Double3& point : doubles) point[0] += 300;
+  const Soup floats = rounded_soup(doubles);
+  Mesh mesh(context(), doubles);
+  mesh.update_vertices(floats);
+  EXPECT_EQ(mesh.undercuts(slanted).undercut.to_vector(),
+            Mesh(context(), doubles).undercuts(slanted).undercut.to_vector());
+
+  // Doubles become floats on their way to the device, which is no earlier rounding.
+  Mesh later(context(), doubles);
+  const double rounding = later.face_rounding(doubles[0], doubles[1], doubles[2]);
+  later.update_vertices_async(doubles).wait();
+  EXPECT_EQ(later.face_rounding(doubles[0], doubles[1], doubles[2]), rounding);
+  later.update_vertices_async(floats).wait();
+  EXPECT_GT(later.face_rounding(doubles[0], doubles[1], doubles[2]), rounding);
+}
+
 // A block from -1 to 1 in x and z, with a hole along y. The hole has the first 2 `sides` triangles.
 Points block_with_hole(int sides, double phase) {
   const auto at = [&](int side, double y, bool outer) {
