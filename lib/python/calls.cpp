@@ -34,6 +34,7 @@ struct Interruption {};
 
 thread_local Job* present_job = nullptr;
 thread_local PyObject* reporter = nullptr;
+thread_local bool was_interrupted = false;  // The last job, by Python code.
 
 std::thread::id main_thread;  // Unset if the module was imported on another.
 std::atomic<bool> exiting = false;
@@ -128,6 +129,7 @@ void work(const std::function<void()>& job) {
     state.garbage.clear();
   }
   --running_jobs;
+  was_interrupted = state.raised != nullptr;
   pass_messages_on();
   // The library drops what its last report of progress throws, so the job may have ended well.
   if (state.raised) std::rethrow_exception(state.raised);
@@ -190,6 +192,7 @@ void bind_calls(nb::module_& module) {
     main_thread = std::this_thread::get_id();
   }
   nb::module_::import_("atexit").attr("register")(nb::cpp_function(end_other_threads_jobs));
+  module.def("was_interrupted", [] { return was_interrupted; });
   module.def("forget_other_threads", [] {
     main_thread = std::this_thread::get_id();
     running_jobs = 0;

@@ -38,6 +38,7 @@ FORMS = {
     "records": in_records,
     "read-only": read_only,
     "memoryview": memoryview,
+    "objects": lambda array: array.astype(object),
     "on the device": kerf.to_device,
     **{
         dtype: lambda array, dtype=dtype: array.astype(dtype)
@@ -59,6 +60,7 @@ def test_any_type_and_layout_gives_the_same(mesh, form):
     assert_same(
         built.closest_hits(form(points), form(1 - points)), mesh.closest_hits(points, 1 - points)
     )
+    assert kerf.mass_properties(form(VERTICES), form(TRIANGLES)).volume == pytest.approx(8)
     np.testing.assert_array_equal(built.vertices[built.triangles], VERTICES[TRIANGLES])
 
 
@@ -70,6 +72,11 @@ def test_unsigned_indices(mesh, dtype):
 
 def test_fractions(mesh):
     assert mesh.closest_points([Fraction(-1, 4), 1, 1]).distance == [0.25]
+
+
+def test_masked_integers_are_holes_on_the_device_too():
+    heights = np.ma.masked_equal(np.int16([[1, 2], [3, -9999]]), -9999)
+    assert kerf.HeightField(kerf.to_device(heights)).holes() == 1
 
 
 def test_packed_and_strided_rows_are_not_copied(mesh):
@@ -197,6 +204,8 @@ BAD_CALLS = {
     r"origins \(50,\), directions \(8,\)": lambda mesh: mesh.closest_hits(POINTS, VERTICES),
     "their own t_min": lambda mesh: mesh.closest_hits(np.ones(8), t_max=1),
     "ignore has shape": lambda mesh: mesh.closest_hits(POINTS, POINTS, ignore=[1, 2]),
+    "masked items": lambda mesh: mesh.set_masks(np.ma.masked_equal(np.arange(12), 3)),
+    "read-only": lambda _: np.negative(1, out=kerf.to_device([1])),
     "a field must be one of": lambda mesh: mesh.closest_hits(np.ones(6), fields="normal"),
     "mask must be from": lambda mesh: mesh.inside(POINTS, mask=2**32),
     "a mask must be from": lambda mesh: mesh.set_masks([2**32] * 12),

@@ -78,7 +78,7 @@ def test_tables(tmp_path):
     path = tmp_path / "scan.csv"
     path.write_text("\ufeffid;north;east\r\n7;1.5;2\r\n", "utf-8", newline="")
     assert kerf.read_points(path, ["east", "north"]).tolist() == [[2, 1.5]]
-    assert kerf.read_points(path, [3, 2]).tolist() == [[2, 1.5]]
+    assert kerf.read_points(path, [2, 1]).tolist() == [[2, 1.5]]
     np.save(tmp_path / "rays.npy", np.eye(2, 6, dtype=np.float32))
     np.testing.assert_array_equal(kerf.read_rays(tmp_path / "rays.npy"), np.eye(2, 6))
 

@@ -1,5 +1,6 @@
 """The GIL, signals, progress, logs and errors. Progress reports stand in for clocks."""
 
+import copy
 import gc
 import io
 import logging
@@ -102,17 +103,43 @@ def test_ctrl_c_ends_a_call_at_its_next_launch(mesh):
     assert_same(mesh.closest_hits(RAYS), expected)
 
 
-def test_an_interrupted_update_leaves_the_old_mesh():
+@pytest.mark.parametrize("error", [KeyboardInterrupt, ValueError])
+def test_an_interrupted_update_leaves_the_old_mesh(error):
     soup = slivers(300_000)
     mesh = kerf.Mesh(soup, context=kerf.Context(launch_budget=0))
     expected = mesh.closest_hits(RAYS[:50])
 
     def interrupt(*_):
-        raise KeyboardInterrupt
+        raise error
 
-    with pytest.raises(KeyboardInterrupt), kerf.progress(interrupt):
+    with pytest.raises(error), kerf.progress(interrupt):
         mesh.update_vertices(soup[::-1].astype(float))
     assert_same(mesh.closest_hits(RAYS[:50]), expected)
+
+
+@pytest.mark.parametrize("change", ["add_part", "add", "remove_part"])
+def test_an_assembly_stays_whole_if_ctrl_c_comes_as_a_change_returns(change):
+    assembly = kerf.Assembly()
+    assembly.add_part(*box())
+    core = assembly._built
+
+    class Interrupted:
+        def __getattr__(self, name):
+            def call(*arguments):
+                getattr(core, name)(*arguments)
+                raise KeyboardInterrupt
+
+            return call if name == change else getattr(core, name)
+
+    assembly._built = Interrupted()
+    with pytest.raises(KeyboardInterrupt):
+        getattr(assembly, change)(*(box() if change == "add_part" else [0]))
+    assembly._built = core
+    twins = assembly, copy.copy(assembly)
+    facts = [(a.part_count, a.instance_count, a.add(a.add_part(*box()))) for a in twins]
+    assert (
+        facts == [{"add_part": (2, 0, 0), "add": (1, 1, 1), "remove_part": (0, 0, 0)}[change]] * 2
+    )
 
 
 def test_threads_share_an_object(mesh):

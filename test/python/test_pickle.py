@@ -53,6 +53,26 @@ def test_a_changed_mesh_arrives_with_the_same_bits(sender, receiver):
     )
 
 
+@pytest.mark.parametrize("types", ["fd", "df", "dfd"])
+def test_a_mesh_keeps_what_it_knows_of_its_numbers_rounding(types):
+    turn = np.linalg.qr([[1, 2, 3], [3, 1, 2], [2, 3, 1]])[0]
+    vertices, triangles = box()
+    mesh = kerf.Mesh((vertices @ turn + 1e4).astype(types[0]), triangles)
+    for i, dtype in enumerate(types[1:]):
+        mesh.update_vertices((vertices @ turn + 1e4 + i).astype(dtype))
+    pull = turn[2] + 1e-4 * turn[0]  # The walls are parallel to this within floats' rounding.
+    assert np.count_nonzero(mesh.undercuts(pull).draft) == 4
+    assert_same(sent(mesh).undercuts(pull), mesh.undercuts(pull))
+
+
+def test_a_refused_change_costs_no_build():
+    mesh = kerf.Mesh(*box())
+    launches = mesh.context.usage().launches
+    with pytest.raises(ValueError, match="8 vertices"):
+        mesh.update_vertices(np.eye(3))
+    assert (mesh.vertex_count, mesh.context.usage().launches) == (8, launches)
+
+
 def test_an_assembly_keeps_its_numbers(sender, receiver):
     assembly = kerf.Assembly(context=sender)
     gone, part, last = (assembly.add_part(slivers(40, seed)) for seed in range(3))
@@ -118,7 +138,9 @@ def test_an_object_is_built_once_however_often_it_arrives(sender, receiver):
 @pytest.mark.parametrize("duplicate", [sent, copy.copy, copy.deepcopy])
 def test_copies_change_apart(duplicate):
     mesh = kerf.Mesh(*box())
+    mesh.labels = ["lid"]
     one, other = duplicate(mesh), duplicate(mesh)
+    assert (one.labels, one.labels is mesh.labels) == (["lid"], duplicate is copy.copy)
 
     def volumes():
         return [each.mass_properties().volume for each in (mesh, one, other, sent(other))]
@@ -158,20 +180,26 @@ def test_what_cannot_be_pickled_says_why():
 def test_format_1_opens():
     def opened(kind, **state):
         thing = kind.__new__(kind)
-        thing.__setstate__({"version": 1, "token": f"format 1 of {kind}", "state": state})
+        thing.__setstate__(
+            {"version": 1, "token": f"format 1 of {kind}", "state": state, "attributes": {}}
+        )
         return thing
 
     vertices, triangles = box()
     zero, down = [0.0, 0.0, 0.0], ([0.5, 0.25, 9], [0, 0, -1])
     shape = {"vertices": vertices, "triangles": triangles}
-    options = {"purpose": "query", "precision": "float64", "asked_origin": None}
+    options = {"purpose": "query", "precision": "float64", "local_origin": None, "had_floats": True}
     masks = np.uint32([1] * 10 + [2] * 2)
-    mesh = opened(kerf.Mesh, **shape, **options, masks=masks, local_origin=zero, triangle_count=12)
-    assert (mesh.closest_hits(*down, mask=1).t, mesh.triangle_count) == ([9], 12)
+    mesh = opened(
+        kerf.Mesh, **shape, **options, masks=masks, updated=vertices + 0.125, triangle_count=12
+    )
+    assert (mesh.closest_hits(*down, mask=1).t, mesh.triangle_count) == ([8.875], 12)
 
     grid = {"shape": (2, 2), "spacing": [1.0, 1.0], "origin": [0.0, 0.0], "local_origin": zero}
-    assert opened(kerf.HeightField, heights=np.ones((2, 2)), **grid).closest_hits(*down).t == [8]
-    points = opened(kerf.PointSet, points=vertices, shape=(8, 3), local_origin=zero)
+    assert opened(kerf.HeightField, heights=np.ones((2, 2)), updated=None, **grid).closest_hits(
+        *down
+    ).t == [8]
+    points = opened(kerf.PointSet, points=vertices, updated=None, shape=(8, 3), local_origin=zero)
     assert points.nearest([9, 9, 9]).point == [7]
     arrays = {"positions": vertices, "triangles": triangles, "uvs": None, "uv_triangles": None}
     assert opened(kerf.Topology, **arrays, weld=False).triangle_count == 12
@@ -179,7 +207,7 @@ def test_format_1_opens():
     columns = {"number": 1, "part": 1, "pose": shift(z=1)[:3].ravel(), "mask": -1, "hidden": False}
     assembly = opened(
         kerf.Assembly,
-        parts={0: None, 1: shape | {"name": "block", "faces": None}},
+        parts=[None, shape | {"name": "block", "faces": None}],
         instances={name: np.array([value]) for name, value in columns.items()},
         added=3,
         names=[("gone", ()), ("left", ("frame",))],

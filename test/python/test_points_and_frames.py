@@ -16,14 +16,16 @@ def cloud(request):
 
 def test_nearest(cloud):
     points, queries, squares = cloud
-    found = points.nearest(queries, 5).padded()
+    found = points.nearest(queries, 5).padded(5)
     np.testing.assert_array_equal(found.point, np.argsort(squares, kind="stable")[:, :5])
     np.testing.assert_allclose(found.distance, np.sqrt(np.sort(squares)[:, :5]), rtol=1e-6)
 
-    limited = points.nearest(queries, 3, radius=5, fields="squared_distance").padded()
-    expected = np.sort(np.where(squares <= 25, squares, np.inf))[:, : limited.point.shape[1]]
+    limited = points.nearest(queries, 3, radius=5, fields="squared_distance").padded(4)
+    expected = np.sort(np.where(squares <= 25, squares, np.inf))[:, :4]
+    expected[:, 3] = np.inf
     np.testing.assert_array_equal(limited.squared_distance, expected)
     np.testing.assert_array_equal(limited.point == -1, np.isinf(expected))
+    np.testing.assert_array_equal(points.nearest(queries, 5).padded(2).point, found.point[:, :2])
 
 
 def test_within_a_radius_for_each(cloud):

@@ -73,6 +73,7 @@ def test_origins_and_directions_broadcast(subject):
     flat = subject.closest_hits(np.repeat(ORIGINS[:4], 5, axis=0), np.tile(DIRECTIONS[:5], (4, 1)))
     assert image.point.shape == (4, 5, 3)
     assert_same(image[np.ones((4, 5), bool)], flat)
+    assert_same(image[..., 2], flat[2::5])
     assert subject.any_hits(ORIGINS[:4, None], DIRECTIONS[:5]).shape == (4, 5)
     assert subject.closest_hits(origin, [1, 0, 0]).t.shape == (1,)
     assert subject.closest_hits(origin, []).point.shape == (0, 3)
@@ -102,6 +103,21 @@ def test_only_the_named_fields_are_filled(subject):
     assert_same(hits.v, subject.closest_hits(ORIGINS, DIRECTIONS).v)
     with pytest.raises(AttributeError, match=r"no point; its fields: .*triangle, t, v"):
         _ = hits.point
+
+
+def test_hits_are_true_if_any_is_no_miss(subject):
+    hits = subject.closest_hits(ORIGINS, DIRECTIONS)
+    assert [bool(hit) for hit in hits] == (hits.triangle >= 0).tolist()
+    assert hits
+    assert not hits[hits.triangle < 0]
+    assert [bool(row) for row in subject.all_hits(ORIGINS, DIRECTIONS)] == [
+        bool(hit) for hit in hits
+    ]
+    there = subject.closest_hits(ORIGINS, DIRECTIONS, on_device=True)
+    assert_same(there.triangle == -1, hits.triangle == -1)
+    assert_same(2 * there.t, 2 * hits.t)
+    assert not subject.any_hits([9, 9, 9], [1, 0, 0], on_device=True)
+    assert not subject.inside([9, 9, 9])
 
 
 def test_a_mesh_ignores_and_masks_triangles():

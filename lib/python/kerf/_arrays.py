@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
@@ -12,11 +13,11 @@ from ._context import Context, context_or_default
 Array = NDArray[Any]
 
 
-class DeviceArray:
+class DeviceArray(NDArrayOperatorsMixin):
     """Numbers in a device's memory, which never change.
 
     It comes from to_device() or from a query with `on_device=True`, and can be passed wherever an
-    array is asked for. `numpy.asarray()` copies it to the host, and so does pickling.
+    array is asked for. `numpy.asarray()` copies it to the host, as operators and pickling do.
     """
 
     def __init__(
@@ -61,11 +62,20 @@ class DeviceArray:
     def __len__(self) -> int:
         return self._shape[0]
 
+    def __bool__(self) -> bool:
+        return bool(np.asarray(self))
+
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         if copy is False:
             raise ValueError("a kerf.DeviceArray reaches the host only as a copy")
         numbers: Array = _core.download(self._context._core, self._array)
         return np.asarray(numbers.view(self._dtype).reshape(self._shape), dtype)
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        if any(isinstance(target, DeviceArray) for target in options.get("out", ())):
+            raise ValueError("a kerf.DeviceArray is read-only")
+        on_host = (np.asarray(x) if isinstance(x, DeviceArray) else x for x in inputs)
+        return getattr(ufunc, method)(*on_host, **options)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return np.asarray, (np.asarray(self),)
@@ -89,10 +99,10 @@ def to_device(array: ArrayLike, context: Context | None = None) -> DeviceArray:
     """Copies an array to the device, where queries use it in place."""
     context = context_or_default(context)
     host = np.atleast_1d(_on_host(array, "the array"))
-    if host.dtype.kind in "biu":
+    if host.dtype.kind in "biu" and not _has_masked_items(array):
         host = host.astype(host.dtype.newbyteorder("="), copy=False)
     else:
-        host = np.asarray(reals(array if np.ndim(array) else host, "the array"))
+        host = np.atleast_1d(reals(array, "the array"))
     has_rows = host.ndim > 1 and host.shape[-1] > 1
     items = rows(host, "the array", host.shape[-1]) if has_rows else column(host)
     shape = host.shape[:-1] if has_rows else host.shape
@@ -106,6 +116,12 @@ def _on_host(given: ArrayLike, name: str) -> Array:
         return np.asarray(given)
     except ValueError:
         raise ValueError(f"{name} must be numbers, in rows of equal length") from None
+
+
+def _has_masked_items(given: Any) -> bool:
+    return (
+        isinstance(given, np.ndarray) and type(given) is not np.ndarray and np.ma.is_masked(given)
+    )
 
 
 def reals(given: ArrayLike, name: str) -> Items:
@@ -124,8 +140,8 @@ def reals(given: ArrayLike, name: str) -> Items:
         raise ValueError(f"{name} must be real numbers, not {array.dtype}")
     is_narrow = array.dtype.kind == "f" and array.itemsize <= 4
     array = array.astype(np.float32 if is_narrow else np.float64, copy=False)
-    if isinstance(given, np.ndarray) and np.ma.is_masked(given):
-        array = np.where(np.ma.getmaskarray(given), np.nan, array)
+    if _has_masked_items(given):
+        array = np.where(np.ma.getmaskarray(np.asanyarray(given)), np.nan, array)
     return array
 
 
@@ -134,6 +150,10 @@ def integers(given: ArrayLike, name: str) -> Items:
     if type(given) is DeviceArray and given.dtype.kind in "iu" and given.dtype.itemsize >= 4:
         return given
     array = _on_host(given, name)
+    if _has_masked_items(given):
+        raise ValueError(f"{name} cannot have masked items: fill them first")
+    if array.dtype == object:
+        array = np.asarray(reals(array, name))
     if array.dtype.kind in "iu":
         return array if array.itemsize >= 4 and array.dtype.isnative else array.astype(np.int64)
     if array.dtype.kind == "f" or array.size == 0:  # As numpy.loadtxt() gives them.

@@ -1,7 +1,7 @@
 """Assemblies: their parts and instances."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -61,7 +61,7 @@ class Assembly(AssemblyRays, AssemblySolids, Drawable[_core.Assembly]):
     def __init__(self, *, keep: bool = True, context: Context | None = None) -> None:
         # `parts` holds None for a removed part, and `instances` is filled only for a pickle.
         self._start(
-            context, keep, {"parts": {}, "instances": None, "added": 0, "names": [], "unit": ""}
+            context, keep, {"parts": [], "instances": None, "added": 0, "names": [], "unit": ""}
         )
 
     def add_part(self, vertices: ArrayLike, triangles: ArrayLike | None = None) -> int:
@@ -74,18 +74,25 @@ class Assembly(AssemblyRays, AssemblySolids, Drawable[_core.Assembly]):
         part = {"vertices": vertices, "triangles": triangles, "name": name, "faces": faces}
         kept = {key: self._copied(value) for key, value in part.items()}
         with self._changing() as core:
-            number = core.add_part(vertices, triangles)
-            self._state["parts"][number] = kept
-        return number
+            parts, before = self._state["parts"], core.part_count()
+            try:
+                return core.add_part(vertices, triangles)
+            finally:  # Ctrl-C may come once the change is made.
+                if core.part_count() != before:
+                    parts.append(kept)
 
-    def remove_part(self, part: int) -> None:
+    def remove_part(self, part: SupportsIndex) -> None:
         """${Assembly::remove_part}"""
         number = whole(part, "part")
         with self._changing() as core:
-            core.remove_part(number)
-            self._state["parts"][number] = None
+            before = core.part_count()
+            try:
+                core.remove_part(number)
+            finally:
+                if core.part_count() != before:
+                    self._state["parts"][number] = None
 
-    def add(self, part: int, pose: ArrayLike | None = None) -> int:
+    def add(self, part: SupportsIndex, pose: ArrayLike | None = None) -> int:
         """${Assembly::add}"""
         rows = pose_rows(pose)
         if len(rows) != 1:
@@ -99,8 +106,11 @@ class Assembly(AssemblyRays, AssemblySolids, Drawable[_core.Assembly]):
         """
         numbers, rows = _numbers(parts, "parts"), pose_rows(poses)
         with self._changing() as core:
-            first = core.add(numbers, rows)
-            self._state["added"] = first + len(rows)
+            before = core.instance_count()
+            try:
+                first = core.add(numbers, rows)
+            finally:
+                self._state["added"] += core.instance_count() - before
         return np.arange(first, first + len(rows), dtype=np.int32)
 
     def move(self, instances: ArrayLike, poses: ArrayLike) -> None:
@@ -119,7 +129,7 @@ class Assembly(AssemblyRays, AssemblySolids, Drawable[_core.Assembly]):
         with self._changing() as core:
             core.show(_numbers(instances))
 
-    def set_mask(self, instances: ArrayLike, mask: int) -> None:
+    def set_mask(self, instances: ArrayLike, mask: SupportsIndex) -> None:
         """${Assembly::set_mask}"""
         with self._changing() as core:
             core.set_mask(_numbers(instances), bits(mask))
@@ -129,8 +139,9 @@ class Assembly(AssemblyRays, AssemblySolids, Drawable[_core.Assembly]):
         with self._changing() as core:
             core.remove(_numbers(instances))
 
-    def part(self, number: int) -> Part:
+    def part(self, number: SupportsIndex) -> Part:
         """A part as it was given. Its arrays are read-only."""
+        number = whole(number, "part")
         count = self.triangle_count(number)
         self._require_kept()
         part = self._state["parts"][number]
@@ -142,8 +153,9 @@ class Assembly(AssemblyRays, AssemblySolids, Drawable[_core.Assembly]):
             None if faces is None else read_only(faces),
         )
 
-    def instance(self, number: int) -> Instance:
-        table = self._core.instances([whole(number, "instance")])
+    def instance(self, number: SupportsIndex) -> Instance:
+        number = whole(number, "instance")
+        table = self._core.instances([number])
         names = self._state["names"]
         name, groups = names[number] if number < len(names) else ("", ())
         pose = np.append(table["pose"], (0, 0, 0, 1)).reshape(4, 4)
@@ -172,23 +184,23 @@ class Assembly(AssemblyRays, AssemblySolids, Drawable[_core.Assembly]):
         """${Assembly::device_bytes}"""
         return self._core.device_bytes()
 
-    def triangle_count(self, part: int) -> int:
+    def triangle_count(self, part: SupportsIndex) -> int:
         return self._core.triangle_count(whole(part, "part"))
 
-    def local_origin(self, part: int) -> Array:
+    def local_origin(self, part: SupportsIndex) -> Array:
         """${Assembly::local_origin}"""
         return np.array(self._core.local_origin(whole(part, "part")))
 
-    def is_solid(self, part: int) -> bool:
+    def is_solid(self, part: SupportsIndex) -> bool:
         """${Assembly::is_solid}"""
         return self._core.is_solid(whole(part, "part"))
 
-    def non_finite_triangles(self, part: int) -> int:
+    def non_finite_triangles(self, part: SupportsIndex) -> int:
         """${Assembly::non_finite_triangles}"""
         return self._core.non_finite_triangles(whole(part, "part"))
 
     def __repr__(self) -> str:
-        parts = sum(part is not None for part in self._state["parts"].values())
+        parts = sum(part is not None for part in self._state["parts"])
         table = self._state["instances"]
         count = len(table["number"]) if self._built is None else self.instance_count
         return f"<kerf.Assembly of {parts} parts and {count} instances>"
@@ -206,7 +218,7 @@ class Assembly(AssemblyRays, AssemblySolids, Drawable[_core.Assembly]):
         """The library's object holds the instances, and a change of it is whole or not made."""
 
     def _snapshot(self) -> dict[str, Any]:
-        state = self._state | {"parts": dict(self._state["parts"])}
+        state = self._state | {"parts": list(self._state["parts"])}
         if self._built is not None:
             numbers = self._built.instance_numbers()
             state["instances"] = self._built.instances(numbers) | {"number": np.array(numbers, int)}
@@ -220,18 +232,17 @@ class Assembly(AssemblyRays, AssemblySolids, Drawable[_core.Assembly]):
 
         # What was removed is added and removed again, so that the rest keeps its numbers.
         live = table["number"]
-        part_count = max(parts, default=-1) + 1
         stand_in: dict[str, Any] = {"vertices": np.eye(3), "triangles": None}
-        for number in range(part_count):
-            part = parts.get(number) or stand_in
+        for kept in parts:
+            part = kept or stand_in
             core.add_part(*geometry(part["vertices"], part["triangles"]))
-        count = max(self._state["added"], live.max(initial=-1) + 1)
+        count = self._state["added"]
         placed, poses = np.zeros(count, np.int32), np.tile(pose_rows(None), (count, 1))
         placed[live], poses[live] = table["part"], table["pose"]
         core.add(placed, poses)
         core.remove(np.setdiff1d(np.arange(count), live))
-        for number in range(part_count):
-            if parts.get(number) is None:
+        for number, kept in enumerate(parts):
+            if kept is None:
                 core.remove_part(number)
 
         core.hide(live[table["hidden"]])

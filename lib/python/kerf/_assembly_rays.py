@@ -1,6 +1,6 @@
 """What an assembly answers of rays and regions."""
 
-from typing import Any, Literal
+from typing import Any, Literal, SupportsFloat, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,7 +28,7 @@ class AssemblyRays(Resident[_core.Assembly]):
         t_max: ArrayLike | None = None,
         ignore_instance: ArrayLike | None = None,
         ignore_triangle: ArrayLike | None = None,
-        mask: int = ALL_BITS,
+        mask: SupportsIndex = ALL_BITS,
         fields: FieldNames = None,
         on_device: bool = False,
     ) -> InstanceHits:
@@ -54,7 +54,7 @@ class AssemblyRays(Resident[_core.Assembly]):
         t_max: ArrayLike | None = None,
         ignore_instance: ArrayLike | None = None,
         ignore_triangle: ArrayLike | None = None,
-        mask: int = ALL_BITS,
+        mask: SupportsIndex = ALL_BITS,
         on_device: bool = False,
     ) -> Array:
         """${Assembly::any_hits}
@@ -76,7 +76,7 @@ class AssemblyRays(Resident[_core.Assembly]):
         t_max: ArrayLike | None = None,
         ignore_instance: ArrayLike | None = None,
         ignore_triangle: ArrayLike | None = None,
-        mask: int = ALL_BITS,
+        mask: SupportsIndex = ALL_BITS,
         fields: FieldNames = None,
         merge: bool = True,
         on_device: bool = False,
@@ -101,9 +101,9 @@ class AssemblyRays(Resident[_core.Assembly]):
         t_min: ArrayLike | None = None,
         t_max: ArrayLike | None = None,
         to: Literal["edge", "vertex"] = "edge",
-        cone_angle: float = 0.5,
-        radius: float = 0,
-        mask: int = ALL_BITS,
+        cone_angle: SupportsFloat = 0.5,
+        radius: SupportsFloat = 0,
+        mask: SupportsIndex = ALL_BITS,
         on_device: bool = False,
     ) -> Snaps:
         """${Assembly::snap}
@@ -122,7 +122,7 @@ class AssemblyRays(Resident[_core.Assembly]):
         *,
         triangles: bool = False,
         wholly_within: bool = False,
-        mask: int = ALL_BITS,
+        mask: SupportsIndex = ALL_BITS,
         on_device: bool = False,
     ) -> Selection:
         """${Assembly::select}
@@ -159,7 +159,7 @@ def _ray_options(
     flags: list[bool],
     instances: ArrayLike | None,
     triangles: ArrayLike | None,
-    mask: int,
+    mask: SupportsIndex,
     shape: tuple[int, ...],
 ) -> tuple[list[bool], Any, Any, int]:
     return (

@@ -1,7 +1,7 @@
 """What an assembly answers of points, walls and clashes."""
 
 import math
-from typing import Any
+from typing import Any, SupportsFloat, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,9 +21,9 @@ class AssemblySolids(Solid[_core.Assembly]):
         self,
         points: ArrayLike,
         *,
-        max_distance: float = math.inf,
+        max_distance: SupportsFloat = math.inf,
         with_sign: bool = False,
-        mask: int = ALL_BITS,
+        mask: SupportsIndex = ALL_BITS,
         fields: FieldNames = None,
         on_device: bool = False,
     ) -> InstancePoints:
@@ -37,7 +37,7 @@ class AssemblySolids(Solid[_core.Assembly]):
         )
 
     def inside(
-        self, points: ArrayLike, *, mask: int = ALL_BITS, on_device: bool = False
+        self, points: ArrayLike, *, mask: SupportsIndex = ALL_BITS, on_device: bool = False
     ) -> Containment:
         """${Assembly::inside}"""
         found, shape = self._inside(points, mask, on_device)
@@ -46,10 +46,10 @@ class AssemblySolids(Solid[_core.Assembly]):
     def thickness(
         self,
         *,
-        part: int | None = None,
-        instance: int | None = None,
-        cone_angle: float = 0,
-        rays: int = 16,
+        part: SupportsIndex | None = None,
+        instance: SupportsIndex | None = None,
+        cone_angle: SupportsFloat = 0,
+        rays: SupportsIndex = 16,
         on_device: bool = False,
     ) -> Walls:
         """Mesh.thickness() of a part in its own units, or of an instance in the world's.
@@ -63,10 +63,10 @@ class AssemblySolids(Solid[_core.Assembly]):
     def least_walls(
         self,
         *,
-        part: int | None = None,
-        instance: int | None = None,
-        angle: float = 30,
-        max_thickness: float = math.inf,
+        part: SupportsIndex | None = None,
+        instance: SupportsIndex | None = None,
+        angle: SupportsFloat = 30,
+        max_thickness: SupportsFloat = math.inf,
         with_ends: bool = True,
         on_device: bool = False,
     ) -> LeastWalls:
@@ -81,7 +81,7 @@ class AssemblySolids(Solid[_core.Assembly]):
         return result(LeastWalls, found, self._device(on_device), without=without)
 
     def undercuts(
-        self, direction: ArrayLike, *, instance: int, on_device: bool = False
+        self, direction: ArrayLike, *, instance: SupportsIndex, on_device: bool = False
     ) -> Undercuts:
         """${Assembly::instance_undercuts}"""
         pulled = whole(instance, "instance"), vector(direction, "direction")
@@ -91,14 +91,14 @@ class AssemblySolids(Solid[_core.Assembly]):
     def clashes(
         self,
         *,
-        tolerance: float | None = None,
-        clearance: float = 0,
+        tolerance: SupportsFloat | None = None,
+        clearance: SupportsFloat = 0,
         with_depth: bool = True,
         first: ArrayLike | None = None,
         second: ArrayLike | None = None,
         excluded: ArrayLike = (),
-        mask: int = ALL_BITS,
-        effort: int = 256,
+        mask: SupportsIndex = ALL_BITS,
+        effort: SupportsIndex = 256,
     ) -> Clashes:
         """${Assembly::clashes}
 
@@ -118,7 +118,7 @@ class AssemblySolids(Solid[_core.Assembly]):
         return result(Clashes, found, without=() if with_depth else ("depth",))
 
 
-def _subject(part: int | None, instance: int | None) -> tuple[bool, int]:
+def _subject(part: SupportsIndex | None, instance: SupportsIndex | None) -> tuple[bool, int]:
     if part is not None and instance is None:
         return False, whole(part, "part")
     if instance is not None and part is None:

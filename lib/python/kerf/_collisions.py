@@ -1,6 +1,7 @@
 """One mesh against another, and against itself."""
 
 import math
+from typing import SupportsFloat, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,8 +21,8 @@ def intersections(
     *,
     pose_a: ArrayLike | None = None,
     pose_b: ArrayLike | None = None,
-    mask_a: int = ALL_BITS,
-    mask_b: int = ALL_BITS,
+    mask_a: SupportsIndex = ALL_BITS,
+    mask_b: SupportsIndex = ALL_BITS,
     on_device: bool = False,
 ) -> TrianglePairs:
     """${intersections}
@@ -40,8 +41,8 @@ def intersects(
     *,
     pose_a: ArrayLike | None = None,
     pose_b: ArrayLike | None = None,
-    mask_a: int = ALL_BITS,
-    mask_b: int = ALL_BITS,
+    mask_a: SupportsIndex = ALL_BITS,
+    mask_b: SupportsIndex = ALL_BITS,
 ) -> bool:
     """${intersects}"""
     return _core.intersects(*_pair(a, b, pose_a, pose_b, mask_a, mask_b))
@@ -53,9 +54,9 @@ def clearance(
     *,
     pose_a: ArrayLike | None = None,
     pose_b: ArrayLike | None = None,
-    mask_a: int = ALL_BITS,
-    mask_b: int = ALL_BITS,
-    max_distance: float = math.inf,
+    mask_a: SupportsIndex = ALL_BITS,
+    mask_b: SupportsIndex = ALL_BITS,
+    max_distance: SupportsFloat = math.inf,
 ) -> Clearance:
     """${clearance}
 
@@ -68,7 +69,7 @@ def clearance(
 
 
 def self_intersections(
-    mesh: Mesh, *, mask: int = ALL_BITS, on_device: bool = False
+    mesh: Mesh, *, mask: SupportsIndex = ALL_BITS, on_device: bool = False
 ) -> TrianglePairs:
     """${self_intersections}"""
     core = _core_of(mesh)
@@ -76,7 +77,7 @@ def self_intersections(
     return result(TrianglePairs, found, mesh._device(on_device))
 
 
-def intersects_itself(mesh: Mesh, *, mask: int = ALL_BITS) -> bool:
+def intersects_itself(mesh: Mesh, *, mask: SupportsIndex = ALL_BITS) -> bool:
     """${intersects_itself}"""
     return _core.intersects_itself(_core_of(mesh), bits(mask))
 
@@ -88,7 +89,12 @@ def _core_of(mesh: Mesh) -> _core.Mesh:
 
 
 def _pair(
-    a: Mesh, b: Mesh, pose_a: ArrayLike | None, pose_b: ArrayLike | None, mask_a: int, mask_b: int
+    a: Mesh,
+    b: Mesh,
+    pose_a: ArrayLike | None,
+    pose_b: ArrayLike | None,
+    mask_a: SupportsIndex,
+    mask_b: SupportsIndex,
 ) -> tuple[_core.Mesh, Pose, _core.Mesh, Pose, list[int]]:
     masks = [bits(mask_a, "mask_a"), bits(mask_b, "mask_b")]
     return _core_of(a), pose(pose_a, "pose_a"), _core_of(b), pose(pose_b, "pose_b"), masks

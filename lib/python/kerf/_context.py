@@ -5,7 +5,7 @@ import sys
 import threading
 from collections import OrderedDict
 from dataclasses import dataclass
-from typing import Any, Literal, NoReturn
+from typing import Any, Literal, NoReturn, SupportsFloat, SupportsIndex
 
 from . import _core
 from ._arguments import real, whole
@@ -66,17 +66,20 @@ class Context:
 
     def __init__(
         self,
-        device: str | int = "",
+        device: str | SupportsIndex | DeviceInfo | None = None,
         *,
-        memory_limit: int = 0,
-        launch_budget: float = 0.1,
+        memory_limit: SupportsIndex = 0,
+        launch_budget: SupportsFloat = 0.1,
         cache_directory: str | os.PathLike[str] | None = None,
         trace: bool = False,
     ) -> None:
         limit = whole(memory_limit, "memory_limit", most=2**64 - 1)
         cache = None if cache_directory is None else os.fsencode(cache_directory)
         budget = real(launch_budget, "launch_budget")
-        self._core = _core.Context.open(str(device), limit, budget, cache, bool(trace))
+        name = str(
+            device.index if isinstance(device, DeviceInfo) else "" if device is None else device
+        )
+        self._core = _core.Context.open(name, limit, budget, cache, bool(trace))
         self._device = DeviceInfo(**self._core.device())
 
         # What the latest unpickled objects built here, by their tokens. See Resident.

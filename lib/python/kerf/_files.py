@@ -3,12 +3,13 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Literal, SupportsFloat, SupportsIndex
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import real
+from ._arguments import real, whole
 from ._arrays import Array
 from ._assembly import Assembly
 from ._context import Context
@@ -38,7 +39,7 @@ class MeshData:
 
 
 def read_mesh(
-    path: Path, *, weld: bool | float = False, deflection: float | None = None
+    path: Path, *, weld: bool | float = False, deflection: SupportsFloat | None = None
 ) -> MeshData:
     """${read_mesh}
 
@@ -52,18 +53,34 @@ def read_mesh(
 
 
 def load(
-    path: Path, *, weld: bool | float = False, deflection: float | None = None, **options: Any
+    path: Path,
+    *,
+    weld: bool | float = False,
+    deflection: SupportsFloat | None = None,
+    purpose: Literal["query", "update"] = "query",
+    precision: Literal["float32", "float64"] = "float32",
+    local_origin: ArrayLike | None = None,
+    keep: bool = True,
+    context: Context | None = None,
 ) -> Mesh:
     """The Mesh of what read_mesh() reads. The other options are those of Mesh."""
     data = read_mesh(path, weld=weld, deflection=deflection)
-    return Mesh(data.vertices, data.triangles, **options)
+    return Mesh(
+        data.vertices,
+        data.triangles,
+        purpose=purpose,
+        precision=precision,
+        local_origin=local_origin,
+        keep=keep,
+        context=context,
+    )
 
 
 def load_assembly(
     paths: Path | Iterable[Path],
     *,
     weld: bool | float = False,
-    deflection: float | None = None,
+    deflection: SupportsFloat | None = None,
     keep: bool = True,
     context: Context | None = None,
 ) -> Assembly:
@@ -92,7 +109,15 @@ def load_assembly(
 
 
 def load_height_field(
-    path: Path, *, height_scale: float = 1, no_data: float | None = None, **options: Any
+    path: Path,
+    *,
+    spacing: ArrayLike | None = None,
+    origin: ArrayLike | None = None,
+    height_scale: SupportsFloat = 1,
+    no_data: SupportsFloat | None = None,
+    local_origin: ArrayLike | None = None,
+    keep: bool = True,
+    context: Context | None = None,
 ) -> HeightField:
     """The HeightField of a .npy, .png, .asc or .tif file.
 
@@ -103,23 +128,36 @@ def load_height_field(
     """
     mark = None if no_data is None else real(no_data, "no_data")
     data = _core.read_height_map(_existing(path), real(height_scale, "height_scale"), mark)
-    return HeightField(**(data | options))
+    return HeightField(
+        data["heights"],
+        data["spacing"] if spacing is None else spacing,
+        data["origin"] if origin is None else origin,
+        local_origin=local_origin,
+        keep=keep,
+        context=context,
+    )
 
 
-def read_points(path: Path, columns: Iterable[str | int] = ()) -> Array:
+def read_points(path: Path, columns: Iterable[str | SupportsIndex] = ()) -> Array:
     """Rows of 2 or 3 numbers from text, a .npy or .las file, or the vertices of a .ply file.
 
-    columns: Those to read, by their names in the file or by their numbers from 1. If there are
+    columns: Those to read, by their names in the file or by their indices from 0. If there are
         none, the file must leave no doubt.
     """
-    points: Array = _core.read_table(_existing(path), False, list(map(str, columns)))
+    points: Array = _core.read_table(_existing(path), False, _columns(columns))
     return points
 
 
-def read_rays(path: Path, columns: Iterable[str | int] = ()) -> Array:
+def read_rays(path: Path, columns: Iterable[str | SupportsIndex] = ()) -> Array:
     """As read_points(), for rays of 6 or 8 numbers."""
-    rays: Array = _core.read_table(_existing(path), True, list(map(str, columns)))
+    rays: Array = _core.read_table(_existing(path), True, _columns(columns))
     return rays
+
+
+def _columns(given: Iterable[str | SupportsIndex]) -> list[str]:
+    """The library numbers columns from 1."""
+    listed = [given] if isinstance(given, str) else given
+    return [name if isinstance(name, str) else str(whole(name, "a column") + 1) for name in listed]
 
 
 def _existing(path: Path) -> bytes:
@@ -128,7 +166,7 @@ def _existing(path: Path) -> bytes:
 
 
 def _reading(
-    deflection: float | None, weld: bool | float
+    deflection: SupportsFloat | None, weld: bool | float
 ) -> tuple[float | None, bool, float | None]:
     is_flag = isinstance(weld, bool | np.bool_)
     return (

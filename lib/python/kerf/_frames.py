@@ -1,6 +1,6 @@
 """Normals, tangents and bitangents."""
 
-from typing import Literal
+from typing import Literal, SupportsFloat
 
 from numpy.typing import ArrayLike
 
@@ -73,7 +73,7 @@ class Topology(Resident[_core.Topology]):
         *,
         per: Literal["vertex", "corner"] = "vertex",
         weighting: Literal["angle", "area", "equal"] = "angle",
-        crease_degrees: float = 180,
+        crease_degrees: SupportsFloat = 180,
         vertex_normals: ArrayLike | None = None,
         corner_normals: ArrayLike | None = None,
         fields: FieldNames = None,

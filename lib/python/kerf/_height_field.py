@@ -1,7 +1,7 @@
 """Height fields."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,7 @@ from ._arguments import vector, whole_vector
 from ._arrays import Array, Items, reals, rows
 from ._context import Context
 from ._render import Color, Drawable
+from ._resident import latest
 from ._surface import Surface
 
 
@@ -39,21 +40,24 @@ class HeightField(Surface[_core.HeightField], Drawable[_core.HeightField]):
         samples = _samples(heights)
         state = {
             "heights": samples,
+            "updated": None,
             "shape": samples.shape,
             "spacing": vector(spacing, "spacing", 2, or_one=True),
             "origin": vector(origin, "origin", 2),
             "local_origin": None if local_origin is None else vector(local_origin, "local_origin"),
         }
         self._start(context, keep, state)
-        self._store(local_origin=self._core.local_origin())
 
     def _build(self, context: _core.Context) -> _core.HeightField:
         state = self._state
         heights = _samples(state["heights"])
         placing = state["spacing"], state["origin"], state["local_origin"]
-        return _core.HeightField.build(context, heights, state["shape"], *placing)
+        built = _core.HeightField.build(context, heights, state["shape"], *placing)
+        if state["updated"] is not None:
+            built.update_heights(_samples(state["updated"]))
+        return built
 
-    def update_heights(self, heights: ArrayLike, at: Sequence[int] | None = None) -> None:
+    def update_heights(self, heights: ArrayLike, at: Iterable[SupportsIndex] | None = None) -> None:
         """Replaces every height, or with `at=(row, column)` a rectangle from there on.
 
         A rectangle costs in proportion to its size.
@@ -65,7 +69,7 @@ class HeightField(Surface[_core.HeightField], Drawable[_core.HeightField]):
         with self._changing() as core:
             if first is None:
                 core.update_heights(samples)
-                self._store(heights=samples)
+                self._store(updated=samples)
             else:
                 core.update_region(first, samples.shape, samples)
                 where = tuple(slice(i, i + n) for i, n in zip(first, samples.shape, strict=True))
@@ -74,20 +78,20 @@ class HeightField(Surface[_core.HeightField], Drawable[_core.HeightField]):
     @property
     def heights(self) -> Array:
         """The heights as they were given, read-only."""
-        return self._kept("heights")
+        return self._latest("heights")
 
     @property
-    def shape(self) -> tuple[int, ...]:
+    def shape(self) -> tuple[int, int]:
         """The rows and columns."""
-        return tuple(self._state["shape"])
+        return self._state["shape"][0], self._state["shape"][1]
 
     @property
-    def spacing(self) -> tuple[float, ...]:
-        return tuple(self._state["spacing"])
+    def spacing(self) -> tuple[float, float]:
+        return self._state["spacing"][0], self._state["spacing"][1]
 
     @property
-    def origin(self) -> tuple[float, ...]:
-        return tuple(self._state["origin"])
+    def origin(self) -> tuple[float, float]:
+        return self._state["origin"][0], self._state["origin"][1]
 
     def holes(self) -> int:
         """${HeightField::holes}"""
@@ -96,8 +100,8 @@ class HeightField(Surface[_core.HeightField], Drawable[_core.HeightField]):
     def _draw(self, state: dict[str, Any], color: Color, options: _core.PictureOptions) -> Any:
         if color in ("draft", "thickness"):
             raise ValueError(f"a height field has no walls, so color={color!r} needs a mesh")
-        heights = _samples(np.asarray(state["heights"]))
-        placing = state["spacing"], state["origin"], state["local_origin"]
+        heights = _samples(np.asarray(latest(state, "heights")))
+        placing = state["spacing"], state["origin"], self._core.local_origin()
         return _core.render_heights(self.context._core, options, heights, *placing)
 
     def __repr__(self) -> str:

@@ -1,7 +1,7 @@
 """Meshes."""
 
 import math
-from typing import Any, Literal
+from typing import Any, Literal, SupportsFloat, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,7 @@ from ._arguments import ALL_BITS, FieldNames, bits, choice, real, vector, whole
 from ._arrays import Array, Items, coordinates, geometry, integers, one_for_each
 from ._context import Context
 from ._render import Color, Drawable, drawn_parts
-from ._resident import read_only
+from ._resident import latest, read_only
 from ._results import ClosestPoints, LeastWalls, Undercuts, Walls
 from ._solid import Solid, pose_rows
 from ._surface import Surface
@@ -45,51 +45,40 @@ class Mesh(Surface[_core.Mesh], Solid[_core.Mesh], Drawable[_core.Mesh]):
         choice(precision, "precision", ("float32", "float64"))
         points, numbers = geometry(vertices, triangles)
         origin = None if local_origin is None else vector(local_origin, "local_origin")
-        state = {
-            "vertices": points,
-            "triangles": numbers,
-            "masks": None,
-            "purpose": purpose,
-            "precision": precision,
-            "asked_origin": origin,
-            "local_origin": origin,
-        }
-        self._start(context, keep, state)
-        self._store_facts()
-
-    def _store_facts(self) -> None:
-        core = self._core
-        self._store(local_origin=core.local_origin(), triangle_count=core.triangle_count())
+        options = {"purpose": purpose, "precision": precision, "local_origin": origin}
+        self._start(context, keep, _state_of(points, numbers) | options)
 
     def _build(self, context: _core.Context) -> _core.Mesh:
         state = self._state
+        options = state["purpose"] == "update", state["local_origin"], self.precision == "float64"
         points, numbers = geometry(state["vertices"], state["triangles"])
-        built = self._new_core(context, points, numbers, state["local_origin"])
+        built = _core.Mesh.build(context, points, numbers, *options)
+        if state["updated"] is not None:
+            if state["had_floats"]:  # The mesh allows for their rounding from then on.
+                built.update_vertices(0, np.asarray(points)[:1].astype(np.float32))
+            built.update_vertices(None, coordinates(state["updated"], "vertices", 3))
         if state["masks"] is not None:
             built.set_masks(state["masks"])
         return built
 
-    def _new_core(
-        self, context: _core.Context, points: Items, numbers: Items | None, origin: Any
-    ) -> _core.Mesh:
-        state = self._state
-        self._built_origin = origin
-        for_updates, in_doubles = state["purpose"] == "update", state["precision"] == "float64"
-        return _core.Mesh.build(context, points, numbers, for_updates, origin, in_doubles)
-
-    def update_vertices(self, vertices: ArrayLike, *, first: int | None = None) -> None:
+    def update_vertices(self, vertices: ArrayLike, *, first: SupportsIndex | None = None) -> None:
         """${Mesh::update_vertices}
 
-        With `first`, it moves only as many as are given, from that number on.
+        The mesh keeps its local origin, so use assign() to take it far away. With `first`, it moves
+        only as many as are given, from that number on.
         """
         points = coordinates(vertices, "vertices", 3)
         start = None if first is None else whole(first, "first")
         with self._changing() as core:
             core.update_vertices(start, points)
+            had_floats = self._state["had_floats"] or (
+                points.dtype == np.float32 and len(points) > 0
+            )
             if start is None:
-                self._store(vertices=points)
+                self._store(updated=points, had_floats=had_floats)
             else:
-                self._store_part("vertices", slice(start, start + len(points)), points)
+                where = slice(start, start + len(points))
+                self._store_part("vertices", where, points, had_floats=had_floats)
 
     def assign(self, vertices: ArrayLike, triangles: ArrayLike | None = None) -> None:
         """Replaces the mesh with another, reusing its storage.
@@ -98,13 +87,8 @@ class Mesh(Surface[_core.Mesh], Solid[_core.Mesh], Drawable[_core.Mesh]):
         """
         points, numbers = geometry(vertices, triangles)
         with self._changing() as core:
-            asked = self._state["asked_origin"]
-            if self._built_origin == asked:
-                core.assign(points, numbers)
-            else:  # It was built again about the origin that it had, and would keep that.
-                self._built = self._new_core(self.context._core, points, numbers, asked)
-            self._store_facts()
-            self._store(vertices=points, triangles=numbers, masks=None)
+            core.assign(points, numbers)
+            self._store(**_state_of(points, numbers))
 
     def set_masks(self, masks: ArrayLike | None) -> None:
         """Gives each triangle a mask of 32 bits, which vertex updates keep.
@@ -121,9 +105,9 @@ class Mesh(Surface[_core.Mesh], Solid[_core.Mesh], Drawable[_core.Mesh]):
         self,
         points: ArrayLike,
         *,
-        max_distance: float = math.inf,
+        max_distance: SupportsFloat = math.inf,
         with_sign: bool = False,
-        mask: int = ALL_BITS,
+        mask: SupportsIndex = ALL_BITS,
         fields: FieldNames = None,
         on_device: bool = False,
     ) -> ClosestPoints:
@@ -135,7 +119,9 @@ class Mesh(Surface[_core.Mesh], Solid[_core.Mesh], Drawable[_core.Mesh]):
             ClosestPoints, points, max_distance, with_sign, mask, fields, on_device
         )
 
-    def inside(self, points: ArrayLike, *, mask: int = ALL_BITS, on_device: bool = False) -> Array:
+    def inside(
+        self, points: ArrayLike, *, mask: SupportsIndex = ALL_BITS, on_device: bool = False
+    ) -> Array:
         """${Mesh::inside}"""
         found, shape = self._inside(points, mask, on_device)
         return returned(found, self.context, shape)
@@ -143,9 +129,9 @@ class Mesh(Surface[_core.Mesh], Solid[_core.Mesh], Drawable[_core.Mesh]):
     def thickness(
         self,
         *,
-        cone_angle: float = 0,
-        rays: int = 16,
-        mask: int = ALL_BITS,
+        cone_angle: SupportsFloat = 0,
+        rays: SupportsIndex = 16,
+        mask: SupportsIndex = ALL_BITS,
         on_device: bool = False,
     ) -> Walls:
         """${Mesh::thickness}
@@ -159,10 +145,10 @@ class Mesh(Surface[_core.Mesh], Solid[_core.Mesh], Drawable[_core.Mesh]):
     def least_walls(
         self,
         *,
-        angle: float = 30,
-        max_thickness: float = math.inf,
+        angle: SupportsFloat = 30,
+        max_thickness: SupportsFloat = math.inf,
         with_ends: bool = True,
-        mask: int = ALL_BITS,
+        mask: SupportsIndex = ALL_BITS,
         on_device: bool = False,
     ) -> LeastWalls:
         """${Mesh::least_walls}
@@ -177,7 +163,7 @@ class Mesh(Surface[_core.Mesh], Solid[_core.Mesh], Drawable[_core.Mesh]):
         return result(LeastWalls, found, self._device(on_device), without=without)
 
     def undercuts(
-        self, direction: ArrayLike, *, mask: int = ALL_BITS, on_device: bool = False
+        self, direction: ArrayLike, *, mask: SupportsIndex = ALL_BITS, on_device: bool = False
     ) -> Undercuts:
         """${Mesh::undercuts}
 
@@ -187,11 +173,11 @@ class Mesh(Surface[_core.Mesh], Solid[_core.Mesh], Drawable[_core.Mesh]):
         found = self._core.undercuts(self._place(on_device), pull, bits(mask))
         return result(Undercuts, found, self._device(on_device))
 
-    def is_closed(self, *, mask: int = ALL_BITS) -> bool:
+    def is_closed(self, *, mask: SupportsIndex = ALL_BITS) -> bool:
         """${Mesh::is_closed}"""
         return self._core.is_closed(bits(mask))
 
-    def is_solid(self, *, mask: int = ALL_BITS) -> bool:
+    def is_solid(self, *, mask: SupportsIndex = ALL_BITS) -> bool:
         """${Mesh::is_solid}"""
         return self._core.is_solid(bits(mask))
 
@@ -202,7 +188,7 @@ class Mesh(Surface[_core.Mesh], Solid[_core.Mesh], Drawable[_core.Mesh]):
     @property
     def vertices(self) -> Array:
         """The vertices as they were given, read-only."""
-        return self._kept("vertices")
+        return self._latest("vertices")
 
     @property
     def triangles(self) -> Array:
@@ -221,21 +207,28 @@ class Mesh(Surface[_core.Mesh], Solid[_core.Mesh], Drawable[_core.Mesh]):
         return self._core.vertex_count()
 
     @property
-    def precision(self) -> str:
-        return str(self._state["precision"])
+    def precision(self) -> Literal["float32", "float64"]:
+        return "float64" if self._state["precision"] == "float64" else "float32"
 
     def _draw(self, state: dict[str, Any], color: Color, options: _core.PictureOptions) -> Any:
         if state["masks"] is not None:
             count, given = state["triangle_count"], state["triangles"]
             triangles = soup_triangles(count) if given is None else np.asarray(given)
             state["triangles"] = triangles[np.asarray(state["masks"]).reshape(count) != 0]
+        state["vertices"] = latest(state, "vertices")
         zero = np.zeros(1, np.uint32)
         model = "the mesh", drawn_parts([state]), zero, pose_rows(None), zero
-        holding = state["asked_origin"], state["precision"] == "float64"
+        holding = state["local_origin"], state["precision"] == "float64"
         return _core.render_model(self.context._core, options, *model, *holding)
 
     def __repr__(self) -> str:
         return f"<kerf.Mesh of {self.triangle_count} triangles>"
+
+
+def _state_of(points: Items, numbers: Items | None) -> dict[str, Any]:
+    count = len(points) // 3 if numbers is None else len(numbers)
+    arrays = {"vertices": points, "triangles": numbers, "updated": None, "masks": None}
+    return arrays | {"triangle_count": count, "had_floats": False}
 
 
 def soup_triangles(count: int) -> Array:

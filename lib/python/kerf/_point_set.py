@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -52,17 +52,20 @@ class PointSet(Resident[_core.PointSet]):
         items = coordinates(points, "points", 3, 2)
         refuse_too_many(len(items), "points")
         origin = None if local_origin is None else vector(local_origin, "local_origin")
-        self._start(context, keep, {"points": items, "shape": items.shape, "local_origin": origin})
-        self._store(local_origin=self._core.local_origin())
+        state = {"points": items, "updated": None, "shape": items.shape, "local_origin": origin}
+        self._start(context, keep, state)
 
     def _build(self, context: _core.Context) -> _core.PointSet:
         points = coordinates(self._state["points"], "points", self.dimensions)
-        return _core.PointSet.build(context, points, self._state["local_origin"])
+        built = _core.PointSet.build(context, points, self._state["local_origin"])
+        if self._state["updated"] is not None:
+            built.update_points(coordinates(self._state["updated"], "points", self.dimensions))
+        return built
 
     def nearest(
         self,
         queries: ArrayLike | None = None,
-        k: int = 1,
+        k: SupportsIndex = 1,
         *,
         radius: ArrayLike = math.inf,
         in_z_order: bool = False,
@@ -107,11 +110,11 @@ class PointSet(Resident[_core.PointSet]):
         take: Callable[[int, NeighborLists], object],
         queries: ArrayLike | None = None,
         *,
-        k: int | None = None,
+        k: SupportsIndex | None = None,
         radius: ArrayLike | None = None,
         in_z_order: bool = False,
         fields: FieldNames = None,
-        batch_size: int = 0,
+        batch_size: SupportsIndex = 0,
     ) -> None:
         """nearest() if `k` is given and otherwise within(), for an answer of any size.
 
@@ -158,7 +161,7 @@ class PointSet(Resident[_core.PointSet]):
         items = coordinates(points, "points", self.dimensions)
         with self._changing() as core:
             core.update_points(items)
-            self._store(points=items)
+            self._store(updated=items)
 
     def z_order(self, *, on_device: bool = False) -> Array:
         """${PointSet::z_order}"""
@@ -171,7 +174,7 @@ class PointSet(Resident[_core.PointSet]):
     @property
     def points(self) -> Array:
         """The points as they were given, read-only."""
-        return self._kept("points")
+        return self._latest("points")
 
     @property
     def dimensions(self) -> int:
@@ -180,7 +183,7 @@ class PointSet(Resident[_core.PointSet]):
     @property
     def local_origin(self) -> Array:
         """${PointSet::local_origin}"""
-        return np.array(self._state["local_origin"])
+        return np.array(self._core.local_origin())
 
     @property
     def device_bytes(self) -> int:
@@ -194,5 +197,5 @@ class PointSet(Resident[_core.PointSet]):
         return f"<kerf.PointSet of {len(self)} points in {self.dimensions}D>"
 
 
-def _k(k: int) -> int:
+def _k(k: SupportsIndex) -> int:
     return whole(k, "k", 1, 2**63 - 1)

@@ -1,8 +1,8 @@
 """Pictures of meshes, height fields and assemblies."""
 
 import sys
-from collections.abc import Iterable, Sequence
-from typing import Any, Literal, get_args
+from collections.abc import Iterable
+from typing import Any, Literal, SupportsFloat, SupportsIndex, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -43,13 +43,13 @@ class Drawable(Resident[Core]):
         self,
         color: Color = "shading",
         *,
-        size: Sequence[int] = (1200, 900),
+        size: Iterable[SupportsIndex] = (1200, 900),
         view: ArrayLike = (-60, 30),
         up: Literal["x", "y", "z"] = "z",
         range: ArrayLike | None = None,
         direction: ArrayLike | None = None,
-        cone_angle: float = 0,
-        rays: int = 16,
+        cone_angle: SupportsFloat = 0,
+        rays: SupportsIndex = 16,
     ) -> Picture:
         """Draws what `kerf render` draws: a parallel projection that holds the whole surface.
 
@@ -124,7 +124,7 @@ def _pull(given: ArrayLike | None, color: Color) -> list[float] | None:
     return pull
 
 
-def _cone_angle(given: float, color: Color) -> float:
+def _cone_angle(given: SupportsFloat, color: Color) -> float:
     angle = real(given, "cone_angle")
     if not 0 <= angle < 90:
         raise ValueError(f"cone_angle must be at least 0 and below 90, not {angle}")

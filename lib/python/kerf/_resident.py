@@ -4,6 +4,7 @@ import threading
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from ._arrays import Array, DeviceArray, Items
 from ._context import Context, context_or_default
 from ._core import Context as CoreContext
+from ._core import was_interrupted
 
 Core = TypeVar("Core")
 Same = TypeVar("Same", bound="Resident[Any]")
@@ -20,6 +22,9 @@ PICKLE_VERSION = 1
 # A worker may drop an object between two tasks, so its context keeps this many.
 KEPT_AFTER_UNPICKLING = 4
 
+# Any other attribute is the user's, and is pickled as usual.
+_OWN = ("_context", "_token", "_state", "_keep", "_built", "_own", "_lock")
+
 
 class Resident(Generic[Core]):
     """An object of the library, and the state on the host from which it can be built again.
@@ -27,6 +32,9 @@ class Resident(Generic[Core]):
     The state is what a pickle holds: a dictionary of arrays and plain values. An array in it is
     writable only while no one else has it. A token names one version of one object. Copies with the
     same token share what the first of them built, until they are changed.
+
+    The library learns things from the first coordinates that updates keep, such as a local origin.
+    So the state holds those, and the latest ones as "updated", and building repeats both steps.
     """
 
     _built: Core | None
@@ -103,8 +111,9 @@ class Resident(Generic[Core]):
             self._token = None
             try:
                 yield built
-            except BaseException:
-                self._recover()
+            except BaseException as error:
+                if was_interrupted() or not isinstance(error, ValueError):
+                    self._recover()
                 raise
 
     def _recover(self) -> None:
@@ -122,14 +131,15 @@ class Resident(Generic[Core]):
     def _store(self, **values: Any) -> None:
         self._state.update({name: self._copied(value) for name, value in values.items()})
 
-    def _store_part(self, name: str, where: Any, items: Items) -> None:
+    def _store_part(self, first: str, where: Any, items: Items, **values: Any) -> None:
         if not self._keep:
             return
-        whole, part = np.asarray(self._state[name]), np.asarray(items)
-        if not whole.flags.writeable or part.itemsize > whole.itemsize:
+        whole, part = np.asarray(latest(self._state, first)), np.asarray(items)
+        is_own = whole is self._state["updated"] and whole.flags.writeable
+        if not is_own or part.itemsize > whole.itemsize:
             whole = whole.astype(np.result_type(whole, part))
         whole[where] = part.reshape(whole[where].shape)
-        self._state[name] = whole
+        self._state.update(values, updated=whole)
 
     def _require_kept(self) -> None:
         if not self._keep:
@@ -141,6 +151,11 @@ class Resident(Generic[Core]):
             self._require_kept()
             return read_only(self._state[name])
 
+    def _latest(self, first: str) -> Array:
+        with self._lock:
+            self._require_kept()
+            return read_only(latest(self._state, first))
+
     def _snapshot(self) -> dict[str, Any]:
         """The state, in a form that later changes do not touch. The lock is held."""
         return _frozen(self._state)
@@ -149,22 +164,38 @@ class Resident(Generic[Core]):
         with self._lock:
             self._require_kept()
             self._token = self._token or uuid.uuid4().hex
-            return {"version": PICKLE_VERSION, "token": self._token, "state": self._snapshot()}
+            return {
+                "version": PICKLE_VERSION,
+                "token": self._token,
+                "state": self._snapshot(),
+                "attributes": {name: v for name, v in vars(self).items() if name not in _OWN},
+            }
 
     def __setstate__(self, pickled: dict[str, Any]) -> None:
         # Nothing is built yet, since a scheduler that passes it on needs no device.
         if pickled["version"] > PICKLE_VERSION:
             raise ValueError(f"this {type(self).__name__} was pickled by a later release of kerf")
         self._adopt(None, pickled["token"], _frozen(pickled["state"]))
+        vars(self).update(pickled["attributes"])
 
-    def __copy__(self: Same) -> Same:
+    def _copy(self: Same, pickled: dict[str, Any]) -> Same:
         copy = type(self).__new__(type(self))
-        copy.__setstate__(self.__getstate__())
+        copy.__setstate__(pickled)
         copy._context = self._context
         return copy
 
-    def __deepcopy__(self: Same, memo: object) -> Same:
-        return self.__copy__()
+    def __copy__(self: Same) -> Same:
+        return self._copy(self.__getstate__())
+
+    def __deepcopy__(self: Same, memo: dict[int, Any]) -> Same:
+        pickled = self.__getstate__()
+        copy = memo[id(self)] = self._copy(pickled)
+        vars(copy).update(deepcopy(pickled["attributes"], memo))
+        return copy
+
+
+def latest(state: dict[str, Any], first: str) -> Any:
+    return state[first] if state["updated"] is None else state["updated"]
 
 
 def read_only(items: Items) -> Array:

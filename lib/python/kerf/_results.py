@@ -5,8 +5,9 @@ from typing import SupportsIndex
 
 import numpy as np
 
+from ._arguments import whole
 from ._arrays import Array
-from ._tables import Lists, Result, Table, position, result
+from ._tables import Findings, Lists, Result, Table, position, result
 
 
 class _HitFields:
@@ -18,7 +19,7 @@ class _HitFields:
     point: Array
 
 
-class Hits(_HitFields, Table):
+class Hits(_HitFields, Findings):
     """Hits. A miss has the triangle -1 and an infinite t.
 
     ${Hit::u}
@@ -38,7 +39,7 @@ class _InstanceHitFields(_HitFields):
     normal: Array
 
 
-class InstanceHits(_InstanceHitFields, Table):
+class InstanceHits(_InstanceHitFields, Findings):
     """Hits of an assembly. A miss has the instance -1 and an infinite t.
 
     ${InstanceHit::*}
@@ -51,7 +52,7 @@ class InstanceHitLists(_InstanceHitFields, Lists[InstanceHits]):
     _rows = InstanceHits
 
 
-class ClosestPoints(Table):
+class ClosestPoints(Findings):
     """The points of a mesh that are nearest to the queries. A miss has the triangle -1.
 
     ${ClosestPoint::*}
@@ -62,7 +63,7 @@ class ClosestPoints(Table):
     point: Array
 
 
-class InstancePoints(Table):
+class InstancePoints(Findings):
     """The points of an assembly that are nearest to the queries. A miss has the instance -1.
 
     ${InstancePoint::*}
@@ -74,7 +75,7 @@ class InstancePoints(Table):
     point: Array
 
 
-class Containment(Table):
+class Containment(Findings):
     """${Containment}
 
     ${Containment::*}
@@ -187,7 +188,7 @@ class Selection(Table):
     triangle: Array
 
 
-class Snaps(Table):
+class Snaps(Findings):
     """For each ray a vertex or a point of an edge, or the instance -1.
 
     ${Snap::*}
@@ -255,18 +256,18 @@ class NeighborLists(_NeighborFields, Lists[Neighbors]):
 
     _rows = Neighbors
 
-    def padded(self) -> Neighbors:
-        """A row for each query, as long as the longest list, and filled up with -1 and infinity."""
+    def padded(self, width: SupportsIndex) -> Neighbors:
+        """The first `width` of each list as a row, filled up with -1 and infinity."""
         host = self.to_host()
-        counts = host.counts
-        shape = len(host), int(counts.max(initial=0))
+        counts, shape = host.counts, (len(host), whole(width, "width"))
         fields = {name: flat for name, flat in vars(host).items() if name != "offsets"}
-        if len(host.point) == shape[0] * shape[1]:
+        if (counts == shape[1]).all():
             return result(Neighbors, fields, shape=shape)
         filled = np.arange(shape[1]) < counts[:, None]
+        places = (host.offsets[:-1, None] + np.arange(shape[1]))[filled]
         for name, flat in fields.items():
             fields[name] = np.full(shape, -1 if name == "point" else np.inf, flat.dtype)
-            fields[name][filled] = flat
+            fields[name][filled] = flat[places]
         return result(Neighbors, fields)
 
 

@@ -1,8 +1,8 @@
 """The queries of grids, planes and mass that meshes and assemblies share."""
 
 import math
-from collections.abc import Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterable
+from typing import Any, SupportsFloat, SupportsIndex, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,9 +24,9 @@ class Solid(Resident[SolidCore]):
         self,
         kind: type[R],
         points: ArrayLike,
-        max_distance: float,
+        max_distance: SupportsFloat,
         with_sign: bool,
-        mask: int,
+        mask: SupportsIndex,
         fields: FieldNames,
         on_device: bool,
     ) -> R:
@@ -38,7 +38,9 @@ class Solid(Resident[SolidCore]):
         )
         return result(kind, found, self._device(on_device), batch_shape(given), without)
 
-    def _inside(self, points: ArrayLike, mask: int, on_device: bool) -> tuple[Any, tuple[int, ...]]:
+    def _inside(
+        self, points: ArrayLike, mask: SupportsIndex, on_device: bool
+    ) -> tuple[Any, tuple[int, ...]]:
         given = reals(points, "points")
         found = self._core.inside(self._place(on_device), rows(given, "points", 3), bits(mask))
         return found, batch_shape(given)
@@ -47,10 +49,10 @@ class Solid(Resident[SolidCore]):
         self,
         origin: ArrayLike,
         spacing: ArrayLike,
-        shape: Sequence[int],
+        shape: Iterable[SupportsIndex],
         *,
-        first: Sequence[int] = (0, 0, 0),
-        mask: int = ALL_BITS,
+        first: Iterable[SupportsIndex] = (0, 0, 0),
+        mask: SupportsIndex = ALL_BITS,
         on_device: bool = False,
     ) -> Array:
         """Whether each sample of a grid is inside, as inside() decides it.
@@ -67,10 +69,10 @@ class Solid(Resident[SolidCore]):
         self,
         origin: ArrayLike,
         spacing: ArrayLike,
-        shape: Sequence[int],
+        shape: Iterable[SupportsIndex],
         *,
-        first: Sequence[int] = (0, 0, 0),
-        mask: int = ALL_BITS,
+        first: Iterable[SupportsIndex] = (0, 0, 0),
+        mask: SupportsIndex = ALL_BITS,
         on_device: bool = False,
     ) -> Array:
         """${Mesh::surface_grid}
@@ -85,12 +87,12 @@ class Solid(Resident[SolidCore]):
         self,
         origin: ArrayLike,
         spacing: ArrayLike,
-        shape: Sequence[int],
+        shape: Iterable[SupportsIndex],
         *,
-        first: Sequence[int] = (0, 0, 0),
-        max_distance: float = math.inf,
+        first: Iterable[SupportsIndex] = (0, 0, 0),
+        max_distance: SupportsFloat = math.inf,
         with_sign: bool = False,
-        mask: int = ALL_BITS,
+        mask: SupportsIndex = ALL_BITS,
         on_device: bool = False,
     ) -> Array:
         """${Mesh::distance_grid}
@@ -111,7 +113,7 @@ class Solid(Resident[SolidCore]):
         normal: ArrayLike,
         heights: ArrayLike,
         *,
-        mask: int = ALL_BITS,
+        mask: SupportsIndex = ALL_BITS,
         on_device: bool = False,
     ) -> Sections:
         """${Mesh::section}
@@ -124,7 +126,7 @@ class Solid(Resident[SolidCore]):
         found = self._core.section(self._place(on_device), *planes, bits(mask))
         return result(Sections, found, self._device(on_device))
 
-    def mass_properties(self, *, mask: int = ALL_BITS) -> MassProperties:
+    def mass_properties(self, *, mask: SupportsIndex = ALL_BITS) -> MassProperties:
         """The area, volume, centroid and inertia. An assembly sums those instances not hidden.
 
         ${MassOptions::*}
@@ -140,7 +142,9 @@ def mass_properties(
     With `poses`, it is the sum of a copy at each.
     """
     placed = None if poses is None else pose_rows(poses)
-    return _mass(_core.mass_properties(*geometry(vertices, triangles), placed))
+    points, numbers = geometry(vertices, triangles)
+    on_host = np.asarray(points), None if numbers is None else np.asarray(numbers)
+    return _mass(_core.mass_properties(*on_host, placed))
 
 
 def pose_rows(poses: ArrayLike | None) -> Array:
@@ -153,7 +157,10 @@ def _mass(found: dict[str, Any]) -> MassProperties:
 
 
 def _grid(
-    origin: ArrayLike, spacing: ArrayLike, shape: Sequence[int], first: Sequence[int]
+    origin: ArrayLike,
+    spacing: ArrayLike,
+    shape: Iterable[SupportsIndex],
+    first: Iterable[SupportsIndex],
 ) -> tuple[list[float], list[float], list[int], list[int]]:
     return (
         vector(origin, "origin"),

@@ -1,6 +1,6 @@
 """The queries of rays that meshes and height fields share."""
 
-from typing import Any, TypeVar
+from typing import Any, SupportsIndex, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,7 +29,7 @@ class Surface(Resident[SurfaceCore]):
         t_min: ArrayLike | None = None,
         t_max: ArrayLike | None = None,
         ignore: ArrayLike | None = None,
-        mask: int = ALL_BITS,
+        mask: SupportsIndex = ALL_BITS,
         fields: FieldNames = None,
         on_device: bool = False,
     ) -> Hits:
@@ -57,7 +57,7 @@ class Surface(Resident[SurfaceCore]):
         t_min: ArrayLike | None = None,
         t_max: ArrayLike | None = None,
         ignore: ArrayLike | None = None,
-        mask: int = ALL_BITS,
+        mask: SupportsIndex = ALL_BITS,
         on_device: bool = False,
     ) -> Array:
         """${Surface::any_hits}
@@ -77,7 +77,7 @@ class Surface(Resident[SurfaceCore]):
         t_min: ArrayLike | None = None,
         t_max: ArrayLike | None = None,
         ignore: ArrayLike | None = None,
-        mask: int = ALL_BITS,
+        mask: SupportsIndex = ALL_BITS,
         fields: FieldNames = None,
         merge: bool = True,
         on_device: bool = False,

@@ -1,8 +1,8 @@
 """What all results have in common."""
 
 import operator
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, SupportsIndex, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, SupportsIndex, TypeVar, overload
 
 import numpy as np
 
@@ -46,17 +46,37 @@ class Table(Result):
     """A result with a row for each item. An index, a slice or a mask selects rows."""
 
     def __len__(self) -> int:
-        return len(next(iter(vars(self).values())))
+        return len(next(iter(vars(self).values()), ()))
 
-    def __getitem__(self: T, index: Any) -> T:
-        fields = vars(self.to_host()).items()
-        return result(
-            type(self), {name: v[index] for name, v in fields if isinstance(v, np.ndarray)}
-        )
+    def __bool__(self) -> bool:
+        """Whether it has a row."""
+        return any(np.size(field) for field in vars(self).values() if not isinstance(field, float))
 
-    def __iter__(self: T) -> Iterator[T]:
+    # The fields of a single row are numbers, which its class cannot say.
+    @overload
+    def __getitem__(self: T, index: slice | Array | Sequence[int]) -> T: ...
+    @overload
+    def __getitem__(self, index: Any) -> Any: ...
+    def __getitem__(self, index: Any) -> Any:
+        fields = {name: v for name, v in vars(self.to_host()).items() if isinstance(v, np.ndarray)}
+        axes = min((field.ndim for field in fields.values()), default=0)
+        where = index if isinstance(index, tuple) else (index,)
+        for name, field in fields.items():
+            fields[name] = field[where + (slice(None),) * (field.ndim - axes)]
+        return result(type(self), fields)
+
+    def __iter__(self) -> Iterator[Any]:
         host = self.to_host()
         return (host[i] for i in range(len(self)))
+
+
+class Findings(Table):
+    """A table in which a row may be a miss."""
+
+    def __bool__(self) -> bool:
+        """Whether any row is no miss."""
+        fields = vars(self)
+        return bool((np.asarray(fields.get("instance", fields.get("triangle"))) >= 0).any())
 
 
 class Lists(Result, Generic[T]):
