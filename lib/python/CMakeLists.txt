@@ -13,6 +13,7 @@ set(package "${PROJECT_BINARY_DIR}/python/kerf")
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 nanobind_add_module(kerf_python NB_SUPPRESS_WARNINGS ${sources})
 kerf_target_defaults(kerf_python)
+target_include_directories(kerf_python PRIVATE ..)
 target_link_libraries(kerf_python PRIVATE kerf::kerf kerf::io kerf_picture)
 set_target_properties(kerf_python PROPERTIES
   OUTPUT_NAME _core

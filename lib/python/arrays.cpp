@@ -34,7 +34,7 @@ nb::dlpack::dtype dtype_of(Scalar scalar, Bytes bytes) {
           static_cast<std::uint8_t>(8 * detail::scalar_size(scalar)), 1};
 }
 
-// _core.Array: pinned or device memory, which never changes once Python has it.
+// _core.Array: device memory, which never changes once Python has it.
 struct HeldArray {
   AnyArray items;
   Bytes bytes;

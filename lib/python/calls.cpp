@@ -152,7 +152,7 @@ void checkpoint(const Progress& progress, std::chrono::duration<double> interval
   if (complete ? !job->reported : Clock::now() - job->looked < interval) return;
   run_python(*job, [&] {
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    if (reporter == nullptr || shown.operation.empty()) return;
+    if (reporter == nullptr) return;
     job->reported = !complete;
     nb::borrow(reporter)(shown.operation, shown.fraction);
   });

@@ -30,6 +30,12 @@ auto result_of(const Job& job) {
   return std::move(*result);
 }
 
+/// The same for a result that several arrays may keep alive.
+template <class Job>
+auto shared_result_of(const Job& job) {
+  return result_of([&] { return std::make_shared<decltype(job())>(job()); });
+}
+
 /// A member function, for binding, that runs as work() does.
 template <class Result, class Class, class... Arguments>
 auto released(Result (Class::*member)(Arguments...) const) {
@@ -66,7 +72,7 @@ std::shared_ptr<Object> for_python(std::shared_ptr<Object> object) {
 /// The same for the result of a job.
 template <class Job>
 auto owned(const Job& job) {
-  return for_python(result_of([&] { return std::make_shared<decltype(job())>(job()); }));
+  return for_python(shared_result_of(job));
 }
 
 }  // namespace kerf::python

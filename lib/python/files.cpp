@@ -4,18 +4,14 @@
 
 #include "arrays.hpp"
 #include "kerf/io/io.hpp"
+#include "runtime/path_text.hpp"
 
 namespace kerf::python {
 namespace {
 
 // From os.fsencode().
 std::filesystem::path path_of(const nb::bytes& name) {
-  return std::u8string(name.c_str(), name.c_str() + name.size());
-}
-
-template <class Read>
-auto read_shared(const Read& read) {
-  return result_of([&] { return std::make_shared<decltype(read())>(read()); });
+  return detail::path_from_text({name.c_str(), name.size()});
 }
 
 void warn_of(const std::vector<std::string>& remarks) {
@@ -36,7 +32,7 @@ Fields mesh_fields(const io::MeshData& mesh, const std::shared_ptr<void>& owner)
 Fields read_mesh(const nb::bytes& name, std::optional<double> deflection, bool weld,
                  std::optional<double> tolerance) {
   const std::filesystem::path path = path_of(name);
-  const auto mesh = read_shared([&] {
+  const auto mesh = shared_result_of([&] {
     io::MeshData data = io::read_as_mesh(path, {deflection});
     if (weld) io::weld(data, {tolerance});
     return data;
@@ -51,7 +47,7 @@ Fields read_assembly(const std::vector<nb::bytes>& names, bool several,
                      std::optional<double> deflection, bool weld, std::optional<double> tolerance) {
   std::vector<std::filesystem::path> paths(names.size());
   std::transform(names.begin(), names.end(), paths.begin(), path_of);
-  const auto data = read_shared([&] {
+  const auto data = shared_result_of([&] {
     io::AssemblyData read = several ? io::read_assembly(paths, {deflection})
                                     : io::read_assembly(paths.at(0), {deflection});
     warn_of(read.remarks);
@@ -85,7 +81,7 @@ Fields read_assembly(const std::vector<nb::bytes>& names, bool several,
 Fields read_height_map(const nb::bytes& name, double height_scale, std::optional<double> no_data) {
   const std::filesystem::path path = path_of(name);
   const auto map =
-      read_shared([&] { return io::read_height_map(path, {height_scale}, {no_data}); });
+      shared_result_of([&] { return io::read_height_map(path, {height_scale}, {no_data}); });
   Fields fields;
   fields["heights"] = numpy_array(map->heights, map);
   fields["spacing"] = map->grid.spacing;
@@ -95,7 +91,7 @@ Fields read_height_map(const nb::bytes& name, double height_scale, std::optional
 
 nb::any read_table(const nb::bytes& name, bool rays, const std::vector<std::string>& columns) {
   const std::filesystem::path path = path_of(name);
-  const auto rows = read_shared([&] {
+  const auto rows = shared_result_of([&] {
     io::TableReader reader(path, rays ? io::TableKind::rays : io::TableKind::points, {columns});
     io::Rows read = reader.read();
     warn_of(reader.remarks());

@@ -49,9 +49,9 @@ void make_picture_options(cli::PictureOptions* self, const std::string& color,
 // A row for each pixel.
 template <class Draw>
 nb::any pixels_of(const Draw& draw) {
-  const auto image = result_of([&] {
+  const auto image = shared_result_of([&] {
     reach_stage({"render", 0});
-    auto drawn = std::make_shared<cli::Image>(draw());
+    cli::Image drawn = draw();
     reach_stage({"render", 1});
     return drawn;
   });

@@ -9,7 +9,7 @@
 #include <span>
 #include <utility>
 
-#include "solids/disjoint_sets.hpp"
+#include "runtime/disjoint_sets.hpp"
 
 namespace kerf::detail {
 namespace {

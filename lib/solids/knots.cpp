@@ -14,7 +14,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "solids/disjoint_sets.hpp"
+#include "runtime/disjoint_sets.hpp"
 #include "solids/edge_fans.hpp"
 
 namespace kerf::detail {

@@ -5,6 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import kerf
+
 BOX_TRIANGLES = np.array(
     [[0, 1, 3], [0, 3, 2], [4, 6, 7], [4, 7, 5], [0, 4, 5], [0, 5, 1],
      [2, 3, 7], [2, 7, 6], [0, 2, 6], [0, 6, 4], [1, 5, 7], [1, 7, 3]]
@@ -71,3 +73,12 @@ def outside_file(name):
     if not path.exists():
         pytest.skip(f"there is no {path}")
     return path
+
+
+def step_assembly(name):
+    try:
+        return kerf.load_assembly(outside_file(name))
+    except OSError as error:
+        if "Open CASCADE" not in str(error):
+            raise
+        pytest.skip("kerf was built without the module that reads STEP")

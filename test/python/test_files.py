@@ -2,7 +2,7 @@ import os
 
 import numpy as np
 import pytest
-from shapes import box, outside_file
+from shapes import box, step_assembly
 
 import kerf
 
@@ -49,12 +49,7 @@ def test_an_assembly_has_its_files_names(tmp_path):
 
 
 def test_a_step_file_keeps_its_tree_and_faces():
-    try:
-        assembly = kerf.load_assembly(outside_file("as1.step"))
-    except OSError as error:
-        if "Open CASCADE" not in str(error):
-            raise
-        pytest.skip("kerf was built without the module that reads STEP")
+    assembly = step_assembly("as1.step")
     assert (assembly.part_count, assembly.instance_count, assembly.unit) == (5, 18, "millimeter")
     bolt = assembly.instance(3)
     assert (bolt.name, bolt.groups) == (

@@ -10,25 +10,18 @@ import threading
 
 import numpy as np
 import pytest
+import shapes
 import trimesh
 from PIL import Image
 
 import kerf
 
 SIZE = (160, 120)
-CUBE = np.array([(x, y, z) for z in (0, 1) for y in (0, 1) for x in (0, 1)], np.float32)
-QUADS = np.array(
-    [(0, 2, 3, 1), (4, 5, 7, 6), (0, 1, 5, 4), (2, 6, 7, 3), (0, 4, 6, 2), (1, 3, 7, 5)]
-)
-FACES = QUADS[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+CUBE, FACES = shapes.box(high=(1, 1, 1))
 
 
 def box(size=(3, 2, 1), **options):
     return kerf.Mesh(CUBE * size, FACES, **options)
-
-
-def shift(x, y=0, z=0):
-    return np.column_stack([np.eye(3), (x, y, z)])
 
 
 def pixels_of(png):
@@ -98,7 +91,7 @@ def test_leaves_out_instances_and_keeps_the_colours_of_the_rest():
 
     assembly = kerf.Assembly()
     assembly.remove_part(assembly.add_part(CUBE, FACES))
-    assembly.add_many(assembly.add_part(CUBE, FACES), [shift(1.5 * i) for i in range(5)])
+    assembly.add_many(assembly.add_part(CUBE, FACES), [shapes.shift(1.5 * i) for i in range(5)])
     every = middles(assembly)
     assert len(every) == 5
     assembly.remove(0)

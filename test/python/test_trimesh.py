@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 import trimesh
 from numpy.testing import assert_allclose, assert_array_equal
-from shapes import outside_file
+from shapes import outside_file, step_assembly
 from trimesh.ray import ray_triangle, ray_util
 
 import kerf
@@ -121,12 +121,7 @@ def test_agrees_with_trimesh(name):
 
 
 def test_an_assembly_has_trimeshs_hit_points_and_contains_what_its_bodies_do():
-    try:
-        assembly = kerf.load_assembly(outside_file("as1.step"))
-    except OSError as error:
-        if "Open CASCADE" not in str(error):
-            raise
-        pytest.skip("kerf was built without the module that reads STEP")
+    assembly = step_assembly("as1.step")
     bodies = []
     for instance in map(assembly.instance, assembly.instance_numbers()):
         shape = assembly.part(instance.part)

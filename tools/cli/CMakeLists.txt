@@ -14,7 +14,7 @@ file(GLOB picture_sources CONFIGURE_DEPENDS model/*.cpp picture/*.cpp number_tex
 list(FILTER picture_sources EXCLUDE REGEX "/picture/lettering[.]cpp$")
 add_library(kerf_picture STATIC ${picture_sources})
 kerf_target_defaults(kerf_picture)
-target_include_directories(kerf_picture PUBLIC .)
+target_include_directories(kerf_picture PUBLIC . PRIVATE "${PROJECT_SOURCE_DIR}/lib")
 target_link_libraries(kerf_picture PUBLIC kerf::kerf kerf::io PRIVATE PNG::PNG kerf_lettering)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 ALL_BITS = 0xFFFFFFFF
+LEAST_MASK = -(2**31)
 
 
 def real(given: SupportsFloat, name: str) -> float:
@@ -27,9 +28,15 @@ def whole(given: SupportsIndex, name: str, least: int = 0, most: int = ALL_BITS)
     return number
 
 
+def all_whole(numbers: NDArray[Any], name: str, least: int = 0) -> None:
+    """Checks integers as whole() does one."""
+    for extreme in (numbers.min(initial=0), numbers.max(initial=0)):
+        whole(extreme, name, least)
+
+
 def bits(given: SupportsIndex, name: str = "mask") -> int:
     """A mask of 32 bits. A negative one, such as ~1, is in two's complement."""
-    return ALL_BITS if given is ALL_BITS else whole(given, name, -(2**31)) & ALL_BITS
+    return ALL_BITS if given is ALL_BITS else whole(given, name, LEAST_MASK) & ALL_BITS
 
 
 def doubles(given: ArrayLike, name: str) -> NDArray[np.float64]:
@@ -48,6 +55,10 @@ def vector(given: ArrayLike, name: str, size: int = 3, *, or_one: bool = False) 
         raise ValueError(f"{name} must be {size} numbers, not of shape {numbers.shape}")
     listed: list[float] = numbers.tolist()
     return listed
+
+
+def optional_vector(given: ArrayLike | None, name: str) -> list[float] | None:
+    return None if given is None else vector(given, name)
 
 
 def whole_vector(given: Iterable[SupportsIndex], name: str, size: int) -> list[int]:

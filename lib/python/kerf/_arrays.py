@@ -21,14 +21,18 @@ class DeviceArray(NDArrayOperatorsMixin):
     """
 
     def __init__(
-        self, context: Context, array: _core.Array, shape: tuple[int, ...] | None = None
+        self,
+        context: Context,
+        array: _core.Array,
+        shape: tuple[int, ...] | None = None,
+        dtype: np.dtype[Any] | None = None,
     ) -> None:
-        """`shape` takes the place of the number of items."""
+        """`shape` takes the place of the number of items, and `dtype` that of a result's type."""
         like: Array = array.empty_like()
         self._context = context
         self._array = array
         self._width = math.prod(like.shape[1:])
-        self._dtype = like.dtype
+        self._dtype = like.dtype if dtype is None else dtype
         self._shape: tuple[int, ...] = (
             *((array.size(),) if shape is None else shape),
             *like.shape[1:],
@@ -53,11 +57,6 @@ class DeviceArray(NDArrayOperatorsMixin):
     @property
     def dtype(self) -> np.dtype[Any]:
         return self._dtype
-
-    def _as_rows(self) -> "DeviceArray":
-        flat = DeviceArray(self._context, self._array)
-        flat._dtype = self._dtype
-        return flat
 
     def __len__(self) -> int:
         return self._shape[0]
@@ -98,17 +97,16 @@ _FLOATS = (np.dtype(np.float32), np.dtype(np.float64))
 def to_device(array: ArrayLike, context: Context | None = None) -> DeviceArray:
     """Copies an array to the device, where queries use it in place."""
     context = context_or_default(context)
-    host = np.atleast_1d(_on_host(array, "the array"))
-    if host.dtype.kind in "biu" and not _has_masked_items(array):
+    given = reals(array, "the array") if _has_masked_items(array) else array
+    host = np.atleast_1d(_on_host(given, "the array"))
+    if host.dtype.kind in "biu":
         host = host.astype(host.dtype.newbyteorder("="), copy=False)
     else:
-        host = np.atleast_1d(reals(array, "the array"))
+        host = np.asarray(reals(host, "the array"))
     has_rows = host.ndim > 1 and host.shape[-1] > 1
     items = rows(host, "the array", host.shape[-1]) if has_rows else column(host)
     shape = host.shape[:-1] if has_rows else host.shape
-    copy = DeviceArray(context, _core.upload(context._core, items), shape)
-    copy._dtype = host.dtype
-    return copy
+    return DeviceArray(context, _core.upload(context._core, items), shape, host.dtype)
 
 
 def _on_host(given: ArrayLike, name: str) -> Array:
@@ -174,7 +172,9 @@ def rows(array: Items, name: str, *widths: int) -> Items:
         raise ValueError(f"{name} need {wanted} numbers each, but their shape is {shape}")
     if isinstance(array, DeviceArray):
         if array._width == shape[-1] > 1:
-            return array if len(shape) == 2 else array._as_rows()
+            if len(shape) == 2:
+                return array
+            return DeviceArray(array.context, array._array, dtype=array.dtype)
         array = np.asarray(array)
     if len(shape) != 2:
         array = array.reshape(-1, shape[-1])
@@ -221,8 +221,12 @@ def refuse_too_many(count: int, name: str) -> None:
         raise ValueError(f"results number {name} in int32, so {count} are too many")
 
 
+def count_triangles(points: Items, numbers: Items | None) -> int:
+    return len(points) // 3 if numbers is None else len(numbers)
+
+
 def geometry(vertices: ArrayLike, triangles: ArrayLike | None) -> tuple[Items, Items | None]:
     """The vertices and triangles of a mesh."""
     points, numbers = coordinates(vertices, "vertices", 3), corners(triangles)
-    refuse_too_many(len(points) // 3 if numbers is None else len(numbers), "triangles")
+    refuse_too_many(count_triangles(points, numbers), "triangles")
     return points, numbers

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import ALL_BITS, FieldNames, bits, real, vector, whole
+from ._arguments import ALL_BITS, FieldNames, all_whole, bits, real, vector, whole
 from ._arrays import Items, integers, rows
 from ._results import Clashes, Containment, InstancePoints, LeastWalls, Undercuts, Walls
 from ._solid import Solid
@@ -128,6 +128,5 @@ def _subject(part: SupportsIndex | None, instance: SupportsIndex | None) -> tupl
 
 def _listed(instances: Items, name: str) -> Any:
     numbers = np.asarray(instances)
-    for extreme in (numbers.min(initial=0), numbers.max(initial=0)):
-        whole(extreme, f"an instance of {name}")
+    all_whole(numbers, f"an instance of {name}")
     return numbers.tolist()

@@ -90,8 +90,8 @@ def load_assembly(
     of a text STL and the placed parts of STEP. Of a list of files, each is one instance. `weld`
     mends each part by itself.
     """
-    several = not isinstance(paths, str | bytes | os.PathLike)
     listed = [paths] if isinstance(paths, str | bytes | os.PathLike) else paths
+    several = listed is paths
     data = _core.read_assembly(list(map(_existing, listed)), several, *_reading(deflection, weld))
     assembly = Assembly(keep=keep, context=context)
     for part in data["parts"]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import vector, whole_vector
+from ._arguments import optional_vector, vector, whole_vector
 from ._arrays import Array, Items, reals, rows
 from ._context import Context
 from ._render import Color, Drawable
@@ -44,7 +44,7 @@ class HeightField(Surface[_core.HeightField], Drawable[_core.HeightField]):
             "shape": samples.shape,
             "spacing": vector(spacing, "spacing", 2, or_one=True),
             "origin": vector(origin, "origin", 2),
-            "local_origin": None if local_origin is None else vector(local_origin, "local_origin"),
+            "local_origin": optional_vector(local_origin, "local_origin"),
         }
         self._start(context, keep, state)
 

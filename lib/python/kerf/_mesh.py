@@ -7,8 +7,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import ALL_BITS, FieldNames, bits, choice, real, vector, whole
-from ._arrays import Array, Items, coordinates, geometry, integers, one_for_each
+from ._arguments import (
+    ALL_BITS,
+    LEAST_MASK,
+    FieldNames,
+    all_whole,
+    bits,
+    choice,
+    optional_vector,
+    real,
+    vector,
+    whole,
+)
+from ._arrays import Array, Items, coordinates, count_triangles, geometry, integers, one_for_each
 from ._context import Context
 from ._render import Color, Drawable, drawn_parts
 from ._resident import latest, read_only
@@ -44,7 +55,7 @@ class Mesh(Surface[_core.Mesh], Solid[_core.Mesh], Drawable[_core.Mesh]):
         choice(purpose, "purpose", ("query", "update"))
         choice(precision, "precision", ("float32", "float64"))
         points, numbers = geometry(vertices, triangles)
-        origin = None if local_origin is None else vector(local_origin, "local_origin")
+        origin = optional_vector(local_origin, "local_origin")
         options = {"purpose": purpose, "precision": precision, "local_origin": origin}
         self._start(context, keep, _state_of(points, numbers) | options)
 
@@ -226,9 +237,8 @@ class Mesh(Surface[_core.Mesh], Solid[_core.Mesh], Drawable[_core.Mesh]):
 
 
 def _state_of(points: Items, numbers: Items | None) -> dict[str, Any]:
-    count = len(points) // 3 if numbers is None else len(numbers)
     arrays = {"vertices": points, "triangles": numbers, "updated": None, "masks": None}
-    return arrays | {"triangle_count": count, "had_floats": False}
+    return arrays | {"triangle_count": count_triangles(points, numbers), "had_floats": False}
 
 
 def soup_triangles(count: int) -> Array:
@@ -240,6 +250,5 @@ def _words(masks: ArrayLike, count: int) -> Items:
     if numbers.dtype.itemsize == 4:
         return numbers
     wide = np.asarray(numbers)
-    for extreme in (wide.min(initial=0), wide.max(initial=0)):
-        bits(extreme, "a mask")
+    all_whole(wide, "a mask", LEAST_MASK)
     return wide.astype(np.uint32)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import FieldChoice, FieldNames, vector, whole
+from ._arguments import FieldChoice, FieldNames, optional_vector, whole
 from ._arrays import (
     Array,
     Items,
@@ -51,7 +51,7 @@ class PointSet(Resident[_core.PointSet]):
     ) -> None:
         items = coordinates(points, "points", 3, 2)
         refuse_too_many(len(items), "points")
-        origin = None if local_origin is None else vector(local_origin, "local_origin")
+        origin = optional_vector(local_origin, "local_origin")
         state = {"points": items, "updated": None, "shape": items.shape, "local_origin": origin}
         self._start(context, keep, state)
 

@@ -1,6 +1,8 @@
 #include "model/touching.hpp"
 
-#include <numeric>
+#include <algorithm>
+
+#include "runtime/disjoint_sets.hpp"
 
 namespace kerf::cli {
 namespace {
@@ -9,8 +11,7 @@ namespace {
 /// passed over by that set's items, so a heap of overlapping boxes does not take quadratic time.
 class Linker {
  public:
-  explicit Linker(const std::vector<Toucher>& items) : items_(items), parents_(items.size()) {
-    std::iota(parents_.begin(), parents_.end(), 0U);
+  explicit Linker(const std::vector<Toucher>& items) : items_(items), sets_(items.size()) {
     for (std::uint32_t i = 0; i < items.size(); ++i) {
       if (items[i].box.finite()) order_.push_back(i);
     }
@@ -23,13 +24,7 @@ class Linker {
   }
 
   /// The lowest item of a set.
-  std::uint32_t root(std::uint32_t item) {
-    while (parents_[item] != item) {
-      parents_[item] = parents_[parents_[item]];
-      item = parents_[item];
-    }
-    return item;
-  }
+  std::uint32_t root(std::uint32_t item) { return sets_.find(item); }
 
  private:
   /// Nodes are in depth-first order, and a leaf has one item.
@@ -62,7 +57,7 @@ class Linker {
     const std::uint32_t other = root(order_[first]);
     if (here.one_set && own == other) return;
     if (end - first == 1) {
-      parents_[std::max(own, other)] = std::min(own, other);
+      sets_.join(own, other);
       return;
     }
     const std::size_t middle = (first + end) / 2;
@@ -74,7 +69,7 @@ class Linker {
   }
 
   const std::vector<Toucher>& items_;
-  std::vector<std::uint32_t> parents_;
+  detail::DisjointSets sets_;
   std::vector<std::uint32_t> order_;
   std::vector<Node> nodes_;
 };
