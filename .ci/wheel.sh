@@ -24,7 +24,8 @@ expect_self_contained() {
 # A build that lacks a library must name every package to install. pip brings CMake and Ninja.
 expect_packages_named() {
   local said package
-  if said=$("$1/bin/pip" install "$2" -C cmake.define.CMAKE_DISABLE_FIND_PACKAGE_spdlog=ON 2>&1); then
+  local without=cmake.define.CMAKE_DISABLE_FIND_PACKAGE_spdlog=ON
+  if said=$("$1/bin/pip" install "$2" --config-settings "$without" 2>&1); then
     die "a build without spdlog should fail"
   fi
   for package in "${build_packages[@]:?}"; do
