@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/environment.hpp"
 #include "runtime/fail.hpp"
 
 namespace kerf::detail {
@@ -33,7 +34,7 @@ CompiledKernel& Programs::get(const Kernel& kernel, std::uint32_t group_size,
   const KernelKey key(kernel.name, group_size, registers, kernel.file, kernel.variant, portable);
   if (const auto known = kernels_.find(key); known != kernels_.end()) return known->second;
 
-  std::string defines = kernel.variant.defines();
+  std::string defines = kernel.variant.defines() + " " + environment("KERF_DEFINES");
   if (registers != 0 && device_.nvidia)
     defines += fmt::format(" -cl-nv-maxrregcount={}", registers);
   cl::Program program;
