@@ -31,7 +31,7 @@ bool Programs::tiles_fit(cl::Program& program) const {
 CompiledKernel& Programs::get(const Kernel& kernel, std::uint32_t group_size,
                               std::uint32_t registers) {
   const bool portable = store_->portable;
-  const KernelKey key(kernel.name, group_size, registers, kernel.file, kernel.variant, portable);
+  const KernelKey key(kernel.name, group_size, registers, kernel.file, kernel.variant, portable, environment("KERF_DEFINES"));
   if (const auto known = kernels_.find(key); known != kernels_.end()) return known->second;
 
   std::string defines = kernel.variant.defines() + " " + environment("KERF_DEFINES");
