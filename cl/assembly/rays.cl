@@ -181,6 +181,7 @@ INLINE bool finish_query(QUERY_PARAMETERS, Query* query) {
   return true;
 }
 
+#ifndef LANES
 #include "assembly/traversal.h"
 
 #if PURPOSE == CLOSEST && FAST_PATH
@@ -199,3 +200,4 @@ kernel void list_instance_hits(RANGE, QUERY_PARAMETERS, TURNS)
 {
   TRAVERSE_ASSEMBLY();
 }
+#endif

@@ -19,14 +19,17 @@
 // If `fronts_block` is set, a triangle that is met from the front ends the ray too, as number
 // BLOCKED. That loses every tie.
 #define BEHIND_PARAMETER , TURN_PARAMETER, const uint fronts_block
+#define BEHIND_ARGUMENT , turns, fronts_block
 #else
 #define BEHIND_PARAMETER
+#define BEHIND_ARGUMENT
 #endif
 
 #if FILTERED
 
 // For a piece of a mesh, `first_number` is the caller's number of its triangle 0.
 #define FILTER_PARAMETERS , SPAN(const uint, ignore), const uint first_number, MASK_PARAMETERS
+#define FILTER_ARGUMENTS , PASS_SPAN(ignore), first_number, MASK_ARGUMENTS
 
 typedef struct {
   global const uint* masks;
@@ -38,7 +41,7 @@ INLINE Filter load_filter(const ulong i FILTER_PARAMETERS) {
   const Filter filter = {masks, mask, (ignore ? *ITEM(ignore, i) : MISS) - first_number};
   return filter;
 }
-#define FILTER_OF(i) load_filter(i, ignore, ignore_at, ignore_step, first_number, MASK_ARGUMENTS)
+#define FILTER_OF(i) load_filter(i FILTER_ARGUMENTS)
 
 INLINE bool passes(const Filter* filter, const uint number) {
   return number != filter->ignored && is_seen(filter->masks, filter->mask, number);
@@ -46,4 +49,5 @@ INLINE bool passes(const Filter* filter, const uint number) {
 
 #else
 #define FILTER_PARAMETERS
+#define FILTER_ARGUMENTS
 #endif

@@ -7,6 +7,7 @@
 #include "runtime/arithmetic.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/retry.hpp"
+#include "tree/wide_builder.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -65,7 +66,19 @@ void AssemblyState::remove_part(std::uint32_t part) {
 }
 
 std::uint64_t AssemblyState::bytes() const {
-  return parts_.bytes() + solids_.bytes() + records_.size() + top_.size();
+  return parts_.bytes() + solids_.bytes() + records_.size() + top_.size() + wide_top_.bytes();
+}
+
+// An instance takes about as long as four triangles.
+std::array<const Buffer*, 2> AssemblyState::wide(Call& call, std::uint64_t rays) {
+  const auto make_top = [&] {
+    if (tree_.empty()) return Buffer();
+    WideBuilder builder(call.choices().wide_lanes, 1);
+    builder.add(0, {tree_.words(), tree_.oriented(), true});
+    return builder.finish(call, {}, {});
+  };
+  return {&wide_top_.for_rays(call, rays, 4 * instances_.count(), make_top),
+          &parts_.wide(call, rays)};
 }
 
 const PartSolids& AssemblyState::solids(Call& call) {
@@ -168,6 +181,7 @@ void AssemblyState::update_tree(Workers& workers) {
 void AssemblyState::follow_changes(Call& call) try {
   std::vector<Patch> patches;
   const ProgressScope scope(call.advance(), loading_share);
+  wide_top_ = {};
   if (instances_.has_dropped()) {
     tree_ = {};
     records_ = {};

@@ -50,6 +50,10 @@ class AssemblyState final : public QueriedState {
 
   [[nodiscard]] const InstanceTree& tree() const { return tree_; }
 
+  /// For a query of so many rays: the wide trees over the instances and of the parts. Either may be
+  /// an empty buffer.
+  [[nodiscard]] std::array<const Buffer*, 2> wide(Call& call, std::uint64_t rays);
+
   /// `tree_origin` of ASSEMBLY_PARAMETERS.
   [[nodiscard]] std::array<float, 4> tree_origin() const;
 
@@ -81,6 +85,7 @@ class AssemblyState final : public QueriedState {
 
   Buffer records_;
   Buffer top_;
+  WideTree wide_top_;
   bool device_is_behind_ = false;  // By more than the listed changes, after an error.
 };
 

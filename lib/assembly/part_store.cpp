@@ -4,6 +4,7 @@
 
 #include "arrays/local_origin.hpp"
 #include "runtime/fail.hpp"
+#include "tree/wide_builder.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -95,6 +96,7 @@ std::uint32_t PartStore::add(Call& call, const std::shared_ptr<Runtime>& runtime
     part = build_about(origin);
   }
   parts_.push_back(std::move(part));
+  wide_ = {};
   ++count_;
   if (parts_.back()->oriented) ++oriented_count_;
   return static_cast<std::uint32_t>(parts_.size() - 1);
@@ -105,7 +107,22 @@ void PartStore::remove(std::uint32_t number) {
   if (part.oriented) --oriented_count_;
   if (part.skin && part.skin->oriented) --oriented_count_;
   parts_[number].reset();
+  wide_ = {};
   --count_;
+}
+
+const Buffer& PartStore::wide(Call& call, std::uint64_t rays) {
+  return wide_.for_rays(call, rays, triangles().size() / Arena::word_bytes, [&] {
+    WideBuilder builder(call.choices().wide_lanes, parts_.size());
+    for (std::size_t number = 0; number < parts_.size(); ++number) {
+      const Part* part = parts_[number].get();
+      if (part == nullptr || !part->can_be_found()) continue;
+      const PartPlace place = part->place();
+      builder.add(number, {(part->oriented ? part->oriented : part->nodes).read<std::uint32_t>(call),
+                           place.oriented != 0, false, place.triangles, place.vertices});
+    }
+    return builder.finish(call, triangles(), vertices());
+  });
 }
 
 void PartStore::set_skin(Call& call, const std::shared_ptr<Runtime>& runtime, std::uint32_t number,

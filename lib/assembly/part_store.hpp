@@ -81,12 +81,15 @@ class PartStore {
   [[nodiscard]] std::size_t numbers() const { return parts_.size(); }
   [[nodiscard]] std::size_t count() const { return count_; }
 
+  /// The wide trees of all parts for a query of so many rays, or an empty buffer.
+  [[nodiscard]] const Buffer& wide(Call& call, std::uint64_t rays);
+
   [[nodiscard]] bool has_oriented() const { return oriented_count_ != 0; }
   [[nodiscard]] const Buffer& nodes() const { return nodes_.buffer(); }
   [[nodiscard]] const Buffer& triangles() const { return triangles_.buffer(); }
   [[nodiscard]] const Buffer& vertices() const { return vertices_.buffer(); }
   [[nodiscard]] std::uint64_t bytes() const {
-    return nodes().size() + triangles().size() + vertices().size();
+    return nodes().size() + triangles().size() + vertices().size() + wide_.bytes();
   }
 
  private:
@@ -95,6 +98,7 @@ class PartStore {
   Arena nodes_;
   Arena triangles_;
   Arena vertices_;
+  WideTree wide_;
   std::vector<std::unique_ptr<Part>> parts_;
   std::size_t count_ = 0;
   std::size_t oriented_count_ = 0;

@@ -46,7 +46,9 @@ struct InstanceRayQuery {
 class InstanceCast {
  public:
   InstanceCast(Call& call, AssemblyState& assembly, const InstanceRayQuery& query)
-      : call_(call), assembly_(assembly), query_(query), given_(query.rays) {}
+      : call_(call), assembly_(assembly), query_(query), given_(query.rays) {
+    if (query.rays.size() < call.choices().many_rays) wide_ = assembly.wide(call, query.rays.size());
+  }
 
   void run() const {
     const std::vector<Column> inputs{given_.column,
@@ -104,6 +106,13 @@ class InstanceCast {
     const Buffer deferred = room_to_defer(call_, count);
     std::vector<Argument> more{rays[1], rays[2], deferred};
     more.insert(more.end(), answer.begin(), answer.end());
+    if (wide_[0] != nullptr && *wide_[0] && *wide_[1]) {
+      const WideLaunch shape(call_, count);
+      more.insert(more.end(), {*wide_[0], *wide_[1], shape.tile_size, shape.count});
+      return launch(shape.kernel("assembly/wide_rays.cl", "cast_wide_instances",
+                                 Variant().with(purpose_switch, query_.search)),
+                    rays, shape.tiles, more);
+    }
     more.emplace_back(TurnCounter{});
     if (deferred) {
       launch(search_kernel(true), rays, count, more);
@@ -139,6 +148,7 @@ class InstanceCast {
   AssemblyState& assembly_;
   const InstanceRayQuery& query_;
   Given given_;
+  std::array<const Buffer*, 2> wide_{};
 };
 
 void cast_at(AssemblyState& assembly, InstanceRayQuery query) {

@@ -50,7 +50,8 @@ RayTarget mesh_target(const MeshView& view, const Double3& origin, std::uint64_t
           view.first_triangle,
           view.real_scalar() == Scalar::float64,
           view.turns,
-          view.oriented()};
+          view.oriented(),
+          &view.tree};
 }
 
 Buffer room_to_defer(Call& call, std::uint64_t rays) {
@@ -79,6 +80,8 @@ Cast::Cast(Call& call, const RayTarget& target, const RayQuery& query)
   const bool can_cooperate = !(target.doubles && query.search == Search::closest);
   if (can_cooperate && query.rays.size() <= call.choices().few_rays) {
     variant_.schedule = Schedule::cooperative;
+  } else if (target.tree != nullptr && query.rays.size() < call.choices().many_rays) {
+    wide_ = &target.tree->wide(call, query.rays.size());
   }
 }
 
@@ -104,6 +107,15 @@ void Cast::launch(const Kernel& kernel, const std::vector<Span>& rays, std::uint
 
 void Cast::search(const std::vector<Span>& rays, std::uint64_t count,
                   const std::vector<Argument>& more, const std::vector<Span>& fields) const {
+  if (wide_ != nullptr && *wide_) {
+    const WideLaunch shape(call_, count);
+    std::vector<Argument> arguments{*wide_, *wide_, shape.tile_size, shape.count};
+    arguments.insert(arguments.end(), more.begin(), more.end());
+    RayVariant plain = variant_;
+    plain.oriented = false;
+    return launch(shape.kernel("rays/wide_rays.cl", "cast_wide", plain.search_kernel().variant),
+                  rays, shape.tiles, arguments, fields);
+  }
   const Buffer deferred = cooperative() || target_.doubles ? Buffer() : room_to_defer(call_, count);
   RayVariant variant = variant_;
   const auto run = [&] {

@@ -67,6 +67,8 @@ struct RayTarget {
 
   const Buffer* turns = nullptr;  ///< As in MeshView. Only a query `from_behind` uses them.
   bool oriented = false;          ///< ORIENTED in the kernels.
+
+  const TriangleTree* tree = nullptr;  ///< A mesh's, which may offer a wide one.
 };
 
 RayTarget mesh_target(const MeshView& view, const Double3& origin, std::uint64_t& spill_hint);
@@ -113,6 +115,7 @@ class Cast {
   Column rays_;
   Column ignore_;
   RayVariant variant_;
+  const Buffer* wide_ = nullptr;
 };
 
 }  // namespace kerf::detail

@@ -101,6 +101,7 @@ Device describe_device(const cl::Device& handle, std::size_t index) {
   // AMD's GPUs before gfx900 round division correctly but do not support denormals.
   info.correctly_rounded = device.rounds_division && (floats & CL_FP_DENORM) != 0;
   device.fast_fma = (floats & CL_FP_FMA) != 0;
+  device.vector_floats = ask_device<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(handle);
   device.nvidia = extensions.find("cl_nv_compiler_options") != std::string::npos;
   describe_architecture(device, extensions);
   return device;

@@ -17,6 +17,8 @@ struct DeviceTraits {
   /// in one of NVIDIA's multiprocessors.
   std::uint32_t cores = 1;
 
+  std::uint32_t vector_floats = 1;  ///< In one of a work-item's registers.
+
   bool nvidia = false;           ///< NVIDIA's own driver, which takes inline PTX.
   bool may_vote = false;         ///< The lanes of a wave may vote after a divergent branch.
   bool rounds_division = false;  ///< It can round division and square root correctly.

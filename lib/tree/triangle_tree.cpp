@@ -9,6 +9,7 @@
 #include "runtime/retry.hpp"
 #include "tree/soup.hpp"
 #include "tree/spans.hpp"
+#include "tree/wide_builder.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -213,6 +214,7 @@ void TriangleTree::build(Call& call, const Span& given, bool numbered) {
 }
 
 void TriangleTree::keep_oriented(Call& call, Buffer nodes) {
+  wide_ = {};
   oriented_bytes_ = nodes.size();
   oriented_ = keep_as_spare(call, std::move(nodes));
 }
@@ -228,6 +230,7 @@ void TriangleTree::move_vertices(Call& call, const Column& vertices, std::uint64
   check_context(call, vertices.view);
   stale_ = true;
   *oriented_ = {};
+  wide_ = {};
   if (sharing_ == Sharing::shared) {
     spread_vertices(call, arrays_, triangle_count_);
     sharing_ = Sharing::spread;
@@ -283,7 +286,20 @@ Buffer TriangleTree::try_oriented(Call& call, bool always) const {
       .nodes;
 }
 
+const Buffer& TriangleTree::wide(Call& call, std::uint64_t rays) const {
+  return wide_.for_rays(call, rays, triangle_count_, [&] {
+    if (keeps_doubles_ || triangle_count_ == 0) return Buffer();
+    const bool oriented = static_cast<bool>(*oriented_);
+    std::vector<std::uint32_t> words(node_count() * (oriented ? oriented_node_bytes : node_bytes) / 4);
+    call.read(oriented ? *oriented_ : nodes(), 0, words.data(), words.size() * 4);
+    WideBuilder builder(call.choices().wide_lanes, 1);
+    builder.add(0, {words, oriented});
+    return builder.finish(call, arrays_.triangles, arrays_.vertices);
+  });
+}
+
 void TriangleTree::replace(Buffers buffers) {
+  wide_ = {};
   tree_.nodes() = std::move(buffers.nodes);
   oriented_ = std::make_shared<Buffer>(std::move(buffers.oriented));
   arrays_.triangles = std::move(buffers.triangles);
@@ -304,7 +320,7 @@ Bounds TriangleTree::bounds(Call& call) const {
 
 std::uint64_t TriangleTree::bytes() const {
   return arrays_.vertices.size() + arrays_.triangles.size() + masks_.size() +
-         arrays_.doubles.size() + status_.size() + tree_.bytes() + oriented_->size();
+         arrays_.doubles.size() + status_.size() + tree_.bytes() + oriented_->size() + wide_.bytes();
 }
 
 }  // namespace kerf::detail

@@ -9,6 +9,7 @@
 #include "kerf/mesh.hpp"
 #include "tree/mesh_arrays.hpp"
 #include "tree/oriented_tree.hpp"
+#include "tree/wide_tree.hpp"
 
 namespace kerf::detail {
 
@@ -62,6 +63,9 @@ class TriangleTree {
   /// Fits oriented nodes that are not kept. Unless `always`, they are empty if they would gain too
   /// little.
   [[nodiscard]] Buffer try_oriented(Call& call, bool always = false) const;
+
+  /// The wide tree for a query of so many rays, or an empty buffer.
+  [[nodiscard]] const Buffer& wide(Call& call, std::uint64_t rays) const;
 
   /// For a part: frees its buffers for copies of them, or for none. It can no longer be updated.
   void replace(Buffers buffers);
@@ -120,6 +124,7 @@ class TriangleTree {
   Tree tree_;
   std::shared_ptr<Buffer> oriented_ = std::make_shared<Buffer>();  // See keep_as_spare().
   std::uint64_t oriented_bytes_ = 0;  // Their size before any call freed them.
+  mutable WideTree wide_;
   std::uint32_t non_finite_ = 0;
   float least_decay_ = 0;  ///< The lowest BuildStatus::decay since the last build.
   float least_overlap_ = 0;

@@ -7,6 +7,7 @@
 #include "runtime/arithmetic.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/knob.hpp"
+#include "runtime/knob.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -68,6 +69,10 @@ Tuning::Tuning(const DeviceTraits& device, const ContextOptions& options,
   choices_.serial_tiles = key_.cpu;
   choices_.few_rays = key_.cpu ? 0 : std::uint64_t{64} * device.cores;
   choices_.many_rays = key_.cpu ? ~std::uint64_t{0} : std::uint64_t{2048} * device.cores;
+  if (key_.cpu && device.fast_fma && device.vector_floats >= 4) {
+    choices_.wide_lanes = static_cast<std::uint32_t>(knob("WIDE", device.vector_floats >= 16 ? 16 : 8));
+    choices_.wide_rays = static_cast<std::uint64_t>(knob("WIDE_RAYS", 1U << 15));
+  }
 
   // NVIDIA's data-centre cards. On its others, doubles take 32 times as long or more.
   constexpr std::array with_quick_doubles = {"sm_60", "sm_70", "sm_80", "sm_90", "sm_100"};

@@ -9,6 +9,7 @@
 #include "bench/peers/peers.hpp"
 #include "bench/point_scenes.hpp"
 #include "bench/ray_scenes.hpp"
+#include "bench/tubes.hpp"
 
 namespace kerf::bench {
 namespace {
@@ -109,6 +110,24 @@ void embree_scatter(Bench& bench) {
   });
 }
 
+void embree_pipes(Bench& bench) {
+  const auto time_rack = [&](Row& row, const workloads::Turn& turn) {
+    workloads::IndexedMesh soup{turn.rounded(workloads::pipes(bench.scale().count(3000))), {}};
+    for (std::uint32_t i = 0; i < soup.vertices.size(); i += 3) {
+      soup.triangles.push_back({i, i + 1, i + 2});
+    }
+    const EmbreeDevice device;
+    const EmbreeInput input(std::move(soup));
+    const EmbreeScene scene = input.build(device, RTC_BUILD_QUALITY_MEDIUM);
+    const std::vector<Ray> rays = workloads::pipe_rays(bench.scale().count(1U << 22), turn);
+    EmbreeHits hits;
+    row.time_rays([&] { scene.closest_hits(rays, hits); }, rays.size());
+    answer_closest(row, hits);
+  };
+  bench.row("square", [&](Row& row) { time_rack(row, {0, 0}); });
+  bench.row("turned", [&](Row& row) { time_rack(row, {0, 0.6}); });
+}
+
 void time_embree_frames(Row& row, RTCBuildQuality quality, Scale scale) {
   const std::size_t n = terrain_side(scale);
   const std::vector<Triangle> triangles = workloads::terrain_triangles(n);
@@ -159,6 +178,7 @@ std::vector<Workload> embree_workloads() {
   const std::string peer = "Embree " RTC_VERSION_STRING;
   return {{"part", embree_part, peer},
           {"scatter", embree_scatter, peer},
+          {"pipes", embree_pipes, peer},
           {"terrain", embree_terrain, peer},
           {"plant", embree_plant, peer},
           {"closest", embree_closest, peer}};

@@ -1,0 +1,56 @@
+// A CPU's copy of a tree, whose nodes have a child in each lane of a vector. The host derives it
+// from the ordinary nodes: see lib/tree/wide_builder.cpp.
+//
+// Its buffer is made of rows of LANES words. It starts with a WideRoot for each tree that it holds.
+#pragma once
+
+#include "tree/node.h"
+
+#if LANES == 16
+typedef float16 Floats;
+typedef int16 Ints;
+typedef uint16 Row;
+#define AS_FLOATS as_float16
+#define AS_INTS as_int16
+#define LANE_NUMBERS (Ints)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#else
+typedef float8 Floats;
+typedef int8 Ints;
+typedef uint8 Row;
+#define AS_FLOATS as_float8
+#define AS_INTS as_int8
+#define LANE_NUMBERS (Ints)(0, 1, 2, 3, 4, 5, 6, 7)
+#endif
+
+typedef struct {
+  float x, y, z;  // Where aligned boxes are measured from.
+  uint link;
+} WideRoot;
+
+// A link has REPEAT_BIT as in tree/node.h, then one of these kinds, and then a row. Kind 7 is an
+// instance, as in assembly/level.h.
+#define KIND_OF(link) ((link) >> LINK_BITS & 7)
+#define ALIGNED_KIND 0
+#define ORIENTED_KIND 1
+#define PACK_KIND 2
+
+// The boxes are padded by WIDE_PADDING of their longest side and of their distance from the root's
+// point.
+typedef struct {
+  Row links;
+  Floats planes[6];  // Low x, high x, low y, and so on.
+} AlignedRows;
+
+// Each box has axes of its own, as in tree/oriented_node.h. Its half sides hold its slack.
+typedef struct {
+  Row links;
+  Floats axes[2][3];
+  Floats middle[3];
+  Floats half_sides[3];
+} OrientedRows;
+
+// The triangles of a small subtree.
+typedef struct {
+  Row slots;  // MISS in an empty lane.
+  Floats corners[3][3];
+} Pack;
