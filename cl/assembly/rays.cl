@@ -113,8 +113,7 @@ INLINE float4 visit_node(QUERY_PARAMETERS, Query* query, const Link link, Links*
   return entries(depths_in_children(vertices, &query->ray, node), links_below(node.children, end));
 }
 
-INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
-  const Triangle t = triangle_in(ASSEMBLY_ARGUMENTS, &query->level, slot);
+INLINE bool visit_loaded(QUERY_PARAMETERS, Query* query, const Triangle t, const uint slot) {
   const Line* line = &query->ray.line;
   Crossing crossing = {0, 0, 0, 0, 0};
   if (!cross_quickly(line, t.a, t.b, t.c, &crossing) &&
@@ -149,6 +148,11 @@ INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
 #endif
   ++query->count;
   return PURPOSE != ANY;
+}
+
+INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
+  return visit_loaded(QUERY_ARGUMENTS, query, triangle_in(ASSEMBLY_ARGUMENTS, &query->level, slot),
+                      slot);
 }
 
 INLINE bool finish_query(QUERY_PARAMETERS, Query* query) {

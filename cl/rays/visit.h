@@ -57,12 +57,8 @@ INLINE Found nothing_found(const uint start, const uint room) {
 
 // Tests one triangle and records any hit. On the fast path it returns false, having done nothing,
 // if the triangle needs the exact test.
-INLINE bool visit_triangle(SURFACE_PARAMETERS, Ray* ray, const uint slot, Found* found,
-                           global Record* records GROUP_PARAMETER) {
-#if FILTERED
-  if (!passes(&ray->filter, triangle_number(SURFACE_ARGUMENTS, slot))) return true;
-#endif
-  Triangle triangle = load_triangle(SURFACE_ARGUMENTS, slot);
+INLINE bool meet_triangle(Ray* ray, Triangle triangle, const uint slot, Found* found,
+                          global Record* records GROUP_PARAMETER) {
   Crossing crossing = {0, 0, 0, 0, 0};
   if (!cross_quickly(&ray->line, triangle.a, triangle.b, triangle.c, &crossing) &&
       !cross_border(&ray->line, triangle.a, triangle.b, triangle.c, &crossing)) {
@@ -96,6 +92,16 @@ INLINE bool visit_triangle(SURFACE_PARAMETERS, Ray* ray, const uint slot, Found*
   if (PURPOSE == LIST && place < found->room) records[found->start + place] = record;
 #endif
   return true;
+}
+
+// The same for the triangle in a slot, unless the ray's filter hides it.
+INLINE bool visit_triangle(SURFACE_PARAMETERS, Ray* ray, const uint slot, Found* found,
+                           global Record* records GROUP_PARAMETER) {
+#if FILTERED
+  if (!passes(&ray->filter, triangle_number(SURFACE_ARGUMENTS, slot))) return true;
+#endif
+  return meet_triangle(ray, load_triangle(SURFACE_ARGUMENTS, slot), slot, found,
+                       records GROUP_ARGUMENT);
 }
 
 // As open_node(), but for CLOSEST it sorts the children nearest first, so that a near hit can prune

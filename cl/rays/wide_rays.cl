@@ -21,8 +21,11 @@ INLINE bool start_query(QUERY_PARAMETERS, const uint i, Query* query) {
   return START_RAY(i, &query->ray);
 }
 
-INLINE bool visit_primitive(QUERY_PARAMETERS, Query* query, const uint slot) {
-  visit_triangle(SURFACE_ARGUMENTS, &query->ray, slot, &query->found, RECORDS);
+INLINE bool visit_loaded(QUERY_PARAMETERS, Query* query, const Triangle t, const uint slot) {
+#if FILTERED
+  if (!passes(&query->ray.filter, t.number)) return true;
+#endif
+  meet_triangle(&query->ray, t, slot, &query->found, RECORDS);
   return PURPOSE != ANY || query->found.count == 0;
 }
 

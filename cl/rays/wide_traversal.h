@@ -5,7 +5,7 @@
 // the rays that are at one. The common steps have no branches, and the core overlaps them.
 //
 // The including file defines QUERY_PARAMETERS, a Query with a member `ray`, END_OF_LINKS, and
-// start_query(), visit_primitive() and finish_query() as for assembly/traversal.h.
+// start_query(), visit_loaded() and finish_query() as for assembly/traversal.h.
 #pragma once
 
 #include "rays/wide_tests.h"
@@ -162,8 +162,8 @@ INLINE void cast_tile(RANGE, QUERY_PARAMETERS, WIDE_PARAMETERS) {
     FOR_EACH_FLIGHT (doubtful) {
       uint lanes = flight->sifted;
       do {
-        const uint slot = TARGET(uint, flight)[popcount(~lanes & (lanes - 1))];
-        if (!visit_primitive(QUERY_ARGUMENTS, &flight->query, slot)) {
+        global const uint* lane = TARGET(uint, flight) + popcount(~lanes & (lanes - 1));
+        if (!visit_loaded(QUERY_ARGUMENTS, &flight->query, triangle_in_lane(lane), *lane)) {
           flight->top = stacks + (flight - flights);
           push_mark(flight, DONE_KIND);
           break;
@@ -180,7 +180,10 @@ INLINE void cast_tile(RANGE, QUERY_PARAMETERS, WIDE_PARAMETERS) {
       fetch_rows(flight, 0, sizeof(Pack));
 #endif
     }
-#if FETCH == 3
+#if FETCH == 4
+    FOR_EACH_FLIGHT (at_kind[ORIENTED_KIND]) fetch_rows(flight, 0, sizeof(OrientedRows));
+#endif
+#if FETCH >= 3
     FOR_EACH_FLIGHT (at_kind[PACK_KIND]) fetch_rows(flight, 0, sizeof(Pack));
 #endif
   } while (flying != 0);

@@ -4,6 +4,7 @@
 // Its buffer is made of rows of LANES words. It starts with a WideRoot for each tree that it holds.
 #pragma once
 
+#include "geometry/triangle.h"
 #include "tree/node.h"
 
 #if LANES == 16
@@ -53,4 +54,15 @@ typedef struct {
 typedef struct {
   Row slots;  // MISS in an empty lane.
   Floats corners[3][3];
+  Row numbers;
 } Pack;
+
+// `lane` points to its slot.
+INLINE Triangle triangle_in_lane(global const uint* lane) {
+#define IN_ROW(k) as_float(lane[(k)*LANES])
+  const Triangle t = {{IN_ROW(1), IN_ROW(2), IN_ROW(3)},
+                      {IN_ROW(4), IN_ROW(5), IN_ROW(6)},
+                      {IN_ROW(7), IN_ROW(8), IN_ROW(9)},
+                      lane[10 * LANES]};
+  return t;
+}

@@ -20,7 +20,7 @@ constexpr std::uint32_t oriented_kind = 1U << link_bits;
 constexpr std::uint32_t pack_kind = 2U << link_bits;
 constexpr std::size_t aligned_rows = 7;
 constexpr std::size_t oriented_rows = 13;
-constexpr std::size_t pack_rows = 10;
+constexpr std::size_t pack_rows = 11;
 
 // As in cl/rays/wide_tests.h. The second is the most that 5 PADDING can be.
 constexpr double aligned_padding = 0x1p-17;
