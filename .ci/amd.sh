@@ -11,7 +11,7 @@ amd_plain_lacks='DOUBLES|FILTERED|FROM_BEHIND|ORIENTED|DIMENSIONS=2'
 amd_exact_traversals='(closest|any|list)_(instance_)?hits|count_(instance_|run_)?crossings|mark_(surface|instance)_cells|sum_(solid|instance)_angles|cast_wall_probes'
 
 # Kernel files that only a CPU gets.
-amd_never_gets=(primitives/serial_sort.cl)
+amd_never_gets=(primitives/serial_sort.cl tree/wide_packs.cl rays/wide_rays.cl assembly/wide_rays.cl)
 
 # Has kerf write to the folder $1 the programs of a device that poses as an AMD GPU. The device is
 # Oclgrind, which compiles far sooner than PoCL; see under_oclgrind for its options.
@@ -32,7 +32,7 @@ expect_every_program() {
       grep -qxF "#line 1 \"$file\"" "$1"/*.cl || die "no program is built from cl/$file: $advice"
   done
   # A switch is a macro that the library defines by name, or that a kernel tests and none defines.
-  # Those that follow from the device alone have one value here.
+  # Those that follow from the device alone have one value here, or none.
   local named tested values
   named=$(grep -rhoP --exclude-dir=io --include='*.[ch]pp' '([" ]-D|Switch<[^>]+> \w+\{")\K\w+' lib)
   tested=$(grep -rhE '^ *# *(if|elif)' cl | sed 's|//.*||' | grep -oE '\b[A-Z][A-Z_0-9]+\b')
@@ -43,7 +43,7 @@ expect_every_program() {
     values=$(grep -lw "$switch" "$1"/*.cl | sed 's/cl$/options/' |
       xargs -d '\n' sed -E "s/.* (-D$switch(=[^ ]*)?) .*/\1/; t; s/.*//" | sort -u | wc -l)
     ((values > 1)) || die "$switch has one value in all programs that test it: $advice"
-  done < <(sort -u <<<"$named" | grep -vxE 'DEVICE_.*|CORRECTLY_ROUNDED')
+  done < <(sort -u <<<"$named" | grep -vxE 'DEVICE_.*|CORRECTLY_ROUNDED|LANES')
 }
 
 # usage: amd_compile TARGET:WAVE SOURCE

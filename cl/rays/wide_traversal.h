@@ -180,7 +180,10 @@ INLINE void cast_tile(RANGE, QUERY_PARAMETERS, WIDE_PARAMETERS) {
       fetch_rows(flight, 0, sizeof(Pack));
 #endif
     }
-#if FETCH == 4
+#if FETCH == 5
+    FOR_EACH_FLIGHT (at_kind[ALIGNED_KIND]) fetch_rows(flight, 0, sizeof(AlignedRows));
+#endif
+#if FETCH >= 4
     FOR_EACH_FLIGHT (at_kind[ORIENTED_KIND]) fetch_rows(flight, 0, sizeof(OrientedRows));
 #endif
 #if FETCH >= 3

@@ -63,7 +63,7 @@ bool free_spares(const Call& call) {
     if (const std::shared_ptr<Buffer> held = spare.lock()) *held = {};
   }
   call.log(LogLevel::info,
-           fmt::format("{} bytes of oriented boxes were freed to make room", bytes));
+           fmt::format("{} bytes of spare trees were freed to make room", bytes));
   return true;
 }
 

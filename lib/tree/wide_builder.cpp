@@ -228,9 +228,7 @@ Buffer WideBuilder::finish(Call& call, const Buffer& triangles, const Buffer& ve
   const std::uint64_t first_row = words_.size() / lanes_;
   const std::uint64_t rows = first_row + pack_rows * pack_links_.size();
   const std::uint64_t bytes = rows * lanes_ * 4;
-  if (rows > link_targets || bytes > std::min(call.available() / 2, call.device().largest_buffer)) {
-    return {};
-  }
+  if (rows > link_targets || bytes > room_for_wide_tree(call)) return {};
   if (knob("SAY", 0) != 0) std::printf("node rows %zu packs %zu bytes %zu\n", first_row, pack_links_.size(), bytes);
   for (std::size_t i = 0; i < pack_links_.size(); ++i) {
     words_[pack_links_[i]] |= static_cast<std::uint32_t>(first_row + pack_rows * i);

@@ -9,17 +9,21 @@
 
 namespace kerf::detail {
 
-// One thread makes it, and all of them gain by it. A paused call may be making it already.
+std::uint64_t room_for_wide_tree(const Call& call) {
+  return std::min(call.available() / 2, call.device().largest_buffer);
+}
+
+// One thread makes it, in the time that it saves on a ray for every eight triangles or more, and
+// all threads share the rays. A paused call may be making it already.
 const Buffer& WideTree::for_rays(Call& call, std::uint64_t rays, std::uint64_t size,
                                  const std::function<Buffer()>& make) {
+  constexpr std::uint64_t usual_wide_bytes = 128;  // For a triangle, at most.
   const DeviceChoices& choices = call.choices();
   if (*rows_ || choices.wide_lanes == 0 || call.cuts_in()) return *rows_;
   rays_ += rays;
-  constexpr std::uint64_t bytes_to_a_triangle = 200;
-  if (rays_ < choices.wide_rays || (choices.wide_rays != 0 && rays_ < size * call.cores() / 32) ||
-      call.available() < size * bytes_to_a_triangle) {
-    return *rows_;
-  }
+  const bool pays =
+      choices.wide_rays == 0 || rays_ >= std::max(choices.wide_rays, size * call.cores() / 8);
+  if (!pays || size * usual_wide_bytes > room_for_wide_tree(call)) return *rows_;
   rays_ = 0;
   try {
     rows_ = keep_as_spare(call, make());

@@ -12,6 +12,9 @@ namespace kerf::detail {
 /// See cl/tree/wide_node.h.
 inline constexpr Switch<std::uint32_t> lanes_switch{"LANES"};
 
+/// The most bytes that a new WideTree may take.
+std::uint64_t room_for_wide_tree(const Call& call);
+
 /// A CPU's copy of one or more trees. It is made once enough rays have been cast to pay for it, and
 /// is spare memory. Its owner replaces it with a new one whenever the trees change.
 class WideTree {

@@ -9,6 +9,7 @@
 #include "kerf/context.hpp"
 #include "operations/operation.hpp"
 #include "runtime/access.hpp"
+#include "runtime/call.hpp"
 #include "runtime/default_floats.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/host_process.hpp"
@@ -40,6 +41,23 @@ void compile_strided_copies(const Context& context) {
   copy(View(points).columns(0, 1), column);
 }
 
+void run_every_variant(const Context& context, const std::vector<Operation>& chosen) {
+  for (const Operation& operation : chosen) {
+    if (operation.run_every_variant != nullptr) {
+      operation.run_every_variant(context);
+    } else {
+      operation.make_scene(context, small_scene_size).run();
+    }
+  }
+}
+
+// Has any number of rays cast through wide trees. Returns whether the device has those.
+bool choose_wide_trees(const Context& context) {
+  const Call call(*Access::runtime(context), "precompile");
+  call.choices().wide_rays = 0;
+  return call.choices().wide_lanes != 0;
+}
+
 }  // namespace
 }  // namespace detail
 
@@ -51,13 +69,8 @@ Pending Context::precompile(const std::vector<std::string>& operations) const {
     const std::shared_ptr<Runtime> runtime = std::move(given);  // Not for the future to keep.
     const Context twin = twin_of(*runtime);
     compile_strided_copies(twin);
-    for (const Operation& operation : chosen) {
-      if (operation.run_every_variant != nullptr) {
-        operation.run_every_variant(twin);
-      } else {
-        operation.make_scene(twin, small_scene_size).run();
-      }
-    }
+    run_every_variant(twin, chosen);
+    if (choose_wide_trees(twin)) run_every_variant(twin, chosen);
   };
   return Access::pending(
       std::async(std::launch::async, compile, runtime_, operations_named(operations)));

@@ -4,6 +4,7 @@
 
 #include "assembly/blocks.hpp"
 #include "kerf/mesh.hpp"
+#include "support/ray_answers.hpp"
 
 namespace kerf::test {
 namespace {
@@ -63,7 +64,23 @@ TEST(InstanceRays, EqualALoopOverTheInstancesBitForBit) {
     const Assembly assembly = scene.build(context());
     EXPECT_TRUE(same_answer(hit_answer(assembly.all_hits(rays)), wanted));
     EXPECT_TRUE(same_answer(hit_answer(assembly.closest_hits(rays)), firsts_of(wanted)));
+    const ForManyRays wide(ForManyRays::wide_trees);
+    EXPECT_TRUE(same_answer(hit_answer(assembly.all_hits(rays)), wanted));
+    EXPECT_TRUE(same_answer(hit_answer(assembly.closest_hits(rays)), firsts_of(wanted)));
   }
+}
+
+TEST(InstanceRaysSmall, WideTreesFollowEveryChange) {
+  const ForManyRays wide(ForManyRays::wide_trees);
+  Assembly assembly = blocks_at(poses_in_a_row(20, 2));
+  const DoubleRay ray{{-9, 0.25, 0.5}, {1, 0, 0}};
+  EXPECT_EQ(pick_with(assembly, ray).t, 9);
+  assembly.move(7, shift_by({-3, 0, 0}));
+  EXPECT_EQ(pick_with(assembly, ray).t, 6);
+  assembly.hide(7);
+  EXPECT_EQ(pick_with(assembly, ray).instance, 0U);
+  assembly.add(assembly.add_part(conform::placed(unit_block(), 1, {-5, 0, 0})), identity_pose);
+  EXPECT_EQ(pick_with(assembly, ray).t, 4);
 }
 
 TEST(InstanceRays, AnUnmovedPartAnswersAsAMeshDoes) {

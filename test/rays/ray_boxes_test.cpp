@@ -16,6 +16,8 @@ void expect_no_hit_hidden(const Grid& grid, const std::vector<float>& heights, c
   EXPECT_TRUE(same_bits(answers_of(Mesh(context(), soup), rays), wanted));
   EXPECT_TRUE(
       same_bits(answers_of(HeightField(context(), heights, grid, {Double3{}}), rays), wanted));
+  const ForManyRays wide(ForManyRays::wide_trees);
+  EXPECT_TRUE(same_bits(answers_of(Mesh(context(), soup), rays), wanted)) << "in a wide tree";
 }
 
 TEST(RayBoxes, HideNoHitAtAnyScale) {

@@ -102,6 +102,14 @@ TEST(RayFilters, AnswerAsASurfaceWithoutThoseTriangles) {
   }
 }
 
+TEST(RayFilters, WorkInAWideTree) {
+  const ForManyRays wide(ForManyRays::wide_trees);
+  const FilterScene scene(9, 300);
+  Mesh mesh(context(), scene.soup);
+  EXPECT_TRUE(same_bits(fetch(mesh.closest_hits(scene.rays, {.ignore = scene.ignore})),
+                        loop_without(scene.soup, scene.rays, scene.ignore).closest));
+}
+
 TEST(RayFilters, WorkOnAMeshInPieces) {
   const FilterScene scene(40, 200);
   ContextOptions limited = options();

@@ -107,19 +107,23 @@ testing::AssertionResult same_bits(const RayAnswers& got, const RayAnswers& want
   return testing::AssertionSuccess();
 }
 
-OnFastPath::OnFastPath() : usual_(call_on(context()).choices()) {
-  choose_kernels(context(), {.few_rays = 0, .many_rays = 0});
+ForManyRays::ForManyRays(Way way) : usual_(call_on(context()).choices()) {
+  detail::DeviceChoices choices = usual_;
+  choices.few_rays = 0;
+  (way == fast_path ? choices.many_rays : choices.wide_rays) = 0;
+  if (way == wide_trees && context().device().platform == "Oclgrind") choices.wide_lanes = 8;
+  call_on(context()).choices() = choices;
 }
 
-OnFastPath::~OnFastPath() { call_on(context()).choices() = usual_; }
+ForManyRays::~ForManyRays() { call_on(context()).choices() = usual_; }
 
 RayAnswers expect_plain_loop(const Soup& soup, const Rays& rays) {
   RayAnswers wanted = plain_loop(soup, rays);
   const Mesh mesh(context(), soup);
   EXPECT_TRUE(same_bits(answers_of(mesh, rays), wanted));
-  {
-    const OnFastPath fast;
-    EXPECT_TRUE(same_bits(answers_of(mesh, rays), wanted)) << "on the fast path";
+  for (const auto way : {ForManyRays::fast_path, ForManyRays::wide_trees}) {
+    const ForManyRays many(way);
+    EXPECT_TRUE(same_bits(answers_of(mesh, rays), wanted)) << "in way " << way << " for many rays";
   }
   EXPECT_TRUE(same_bits(answers_of(Mesh(other_variants(), soup), rays), wanted));
   return wanted;

@@ -40,13 +40,18 @@ testing::AssertionResult same_bits(const std::vector<Hit>& got, const std::vecto
 testing::AssertionResult same_bits(const HitsByRay& got, const HitsByRay& wanted);
 testing::AssertionResult same_bits(const RayAnswers& got, const RayAnswers& wanted);
 
-/// While this object lives, context() casts any number of rays on the fast path.
-class OnFastPath {
+/// While this object lives, context() casts any number of rays on a schedule for many.
+class ForManyRays {
  public:
-  OnFastPath();
-  OnFastPath(const OnFastPath&) = delete;
-  OnFastPath& operator=(const OnFastPath&) = delete;
-  ~OnFastPath();
+  enum Way {
+    fast_path,
+    wide_trees,  ///< Where the device has them, and on Oclgrind.
+  };
+
+  explicit ForManyRays(Way way);
+  ForManyRays(const ForManyRays&) = delete;
+  ForManyRays& operator=(const ForManyRays&) = delete;
+  ~ForManyRays();
 
  private:
   detail::DeviceChoices usual_;

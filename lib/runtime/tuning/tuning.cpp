@@ -71,7 +71,7 @@ Tuning::Tuning(const DeviceTraits& device, const ContextOptions& options,
   choices_.many_rays = key_.cpu ? ~std::uint64_t{0} : std::uint64_t{2048} * device.cores;
   if (key_.cpu && device.fast_fma && device.vector_floats >= 4) {
     choices_.wide_lanes = static_cast<std::uint32_t>(knob("WIDE", device.vector_floats >= 16 ? 16 : 8));
-    choices_.wide_rays = static_cast<std::uint64_t>(knob("WIDE_RAYS", 1U << 15));
+    choices_.wide_rays = static_cast<std::uint64_t>(knob("WIDE_RAYS", 1U << 14));
   }
 
   // NVIDIA's data-centre cards. On its others, doubles take 32 times as long or more.
