@@ -52,9 +52,10 @@ typedef struct {
 #define TARGET(type, flight) ((global const type*)((flight)->rows + LINK_TARGET((flight)->link)))
 
 // Runs a statement for the `flight` and the `bit` of each ray of a set.
-#define FOR_EACH_FLIGHT(set)                                        \
-  for (uint left = (set), bit; bit = left & -left,                  \
-            flight = flights + popcount(~left & (left - 1)), left != 0; left &= left - 1)
+#define FOR_EACH_FLIGHT(set)                                                           \
+  for (uint left = (set), bit;                                                         \
+       bit = left & -left, flight = flights + popcount(~left & (left - 1)), left != 0; \
+       left &= left - 1)
 
 INLINE void push_mark(Flight* flight, const uint kind) {
   flight->top += FLIGHTS;
@@ -103,7 +104,7 @@ INLINE uint enter_tree(Flight* flight, global const Row* rows, const uint tree) 
 }
 
 // `parts` is for an assembly. A tile has `tile_size` of the `count` rays.
-#define WIDE_PARAMETERS                                                                       \
+#define WIDE_PARAMETERS                                                                     \
   global const Row *restrict outer, global const Row *restrict parts, const uint tile_size, \
       const uint count
 
@@ -117,11 +118,12 @@ INLINE void cast_tile(RANGE, QUERY_PARAMETERS, WIDE_PARAMETERS) {
   uint at_kind[8] = {0};
   at_kind[DONE_KIND] = MISS >> (32 - FLIGHTS);
   do {
-    FOR_EACH_FLIGHT (at_kind[DONE_KIND]) {
+    FOR_EACH_FLIGHT(at_kind[DONE_KIND]) {
       Query* query = &flight->query;
       bool casts = (flying & bit) != 0 && !finish_query(QUERY_ARGUMENTS, query);
       while (!casts && next != end) {
-        casts = start_query(QUERY_ARGUMENTS, next++, query) || !finish_query(QUERY_ARGUMENTS, query);
+        casts =
+            start_query(QUERY_ARGUMENTS, next++, query) || !finish_query(QUERY_ARGUMENTS, query);
       }
       flying = casts ? flying | bit : flying & ~bit;
       if (!casts) continue;
@@ -130,11 +132,11 @@ INLINE void cast_tile(RANGE, QUERY_PARAMETERS, WIDE_PARAMETERS) {
       at_kind[enter_tree(flight, outer, 0)] |= bit;
     }
 #ifdef INSTANCE_LINK
-    FOR_EACH_FLIGHT (at_kind[LEAVE_KIND]) {
+    FOR_EACH_FLIGHT(at_kind[LEAVE_KIND]) {
       leave_instance(QUERY_ARGUMENTS, &flight->query);
       enter_tree(flight, outer, 0);
     }
-    FOR_EACH_FLIGHT (at_kind[INSTANCE_KIND]) {
+    FOR_EACH_FLIGHT(at_kind[INSTANCE_KIND]) {
       const uint instance = LINK_TARGET(flight->link);
       Query* query = &flight->query;
       if ((instances[instance].mask & mask) == 0) continue;
@@ -145,21 +147,21 @@ INLINE void cast_tile(RANGE, QUERY_PARAMETERS, WIDE_PARAMETERS) {
       at_kind[enter_tree(flight, parts, instances[instance].part)] |= bit;
     }
 #endif
-    FOR_EACH_FLIGHT (at_kind[ALIGNED_KIND]) {
+    FOR_EACH_FLIGHT(at_kind[ALIGNED_KIND]) {
       global const AlignedRows* node = TARGET(AlignedRows, flight);
       push_children(flight, node->links, aligned_depths(&flight->query.ray, &flight->aim, node),
                     END_OF_LINKS);
     }
-    FOR_EACH_FLIGHT (at_kind[ORIENTED_KIND]) {
+    FOR_EACH_FLIGHT(at_kind[ORIENTED_KIND]) {
       global const OrientedRows* node = TARGET(OrientedRows, flight);
       push_children(flight, node->links, oriented_depths(&flight->query.ray, node), END_OF_LINKS);
     }
     uint doubtful = 0;
-    FOR_EACH_FLIGHT (at_kind[PACK_KIND]) {
+    FOR_EACH_FLIGHT(at_kind[PACK_KIND]) {
       flight->sifted = sift_pack(&flight->query.ray.line, &flight->aim, TARGET(Pack, flight));
       doubtful |= flight->sifted != 0 ? bit : 0;
     }
-    FOR_EACH_FLIGHT (doubtful) {
+    FOR_EACH_FLIGHT(doubtful) {
       uint lanes = flight->sifted;
       do {
         global const uint* lane = TARGET(uint, flight) + popcount(~lanes & (lanes - 1));
@@ -171,7 +173,7 @@ INLINE void cast_tile(RANGE, QUERY_PARAMETERS, WIDE_PARAMETERS) {
       } while ((lanes &= lanes - 1) != 0);
     }
     for (uint kind = 0; kind < 8; ++kind) at_kind[kind] = 0;
-    FOR_EACH_FLIGHT (flying) {
+    FOR_EACH_FLIGHT(flying) {
       flight->link = next_link(flight);
       at_kind[KIND_OF(flight->link)] |= bit;
 #if FETCH == 1
@@ -181,13 +183,13 @@ INLINE void cast_tile(RANGE, QUERY_PARAMETERS, WIDE_PARAMETERS) {
 #endif
     }
 #if FETCH == 5
-    FOR_EACH_FLIGHT (at_kind[ALIGNED_KIND]) fetch_rows(flight, 0, sizeof(AlignedRows));
+    FOR_EACH_FLIGHT(at_kind[ALIGNED_KIND]) fetch_rows(flight, 0, sizeof(AlignedRows));
 #endif
 #if FETCH >= 4
-    FOR_EACH_FLIGHT (at_kind[ORIENTED_KIND]) fetch_rows(flight, 0, sizeof(OrientedRows));
+    FOR_EACH_FLIGHT(at_kind[ORIENTED_KIND]) fetch_rows(flight, 0, sizeof(OrientedRows));
 #endif
 #if FETCH >= 3
-    FOR_EACH_FLIGHT (at_kind[PACK_KIND]) fetch_rows(flight, 0, sizeof(Pack));
+    FOR_EACH_FLIGHT(at_kind[PACK_KIND]) fetch_rows(flight, 0, sizeof(Pack));
 #endif
   } while (flying != 0);
 }

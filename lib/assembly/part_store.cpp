@@ -118,8 +118,9 @@ const Buffer& PartStore::wide(Call& call, std::uint64_t rays) {
       const Part* part = parts_[number].get();
       if (part == nullptr || !part->can_be_found()) continue;
       const PartPlace place = part->place();
-      builder.add(number, {(part->oriented ? part->oriented : part->nodes).read<std::uint32_t>(call),
-                           place.oriented != 0, false, place.triangles, place.vertices});
+      builder.add(number,
+                  {(part->oriented ? part->oriented : part->nodes).read<std::uint32_t>(call),
+                   place.oriented != 0, false, place.triangles, place.vertices});
     }
     return builder.finish(call, triangles(), vertices());
   });

@@ -47,7 +47,8 @@ class InstanceCast {
  public:
   InstanceCast(Call& call, AssemblyState& assembly, const InstanceRayQuery& query)
       : call_(call), assembly_(assembly), query_(query), given_(query.rays) {
-    if (query.rays.size() < call.choices().many_rays) wide_ = assembly.wide(call, query.rays.size());
+    if (query.rays.size() < call.choices().many_rays)
+      wide_ = assembly.wide(call, query.rays.size());
   }
 
   void run() const {

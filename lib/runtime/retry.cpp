@@ -62,8 +62,7 @@ bool free_spares(const Call& call) {
   for (const std::weak_ptr<Buffer>& spare : std::exchange(call.runtime().spares, {})) {
     if (const std::shared_ptr<Buffer> held = spare.lock()) *held = {};
   }
-  call.log(LogLevel::info,
-           fmt::format("{} bytes of spare trees were freed to make room", bytes));
+  call.log(LogLevel::info, fmt::format("{} bytes of spare trees were freed to make room", bytes));
   return true;
 }
 

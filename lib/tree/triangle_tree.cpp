@@ -290,7 +290,8 @@ const Buffer& TriangleTree::wide(Call& call, std::uint64_t rays) const {
   return wide_.for_rays(call, rays, triangle_count_, [&] {
     if (keeps_doubles_ || triangle_count_ == 0) return Buffer();
     const bool oriented = static_cast<bool>(*oriented_);
-    std::vector<std::uint32_t> words(node_count() * (oriented ? oriented_node_bytes : node_bytes) / 4);
+    std::vector<std::uint32_t> words(node_count() * (oriented ? oriented_node_bytes : node_bytes) /
+                                     4);
     call.read(oriented ? *oriented_ : nodes(), 0, words.data(), words.size() * 4);
     WideBuilder builder(call.choices().wide_lanes, 1);
     builder.add(0, {words, oriented});
@@ -320,7 +321,8 @@ Bounds TriangleTree::bounds(Call& call) const {
 
 std::uint64_t TriangleTree::bytes() const {
   return arrays_.vertices.size() + arrays_.triangles.size() + masks_.size() +
-         arrays_.doubles.size() + status_.size() + tree_.bytes() + oriented_->size() + wide_.bytes();
+         arrays_.doubles.size() + status_.size() + tree_.bytes() + oriented_->size() +
+         wide_.bytes();
 }
 
 }  // namespace kerf::detail

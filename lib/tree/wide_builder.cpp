@@ -229,7 +229,8 @@ Buffer WideBuilder::finish(Call& call, const Buffer& triangles, const Buffer& ve
   const std::uint64_t rows = first_row + pack_rows * pack_links_.size();
   const std::uint64_t bytes = rows * lanes_ * 4;
   if (rows > link_targets || bytes > room_for_wide_tree(call)) return {};
-  if (knob("SAY", 0) != 0) std::printf("node rows %zu packs %zu bytes %zu\n", first_row, pack_links_.size(), bytes);
+  if (knob("SAY", 0) != 0)
+    std::printf("node rows %zu packs %zu bytes %zu\n", first_row, pack_links_.size(), bytes);
   for (std::size_t i = 0; i < pack_links_.size(); ++i) {
     words_[pack_links_[i]] |= static_cast<std::uint32_t>(first_row + pack_rows * i);
   }
@@ -238,9 +239,10 @@ Buffer WideBuilder::finish(Call& call, const Buffer& triangles, const Buffer& ve
   if (plans_.empty()) return wide;
   const Buffer plans = call.allocate(plans_.size() * 4);
   call.write(plans, 0, plans_.data(), plans_.size() * 4);
-  call.launch({"tree/wide_packs.cl", "fill_packs", Unit::item, Variant().with(lanes_switch, lanes_)},
-              pack_links_.size(),
-              {plans, triangles, vertices, wide, static_cast<std::uint32_t>(first_row)});
+  call.launch(
+      {"tree/wide_packs.cl", "fill_packs", Unit::item, Variant().with(lanes_switch, lanes_)},
+      pack_links_.size(),
+      {plans, triangles, vertices, wide, static_cast<std::uint32_t>(first_row)});
   call.finish();
   return wide;
 }

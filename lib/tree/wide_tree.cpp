@@ -37,7 +37,8 @@ const Buffer& WideTree::for_rays(Call& call, std::uint64_t rays, std::uint64_t s
 WideLaunch::WideLaunch(const Call& call, std::uint64_t rays)
     : lanes(call.choices().wide_lanes),
       count(static_cast<std::uint32_t>(rays)),
-      tile_size(std::clamp(count / (4 * call.cores()), 16U, static_cast<std::uint32_t>(knob("TILE_RAYS", 256)))),
+      tile_size(std::clamp(count / (4 * call.cores()), 16U,
+                           static_cast<std::uint32_t>(knob("TILE_RAYS", 256)))),
       tiles(divide_up(rays, tile_size)) {}
 
 Kernel WideLaunch::kernel(std::string_view file, std::string_view name,

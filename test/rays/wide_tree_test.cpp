@@ -1,9 +1,9 @@
 // When a CPU makes and drops a mesh's wide tree. expect_plain_loop() checks its answers.
 
+#include "support/call.hpp"
 #include "support/context.hpp"
 #include "support/ray_answers.hpp"
 #include "support/ray_scenes.hpp"
-#include "support/call.hpp"
 
 namespace kerf::test {
 namespace {

@@ -7,7 +7,6 @@
 #include "runtime/arithmetic.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/knob.hpp"
-#include "runtime/knob.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -70,7 +69,8 @@ Tuning::Tuning(const DeviceTraits& device, const ContextOptions& options,
   choices_.few_rays = key_.cpu ? 0 : std::uint64_t{64} * device.cores;
   choices_.many_rays = key_.cpu ? ~std::uint64_t{0} : std::uint64_t{2048} * device.cores;
   if (key_.cpu && device.fast_fma && device.vector_floats >= 4) {
-    choices_.wide_lanes = static_cast<std::uint32_t>(knob("WIDE", device.vector_floats >= 16 ? 16 : 8));
+    choices_.wide_lanes =
+        static_cast<std::uint32_t>(knob("WIDE", device.vector_floats >= 16 ? 16 : 8));
     choices_.wide_rays = static_cast<std::uint64_t>(knob("WIDE_RAYS", 1U << 14));
   }
 
@@ -126,7 +126,8 @@ LaunchShape Tuning::shape(const Kernel& kernel) const {
     const std::size_t wanted = group_ != 0 ? group_ : shape.group;
     shape.group = static_cast<std::uint32_t>(std::min(wanted, device_.info.largest_group));
   }
-  if (kernel.work == Work::uneven) shape.registers = static_cast<std::uint32_t>(knob("REGISTERS", shape.registers));
+  if (kernel.work == Work::uneven)
+    shape.registers = static_cast<std::uint32_t>(knob("REGISTERS", shape.registers));
   if (chunk_ != 0) shape.chunk = chunk_;
   return shape;
 }

@@ -176,12 +176,9 @@ void embree_closest(Bench& bench) {
 
 std::vector<Workload> embree_workloads() {
   const std::string peer = "Embree " RTC_VERSION_STRING;
-  return {{"part", embree_part, peer},
-          {"scatter", embree_scatter, peer},
-          {"pipes", embree_pipes, peer},
-          {"terrain", embree_terrain, peer},
-          {"plant", embree_plant, peer},
-          {"closest", embree_closest, peer}};
+  return {{"part", embree_part, peer},   {"scatter", embree_scatter, peer},
+          {"pipes", embree_pipes, peer}, {"terrain", embree_terrain, peer},
+          {"plant", embree_plant, peer}, {"closest", embree_closest, peer}};
 }
 
 }  // namespace kerf::bench
