@@ -124,6 +124,8 @@ INLINE void fit_row(FIT_PARAMETERS, global const uint* tops, const uint first, c
       status->non_finite = whole.non_finite;
       status->decay = whole.node_area / whole.primitive_area;
       status->overlap = whole.overlap;
+      vstore3(whole.low, 0, status->root);
+      vstore3(whole.high, 1, status->root);
     }
   }
 #undef CHILD

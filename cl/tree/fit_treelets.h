@@ -17,7 +17,9 @@ typedef struct {
 #define AT(row, place) places->boxes[(row)*TREELET_SIZE + (place)]
 
 // The primitives that a work-item loads at once.
+#ifndef ABREAST
 #define ABREAST (DEVICE_CPU ? 1 : 6)
+#endif
 
 INLINE void put_box(local Places* places, const uint place, const float3 low, const float3 high) {
   AT(0, place) = low.x;
@@ -143,7 +145,11 @@ TILE_KERNEL void fit_treelets(RANGE, const uint leaf_size, global const Treelet*
   uint end = treelet.node_count;
   Turn turn = take_turn(nodes, listed, end);
   // Loading starts one primitive early, to see whether the treelet's first repeats the one before.
-  for (uint place = sub_sat(TREELET_SIZE - treelet.skipped, 1u) + me; place < treelet.end;
+  for (uint place = sub_sat(TREELET_SIZE - treelet.skipped, 1u) + me;
+#if PROBE
+ leaf_size < 512 &&
+#endif
+ place < treelet.end;
        place += ABREAST * GROUP_SIZE) {
     float8 loaded[ABREAST];
 #pragma unroll
@@ -158,6 +164,10 @@ TILE_KERNEL void fit_treelets(RANGE, const uint leaf_size, global const Treelet*
     }
   }
 
+#if PROBE
+  if (leaf_size & 256) return;
+#define leaf_size (leaf_size & 255)
+#endif
   Extent total = empty_extent();
   do {
     barrier(CLK_LOCAL_MEM_FENCE);

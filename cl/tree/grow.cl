@@ -1,28 +1,10 @@
-// Links the nodes over primitives in Z-order, from the root down, a level at a time. Each node cuts
-// its range where the keys' highest bit changes (Lauterbach et al. 2009). Until its level is
-// reached, a node holds its range, and its parent's treelet or MISS, in place of its children.
+// Links the nodes over primitives in Z-order, in two launches of a group to each treelet's range.
+//
+// A group owns its treelet, and the nodes of the top that start in its range. To find them it goes
+// down from the root by itself, and so repeats a few cuts of other groups. Nodes are stored level
+// after level, so their indices are known only once all groups have counted theirs.
+#include "tree/cuts.h"
 #include "tree/treelet.h"
-
-typedef struct {
-  global const uint* keys;
-  uint count;
-  uint rounds;
-  uint leaf_size;
-  uint levels;
-  global const uint* cuts;
-  uint cut_bits;
-} Growth;
-
-// The index in `cuts` of the split for the common prefix of two keys: the position where the next
-// bit of the sorted keys goes from 0 to 1. The two must differ within their top `cut_bits`.
-INLINE uint cut_number(const uint key, const uint other) {
-  const uint shared = clz(key ^ other);
-  return (key >> 1 | 0x80000000u) >> (31 - shared);
-}
-
-INLINE bool differ_within(const uint key, const uint other, const uint bits) {
-  return clz(key ^ other) < bits;
-}
 
 // Fills in `cuts`, so that the upper levels need not search for their splits. An item is 8 keys.
 kernel void note_cuts(RANGE, global const uint* restrict keys, const uint count,
@@ -38,159 +20,182 @@ kernel void note_cuts(RANGE, global const uint* restrict keys, const uint count,
   }
 }
 
-// Where to split a range of two or more primitives.
-INLINE uint find_cut(const Growth growth, const uint first, const uint end) {
-  for (ulong round = 0; round < growth.rounds; ++round) {
-    global const uint* keys = growth.keys + round * growth.count;
-    const uint differences = keys[first] ^ keys[end - 1];
-    if (differences == 0) continue;
-    if (round == 0 && differ_within(keys[first], keys[end - 1], growth.cut_bits)) {
-      return growth.cuts[cut_number(keys[first], keys[end - 1])];
+// On one level, so many nodes of the top can start in a range. As in lib/tree/tree.cpp.
+#define TOPS_OF_A_LEVEL (TREELET_STEP / SMALL_SUBTREE + (TREELET_STEP % SMALL_SUBTREE != 0))
+
+// A group queues the nodes that it owns, level after level. `places` has a node's place in that
+// queue and, in its upper half, that of its first child there. Until the second launch, the index
+// of a TreeletNode is such a word too.
+typedef struct {
+  uint4 ends;
+  uint first;
+  uint level;
+  uint places;
+  uint rank;  // Among the group's top nodes of this level.
+} TopNode;
+
+// What a group owns of one level.
+typedef struct {
+  uint shift;      // From a place in its queue to one in the level.
+  uint adopted;    // The place in the level of its first node whose parent is another group's.
+  uint top_shift;  // From a TopNode's rank to its place in the top's level.
+} Share;
+
+typedef struct {
+  Treelet treelet;
+  uint queued;
+  uint2 queue[TREELET_NODES + TOPS_OF_A_LEVEL * MOST_LEVELS];  // Ranges, perhaps with BELOW_TOP.
+  uint starts[MOST_LEVELS + 1];
+  uint2 visited[MOST_LEVELS + 1];  // The other group's top node that reaches into this range.
+  uint adopted[MOST_LEVELS + 1];
+  uint tops[MOST_LEVELS + 1];
+} Grower;
+
+#define BELOW_TOP 0x80000000u
+
+// Each group has TREELET_NODES of `listed`, and for each level one Share and TOPS_OF_A_LEVEL nodes.
+#define GROWN_PARAMETERS \
+  global Treelet *treelets, global TreeletNode *listed, global TopNode *top_nodes, global Share *shares
+#define TAKE_OWN_PARTS                              \
+  listed += TILE * TREELET_NODES;                   \
+  top_nodes += TILE * levels * TOPS_OF_A_LEVEL
+
+// Cuts the node at `place` in the queue, or the visited one, and queues the group's own children.
+INLINE void grow_node(const Growth growth, local Grower* grower, global TreeletNode* listed,
+                      global TopNode* top_nodes, const uint start, const uint level,
+                      const uint place, const bool owned) {
+  const uint2 range = owned ? grower->queue[place] : grower->visited[level];
+  const uint first = range.x & ~BELOW_TOP;
+  const bool is_top = level == 0 || range.y - first > SMALL_SUBTREE;
+  const uint4 ends = find_ends(growth, level, first, range.y);
+  const uint4 firsts = (uint4)(first, ends.xyz);
+  const int4 own = ends - firsts > growth.leaf_size & firsts - start < (is_top ? TREELET_STEP : MISS);
+  const uint below = atomic_add(&grower->queued, -(own.x + own.y + own.z + own.w));
+  uint next = below;
+#define FOLLOW(k)                                                                   \
+  if (own.k) grower->queue[next++] = (uint2)(firsts.k | (is_top ? BELOW_TOP : 0), ends.k); \
+  if (firsts.k < start && start < ends.k && ends.k - firsts.k > SMALL_SUBTREE)      \
+    grower->visited[level + 1] = (uint2)(firsts.k, ends.k);
+  FOLLOW(x) FOLLOW(y) FOLLOW(z) FOLLOW(w)
+
+  const uint places = below << 16 | place;
+  if (!owned) {
+    grower->adopted[level + 1] = below;
+  } else if (is_top) {
+    const TopNode node = {ends, first, level, places, atomic_inc(&grower->tops[level])};
+    top_nodes[atomic_inc(&grower->treelet.top_count)] = node;
+  } else {
+    const bool is_root = range.x != first;
+    if (is_root) {
+      atomic_max(&grower->treelet.skipped, TREELET_SIZE - (first - start));
+      atomic_max(&grower->treelet.end, range.y - start);
     }
-    const uint bit = 0x80000000u >> clz(differences);
-    uint clear = first;
-    uint set = end - 1;
-    // Three probes at a time, since each step waits for memory.
-    while (set - clear > 1) {
-      const uint step = (set - clear + 3) / 4;
-      const uint3 probes = min(clear + step * (uint3)(1, 2, 3), (uint3)set);
-      const uint3 bits = (uint3)(keys[probes.x], keys[probes.y], keys[probes.z]) & bit;
-      clear += step * ((bits.x == 0) + (bits.y == 0) + (bits.z == 0));
-      set = min(clear + step, set);
-    }
-    return set;
+    const TreeletNode node = {places, first - start, level, is_root, convert_ushort4(ends - start)};
+    listed[atomic_inc(&grower->treelet.node_count)] = node;
   }
-  return first + (end - first) / 2;
 }
 
-INLINE uint largest_of(const uint4 sizes) {
-  return max(max(sizes.x, sizes.y), max(sizes.z, sizes.w));
-}
-
-// Splits a range into up to four parts, and returns their ends. Empty parts come last.
-INLINE uint4 find_ends(const Growth growth, const uint level, const uint first, const uint end) {
-  uint4 ends = end;
-  for (uint made = 0; made < 3; ++made) {
-    const uint4 sizes = ends - (uint4)(first, ends.xyz);
-    const uint size = largest_of(sizes);
-    // The two halves of a quad mostly have one box, so two primitives stay together.
-    if (size <= 2) break;
-    const uint part_end = sizes.x == size   ? ends.x
-                          : sizes.y == size ? ends.y
-                          : sizes.z == size ? ends.z
-                                            : ends.w;
-    const uint cut = find_cut(growth, part_end - size, part_end);
-    ends = min(ends, max((uint4)(0, ends.xyz), (uint4)cut));
-  }
-  // Each part must fit in the levels that are left. Otherwise split into equal parts, which always
-  // fit because this range did.
-  const ulong most = (ulong)growth.leaf_size << 2 * min(growth.levels - 1 - level, 16u);
-  if (largest_of(ends - (uint4)(first, ends.xyz)) <= most) return ends;
-  return min(first + (end - first + 3) / 4 * (uint4)(1, 2, 3, 4), (uint4)end);
-}
-
-INLINE uint link_part(const Growth growth, global Node* nodes, const uint first, const uint end,
-                      const uint treelet, uint* next) {
-  if (first == end) return NO_CHILD;
-  if (end - first <= growth.leaf_size) return (end - first) << LINK_BITS | first;
-  nodes[*next].children = (uint4)(first, end, treelet, 0);
-  return (*next)++;
-}
-
-// Adds a node to its treelet, or to the top of the tree above them. Returns the treelet or MISS.
-INLINE uint plan_node(PLAN_PARAMETERS, global Status* status, const uint level, const uint index,
-                      const uint4 range, const uint4 ends) {
-  if (level == 0 || range.y - range.x > SMALL_SUBTREE) {
-    tops[level_start(status->top_size, level) + atomic_inc(&status->top_size[level])] = index;
-    return MISS;
-  }
-  const bool is_root = range.z == MISS;
-  const uint treelet = is_root ? range.x / TREELET_STEP : range.z;
-  const uint start = treelet * TREELET_STEP;
-  if (is_root) {
-    atomic_max(&treelets[treelet].skipped, TREELET_SIZE - (range.x - start));
-    atomic_max(&treelets[treelet].end, range.y - start);
-  }
-  const TreeletNode listed = {index, range.x - start, level, is_root,
-                              convert_ushort4(ends - start)};
-  treelet_nodes[treelet * TREELET_NODES + atomic_inc(&treelets[treelet].node_count)] = listed;
-  return treelet;
-}
-
-// Links one group's worth of a level's nodes, from number `row` of `size` on. Returns the size of
-// the next level as this group left it. `shared` has two words.
-INLINE uint grow_row(const Growth growth, global Node* nodes, global Status* status,
-                     PLAN_PARAMETERS, const uint level, const uint start, const uint size,
-                     const uint row, local uint* shared) {
+// The sizes of the levels in `status` must be zero.
+TILE_KERNEL void grow_treelets(RANGE, global const uint* restrict keys, const uint count, const uint rounds,
+                               const uint leaf_size, const uint levels, global const uint* restrict cuts,
+                               const uint cut_bits, global Status* status, GROWN_PARAMETERS) {
+  local Grower grower;
+  const Growth growth = {keys, count, rounds, leaf_size, levels, cuts, cut_bits};
   const uint me = get_local_id(0);
-  if (me == 0) shared[0] = 0;
-  barrier(CLK_LOCAL_MEM_FENCE);
-  global Node* node = nodes + start + row + me;
-  uint4 firsts = 0;
-  uint4 ends = 0;
-  uint next = 0;
-  uint treelet = MISS;
-  if (row + me < size) {
-    const uint4 range = node->children;
-    ends = find_ends(growth, level, range.x, range.y);
-    firsts = (uint4)(range.x, ends.xyz);
-    if (treelets) treelet = plan_node(PLAN_ARGUMENTS, status, level, start + row + me, range, ends);
-    const int4 inner = ends - firsts > growth.leaf_size;
-    next = atomic_add(&shared[0], -(inner.x + inner.y + inner.z + inner.w));
+  const uint start = TILE * TREELET_STEP;
+  TAKE_OWN_PARTS;
+  uint begin = 0;
+  uint end = start == 0;
+  for (uint level = me; level <= levels; level += GROUP_SIZE) {
+    grower.visited[level] = (uint2)(0, level == 0 && start != 0 ? count : 0);
+    grower.starts[level] = grower.adopted[level] = grower.tops[level] = 0;
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
-  const uint added = shared[0];
-  if (me == 0) shared[1] = added ? atomic_add(&status->level_size[level + 1], added) : 0;
-  barrier(CLK_LOCAL_MEM_FENCE);
-  if (row + me < size) {
-    next += start + size + shared[1];
-    uint4 links;
-    links.x = link_part(growth, nodes, firsts.x, ends.x, treelet, &next);
-    links.y = link_part(growth, nodes, firsts.y, ends.y, treelet, &next);
-    links.z = link_part(growth, nodes, firsts.z, ends.z, treelet, &next);
-    links.w = link_part(growth, nodes, firsts.w, ends.w, treelet, &next);
-    node->children = links;
+  if (me == 0) {
+    const Treelet empty = {0};
+    grower.treelet = empty;
+    grower.queue[0] = (uint2)(0, count);
+    grower.queued = end;
   }
-  return shared[1] + added;
+  // A long run of tree/spatial_order.cl holds two neighbouring multiples of 32.
+  for (uint i = start + 32 * me; i < start + TREELET_STEP && i + 32 < count; i += 32 * GROUP_SIZE) {
+    if (keys[i] == keys[i + 32]) atomic_or(&status->may_have_long_run, 1);
+  }
+
+  uint depth = 0;
+  bool visits = start != 0;
+  do {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint place = begin + me; place < end + visits; place += GROUP_SIZE) {
+      grow_node(growth, &grower, listed, top_nodes, start, depth, place, place < end);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    visits = grower.visited[++depth].y != 0;
+    if (me == 0) grower.starts[depth] = end;
+    begin = end;
+    end = grower.queued;
+  } while (begin != end || visits);
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  if (me == 0) treelets[TILE] = grower.treelet;
+  for (uint level = me; level < levels; level += GROUP_SIZE) {
+    const uint size = level < depth ? grower.starts[level + 1] - grower.starts[level] : 0;
+    const uint tops = grower.tops[level];
+    const uint shift = size ? atomic_add(&status->level_size[level], size) - grower.starts[level] : 0;
+    const Share share = {shift, shift + grower.adopted[level],
+                         tops ? atomic_add(&status->top_size[level], tops) : 0};
+    shares[TILE * levels + level] = share;
+  }
 }
 
-#define GROWTH                                                                        \
-  global const uint *keys, const uint count, const uint rounds, const uint leaf_size, \
-      const uint levels, global const uint *cuts, const uint cut_bits
+INLINE uint leaf_link(const uint first, const uint end) {
+  return first == end ? NO_CHILD : (end - first) << LINK_BITS | first;
+}
 
-// One work-group links the first `top_levels` levels, each of which has at most GROUP_SIZE nodes.
-TILE_KERNEL void grow_top(RANGE, GROWTH, const uint top_levels, global Node* nodes,
-                          global Status* status, PLAN_PARAMETERS) {
-  local uint shared[2];
-  const Growth growth = {keys, count, rounds, leaf_size, levels, cuts, cut_bits};
-  if (get_local_id(0) == 0) {
-    nodes[0].children = (uint4)(0, count, MISS, 0);
-    for (uint level = 0; level < MOST_LEVELS; ++level) {
-      status->level_size[level] = level == 0;
-      status->top_size[level] = 0;
+// Writes the links, and completes the plan. `tops` lists the top's nodes level after level.
+TILE_KERNEL void link_treelets(RANGE, const uint leaf_size, const uint levels,
+                               global const Status* status, GROWN_PARAMETERS, global Node* nodes,
+                               global uint* tops) {
+  local uint shifts[MOST_LEVELS + 1];
+  const uint me = get_local_id(0);
+  const Treelet treelet = treelets[TILE];
+  TAKE_OWN_PARTS;
+  global const Share* own = shares + TILE * levels;
+  for (uint level = me; level <= levels; level += GROUP_SIZE) {
+    shifts[level] = level < levels ? level_start(status->level_size, level) + own[level].shift : 0;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  for (uint i = me; i < treelet.node_count + treelet.top_count; i += GROUP_SIZE) {
+    const bool is_top = i >= treelet.node_count;
+    const uint start = TILE * TREELET_STEP;
+    TopNode node;
+    if (is_top) {
+      node = top_nodes[i - treelet.node_count];
+    } else {
+      const TreeletNode small = listed[i];
+      const TopNode wide = {start + convert_uint4(small.ends), start + small.first, small.level, small.index};
+      node = wide;
+    }
+    const uint index = shifts[node.level] + (node.places & 0xFFFF);
+    const uint4 firsts = (uint4)(node.first, node.ends.xyz);
+    uint next = shifts[node.level + 1] + (node.places >> 16);
+    uint owner = TILE;
+    uint4 links;
+#define LINK(k)                                                                  \
+  links.k = leaf_link(firsts.k, node.ends.k);                                    \
+  if (node.ends.k - firsts.k > leaf_size) {                                      \
+    if (is_top && firsts.k / TREELET_STEP != owner) {                            \
+      owner = firsts.k / TREELET_STEP;                                           \
+      next = shifts[node.level + 1] - own[node.level + 1].shift + shares[owner * levels + node.level + 1].adopted; \
+    }                                                                            \
+    links.k = next++;                                                            \
+  }
+    LINK(x) LINK(y) LINK(z) LINK(w)
+    nodes[index].children = links;
+    if (is_top) {
+      tops[level_start(status->top_size, node.level) + own[node.level].top_shift + node.rank] = index;
+    } else {
+      listed[i].index = index;
     }
   }
-  uint start = 0;
-  uint size = 1;
-  for (uint level = 0; level < top_levels; ++level) {
-    barrier(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE);
-    const uint next_size =
-        grow_row(growth, nodes, status, PLAN_ARGUMENTS, level, start, size, 0, shared);
-    start += size;
-    size = next_size;
-  }
-}
-
-// The host does not know the level's size, so its `tiles` stride over it.
-TILE_KERNEL void grow_level(RANGE, GROWTH, const uint level, const uint tiles, global Node* nodes,
-                            global Status* status, PLAN_PARAMETERS) {
-  local uint shared[2];
-  const Growth growth = {keys, count, rounds, leaf_size, levels, cuts, cut_bits};
-  const uint start = level_start(status->level_size, level);
-  const uint size = status->level_size[level];
-  uint row = TILE * GROUP_SIZE;
-  do {
-    grow_row(growth, nodes, status, PLAN_ARGUMENTS, level, start, size, row, shared);
-    row += tiles * GROUP_SIZE;
-  } while (row < size);
 }

@@ -8,17 +8,19 @@
 
 #include "tree/node.h"
 
+#ifndef TREELET_STEP
 #define TREELET_STEP 768
 #define SMALL_SUBTREE 256
+#endif
 #define TREELET_SIZE (TREELET_STEP + SMALL_SUBTREE)
 #define TREELET_NODES (TREELET_SIZE / 3)
 
-// Positions of primitives count from the start of the treelet's range. All members start as zero.
+// Positions of primitives count from the start of the treelet's range.
 typedef struct {
   uint node_count;
   uint skipped;  // TREELET_SIZE minus the position of its first primitive.
   uint end;
-  uint unused;
+  uint top_count;  // The nodes of the top that start in the range.
 } __attribute__((aligned(16))) Treelet;
 
 // A treelet's nodes are listed level after level.
@@ -29,8 +31,3 @@ typedef struct {
   uchar is_root;  // Whether its parent is in the top.
   ushort4 ends;   // Where each child's primitives end.
 } __attribute__((aligned(16))) TreeletNode;
-
-// All three are null for a tree with no treelets. `tops` lists the top's nodes level after level.
-#define PLAN_PARAMETERS \
-  global Treelet *treelets, global TreeletNode *treelet_nodes, global uint *tops
-#define PLAN_ARGUMENTS treelets, treelet_nodes, tops

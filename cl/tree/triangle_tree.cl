@@ -6,8 +6,11 @@
 #include "tree/extent.h"
 #include "tree/hash_bits.h"
 
-kernel void store_vertices(RANGE, SPAN(const float, given), SPAN(float4, vertices)) {
+// Also clears `status`, if there is one, which saves a launch.
+kernel void store_vertices(RANGE, SPAN(const float, given), SPAN(float4, vertices), global uint* status) {
   FOR_EACH_ITEM (i) *ITEM(vertices, i) = (float4)(vload3(0, ITEM(given, i)), 0);
+  if (!status || get_global_id(0) != 0) return;
+  for (uint k = 0; k < sizeof(Status) / 4; ++k) status[k] = 0;
 }
 
 // Triangle i of a soup (no `given`), of the caller's list, or of an earlier tree (`numbered`).
@@ -93,7 +96,8 @@ INLINE void sample_triangle(ORDER_PARAMETERS, global const float4* restrict vert
   if (copied) atomic_add(&status->copies, weight);
 }
 
-// The first `samples` items also sample one triangle in each `stride`, which saves a launch.
+// To save launches, the first `samples` items also sample one triangle in each `stride`, and the
+// levels of any earlier tree are cleared.
 kernel void order_triangles(RANGE, ORDER_PARAMETERS, global uint4* restrict triangles,
                             const uint samples, const uint stride,
                             global const float4* restrict vertices,
@@ -102,6 +106,8 @@ kernel void order_triangles(RANGE, ORDER_PARAMETERS, global uint4* restrict tria
     triangles[i] = ordered_triangle(ORDER_ARGUMENTS, i);
     if (i < samples) sample_triangle(ORDER_ARGUMENTS, vertices, keys, i * stride, stride, status);
   }
+  if (get_global_id(0) != 0) return;
+  for (uint k = 0; k < MOST_LEVELS; ++k) status->level_size[k] = status->top_size[k] = 0;
 }
 
 // A word of 31 bits that equal triangles share.

@@ -76,7 +76,7 @@ std::unique_ptr<Part> PartStore::build(Call& call, std::unique_ptr<MeshState> me
     part->vertices =
         vertices_.store(call, tree.vertices(), tree.stored_vertex_count() * Arena::word_bytes);
   }
-  part->bounds = tree.bounds(call);
+  part->bounds = tree.bounds();
   if (part->can_be_found()) part->hull = hull_of_part(call, tree, part->bounds);
   part->mesh->replace_buffers({});
   call.finish();

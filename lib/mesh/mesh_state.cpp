@@ -258,8 +258,8 @@ double MeshState::reach(Call& call) {
   return precision() == Precision::float64 ? 0 : bounds(call).reach();
 }
 
-const Bounds& MeshState::bounds(Call& call) {
-  if (!bounds_) bounds_ = out_of_core_ ? out_of_core_->bounds() : tree_.bounds(call);
+const Bounds& MeshState::bounds(Call& /*call*/) {
+  if (!bounds_) bounds_ = out_of_core_ ? out_of_core_->bounds() : tree_.bounds();
   return *bounds_;
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runtime/arithmetic.hpp"
+#include "runtime/knob.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -64,10 +65,36 @@ void group_pass(Call& call, const SortPass& pass) {
                pass.keys_out, pass.values_out});
 }
 
+// Merging takes fewer launches than the radix sort and more work, so it suits as many keys as leave
+// the device nearly idle. `few_rays` is the measure of that.
+bool has_few_keys(const Call& call, std::uint32_t count) {
+  return !call.choices().serial_tiles && count <= knob("FEWKEYS", 1U << 18) && count / 64 < call.choices().few_rays;
+}
+
+void merge_sort(Call& call, Buffer& keys, Buffer& values, std::uint32_t count, std::uint32_t mask) {
+  // As in cl/primitives/merge_sort.cl.
+  const auto first_run = static_cast<std::uint32_t>(knob("FIRST_RUN", 1024));
+  const auto ways = static_cast<std::uint32_t>(knob("WAYS", 16));
+  constexpr std::string_view program = "primitives/merge_sort.cl";
+  Buffer other_keys = call.allocate(std::uint64_t{count} * 4);
+  Buffer other_values = call.allocate(std::uint64_t{count} * 4);
+  call.launch({program, "sort_runs", Unit::tile}, divide_up(count, first_run),
+              {keys, values, count, mask, other_keys, other_values});
+  for (std::uint32_t length = first_run;; length *= ways) {
+    std::swap(keys, other_keys);
+    std::swap(values, other_values);
+    if (length >= count) return;
+    if (!other_values) other_values = call.allocate(std::uint64_t{count} * 4);
+    call.launch({program, "merge_runs"}, count,
+                {keys, values, count, mask, length, length * ways, other_keys, other_values});
+  }
+}
+
 }  // namespace
 
 void sort_pairs(Call& call, Buffer& keys, Buffer& values, std::uint32_t count, std::uint32_t bits,
                 std::uint32_t ignored) {
+  if (has_few_keys(call, count)) return merge_sort(call, keys, values, count, ~0U << ignored);
   Buffer other_keys = call.allocate(std::uint64_t{count} * 4);
   Buffer other_values;
   for (std::uint32_t shift = ignored; shift < std::max(bits, 1U); shift += digit_bits) {

@@ -25,7 +25,7 @@ std::uint32_t checked_point_count(std::uint64_t count) {
 Tree order_and_link(Call& call, const Column& given, PointTree& tree, const Buffer& status) {
   const Resident resident(call, given);
   SpatialOrder order(call, resident.span(), tree.dimensions, tree.count, status);
-  while (call.read<BuildStatus>(status).has_long_run != 0 && order.refine(call)) {
+  while (order.refine(call)) {
   }
   tree.points = call.allocate(std::uint64_t{tree.count} * (tree.dimensions == 2 ? 8 : 16));
   tree.numbers = call.allocate(std::uint64_t{tree.count} * 4);

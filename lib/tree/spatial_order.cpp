@@ -43,10 +43,11 @@ Buffer SpatialOrder::code(Call& call, const Buffer& runs, const Buffer& bounds,
   return codes;
 }
 
-void SpatialOrder::find_long_runs(Call& call) const {
-  if (count_ <= long_run) return;
+bool SpatialOrder::has_long_run(Call& call) const {
+  if (count_ <= long_run) return false;
   call.launch(kernel("find_long_runs"), divide_up(count_ - 1, long_run / 2),
               {points_, order_, keys_, count_, rounds_, status_});
+  return call.read<BuildStatus>(status_).has_long_run != 0;
 }
 
 SpatialOrder::SpatialOrder(Call& call, const Span& points, std::uint32_t dimensions,
@@ -65,7 +66,6 @@ SpatialOrder::SpatialOrder(Call& call, const Span& points, std::uint32_t dimensi
                            std::uint32_t count, const Buffer& status, bool bounded)
     : SpatialOrder(call, points, dimensions, count, status, bounded, Unsorted{}) {
   sort_pairs(call, keys_, order_, count);
-  find_long_runs(call);
 }
 
 // 24 bits give each of a million points 16 cells, and save a pass of the sort.
@@ -89,7 +89,7 @@ std::uint32_t SpatialOrder::list_members(Call& call, Buffer& members) const {
 }
 
 bool SpatialOrder::refine(Call& call) {
-  if (rounds_ == most_rounds) return false;
+  if (rounds_ == most_rounds || !has_long_run(call)) return false;
   const std::uint64_t bytes = std::uint64_t{count_} * 4;
   const Buffer runs = call.allocate(bytes);
   Buffer members = call.allocate(bytes);
@@ -126,7 +126,6 @@ bool SpatialOrder::refine(Call& call) {
   ++rounds_;
 
   call.fill(status_, offsetof(BuildStatus, has_long_run) / 4 + 1, 0);
-  find_long_runs(call);
   return true;
 }
 

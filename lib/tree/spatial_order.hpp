@@ -17,9 +17,8 @@ std::uint32_t points_to_bound(std::uint32_t count, std::uint32_t group);
 /// finite come last. Only refine() waits for the device.
 class SpatialOrder {
  public:
-  /// Sorts `count` >= 1 points of 2 or 3 floats by one round of Morton codes. Sets `has_long_run`
-  /// in `status`, which must be new, if that leaves a long run of equal codes. The points and the
-  /// status must outlive this object. If `bounded`, the status already has the finite points'
+  /// Sorts `count` >= 1 points of 2 or 3 floats by one round of Morton codes. The points and
+  /// `status`, which must be new, must outlive this object. If `bounded`, the status already has the finite points'
   /// bounds.
   SpatialOrder(Call& call, const Span& points, std::uint32_t dimensions, std::uint32_t count,
                const Buffer& status, bool bounded = false);
@@ -29,7 +28,7 @@ class SpatialOrder {
   static Buffer of_queries(Call& call, const Span& points, std::uint32_t dimensions,
                            std::uint32_t count);
 
-  /// Sorts each long run of equal codes by another round of codes, and sets `has_long_run` anew.
+  /// Sorts each long run of equal codes by another round of codes.
   /// Returns false, having done nothing, if there is no such run or the rounds are already as many
   /// as a tree's levels can use.
   bool refine(Call& call);
@@ -60,7 +59,7 @@ class SpatialOrder {
   void bound(Call& call, const Buffer& runs, const Buffer& bounds, std::uint32_t bounds_at) const;
   [[nodiscard]] Buffer code(Call& call, const Buffer& runs, const Buffer& bounds,
                             std::uint32_t bounds_at) const;
-  void find_long_runs(Call& call) const;
+  [[nodiscard]] bool has_long_run(Call& call) const;
   std::uint32_t list_members(Call& call, Buffer& members) const;
 
   Span points_;

@@ -15,10 +15,12 @@ struct BuildStatus {
   float decay;
   float overlap;
   std::uint32_t has_long_run;
+  std::uint32_t may_have_long_run;
   std::uint32_t bad_index;
   std::uint32_t copies;
   std::uint32_t slivers;
   std::array<std::uint32_t, 6> bounds;
+  std::array<float, 6> root;
   std::array<std::uint32_t, most_levels> level_size;
   std::array<std::uint32_t, most_levels> top_size;
 };

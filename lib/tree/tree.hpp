@@ -26,11 +26,11 @@ class Tree {
   Tree() = default;
 
   /// Queues the linking of nodes, with 3 <= `leaf_size` <= 15 primitives to a leaf at most.
-  /// `status` is the one that the order was given. With `treelets`, it keeps a plan, of 8 bytes a
-  /// primitive, for fitting small subtrees in local memory, which is quicker: see
-  /// cl/tree/treelet.h. It has no more levels than `deepest`, which is at least 14.
+  /// `status` is the one that the order was given. The plan of cl/tree/treelet.h takes 8 bytes a
+  /// primitive, and is freed by the first fit unless the tree `keeps_plan` for quicker refits.
+  /// It has no more levels than `deepest`, which is at least 14.
   Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const Buffer& status,
-       bool treelets = false, std::uint32_t deepest = most_levels);
+       bool keeps_plan = false, std::uint32_t deepest = most_levels);
 
   /// Fits or refits every box, waits for the device, and returns the status.
   BuildStatus fit(Call& call, const Leaves& leaves, const Buffer& status);
@@ -47,19 +47,18 @@ class Tree {
   [[nodiscard]] std::uint64_t bytes() const;
 
  private:
-  void plan_treelets(Call& call, std::uint32_t count);
-
   Buffer nodes_;
   std::uint32_t node_count_ = 0;           ///< An upper bound until the first fit.
-  std::vector<std::uint32_t> level_size_;  ///< Likewise.
+  std::vector<std::uint32_t> level_size_;  ///< Empty until then.
   std::uint32_t leaf_size_ = 0;
 
-  // The plan for fitting by treelets. Empty if there is none.
+  // The plan for fitting by treelets. Empty once it is freed.
+  bool keeps_plan_ = false;
   std::uint32_t treelet_count_ = 0;
   Buffer treelets_;
   Buffer treelet_nodes_;
   Buffer tops_;
-  std::vector<std::uint32_t> top_size_;  ///< As `level_size_`.
+  std::vector<std::uint32_t> top_size_;  ///< Upper bounds until the first fit.
 };
 
 }  // namespace kerf::detail

@@ -73,16 +73,18 @@ TriangleTree::TriangleTree(Call& call, const Column& vertices, const View* trian
 
   arrays_.vertices = call.allocate(vertex_count * 16);
   if (keeps_doubles_) arrays_.doubles = call.allocate(vertex_count * 24);
-  store(call, vertices, 0);
+  Buffer status = keeps_doubles_ ? new_status(call) : call.allocate(sizeof(BuildStatus));
+  store(call, vertices, 0, status);
   const Column indices{triangles != nullptr ? *triangles : View(), Scalar::uint32};
-  build(call, Resident(call, indices).span(), false);
+  build(call, Resident(call, indices).span(), false, std::move(status));
   if (triangles == nullptr && purpose == Purpose::query) {
     shared_count_ = share_vertices(call, arrays_, triangle_count_);
     if (shared_count_ != 0) sharing_ = Sharing::shared;
   }
 }
 
-void TriangleTree::store(Call& call, const Column& vertices, std::uint64_t first) const {
+// Storing floats also clears `status`.
+void TriangleTree::store(Call& call, const Column& vertices, std::uint64_t first, const Buffer& status) const {
   stream(call, {.count = vertices.view.size(), .inputs = {vertices}}, [&](const Batch& batch) {
     const Span rounded{&arrays_.vertices, first + batch.first, 1};
     if (keeps_doubles_) {
@@ -90,7 +92,7 @@ void TriangleTree::store(Call& call, const Column& vertices, std::uint64_t first
           {"tree/double_vertices.cl", "store_double_vertices"}, batch.count,
           {batch.inputs[0], tree_origin_, Span{&arrays_.doubles, 3 * rounded.at, 3}, rounded});
     } else {
-      call.launch(triangle_kernel(call, "store_vertices"), batch.count, {batch.inputs[0], rounded});
+      call.launch(triangle_kernel(call, "store_vertices"), batch.count, {batch.inputs[0], rounded, status});
     }
   });
 }
@@ -160,11 +162,10 @@ void TriangleTree::try_spans(Call& call, const Source& source, Buffer& status, L
   if (error.code() != ErrorCode::out_of_memory) throw;
 }
 
-// Changes nothing unless it succeeds.
-void TriangleTree::build(Call& call, const Span& given, bool numbered) {
+// Changes nothing unless it succeeds. `status` is all zeros.
+void TriangleTree::build(Call& call, const Span& given, bool numbered, Buffer status) {
   const std::uint64_t count = triangle_count_;
   const std::uint32_t has_numbers = numbered ? 1 : 0;
-  Buffer status = new_status(call);
   const Buffer centres = call.allocate(count * 12);
   const Kernel centring = triangle_kernel(call, "centre_triangles", Unit::tile);
   const std::uint32_t group = call.tile_group(centring);
@@ -178,7 +179,7 @@ void TriangleTree::build(Call& call, const Span& given, bool numbered) {
   if (linked.result.bad_index != 0) refuse_index(~linked.result.bad_index, vertex_count_);
 
   // Nearly every mesh is done by now.
-  while (linked.result.has_long_run != 0 && order.refine(call)) {
+  while (linked.result.may_have_long_run != 0 && order.refine(call)) {
     linked = {};
     linked = link(call, source, status);
   }
@@ -208,6 +209,7 @@ void TriangleTree::build(Call& call, const Span& given, bool numbered) {
   status_ = std::move(status);
   tree_ = std::move(linked.tree);
   non_finite_ = linked.result.non_finite;
+  root_ = linked.result.root;
   least_decay_ = linked.result.decay;
   least_overlap_ = linked.result.overlap;
   keep_oriented(call, std::move(fit.nodes));
@@ -247,6 +249,7 @@ void TriangleTree::repair(Call& call) {
   }
   const BuildStatus result = tree_.fit(call, leaves(arrays_.triangles), status_);
   non_finite_ = result.non_finite;
+  root_ = result.root;
   // If the mesh had no area when it was built, its order may be arbitrary: rebuild once it has
   // some.
   const bool decayed = std::isfinite(least_decay_) ? result.decay > tolerated_decay * least_decay_
@@ -256,7 +259,7 @@ void TriangleTree::repair(Call& call) {
   if (decayed || !(result.overlap <= tolerated_decay * least_overlap_)) {
     call.log(LogLevel::debug, "rebuilding a tree that refitting has made slow");
     try {
-      build(call, {&arrays_.triangles, 0, 4}, true);
+      build(call, {&arrays_.triangles, 0, 4}, true, new_status(call));
       stale_ = false;
       return;
     } catch (const Error& error) {
@@ -313,10 +316,9 @@ void TriangleTree::add_vertices(std::vector<Argument>& arguments) const {
   if (keeps_doubles_) arguments.emplace_back(tree_origin_);
 }
 
-Bounds TriangleTree::bounds(Call& call) const {
+Bounds TriangleTree::bounds() const {
   if (triangle_count_ == 0) return {};
-  const auto root = call.read<std::array<float, 8>>(nodes());
-  return {{root[0], root[1], root[2]}, {root[4], root[5], root[6]}};
+  return {{root_[0], root_[1], root_[2]}, {root_[3], root_[4], root_[5]}};
 }
 
 std::uint64_t TriangleTree::bytes() const {

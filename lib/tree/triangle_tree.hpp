@@ -74,7 +74,7 @@ class TriangleTree {
   void add_vertices(std::vector<Argument>& arguments) const;
 
   /// Of the finite triangles, in the tree's coordinates.
-  [[nodiscard]] Bounds bounds(Call& call) const;
+  [[nodiscard]] Bounds bounds() const;
 
   [[nodiscard]] bool keeps_doubles() const { return keeps_doubles_; }
   [[nodiscard]] const Buffer& masks() const { return masks_; }
@@ -100,8 +100,8 @@ class TriangleTree {
   struct Source;
   struct Linked;
 
-  void store(Call& call, const Column& vertices, std::uint64_t first) const;
-  void build(Call& call, const Span& given, bool numbered);
+  void store(Call& call, const Column& vertices, std::uint64_t first, const Buffer& status = {}) const;
+  void build(Call& call, const Span& given, bool numbered, Buffer status);
   [[nodiscard]] Linked link(Call& call, const Source& source, const Buffer& status,
                             bool sample = false) const;
   void try_spans(Call& call, const Source& source, Buffer& status, Linked& linked,
@@ -126,6 +126,7 @@ class TriangleTree {
   std::uint64_t oriented_bytes_ = 0;  // Their size before any call freed them.
   mutable WideTree wide_;
   std::uint32_t non_finite_ = 0;
+  std::array<float, 6> root_{};
   float least_decay_ = 0;  ///< The lowest BuildStatus::decay since the last build.
   float least_overlap_ = 0;
   bool stale_ = false;
