@@ -15,7 +15,7 @@
 #define RAYS SPAN(const real, rays), const uint width FILTER_PARAMETERS BEHIND_PARAMETER
 
 #if COOPERATIVE
-#define SEARCH_PARAMETERS RANGE, SURFACE_PARAMETERS, RAYS, DEFERRED, ANSWER_PARAMETERS
+#define SEARCH_PARAMETERS RANGE, SURFACE_PARAMETERS, RAYS, const uint count, const uint lanes, DEFERRED, ANSWER_PARAMETERS
 #else
 #define SEARCH_PARAMETERS RANGE, SURFACE_PARAMETERS, RAYS, TURNS, DEFERRED, ANSWER_PARAMETERS
 #endif
@@ -45,7 +45,7 @@
 #define ANSWER_ARGUMENTS FIELD_ARGUMENTS
 
 INLINE bool answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const Ray* ray,
-                   const Found* found) {
+                   const Found* found GROUP_PARAMETER) {
   if (found->number == MISS ? !LEADER : found->slot == MISS) return true;
   return write_hit(SURFACE_ARGUMENTS, FIELD_ARGUMENTS, i, &ray->line, ray->t_max, found->slot,
                    found->number);
@@ -57,7 +57,7 @@ INLINE bool answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const R
 #define ANSWER_ARGUMENTS PASS_SPAN(hit)
 
 INLINE bool answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const Ray* ray,
-                   const Found* found) {
+                   const Found* found GROUP_PARAMETER) {
   if (LEADER) *ITEM(hit, i) = found->count != 0;
   return true;
 }
@@ -73,9 +73,9 @@ INLINE bool must_cast_again(ANSWER_PARAMETERS, Found* found GROUP_PARAMETER) {
   const bool spilling = found->count > found->room;
   uint place = spilling && LEADER ? atomic_add(&totals->spilled, found->count) : 0;
 #if COOPERATIVE
-  if (LEADER) shared->number = place;
+  if (LEADER) team.shared->number = place;
   barrier(CLK_LOCAL_MEM_FENCE);
-  place = shared->number;
+  place = team.shared->number;
 #endif
   const bool again = spilling && fits_spill(spill_room, place, found->count);
   if (again) *found = nothing_found(spill_start + place, found->count);
@@ -84,10 +84,13 @@ INLINE bool must_cast_again(ANSWER_PARAMETERS, Found* found GROUP_PARAMETER) {
 
 // A per-item kernel leaves sorting and merging to order_hits, so that its wave need not wait.
 INLINE bool answer(SURFACE_PARAMETERS, ANSWER_PARAMETERS, const ulong i, const Ray* ray,
-                   const Found* found) {
+                   const Found* found GROUP_PARAMETER) {
   const bool recorded = found->count <= found->room;
   global Record* own = records + found->start;
-  if (COOPERATIVE) sort_records(SURFACE_ARGUMENTS, own, recorded ? found->count : 0);
+#if COOPERATIVE
+  const uint sorted = recorded ? found->count : 0;
+  sort_records(SURFACE_ARGUMENTS, own, sorted, team.lane, team.lanes, most_in_group(team, sorted));
+#endif
   GROUP_BARRIER;
   if (!LEADER) return true;
   if (!recorded) atomic_or(&totals->overflowed, 1);

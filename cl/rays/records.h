@@ -18,21 +18,22 @@ INLINE void order_records(SURFACE_PARAMETERS, global Record* records, const uint
 }
 
 // Batcher's bitonic network with every comparison ascending, so that it takes any count. It needs
-// no memory, and a group can share each stage.
-INLINE void sort_records(SURFACE_PARAMETERS, global Record* records, const uint count) {
+// no memory, and `lanes` can share each stage. A whole group takes the stages of its `longest` list.
+INLINE void sort_records(SURFACE_PARAMETERS, global Record* records, const uint count, const uint lane,
+ const uint lanes, const uint longest) {
   uint block = 1;
   uint gap = 1;
   do {
 #if COOPERATIVE
     GROUP_BARRIER;
 #endif
-    for (uint i = COOPERATIVE ? get_local_id(0) : 0; i < count; i += COOPERATIVE ? GROUP_SIZE : 1) {
+    for (uint i = lane; i < count; i += lanes) {
       const uint j = i ^ (gap == block ? 2 * gap - 1 : gap);
       if (i < j && j < count) order_records(SURFACE_ARGUMENTS, records, i, j);
     }
     if (gap == 1) block *= 2;
     gap = gap == 1 ? block : gap / 2;
-  } while (block < count);
+  } while (block < longest);
 }
 
 // For up to this many records, one work-item's insertion sort is faster than the network.
@@ -80,7 +81,7 @@ INLINE bool sort_own_records(SURFACE_PARAMETERS, global Record* records, const u
   if (count <= FEW_RECORDS) {
     sort_few_records(SURFACE_ARGUMENTS, records, count);
   } else {
-    sort_records(SURFACE_ARGUMENTS, records, count);
+    sort_records(SURFACE_ARGUMENTS, records, count, 0, 1, count);
   }
   bool tied = false;
   for (uint k = 1; k < count; ++k) tied |= may_merge(records[k - 1], records[k]);

@@ -1,6 +1,6 @@
 // The steps of a ray's traversal. The surface's header must be included first.
 //
-// A ray has one work-item (per_item.h) or, with COOPERATIVE, a whole work-group, so that even a few
+// A ray has one work-item (per_item.h) or, with COOPERATIVE, a team of them, so that even a few
 // rays fill a GPU (cooperative.h). PURPOSE says what is kept of the hits. The two visit nodes in
 // different orders, and no answer depends on the order.
 #pragma once
@@ -23,18 +23,36 @@ typedef struct {
 #endif
 
 #if COOPERATIVE
-#define GROUP_STACK (4 * GROUP_SIZE + 2 * STACK_SIZE)
 typedef struct {
-  Link stack[GROUP_STACK];
-  uint size;
+  uint size;  // Of the stack.
   uint count;
   uint t;  // The closest t so far, as ordered_bits().
   uint number;
 } Shared;
-#define GROUP_PARAMETER , local Shared* shared
-#define GROUP_ARGUMENT , shared
+
+// The neighbouring work-items that cast one ray.
+typedef struct {
+  local Shared* shared;
+  local Link* stack;
+  local uint* most;  // The whole group's: see most_in_group().
+  uint lane;
+  uint lanes;
+  bool leads;  // Set in the first lane, if the team has a ray.
+} Team;
+
+INLINE uint most_in_group(const Team team, const uint value) {
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (get_local_id(0) == 0) *team.most = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (team.leads) atomic_max(team.most, value);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return *team.most;
+}
+
+#define GROUP_PARAMETER , const Team team
+#define GROUP_ARGUMENT , team
 #define GROUP_BARRIER barrier(CLK_GLOBAL_MEM_FENCE)
-#define LEADER (get_local_id(0) == 0)
+#define LEADER team.leads
 #else
 #define GROUP_PARAMETER
 #define GROUP_ARGUMENT
@@ -79,12 +97,12 @@ INLINE bool meet_triangle(Ray* ray, Triangle triangle, const uint slot, Found* f
     found->slot = slot;
     found->number = triangle.number;
 #if COOPERATIVE
-    atomic_min(&shared->t, ordered_bits(crossing.t));
+    atomic_min(&team.shared->t, ordered_bits(crossing.t));
 #endif
   }
 #else
 #if COOPERATIVE
-  const uint place = atomic_inc(&shared->count);
+  const uint place = atomic_inc(&team.shared->count);
 #else
   const uint place = found->count++;
 #endif

@@ -1,11 +1,26 @@
 #include "rays/cast.hpp"
 
+#include <algorithm>
+#include <bit>
+
 #include "arrays/views.hpp"
 #include "rays/hit_lists.hpp"
+#include "runtime/arithmetic.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/knob.hpp"
 #include "runtime/tuning/tuning.hpp"
 
 namespace kerf::detail {
+namespace {
+
+// Rays share a group once the device could not hold a group for each. See cl/rays/cooperative.h.
+std::uint32_t teams_to_a_group(const Call& call, std::uint32_t group, std::uint64_t rays) {
+  const auto most_teams = static_cast<std::uint64_t>(knob("MOST_TEAMS", 4));
+  const auto groups_to_a_core = static_cast<std::uint64_t>(knob("TOCORE", 12));
+  return static_cast<std::uint32_t>(std::min<std::uint64_t>({std::bit_ceil(divide_up(rays, groups_to_a_core * call.cores())), most_teams, group}));
+}
+
+}  // namespace
 
 View checked_ignore(const View& ignore, std::size_t rays, std::string_view what) {
   if (ignore.empty()) return {};
@@ -78,7 +93,7 @@ Cast::Cast(Call& call, const RayTarget& target, const RayQuery& query)
                .wave = call.tuning().wave()} {
   // A group shares its nearest t through a 32-bit atomic, which cannot hold a double.
   const bool can_cooperate = !(target.doubles && query.search == Search::closest);
-  if (can_cooperate && query.rays.size() <= call.choices().few_rays) {
+  if (can_cooperate && query.rays.size() <= std::max<std::uint64_t>(call.choices().few_rays, static_cast<std::uint64_t>(knob("FEWRAYS", 0)))) {
     variant_.schedule = Schedule::cooperative;
   } else if (target.tree != nullptr && query.rays.size() < call.choices().many_rays) {
     wide_ = &target.tree->wide(call, query.rays.size());
@@ -120,10 +135,18 @@ void Cast::search(const std::vector<Span>& rays, std::uint64_t count,
   RayVariant variant = variant_;
   const auto run = [&] {
     std::vector<Argument> arguments;
-    if (variant.schedule != Schedule::cooperative) arguments.emplace_back(TurnCounter{});
+    std::uint64_t range = count;
+    if (variant.schedule == Schedule::cooperative) {
+      const std::uint32_t group = call_.tile_group(variant.search_kernel());
+      const std::uint32_t teams = teams_to_a_group(call_, group, count);
+      arguments = {static_cast<std::uint32_t>(count), group / teams};
+      range = divide_up(count, teams);
+    } else {
+      arguments.emplace_back(TurnCounter{});
+    }
     arguments.emplace_back(deferred);
     arguments.insert(arguments.end(), more.begin(), more.end());
-    launch(variant.search_kernel(), rays, count, arguments, fields);
+    launch(variant.search_kernel(), rays, range, arguments, fields);
   };
   if (deferred) {
     variant.schedule = Schedule::fast_path;

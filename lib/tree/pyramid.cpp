@@ -51,12 +51,12 @@ Pyramid::Blocks Pyramid::blocks_over(const GridRegion& region, std::uint32_t lev
            block(region.first_row + region.rows - 1, 1)}};
 }
 
-void Pyramid::fit_stage(Call& call, std::uint32_t bottom, const Blocks& tiles) const {
+void Pyramid::fit_stage(Call& call, std::uint32_t bottom, const Blocks& tiles, const Span& given) const {
   const std::uint32_t across = tiles.last[0] - tiles.first[0] + 1;
   call.launch(
       pyramid_kernel(call, "fit_pyramid", Unit::tile),
       std::uint64_t{across} * (tiles.last[1] - tiles.first[1] + 1),
-      {cells_, level_starts_, heights_, ranges_, bottom, stage_top(bottom), tiles.first, across});
+      {cells_, level_starts_, given, heights_, ranges_, bottom, stage_top(bottom), tiles.first, across});
 }
 
 void Pyramid::fit_from(Call& call, std::uint32_t bottom, const GridRegion& region) const {
@@ -78,6 +78,10 @@ void Pyramid::store(Call& call, const GridRegion& region, const Column& heights)
   Blocks waiting = top_level_ != 0 ? blocks_over(region, level) : Blocks{};
 
   stream(call, {.count = heights.view.size(), .inputs = {heights}}, [&](const Batch& batch) {
+    if (top_level_ != 0 && !call.choices().serial_tiles && batch.inputs[0].step == width &&
+        batch.count * width == std::uint64_t{columns_} * rows_) {
+      return fit_stage(call, 1, waiting, batch.inputs[0]);
+    }
     const std::uint32_t stretch = call.choices().serial_tiles ? 4096 : 1;
     call.launch(pyramid_kernel(call, "store_heights"), divide_up(batch.count * width, stretch),
                 {batch.inputs[0], narrow(batch.count * width), stretch, narrow(width),
