@@ -7,40 +7,51 @@
 #define FIRST_RUN 1024
 #endif
 
-// Batcher's bitonic network, over each key with its position. Without `values`, that is its value.
+#define KEYS_EACH (FIRST_RUN / GROUP_SIZE)
+
+// Doubles the length of the runs at each pass, in which a key counts those of the other run that
+// come before it. Padding keys are the highest and last. Without `values`, a key's value is its
+// position.
 TILE_KERNEL void sort_runs(RANGE, global const uint* restrict keys,
                            global const uint* restrict values, const uint count, const uint mask,
                            global uint* restrict keys_out, global uint* restrict values_out) {
-  local ulong run[FIRST_RUN];
-  const uint me = get_local_id(0);
+  local uint runs[FIRST_RUN];
   const uint first = TILE * FIRST_RUN;
-  const uint size = min(count - first, (uint)FIRST_RUN);
-  const uint padded = 2u << (31 - clz((size - 1) | 1));
-  for (uint i = me; i < padded; i += GROUP_SIZE) {
-    run[i] = i < size ? upsample(keys[first + i] & mask, first + i) : ULONG_MAX;
+  uint key[KEYS_EACH];
+  uint value[KEYS_EACH];
+  uint place[KEYS_EACH];
+#define EACH_KEY _Pragma("unroll") for (uint k = 0; k < KEYS_EACH; ++k)
+  EACH_KEY {
+    place[k] = k * GROUP_SIZE + get_local_id(0);
+    const uint i = first + place[k];
+    key[k] = i < count ? keys[i] : MISS;
+    value[k] = i < count && values ? values[i] : i;
   }
-  uint length = 2;
-  uint gap = 1;
+  uint length = 1;
   do {
     barrier(CLK_LOCAL_MEM_FENCE);
-#pragma unroll
-    for (uint k = 0; k < FIRST_RUN / 2; k += GROUP_SIZE) {
-      const uint low = k + me + ((k + me) & -gap);
-      if (low >= padded) continue;
-      const ulong a = run[low];
-      const ulong b = run[low + gap];
-      const bool swap = (a > b) == ((low & length) == 0);
-      run[low] = swap ? b : a;
-      run[low + gap] = swap ? a : b;
+    EACH_KEY runs[place[k]] = key[k] & mask;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint passed[KEYS_EACH];
+    uint limit[KEYS_EACH];
+    EACH_KEY {
+      passed[k] = (place[k] ^ length) & -length;
+      limit[k] = (key[k] & mask) - (place[k] & length ? 0 : 1);
     }
-    length = gap == 1 ? 2 * length : length;
-    gap = gap == 1 ? length / 2 : gap / 2;
-  } while (length <= padded);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  for (uint i = me; i < size; i += GROUP_SIZE) {
-    const uint position = (uint)run[i];
-    keys_out[first + i] = keys[position];
-    values_out[first + i] = values ? values[position] : position;
+    for (uint steps = length; steps != 0; steps /= 2) {
+      const uint step = max(steps / 2, 1u);
+      EACH_KEY passed[k] += runs[passed[k] + step - 1] <= limit[k] ? step : 0;
+    }
+    EACH_KEY {
+      const bool stays = (key[k] & mask) == 0 && (place[k] & length) == 0;
+      if (!stays) place[k] = (place[k] & ~length) + passed[k] - ((place[k] ^ length) & -length);
+    }
+    length *= 2;
+  } while (length < min(count - first, (uint)FIRST_RUN));
+  EACH_KEY {
+    if (first + place[k] >= count) continue;
+    keys_out[first + place[k]] = key[k];
+    values_out[first + place[k]] = value[k];
   }
 }
 
@@ -75,10 +86,14 @@ kernel void merge_runs(RANGE, global const uint* restrict keys, global const uin
       }
       for (uint steps = length; steps != 0; steps /= 2) {
         const uint step = max(steps / 2, 1u);
+        uint probed[SEARCHES];
 #pragma unroll
         for (uint k = 0; k < SEARCHES; ++k) {
-          const uint probe = passed[k] + step - 1;
-          passed[k] += (probe < stop[k]) & (keys[min(probe, end - 1)] <= limit[k]) ? step : 0;
+          probed[k] = keys[min(passed[k] + step, end) - 1];
+        }
+#pragma unroll
+        for (uint k = 0; k < SEARCHES; ++k) {
+          passed[k] += (passed[k] + step <= stop[k]) & (probed[k] <= limit[k]) ? step : 0;
         }
       }
 #pragma unroll

@@ -88,8 +88,9 @@ TILE_KERNEL void list_hits_cooperative(SEARCH_PARAMETERS)
   const uint lane = me & (lanes - 1);
   const uint shift = 31 - clz(lanes);
   const uint item = (TILE * GROUP_SIZE + me) >> shift;
-  const Team team = {shared + (me >> shift), stacks + LANE_STACK * (me - lane), &most,
-                     lane, lanes, lane == 0 && item < count};
+  const Team team = {
+      shared + (me >> shift),   stacks + LANE_STACK * (me - lane), &most, lane, lanes,
+      lane == 0 && item < count};
   const uint mine = RAY_OF_ITEM(min(item, count - 1));
   Ray ray = {0};
   Found found = FIRST_FOUND(mine);

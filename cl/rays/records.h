@@ -18,9 +18,10 @@ INLINE void order_records(SURFACE_PARAMETERS, global Record* records, const uint
 }
 
 // Batcher's bitonic network with every comparison ascending, so that it takes any count. It needs
-// no memory, and `lanes` can share each stage. A whole group takes the stages of its `longest` list.
-INLINE void sort_records(SURFACE_PARAMETERS, global Record* records, const uint count, const uint lane,
- const uint lanes, const uint longest) {
+// no memory, and `lanes` can share each stage. A whole group takes the stages of its `longest`
+// list.
+INLINE void sort_records(SURFACE_PARAMETERS, global Record* records, const uint count,
+                         const uint lane, const uint lanes, const uint longest) {
   uint block = 1;
   uint gap = 1;
   do {

@@ -147,9 +147,9 @@ TILE_KERNEL void fit_treelets(RANGE, const uint leaf_size, global const Treelet*
   // Loading starts one primitive early, to see whether the treelet's first repeats the one before.
   for (uint place = sub_sat(TREELET_SIZE - treelet.skipped, 1u) + me;
 #if PROBE
- leaf_size < 512 &&
+       leaf_size < 512 &&
 #endif
- place < treelet.end;
+       place < treelet.end;
        place += ABREAST * GROUP_SIZE) {
     float8 loaded[ABREAST];
 #pragma unroll

@@ -1,6 +1,7 @@
-// Links the nodes over primitives in Z-order, in two launches of a group to each treelet's range.
+// Links the nodes over primitives in Z-order, in two launches of a group to each range of `each`
+// treelets.
 //
-// A group owns its treelet, and the nodes of the top that start in its range. To find them it goes
+// A group owns its treelets, and the nodes of the top that start in its range. To find them it goes
 // down from the root by itself, and so repeats a few cuts of other groups. Nodes are stored level
 // after level, so their indices are known only once all groups have counted theirs.
 #include "tree/cuts.h"
@@ -20,7 +21,11 @@ kernel void note_cuts(RANGE, global const uint* restrict keys, const uint count,
   }
 }
 
-// On one level, so many nodes of the top can start in a range. As in lib/tree/tree.cpp.
+// As in lib/tree/tree.cpp: the most treelets to a group, and the most nodes of one level of the top
+// that start in the range of one.
+#ifndef MOST_EACH
+#define MOST_EACH 4
+#endif
 #define TOPS_OF_A_LEVEL (TREELET_STEP / SMALL_SUBTREE + (TREELET_STEP % SMALL_SUBTREE != 0))
 
 // A group queues the nodes that it owns, level after level. `places` has a node's place in that
@@ -41,69 +46,81 @@ typedef struct {
   uint top_shift;  // From a TopNode's rank to its place in the top's level.
 } Share;
 
+// A queued range carries its treelet among the group's, and whether its parent is in the top.
+#define BELOW_TOP 0x80000000u
+
+// The queue is a ring that holds two levels. Each small node there has three primitives to itself.
+#define QUEUE_SIZE (MOST_EACH * (TREELET_STEP / 3 + 2 * TOPS_OF_A_LEVEL) + SMALL_SUBTREE / 3)
+
 typedef struct {
-  Treelet treelet;
+  Treelet treelets[MOST_EACH];
+  uint2 queue[QUEUE_SIZE];
   uint queued;
-  uint2 queue[TREELET_NODES + TOPS_OF_A_LEVEL * MOST_LEVELS];  // Ranges, perhaps with BELOW_TOP.
   uint starts[MOST_LEVELS + 1];
   uint2 visited[MOST_LEVELS + 1];  // The other group's top node that reaches into this range.
   uint adopted[MOST_LEVELS + 1];
   uint tops[MOST_LEVELS + 1];
 } Grower;
 
-#define BELOW_TOP 0x80000000u
-
-// Each group has TREELET_NODES of `listed`, and for each level one Share and TOPS_OF_A_LEVEL nodes.
-#define GROWN_PARAMETERS \
-  global Treelet *treelets, global TreeletNode *listed, global TopNode *top_nodes, global Share *shares
-#define TAKE_OWN_PARTS                              \
-  listed += TILE * TREELET_NODES;                   \
-  top_nodes += TILE * levels * TOPS_OF_A_LEVEL
+// A treelet has TREELET_NODES of `listed`, and TOPS_OF_A_LEVEL `top_nodes` for each level. A group
+// has a Share for each level.
+#define GROWN_PARAMETERS                                                 \
+  const uint each, global Treelet *treelets, global TreeletNode *listed, \
+      global TopNode *top_nodes, global Share *shares
 
 // Cuts the node at `place` in the queue, or the visited one, and queues the group's own children.
 INLINE void grow_node(const Growth growth, local Grower* grower, global TreeletNode* listed,
-                      global TopNode* top_nodes, const uint start, const uint level,
-                      const uint place, const bool owned) {
-  const uint2 range = owned ? grower->queue[place] : grower->visited[level];
-  const uint first = range.x & ~BELOW_TOP;
+                      global TopNode* top_nodes, const uint start, const uint span,
+                      const uint level, const uint place, const bool owned) {
+  const uint2 range = owned ? grower->queue[place % QUEUE_SIZE] : grower->visited[level];
+  const uint first = LINK_TARGET(range.x);
   const bool is_top = level == 0 || range.y - first > SMALL_SUBTREE;
+  const bool is_root = range.x & BELOW_TOP;
+  const uint number = is_root ? (first - start) / TREELET_STEP : range.x >> LINK_BITS;
   const uint4 ends = find_ends(growth, level, first, range.y);
   const uint4 firsts = (uint4)(first, ends.xyz);
-  const int4 own = ends - firsts > growth.leaf_size & firsts - start < (is_top ? TREELET_STEP : MISS);
+  const int4 own = ends - firsts > growth.leaf_size & firsts - start < (is_top ? span : MISS);
   const uint below = atomic_add(&grower->queued, -(own.x + own.y + own.z + own.w));
+  const uint4 marked = firsts | (is_top ? BELOW_TOP : number << LINK_BITS);
   uint next = below;
-#define FOLLOW(k)                                                                   \
-  if (own.k) grower->queue[next++] = (uint2)(firsts.k | (is_top ? BELOW_TOP : 0), ends.k); \
-  if (firsts.k < start && start < ends.k && ends.k - firsts.k > SMALL_SUBTREE)      \
+#define FOLLOW(k)                                                                        \
+  if (own.k) grower->queue[next++ % QUEUE_SIZE] = (uint2)(marked.k, ends.k);             \
+  if (!owned && firsts.k < start && start < ends.k && ends.k - firsts.k > SMALL_SUBTREE) \
     grower->visited[level + 1] = (uint2)(firsts.k, ends.k);
-  FOLLOW(x) FOLLOW(y) FOLLOW(z) FOLLOW(w)
+  FOLLOW(x)
+  FOLLOW(y) FOLLOW(z) FOLLOW(w)
 
-  const uint places = below << 16 | place;
+      const uint places = below << 16 | place;
   if (!owned) {
     grower->adopted[level + 1] = below;
   } else if (is_top) {
     const TopNode node = {ends, first, level, places, atomic_inc(&grower->tops[level])};
-    top_nodes[atomic_inc(&grower->treelet.top_count)] = node;
+    top_nodes[atomic_inc(&grower->treelets[0].top_count)] = node;
   } else {
-    const bool is_root = range.x != first;
+    local Treelet* treelet = grower->treelets + number;
+    const uint zero = start + number * TREELET_STEP;
     if (is_root) {
-      atomic_max(&grower->treelet.skipped, TREELET_SIZE - (first - start));
-      atomic_max(&grower->treelet.end, range.y - start);
+      atomic_max(&treelet->skipped, TREELET_SIZE - (first - zero));
+      atomic_max(&treelet->end, range.y - zero);
     }
-    const TreeletNode node = {places, first - start, level, is_root, convert_ushort4(ends - start)};
-    listed[atomic_inc(&grower->treelet.node_count)] = node;
+    const TreeletNode node = {places, first - zero, level, is_root, convert_ushort4(ends - zero)};
+    listed[number * TREELET_NODES + atomic_inc(&treelet->node_count)] = node;
   }
 }
 
 // The sizes of the levels in `status` must be zero.
-TILE_KERNEL void grow_treelets(RANGE, global const uint* restrict keys, const uint count, const uint rounds,
-                               const uint leaf_size, const uint levels, global const uint* restrict cuts,
-                               const uint cut_bits, global Status* status, GROWN_PARAMETERS) {
+TILE_KERNEL void grow_treelets(RANGE, global const uint* restrict keys, const uint count,
+                               const uint rounds, const uint leaf_size, const uint levels,
+                               global const uint* restrict cuts, const uint cut_bits,
+                               global Status* status, GROWN_PARAMETERS) {
   local Grower grower;
   const Growth growth = {keys, count, rounds, leaf_size, levels, cuts, cut_bits};
   const uint me = get_local_id(0);
-  const uint start = TILE * TREELET_STEP;
-  TAKE_OWN_PARTS;
+  const uint span = each * TREELET_STEP;
+  const uint start = TILE * span;
+  treelets += TILE * each;
+  listed += TILE * each * TREELET_NODES;
+  top_nodes += TILE * each * levels * TOPS_OF_A_LEVEL;
   uint begin = 0;
   uint end = start == 0;
   for (uint level = me; level <= levels; level += GROUP_SIZE) {
@@ -112,21 +129,24 @@ TILE_KERNEL void grow_treelets(RANGE, global const uint* restrict keys, const ui
   }
   if (me == 0) {
     const Treelet empty = {0};
-    grower.treelet = empty;
+    for (uint k = 0; k < each; ++k) grower.treelets[k] = empty;
     grower.queue[0] = (uint2)(0, count);
     grower.queued = end;
   }
-  // A long run of tree/spatial_order.cl holds two neighbouring multiples of 32.
-  for (uint i = start + 32 * me; i < start + TREELET_STEP && i + 32 < count; i += 32 * GROUP_SIZE) {
-    if (keys[i] == keys[i + 32]) atomic_or(&status->may_have_long_run, 1);
+  // A long run of tree/spatial_order.cl has over 64 keys. This also brings the keys into the cache.
+  bool long_run = false;
+#pragma unroll 2
+  for (uint i = start + 8 * me; i < min(start + span, sub_sat(count, 56u)); i += 8 * GROUP_SIZE) {
+    long_run |= keys[i] == keys[i + 56];
   }
+  if (long_run) atomic_or(&status->may_have_long_run, 1);
 
   uint depth = 0;
   bool visits = start != 0;
   do {
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint place = begin + me; place < end + visits; place += GROUP_SIZE) {
-      grow_node(growth, &grower, listed, top_nodes, start, depth, place, place < end);
+      grow_node(growth, &grower, listed, top_nodes, start, span, depth, place, place < end);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     visits = grower.visited[++depth].y != 0;
@@ -136,66 +156,74 @@ TILE_KERNEL void grow_treelets(RANGE, global const uint* restrict keys, const ui
   } while (begin != end || visits);
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  if (me == 0) treelets[TILE] = grower.treelet;
+  for (uint k = me; k < each; k += GROUP_SIZE) treelets[k] = grower.treelets[k];
   for (uint level = me; level < levels; level += GROUP_SIZE) {
     const uint size = level < depth ? grower.starts[level + 1] - grower.starts[level] : 0;
     const uint tops = grower.tops[level];
-    const uint shift = size ? atomic_add(&status->level_size[level], size) - grower.starts[level] : 0;
+    const uint shift =
+        size ? atomic_add(&status->level_size[level], size) - grower.starts[level] : 0;
     const Share share = {shift, shift + grower.adopted[level],
                          tops ? atomic_add(&status->top_size[level], tops) : 0};
     shares[TILE * levels + level] = share;
   }
 }
 
-INLINE uint leaf_link(const uint first, const uint end) {
-  return first == end ? NO_CHILD : (end - first) << LINK_BITS | first;
+// Writes a node's links, and returns its index. `starts` has each level's first node.
+INLINE uint link_node(const TopNode node, const bool is_top, uint owner, const uint leaf_size,
+                      const uint span, const uint levels, local const uint* starts,
+                      global const Share* shares, global Node* nodes) {
+  shares += node.level;
+  const uint index = starts[node.level] + shares[owner * levels].shift + (node.places & 0xFFFF);
+  uint next = shares[owner * levels + (node.level + 1 < levels)].shift + (node.places >> 16);
+  const uint4 firsts = (uint4)(node.first, node.ends.xyz);
+  const uint4 sizes = node.ends - firsts;
+  uint4 links = sizes == 0 ? NO_CHILD : sizes << LINK_BITS | firsts;
+#define LINK(k)                                  \
+  if (sizes.k > leaf_size) {                     \
+    if (is_top && firsts.k / span != owner) {    \
+      owner = firsts.k / span;                   \
+      next = shares[owner * levels + 1].adopted; \
+    }                                            \
+    links.k = starts[node.level + 1] + next++;   \
+  }
+  LINK(x)
+  LINK(y) LINK(z) LINK(w)
+#if WHOLE >= 1
+      nodes[index]
+          .planes = 0;
+#endif
+#if WHOLE >= 2
+  nodes[index].low = nodes[index].high = 0;
+#endif
+  nodes[index].children = links;
+  return index;
 }
 
 // Writes the links, and completes the plan. `tops` lists the top's nodes level after level.
+// Here a tile is one treelet.
 TILE_KERNEL void link_treelets(RANGE, const uint leaf_size, const uint levels,
-                               global const Status* status, GROWN_PARAMETERS, global Node* nodes,
-                               global uint* tops) {
-  local uint shifts[MOST_LEVELS + 1];
+                               global const Status* restrict status, GROWN_PARAMETERS,
+                               global Node* nodes, global uint* tops) {
+  local uint starts[MOST_LEVELS];
   const uint me = get_local_id(0);
   const Treelet treelet = treelets[TILE];
-  TAKE_OWN_PARTS;
-  global const Share* own = shares + TILE * levels;
-  for (uint level = me; level <= levels; level += GROUP_SIZE) {
-    shifts[level] = level < levels ? level_start(status->level_size, level) + own[level].shift : 0;
-  }
+  const uint start = TILE * TREELET_STEP;
+  const uint group = (uint)TILE / each;
+  listed += TILE * TREELET_NODES;
+  for (uint level = me; level < levels; level += GROUP_SIZE)
+    starts[level] = level_start(status->level_size, level);
   barrier(CLK_LOCAL_MEM_FENCE);
-
-  for (uint i = me; i < treelet.node_count + treelet.top_count; i += GROUP_SIZE) {
-    const bool is_top = i >= treelet.node_count;
-    const uint start = TILE * TREELET_STEP;
-    TopNode node;
-    if (is_top) {
-      node = top_nodes[i - treelet.node_count];
-    } else {
-      const TreeletNode small = listed[i];
-      const TopNode wide = {start + convert_uint4(small.ends), start + small.first, small.level, small.index};
-      node = wide;
-    }
-    const uint index = shifts[node.level] + (node.places & 0xFFFF);
-    const uint4 firsts = (uint4)(node.first, node.ends.xyz);
-    uint next = shifts[node.level + 1] + (node.places >> 16);
-    uint owner = TILE;
-    uint4 links;
-#define LINK(k)                                                                  \
-  links.k = leaf_link(firsts.k, node.ends.k);                                    \
-  if (node.ends.k - firsts.k > leaf_size) {                                      \
-    if (is_top && firsts.k / TREELET_STEP != owner) {                            \
-      owner = firsts.k / TREELET_STEP;                                           \
-      next = shifts[node.level + 1] - own[node.level + 1].shift + shares[owner * levels + node.level + 1].adopted; \
-    }                                                                            \
-    links.k = next++;                                                            \
+#define LINK_NODE(node, is_top) \
+  link_node(node, is_top, group, leaf_size, each* TREELET_STEP, levels, starts, shares, nodes)
+  for (uint i = me; i < treelet.node_count; i += GROUP_SIZE) {
+    const TreeletNode small = listed[i];
+    const TopNode node = {start + convert_uint4(small.ends), start + small.first, small.level,
+                          small.index};
+    listed[i].index = LINK_NODE(node, false);
   }
-    LINK(x) LINK(y) LINK(z) LINK(w)
-    nodes[index].children = links;
-    if (is_top) {
-      tops[level_start(status->top_size, node.level) + own[node.level].top_shift + node.rank] = index;
-    } else {
-      listed[i].index = index;
-    }
+  for (uint i = GROUP_SIZE - 1 - me; i < treelet.top_count; i += GROUP_SIZE) {
+    const TopNode node = top_nodes[TILE * levels * TOPS_OF_A_LEVEL + i];
+    const uint place = shares[group * levels + node.level].top_shift + node.rank;
+    tops[level_start(status->top_size, node.level) + place] = LINK_NODE(node, true);
   }
 }

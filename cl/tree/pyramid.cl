@@ -34,8 +34,9 @@ INLINE float2 join(const float2 a, const float2 b) {
 
 // A block's range from the level below. Places past the border stand for the last one. The lowest
 // level takes its samples from `given`, if there is one, and stores them.
-INLINE float2 block_range(PYRAMID_PARAMETERS, global const float* restrict given, global float* restrict heights,
-                          global const float2* ranges, const uint level, const uint2 block) {
+INLINE float2 block_range(PYRAMID_PARAMETERS, global const float* restrict given,
+                          global float* restrict heights, global const float2* ranges,
+                          const uint level, const uint2 block) {
   float2 range = NAN;
   if (level == 1) {
     float samples[9];
@@ -51,7 +52,8 @@ INLINE float2 block_range(PYRAMID_PARAMETERS, global const float* restrict given
     for (uint k = 0; k < 9; ++k) {
       const uint2 step = (uint2)(k % 3, k / 3);
       const uint2 sample = 2 * block + step;
-      if (given && all(sample == cells | (step < 2 & sample < cells))) heights[sample.y * (cells.x + 1) + sample.x] = samples[k];
+      if (given && all(sample == cells | (step < 2 & sample < cells)))
+        heights[sample.y * (cells.x + 1) + sample.x] = samples[k];
     }
   } else {
 #pragma unroll
@@ -95,24 +97,25 @@ INLINE float8 four_ranges(PYRAMID_PARAMETERS, global const float* heights,
 }
 
 // Each tile fits one block of level `top` and all blocks within it, from level `bottom` up. The
-// tiles cover a rectangle that starts at block `corner` and is `across` blocks wide. `given` is null,
-// or has new heights for the whole field, packed.
-TILE_KERNEL void fit_pyramid(RANGE, PYRAMID_PARAMETERS, SPAN(const float, given), global float* restrict heights,
-                             global float2* ranges, const uint bottom, const uint top,
-                             const uint2 corner, const uint across) {
+// tiles cover a rectangle that starts at block `corner` and is `across` blocks wide. `given` is
+// null, or has new heights for the whole field, packed.
+TILE_KERNEL void fit_pyramid(RANGE, PYRAMID_PARAMETERS, SPAN(const float, given),
+                             global float* restrict heights, global float2* ranges,
+                             const uint bottom, const uint top, const uint2 corner,
+                             const uint across) {
   const uint2 tile = corner + (uint2)((uint)TILE % across, (uint)TILE / across);
   for (uint level = bottom; level <= top; ++level) {
     const uint shift = top - level;
     for (uint k = get_local_id(0); k < 1u << 2 * shift; k += GROUP_SIZE) {
       const uint2 block = (tile << shift) + (uint2)(k & ((1u << shift) - 1), k >> shift);
-      if (GROUP_SIZE == 1 && !given && shift >= 2 && k % 4 == 0 && block.x + 4 <= cells.x >> level &&
-          block.y < cells.y >> level) {
+      if (GROUP_SIZE == 1 && !given && shift >= 2 && k % 4 == 0 &&
+          block.x + 4 <= cells.x >> level && block.y < cells.y >> level) {
         vstore8(four_ranges(cells, level_starts, heights, ranges, level, block), 0,
                 (global float*)(ranges + RANGE_AT(level, block.x, block.y)));
         k += 3;
       } else if (all(block < blocks_of_level(cells, level))) {
-        ranges[RANGE_AT(level, block.x, block.y)] =
-            block_range(cells, level_starts, given ? given + given_at : 0, heights, ranges, level, block);
+        ranges[RANGE_AT(level, block.x, block.y)] = block_range(
+            cells, level_starts, given ? given + given_at : 0, heights, ranges, level, block);
       }
     }
     barrier(CLK_GLOBAL_MEM_FENCE);

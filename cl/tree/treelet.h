@@ -20,7 +20,7 @@ typedef struct {
   uint node_count;
   uint skipped;  // TREELET_SIZE minus the position of its first primitive.
   uint end;
-  uint top_count;  // The nodes of the top that start in the range.
+  uint top_count;  // For tree/grow.cl.
 } __attribute__((aligned(16))) Treelet;
 
 // A treelet's nodes are listed level after level.

@@ -7,7 +7,8 @@
 #include "tree/hash_bits.h"
 
 // Also clears `status`, if there is one, which saves a launch.
-kernel void store_vertices(RANGE, SPAN(const float, given), SPAN(float4, vertices), global uint* status) {
+kernel void store_vertices(RANGE, SPAN(const float, given), SPAN(float4, vertices),
+                           global uint* status) {
   FOR_EACH_ITEM (i) *ITEM(vertices, i) = (float4)(vload3(0, ITEM(given, i)), 0);
   if (!status || get_global_id(0) != 0) return;
   for (uint k = 0; k < sizeof(Status) / 4; ++k) status[k] = 0;

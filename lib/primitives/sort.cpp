@@ -68,7 +68,8 @@ void group_pass(Call& call, const SortPass& pass) {
 // Merging takes fewer launches than the radix sort and more work, so it suits as many keys as leave
 // the device nearly idle. `few_rays` is the measure of that.
 bool has_few_keys(const Call& call, std::uint32_t count) {
-  return !call.choices().serial_tiles && count <= knob("FEWKEYS", 1U << 18) && count / 64 < call.choices().few_rays;
+  return !call.choices().serial_tiles && count <= knob("FEWKEYS", 1U << 18) &&
+         count / 64 < call.choices().few_rays;
 }
 
 void merge_sort(Call& call, Buffer& keys, Buffer& values, std::uint32_t count, std::uint32_t mask) {
@@ -85,8 +86,9 @@ void merge_sort(Call& call, Buffer& keys, Buffer& values, std::uint32_t count, s
     std::swap(values, other_values);
     if (length >= count) return;
     if (!other_values) other_values = call.allocate(std::uint64_t{count} * 4);
-    call.launch({program, "merge_runs"}, count,
-                {keys, values, count, mask, length, length * ways, other_keys, other_values});
+    call.launch(
+        {program, "merge_runs", Unit::item, {}, static_cast<std::uint32_t>(knob("MERGEG", 256))},
+        count, {keys, values, count, mask, length, length * ways, other_keys, other_values});
   }
 }
 

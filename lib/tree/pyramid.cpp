@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "runtime/arithmetic.hpp"
+#include "runtime/knob.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -13,7 +14,11 @@ constexpr std::string_view pyramid_program = "tree/pyramid.cl";
 
 // A CPU is quickest with one work-item to a tile.
 Kernel pyramid_kernel(const Call& call, std::string_view name, Unit unit = Unit::item) {
-  return {pyramid_program, name, unit, {}, call.choices().serial_tiles ? 1U : 256U};
+  return {pyramid_program,
+          name,
+          unit,
+          {},
+          call.choices().serial_tiles ? 1U : static_cast<std::uint32_t>(knob("PYRG", 256))};
 }
 
 // One launch fits this many levels: each group takes 32 by 32 blocks of the lowest.
@@ -51,12 +56,13 @@ Pyramid::Blocks Pyramid::blocks_over(const GridRegion& region, std::uint32_t lev
            block(region.first_row + region.rows - 1, 1)}};
 }
 
-void Pyramid::fit_stage(Call& call, std::uint32_t bottom, const Blocks& tiles, const Span& given) const {
+void Pyramid::fit_stage(Call& call, std::uint32_t bottom, const Blocks& tiles,
+                        const Span& given) const {
   const std::uint32_t across = tiles.last[0] - tiles.first[0] + 1;
-  call.launch(
-      pyramid_kernel(call, "fit_pyramid", Unit::tile),
-      std::uint64_t{across} * (tiles.last[1] - tiles.first[1] + 1),
-      {cells_, level_starts_, given, heights_, ranges_, bottom, stage_top(bottom), tiles.first, across});
+  call.launch(pyramid_kernel(call, "fit_pyramid", Unit::tile),
+              std::uint64_t{across} * (tiles.last[1] - tiles.first[1] + 1),
+              {cells_, level_starts_, given, heights_, ranges_, bottom, stage_top(bottom),
+               tiles.first, across});
 }
 
 void Pyramid::fit_from(Call& call, std::uint32_t bottom, const GridRegion& region) const {

@@ -46,7 +46,8 @@ class Pyramid {
 
   [[nodiscard]] std::uint32_t stage_top(std::uint32_t bottom) const;
   [[nodiscard]] Blocks blocks_over(const GridRegion& region, std::uint32_t level) const;
-  void fit_stage(Call& call, std::uint32_t bottom, const Blocks& tiles, const Span& given = {}) const;
+  void fit_stage(Call& call, std::uint32_t bottom, const Blocks& tiles,
+                 const Span& given = {}) const;
   void fit_from(Call& call, std::uint32_t bottom, const GridRegion& region) const;
 
   std::uint32_t columns_ = 0;

@@ -18,8 +18,8 @@ std::uint32_t points_to_bound(std::uint32_t count, std::uint32_t group);
 class SpatialOrder {
  public:
   /// Sorts `count` >= 1 points of 2 or 3 floats by one round of Morton codes. The points and
-  /// `status`, which must be new, must outlive this object. If `bounded`, the status already has the finite points'
-  /// bounds.
+  /// `status`, which must be new, must outlive this object. If `bounded`, the status already has
+  /// the finite points' bounds.
   SpatialOrder(Call& call, const Span& points, std::uint32_t dimensions, std::uint32_t count,
                const Buffer& status, bool bounded = false);
 

@@ -56,12 +56,17 @@ Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const
          std::ldexp(leaf_size, 2 * static_cast<int>(levels - top_size_.size())) > small_subtree) {
     top_size_.push_back(std::min(4 * top_size_.back(), count / small_subtree + 1));
   }
-  const std::uint64_t groups = treelet_count_;
+  // Where there are enough to fill the device, a group grows several treelets, which keeps more of
+  // its lanes busy.
+  const std::uint32_t each =
+      std::clamp(treelet_count_ / (call.cores() * static_cast<std::uint32_t>(knob("EACHCORE", 8))),
+                 1U, static_cast<std::uint32_t>(knob("MOST_EACH", 4)));
+  const std::uint64_t groups = divide_up(treelet_count_, each);
   nodes_ = call.allocate(node_count_ * node_bytes);
-  treelets_ = call.allocate(groups * 16);
-  treelet_nodes_ = call.allocate(groups * nodes_to_a_treelet * 16);
+  treelets_ = call.allocate(groups * each * 16);
+  treelet_nodes_ = call.allocate(std::uint64_t{treelet_count_} * nodes_to_a_treelet * 16);
   tops_ = call.allocate(std::accumulate(top_size_.begin(), top_size_.end(), std::uint64_t{0}) * 4);
-  const Buffer top_nodes = call.allocate(groups * levels * tops_of_a_level * top_node_bytes);
+  const Buffer top_nodes = call.allocate(groups * each * levels * tops_of_a_level * top_node_bytes);
   const Buffer shares = call.allocate(groups * levels * share_bytes);
 
   // The table of splits takes at most one word for each primitive. Few are quicker to search.
@@ -73,20 +78,29 @@ Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const
                 {order.keys(), count, cut_bits, cuts});
   }
   const auto kernel = [&](std::string_view name) {
-    return Kernel{grow_program, name, Unit::tile, {}, call.choices().serial_tiles ? 1U : static_cast<std::uint32_t>(knob("GROWG", 64))};
+    return Kernel{grow_program,
+                  name,
+                  Unit::tile,
+                  {},
+                  call.choices().serial_tiles ? 1U : static_cast<std::uint32_t>(knob("GROWG", 64))};
   };
   call.launch(kernel("grow_treelets"), groups,
-              {order.keys(), count, order.rounds(), leaf_size, levels, cuts, cut_bits, status,
+              {order.keys(), count, order.rounds(), leaf_size, levels, cuts, cut_bits, status, each,
                treelets_, treelet_nodes_, top_nodes, shares});
-  call.launch(kernel("link_treelets"), groups,
-              {leaf_size, levels, status, treelets_, treelet_nodes_, top_nodes, shares, nodes_, tops_});
+  call.launch(kernel("link_treelets"), treelet_count_,
+              {leaf_size, levels, status, each, treelets_, treelet_nodes_, top_nodes, shares,
+               nodes_, tops_});
 }
 
 BuildStatus Tree::fit(Call& call, const Leaves& leaves, const Buffer& status) {
   const Buffer sums = call.allocate(std::uint64_t{node_count_} * 32);
   // On a CPU, sharing a node among work-items gains nothing and adds barriers.
   const Kernel kernel{
-      leaves.file, "fit_levels", Unit::tile, {}, call.choices().serial_tiles ? 1U : static_cast<std::uint32_t>(knob("FITG", 128))};
+      leaves.file,
+      "fit_levels",
+      Unit::tile,
+      {},
+      call.choices().serial_tiles ? 1U : static_cast<std::uint32_t>(knob("FITG", 128))};
   const std::uint32_t group = call.tile_group(kernel);
   const std::uint32_t row = group >= 4 ? group / 4 : group;
   const auto launch = [&](const Kernel& which, std::uint32_t tiles,
@@ -97,13 +111,18 @@ BuildStatus Tree::fit(Call& call, const Leaves& leaves, const Buffer& status) {
   };
   Kernel in_treelets = kernel;
   in_treelets.name = "fit_treelets";
-  if (knob("PROBE", 0) != 0) launch(in_treelets, treelet_count_, {leaf_size_ + 256 * static_cast<std::uint32_t>(knob("PROBE", 0)), treelets_, treelet_nodes_});
+  if (knob("PROBE", 0) != 0)
+    launch(in_treelets, treelet_count_,
+           {leaf_size_ + 256 * static_cast<std::uint32_t>(knob("PROBE", 0)), treelets_,
+            treelet_nodes_});
   launch(in_treelets, treelet_count_, {leaf_size_, treelets_, treelet_nodes_});
 
   const std::vector<std::uint32_t>& sizes = tops_ ? top_size_ : level_size_;
   // One group takes neighbouring levels that are narrow. Before the first fit their sizes are
   // bounds, which most levels stay far below.
-  const std::uint32_t narrow = level_size_.empty() && sizes.back() <= knob("ONETOP", 1024) ? widest_launch : static_cast<std::uint32_t>(knob("ROWS", 2)) * row;
+  const std::uint32_t narrow = level_size_.empty() && sizes.back() <= knob("ONETOP", 1024)
+                                   ? widest_launch
+                                   : static_cast<std::uint32_t>(knob("ROWS", 2)) * row;
   for (auto level = static_cast<std::uint32_t>(sizes.size()); level-- != 0;) {
     const std::uint32_t lowest = level;
     std::uint32_t tiles = 1;

@@ -84,7 +84,8 @@ TriangleTree::TriangleTree(Call& call, const Column& vertices, const View* trian
 }
 
 // Storing floats also clears `status`.
-void TriangleTree::store(Call& call, const Column& vertices, std::uint64_t first, const Buffer& status) const {
+void TriangleTree::store(Call& call, const Column& vertices, std::uint64_t first,
+                         const Buffer& status) const {
   stream(call, {.count = vertices.view.size(), .inputs = {vertices}}, [&](const Batch& batch) {
     const Span rounded{&arrays_.vertices, first + batch.first, 1};
     if (keeps_doubles_) {
@@ -92,7 +93,8 @@ void TriangleTree::store(Call& call, const Column& vertices, std::uint64_t first
           {"tree/double_vertices.cl", "store_double_vertices"}, batch.count,
           {batch.inputs[0], tree_origin_, Span{&arrays_.doubles, 3 * rounded.at, 3}, rounded});
     } else {
-      call.launch(triangle_kernel(call, "store_vertices"), batch.count, {batch.inputs[0], rounded, status});
+      call.launch(triangle_kernel(call, "store_vertices"), batch.count,
+                  {batch.inputs[0], rounded, status});
     }
   });
 }

@@ -100,7 +100,8 @@ class TriangleTree {
   struct Source;
   struct Linked;
 
-  void store(Call& call, const Column& vertices, std::uint64_t first, const Buffer& status = {}) const;
+  void store(Call& call, const Column& vertices, std::uint64_t first,
+             const Buffer& status = {}) const;
   void build(Call& call, const Span& given, bool numbered, Buffer status);
   [[nodiscard]] Linked link(Call& call, const Source& source, const Buffer& status,
                             bool sample = false) const;

@@ -361,8 +361,8 @@ TEST(SpatialOrder, OfALatticeIsTheZCurveWithTiesInOrderAndNaNsLast) {
   detail::Call call = call_on(context());
   const detail::Buffer stored = to_buffer(call, points);
   const detail::Buffer status = detail::new_status(call);
-  detail::SpatialOrder order(call, {&stored, 0, 2}, 2,
-                                   static_cast<std::uint32_t>(points.size()), status);
+  detail::SpatialOrder order(call, {&stored, 0, 2}, 2, static_cast<std::uint32_t>(points.size()),
+                             status);
   EXPECT_EQ(from_buffer<std::uint32_t>(call, order.order(), points.size()), wanted);
   EXPECT_FALSE(order.refine(call));
 }
