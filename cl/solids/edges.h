@@ -22,6 +22,11 @@
 // More triangles than this at one edge are not joined.
 #define MOST_AT_EDGE 16
 
+// The cosines within which triangles at an edge are one sheet: 30 degrees, and about a tenth of
+// one.
+#define THICK_SHEET 0.866f
+#define THIN_SHEET 0.999998f
+
 INLINE bool takes_part(global const ulong* keys) {
   return keys[0] != keys[1] && keys[1] != keys[2] && keys[2] != keys[0];
 }
@@ -162,7 +167,8 @@ INLINE void join_at_edge(const uint head, global const ulong* keys, global const
   uint found = 0;
   bool paired = false;
   for (uint fine = 0; fine < 2 && found == 0 && count <= MOST_AT_EDGE; ++fine) {
-    found = find_two_sheets(members, count, keys, normals, fine != 0 ? 0.999998f : 0.866f, &paired);
+    found = find_two_sheets(members, count, keys, normals, fine != 0 ? THIN_SHEET : THICK_SHEET,
+                            &paired);
   }
   const uint one = found & 0xFFFFu;
   const uint other = found >> MOST_AT_EDGE;

@@ -2,7 +2,7 @@
 #include "geometry/normal.h"
 #include "mesh/hashes.h"
 #include "mesh/view.h"
-#include "solids/edges.h"
+#include "solids/contacts.h"
 
 // Each span that is given gets its part of the triangles from slot `first` on. A triangle that is
 // hidden or not finite has equal keys, and its first coordinate is NaN.
@@ -39,6 +39,22 @@ kernel void join_triangles(RANGE, SPAN(const ulong, keys), SPAN(const float, nor
                            const uint closed, global uint* parents, global uint* flags) {
   FOR_EACH_ITEM (i) {
     join_at_edge(table[i], ITEM(keys, 0), ITEM(normals, 0), next, closed != 0, parents, flags);
+  }
+}
+
+// Sets `found` unless every edge is_plain_edge().
+kernel void find_doubtful_edges(RANGE, MESH_PARAMETERS, SPAN(const ulong, keys),
+                                SPAN(const float, normals), global const uint* restrict table,
+                                global const uint* restrict next, global uint* found) {
+  FOR_EACH_ITEM (i) {
+    const uint head = table[i];
+    if (head == MISS) continue;
+    const Triangle t = triangle_at(MESH_ARGUMENTS, head / 3);
+    const Point edge = near_one(either(head % 3 == 0, minus(t.b, t.a),
+                                       either(head % 3 == 1, minus(t.c, t.b), minus(t.a, t.c))));
+    const real size = runs_forward(ITEM(keys, 0), head) ? length_of(edge) : -length_of(edge);
+    const float3 along = convert_float3((real3)(edge.x, edge.y, edge.z) / size);
+    if (!is_plain_edge(head, along, ITEM(keys, 0), ITEM(normals, 0), next)) atomic_or(found, 1);
   }
 }
 

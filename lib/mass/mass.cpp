@@ -67,8 +67,8 @@ std::vector<Item> converted_items(const View& view, std::string_view what) {
   return items;
 }
 
-std::vector<std::array<double, 9>> corners_on_host(const View& vertices,
-                                                   const std::optional<View>& triangles) {
+HostItems<std::array<double, 9>> corners_on_host(const View& vertices,
+                                                 const std::optional<View>& triangles) {
   std::vector<Triangle> indices;
   if (triangles) {
     indices = converted_items<Triangle>(integer_items(*triangles, 3, "triangles"), "triangles");
@@ -80,7 +80,7 @@ std::vector<std::array<double, 9>> corners_on_host(const View& vertices,
     refuse("without a device there can be {} triangles at most, not {}", most_shell_triangles,
            count);
   }
-  std::vector<std::array<double, 9>> corners(count);
+  HostItems<std::array<double, 9>> corners(count, nullptr);
   for (std::size_t i = 0; i < count; ++i) {
     for (std::size_t k = 0; k < 3; ++k) {
       const std::size_t vertex = triangles ? indices[i][k] : 3 * i + k;
@@ -114,7 +114,7 @@ MassProperties mass_properties(View vertices, const std::optional<View>& triangl
       vertices.scalar() == Scalar::float64 ? Precision::float64 : Precision::float32;
   const detail::SolidFaces faces =
       turn_outwards(nullptr, probing_of(all, precision), all, find_shells(nullptr, all));
-  return detail::PartMass(std::move(all.corners), faces, {}).at(places);
+  return detail::PartMass(all.corners, faces, {}).at(places);
 }
 
 MassProperties Mesh::mass_properties(const MassOptions& options) const {

@@ -34,18 +34,18 @@ void add_inertia(Matrix3& inertia, const Matrix3& spread) {
 
 }  // namespace
 
-PartMass::PartMass(std::vector<std::array<double, 9>> corners, const SolidFaces& faces,
+PartMass::PartMass(std::span<std::array<double, 9>> corners, const SolidFaces& faces,
                    const Double3& origin)
-    : corners_(std::move(corners)), origin_(origin), solid_(faces.solid) {
+    : corners_(corners), origin_(origin), solid_(faces.solid) {
   std::size_t count = 0;
   for (std::size_t i = 0; i < corners_.size(); ++i) {
     const int sign = faces.once.empty() ? 1 : faces.once[i];
-    std::array<double, 9> t = corners_[i];
+    std::array<double, 9>& t = corners_[i];
     if (sign == 0 || std::isnan(t[0]) || area_vector(t) == Double3{}) continue;
     if (sign < 0) std::swap_ranges(&t[3], &t[6], &t[6]);
-    corners_[count++] = t;
+    if (count++ != i) corners_[count - 1] = t;
   }
-  corners_.resize(count);
+  corners_ = corners_.first(count);
   solid_ = solid_ || count == 0;
   if (count != 0) sum_surface();
   if (count != 0) sum_volume();

@@ -11,8 +11,9 @@ namespace kerf::detail {
 /// The integrals over one part, which are summed in double and in the triangles' order.
 class PartMass {
  public:
-  /// `corners` are measured from `origin`, and are as in ShellTriangles.
-  PartMass(std::vector<std::array<double, 9>> corners, const SolidFaces& faces,
+  /// `corners` are measured from `origin`, and are as in ShellTriangles. They outlive this,
+  /// which changes them.
+  PartMass(std::span<std::array<double, 9>> corners, const SolidFaces& faces,
            const Double3& origin);
 
   /// The sum of a copy at each pose.
@@ -24,7 +25,7 @@ class PartMass {
   [[nodiscard]] double area_at(const Pose& pose) const;
   [[nodiscard]] MassProperties placed(const Pose& pose) const;
 
-  std::vector<std::array<double, 9>> corners_;  // Of the faces, each once and wound outwards.
+  std::span<std::array<double, 9>> corners_;  // Of the faces, each once and wound outwards.
   Double3 origin_;
   bool solid_;
   double area_ = 0;

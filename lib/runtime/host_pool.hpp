@@ -1,9 +1,11 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <span>
 
 namespace kerf::detail {
 
@@ -32,6 +34,19 @@ class HostMemory {
 
   Block block_;
   std::weak_ptr<HostPool> pool_;
+};
+
+/// Unset items of a trivial type, in such memory.
+template <class T>
+class HostItems : public std::span<T> {
+ public:
+  HostItems(std::size_t count, const std::shared_ptr<HostPool>& pool)
+      : memory_(count * sizeof(T), pool) {
+    std::span<T>::operator=({std::bit_cast<T*>(memory_.data()), count});
+  }
+
+ private:
+  HostMemory memory_;
 };
 
 /// Keeps the memory of large results that have been destroyed, for later ones. The first write to a

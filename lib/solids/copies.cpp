@@ -9,6 +9,7 @@
 #include <span>
 #include <utility>
 
+#include "runtime/bucket_sort.hpp"
 #include "runtime/disjoint_sets.hpp"
 
 namespace kerf::detail {
@@ -112,13 +113,13 @@ class CopyFinder {
     for (std::uint32_t i = 0; i < signs_.size(); ++i) {
       if (signs_[i] != 0 && triangles_.takes_part(i)) by_boundary_.emplace_back(boundary(i), i);
     }
-    std::ranges::sort(by_boundary_);
+    bucket_sort(nullptr, by_boundary_, &Keyed::first);
     for_each_run(by_boundary_, &CopyFinder::key_of, [&](std::span<const Keyed> run) {
       const std::uint32_t i = run[0].second;
       stacks_[i].height = static_cast<std::uint32_t>(run.size());
       for (std::uint32_t k = 0; k < 3; ++k) edges_.emplace_back(triangles_.edge(i, k), 3 * i + k);
     });
-    std::ranges::sort(edges_);
+    bucket_sort(nullptr, edges_, &Keyed::first);
   }
 
   void match_patches() {
@@ -139,7 +140,7 @@ class CopyFinder {
       stacks_[patch].border += boundary(i);
       for (const std::uint64_t key : triangles_.keys[i]) corners.emplace_back(patch, key);
     }
-    std::ranges::sort(corners);
+    bucket_sort(nullptr, corners, [](const auto& corner) -> std::uint64_t { return corner.first; });
     corners.erase(std::unique(corners.begin(), corners.end()), corners.end());
 
     // A hash of each patch's corners and its border, whichever way that runs.
@@ -151,7 +152,7 @@ class CopyFinder {
       }
       faces.back().first += key;
     }
-    std::ranges::sort(faces);
+    bucket_sort(nullptr, faces, &Keyed::first);
     for_each_run(faces, &CopyFinder::key_of,
                  [&](std::span<const Keyed> run) { count_copies(run); });
   }

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <utility>
 
+#include "runtime/bucket_sort.hpp"
 #include "solids/host_shells.hpp"
 
 namespace kerf::detail {
@@ -35,24 +37,24 @@ Float3 quarter_turn_after(const Blade& blade, const std::array<double, 9>& corne
 
 EdgeFans::EdgeFans(const ShellTriangles& triangles)
     : triangles_(triangles),
-      places_(3 * triangles.keys.size()),
-      crossed_(places_.size()),
-      gathered_(triangles.keys.size()) {
-  edges_.reserve(places_.size());
-  for (std::uint32_t i = 0; i < places_.size(); ++i) {
-    if (triangles.takes_part(i / 3)) edges_.emplace_back(triangles.edge(i / 3, i % 3), i);
+      normals_(triangles.keys.size()),
+      next_(3 * normals_.size()),
+      crossed_(next_.size()),
+      gathered_(normals_.size()) {
+  std::ranges::transform(triangles.corners, normals_.begin(),
+                         [](const auto& corners) { return unit_normal_of(corners); });
+  using Keyed = std::pair<std::uint64_t, std::uint32_t>;
+  std::vector<Keyed> edges;
+  edges.reserve(next_.size());
+  for (std::uint32_t i = 0; i < next_.size(); ++i) {
+    next_[i] = i;
+    if (triangles.takes_part(i / 3)) edges.emplace_back(triangles.edge(i / 3, i % 3), i);
   }
-  std::ranges::sort(edges_);
-  for (std::uint32_t i = 0, first = 0; i < edges_.size(); ++i) {
-    if (edges_[i].first != edges_[first].first) first = i;
-    places_[edges_[i].second] = first;
+  bucket_sort(nullptr, edges, &Keyed::first);
+  for (std::size_t i = 1; i < edges.size(); ++i) {
+    if (edges[i].first != edges[i - 1].first) continue;
+    std::swap(next_[edges[i].second], next_[edges[i - 1].second]);
   }
-}
-
-std::span<const EdgeFans::Keyed> EdgeFans::at_edge_of(std::uint32_t half_edge) const {
-  const auto first = edges_.begin() + places_[half_edge];
-  const auto differs = [first](const Keyed& each) { return each.first != first->first; };
-  return {first, std::find_if(first, edges_.end(), differs)};
 }
 
 std::vector<std::uint32_t> EdgeFans::gather(std::uint32_t triangle) {
@@ -63,18 +65,19 @@ std::vector<std::uint32_t> EdgeFans::gather(std::uint32_t triangle) {
   };
   add(triangle);
   for (std::size_t i = 0; i < 3 * found.size(); ++i) {
-    const auto own = static_cast<std::uint32_t>(3 * std::size_t{found[i / 3]} + i % 3);
-    if (crossed_[places_[own]]) continue;
-    crossed_[places_[own]] = true;
-    for (const auto& [key, other] : at_edge_of(own)) add(other / 3);
+    auto at = static_cast<std::uint32_t>(3 * std::size_t{found[i / 3]} + i % 3);
+    for (; !crossed_[at]; at = next_[at]) {
+      crossed_[at] = true;
+      add(at / 3);
+    }
   }
-  std::ranges::sort(found);
+  bucket_sort(nullptr, found, [](std::uint64_t i) { return i; });
   return found;
 }
 
 Blade EdgeFans::blade_of(std::uint32_t half_edge) const {
   Blade blade{half_edge, triangles_.runs_forward(half_edge / 3, half_edge % 3),
-              unit_normal_of(triangles_.corners[half_edge / 3])};
+              normals_[half_edge / 3]};
   for (float& x : blade.onward) x = blade.forward ? x : -x;
   return blade;
 }
@@ -84,7 +87,7 @@ bool EdgeFans::spread(std::uint32_t half_edge, bool thin, Fan& fan) const {
   const Float3 turned = quarter_turn_after(own, triangles_.corners[half_edge / 3]);
   std::vector<Blade>& blades = fan.blades;
   blades.clear();
-  for (const auto& [key, each] : at_edge_of(half_edge)) {
+  for (std::uint32_t each = half_edge; blades.empty() || each != half_edge; each = next_[each]) {
     Blade& blade = blades.emplace_back(blade_of(each));
     const float x = cosine_between(blade.onward, own.onward);
     const float y = cosine_between(blade.onward, turned);

@@ -3,7 +3,6 @@
 // The triangles at each edge, in their order round it.
 
 #include <span>
-#include <utility>
 
 #include "solids/shells.hpp"
 
@@ -39,16 +38,13 @@ class EdgeFans {
   bool spread(std::uint32_t half_edge, bool thin, Fan& fan) const;
 
  private:
-  using Keyed = std::pair<std::uint64_t, std::uint32_t>;
-
-  [[nodiscard]] std::span<const Keyed> at_edge_of(std::uint32_t half_edge) const;
   [[nodiscard]] Blade blade_of(std::uint32_t half_edge) const;
 
   const ShellTriangles& triangles_;
-  std::vector<Keyed> edges_;           // Half-edges, by their edges.
-  std::vector<std::uint32_t> places_;  // For each half-edge, where its edge starts in `edges_`.
-  std::vector<bool> crossed_;          // For each such place.
-  std::vector<bool> gathered_;         // For each triangle.
+  std::vector<Float3> normals_;
+  std::vector<std::uint32_t> next_;  // The half-edges at one edge form a ring.
+  std::vector<bool> crossed_;        // For each half-edge.
+  std::vector<bool> gathered_;       // For each triangle.
 };
 
 }  // namespace kerf::detail

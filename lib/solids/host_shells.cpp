@@ -86,7 +86,7 @@ ShellLabels label_on_host(Call* call, const View& all_keys, const View& all_norm
     host_edges::join_at_edge(table[i], keys, normals, next.data(), closed, parents.data(),
                              flags.data());
   });
-  ShellLabels labels(count);
+  ShellLabels labels(count, nullptr);
   for (std::uint32_t i = 0; i < count; ++i) {
     labels[i] = {host_edges::root_of(parents.data(), i), flags[i]};
   }
@@ -130,9 +130,10 @@ bool repeat_an_edge(std::span<const CornerKeys> triangles, std::vector<std::uint
   });
 }
 
-ShellTriangles keyed_triangles(std::vector<std::array<double, 9>> corners) {
-  ShellTriangles all{std::vector<CornerKeys>(corners.size()), std::move(corners)};
+ShellTriangles keyed_triangles(HostItems<std::array<double, 9>> corners) {
+  ShellTriangles all{{corners.size(), nullptr}, std::move(corners)};
   for (std::size_t i = 0; i < all.keys.size(); ++i) {
+    all.keys[i] = {};
     if (std::isnan(all.corners[i][0])) continue;
     for (std::size_t k = 0; k < 9; ++k) {
       // The mixing step of SplitMix64. Adding zero makes the two zeros equal.
@@ -155,7 +156,7 @@ Shells find_shells(Call* call, const ShellTriangles& triangles, bool trust_windi
     boundary += triangles.boundary(i);
   }
   return gather_shells(
-      label_on_host(call, triangles.keys, normals, trust_winding && boundary == 0));
+      label_on_host(call, std::span(triangles.keys), normals, trust_winding && boundary == 0));
 }
 
 }  // namespace kerf::detail

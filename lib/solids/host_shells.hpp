@@ -10,7 +10,7 @@
 namespace kerf::detail {
 
 /// For each triangle, its root_of() and its flags. See cl/solids/edges.h.
-using ShellLabels = std::vector<std::array<std::uint32_t, 2>>;
+using ShellLabels = HostItems<std::array<std::uint32_t, 2>>;
 
 ShellLabels label_on_host(Call* call, const View& all_keys, const View& all_normals, bool closed);
 
@@ -24,7 +24,7 @@ bool repeat_an_edge(std::span<const CornerKeys> triangles, std::vector<std::uint
 Float3 unit_normal_of(const std::array<double, 9>& corners);
 
 /// Gives the corners their keys.
-ShellTriangles keyed_triangles(std::vector<std::array<double, 9>> corners);
+ShellTriangles keyed_triangles(HostItems<std::array<double, 9>> corners);
 
 /// With `trust_winding`, a surface that is closed as written is taken as consistently wound.
 Shells find_shells(Call* call, const ShellTriangles& triangles, bool trust_winding = true);

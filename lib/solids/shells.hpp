@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "mesh/mesh_state.hpp"
+#include "runtime/host_pool.hpp"
 
 namespace kerf::detail {
 
@@ -53,8 +54,8 @@ inline Double3 area_vector(const std::array<double, 9>& t) {
 
 /// The first coordinate of a triangle that is hidden or not finite is NaN.
 struct ShellTriangles {
-  std::vector<CornerKeys> keys;
-  std::vector<std::array<double, 9>> corners;  ///< In the kernels' coordinates.
+  HostItems<CornerKeys> keys;
+  HostItems<std::array<double, 9>> corners;  ///< In the kernels' coordinates.
 
   /// False for a triangle that is hidden, is not finite or has two corners at one position.
   [[nodiscard]] bool takes_part(std::size_t i) const;

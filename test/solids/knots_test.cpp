@@ -4,6 +4,8 @@
 #include <set>
 
 #include "distances/distance_reference.hpp"
+#include "solids/shells.hpp"
+#include "support/mesh_state.hpp"
 
 namespace kerf::test::knots {
 namespace {
@@ -173,6 +175,33 @@ TEST(Knots, InsideIsTheCellsAndWallsEndAtEachCube) {
       }
     }
   }
+}
+
+bool looks_two_sided(const Soup& soup) {
+  const Mesh mesh(context(), soup);
+  bool may = false;
+  state_of(mesh).run_query(
+      "test", [&](detail::Call& call) { may = may_be_two_sided(call, state_of(mesh), ~0U); });
+  return may;
+}
+
+TEST(Knots, OfSoundCubesNeedNoUntyingForInside) {
+  for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+    EXPECT_FALSE(looks_two_sided(random_heap(seed, {"o"}).soup)) << seed;
+  }
+}
+
+// Only the winding of its twelve neighbours tells its faces from those that two cubes share.
+TEST(KnotsSmall, ShowATwoSidedCubeThatIsTouchedAtEveryEdge) {
+  const Soup cube = box_between({0, 0, 0}, {1, 1, 1});
+  Soup soup = two_sided(cube);
+  for (std::size_t k = 0; k < 12; ++k) {
+    Float3 shift{};
+    shift[k / 4] = k % 2 == 0 ? 1 : -1;
+    shift[(k / 4 + 1) % 3] = k % 4 < 2 ? 1 : -1;
+    append(soup, placed(cube, 1, shift));
+  }
+  EXPECT_TRUE(looks_two_sided(soup));
 }
 
 }  // namespace

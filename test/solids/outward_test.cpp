@@ -27,9 +27,9 @@ std::array<double, 9> corners_of(const Soup& soup, std::size_t i) {
 }
 
 Signs outward_on_host(const Soup& soup) {
-  std::vector<std::array<double, 9>> corners;
-  for (std::size_t i = 0; i < soup.size() / 3; ++i) corners.push_back(corners_of(soup, i));
-  detail::ShellTriangles all = detail::keyed_triangles(corners);
+  detail::HostItems<std::array<double, 9>> corners(soup.size() / 3, nullptr);
+  for (std::size_t i = 0; i < corners.size(); ++i) corners[i] = corners_of(soup, i);
+  detail::ShellTriangles all = detail::keyed_triangles(std::move(corners));
   return turn_outwards(nullptr, probing_of(all, Precision::float32), all, find_shells(nullptr, all))
       .once;
 }
