@@ -5,6 +5,7 @@
 #include "collisions/stretch.h"
 #include "mesh/links.h"
 #include "mesh/mask.h"
+#include "primitives/ordered.h"
 
 #if !DOUBLES
 #include "geometry/twofold.h"
@@ -105,6 +106,14 @@ INLINE Triangle second_triangle(COUPLE_PARAMETERS, const uint couple, const uint
 INLINE bool takes_part(MASK_PARAMETERS, const Triangle t) {
   return is_finite_point(t.a) && is_finite_point(t.b) && is_finite_point(t.c) &&
          is_seen(MASK_ARGUMENTS, t.number);
+}
+
+#define FOR_EACH_SLOT(slot, link) \
+  ROLLED for (uint slot = leaf_slot(link); slot < leaf_slot(link) + LEAF_SIZE(link); ++slot)
+
+// The least x that both triangles reach, as ordered_bits(). Adding 0 leaves one kind of zero.
+INLINE uint place_of(const Triangle t, const Triangle u) {
+  return ordered_bits((float)fmax(lowest_of(t.a, t.b, t.c).x, lowest_of(u.a, u.b, u.c).x) + 0.0f);
 }
 
 // For a couple's bound on its distance, which is kept as the bits of a float.

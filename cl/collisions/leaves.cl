@@ -5,7 +5,6 @@
 #include "collisions/couple.h"
 #include "geometry/parting.h"
 #include "geometry/triangle_distance.h"
-#include "primitives/ordered.h"
 
 // Only the leaves of a mesh that is built for updates hold more triangles than this.
 #define ITEMS_TO_A_LEAF 4
@@ -32,9 +31,6 @@ INLINE void append_found(LIST_PARAMETERS(Found, found), COUNT_PARAMETERS, const 
   const Found pair = {item.x, a, b, item.y, item.z, {(uint)rank, (uint)(rank >> 32)}, 0};
   if (at < found_room) found[at] = pair;
 }
-
-#define FOR_EACH_SLOT(slot, link) \
-  ROLLED for (uint slot = leaf_slot(link); slot < leaf_slot(link) + LEAF_SIZE(link); ++slot)
 
 // The slots of a leaf that fall to work-item `i`.
 #define FOR_EACH_OWN_SLOT(slot, link, i)                         \
@@ -74,11 +70,6 @@ kernel void sift_own_triangles(RANGE, SIFT_PARAMETERS, const uint pieces) {
   }
 }
 
-// The least x that both triangles reach, as ordered_bits(). Adding 0 leaves one kind of zero.
-INLINE uint place_of(const Triangle t, const Triangle u) {
-  return ordered_bits((float)fmax(lowest_of(t.a, t.b, t.c).x, lowest_of(u.a, u.b, u.c).x) + 0.0f);
-}
-
 // With `lowest`, which holds the lowest rank of each couple's pairs that are known to meet, later
 // ones are left out. A pair's rank is its place, or else the number of its first triangle.
 kernel void find_meeting_triangles(RANGE, TEST_PARAMETERS, const uint within, global uint* lowest,
@@ -89,7 +80,7 @@ kernel void find_meeting_triangles(RANGE, TEST_PARAMETERS, const uint within, gl
     const Triangle u = second_triangle(COUPLE_ARGUMENTS, item.x, item.z);
     const uint rank = by_place ? place_of(t, u) : t.number;
     if (lowest && rank > atomic_or(lowest + item.x, 0)) continue;
-    if (!triangles_meet(t, u, within)) continue;
+    if (!surely_meet(t, u) && !triangles_meet(t, u, within)) continue;
     if (lowest && rank > atomic_min(lowest + item.x, rank)) continue;
     append_found(found, found_room, counters, counter, item, t.number, u.number,
                  by_place ? rank : 0);

@@ -1,5 +1,5 @@
-// Quick proofs that two finite triangles do not meet. Each sign is taken only where it exceeds a
-// bound on its rounding (Shewchuk 1997), so false means that geometry/meeting.h must decide.
+// Quick proofs that two finite triangles meet, or do not. Each sign is taken only where it exceeds
+// a bound on its rounding (Shewchuk 1997), so false means that geometry/meeting.h must decide.
 #pragma once
 
 #include "geometry/meeting.h"
@@ -44,6 +44,27 @@ INLINE bool plane_parts(const Plane plane, const Triangle u, const uint common) 
 
 INLINE bool surely_apart(const Triangle t, const Triangle u) {
   return !boxes_meet(t, u) || plane_parts(plane_of(t), u, 0) || plane_parts(plane_of(u), t, 0);
+}
+
+// Whether an edge of `t` surely passes through `u`, away from its own ends and the border of `u`.
+INLINE bool surely_pierces(Triangle t, Triangle u) {
+  const Plane plane = plane_of(u);
+  ROLLED
+  for (int k = 0; k < 3; ++k, t = rolled(t)) {
+    if (sure_side(plane, t.a) * sure_side(plane, t.b) != -1) continue;
+    int sum = 0;
+    ROLLED
+    for (int edge = 0; edge < 3; ++edge, u = rolled(u)) {
+      sum += sure_side(plane_of(triangle_from(t.a, t.b, u.a)), u.b);
+    }
+    if (abs(sum) == 3) return true;
+  }
+  return false;
+}
+
+// They then share a point that is on no common edge or corner.
+INLINE bool surely_meet(const Triangle t, const Triangle u) {
+  return surely_pierces(t, u) || surely_pierces(u, t);
 }
 
 // Seen from above, as turn_around().

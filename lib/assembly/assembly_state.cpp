@@ -38,6 +38,15 @@ bool make_buffer_hold(Call& call, Buffer& buffer, std::uint64_t bytes, std::size
   return true;
 }
 
+void note_changes(std::vector<std::uint32_t>& loosest, const InstanceTable& instances) {
+  const std::vector<std::uint32_t>& changes = instances.changes();
+  if (loosest.empty() || instances.has_dropped() || std::ranges::count(changes, loosest[0]) != 0 ||
+      loosest.size() + changes.size() > instances.entries().size()) {
+    return loosest.clear();
+  }
+  loosest.insert(loosest.end(), changes.begin(), changes.end());
+}
+
 }  // namespace
 
 std::vector<Argument> Given::arguments(const Span& items, const std::vector<Argument>& more) const {
@@ -196,6 +205,7 @@ void AssemblyState::follow_changes(Call& call) try {
                        {batch.inputs[0], records_, top_});
          });
   call.finish();
+  note_changes(loosest.entries, instances_);
   tree_.forget_changes();
   instances_.forget_changes();
   device_is_behind_ = false;

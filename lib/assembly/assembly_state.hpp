@@ -63,6 +63,15 @@ class AssemblyState final : public QueriedState {
 
   std::uint64_t spill_hint = 0;  ///< See ListPlan.
 
+  /// Saves a search for clashes a pass over all instances.
+  struct Loosest {
+    std::uint32_t mask = 0;
+
+    /// The entry that had the widest tolerance with that mask, and then the others that have
+    /// changed since. Empty if none is known.
+    std::vector<std::uint32_t> entries;
+  } loosest;
+
  private:
   void prepare_and_run(Call& call, bool first_try, const std::function<void(Call&)>& work) override;
   [[nodiscard]] bool is_prepared() const override {

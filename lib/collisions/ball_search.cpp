@@ -72,7 +72,6 @@ bool BallSearch::begin_cells() {
 bool BallSearch::begin_measuring() {
   if (!options_.with_depth) return false;
   measuring_ = true;
-  room_ = frame.room();
   return begin_cells();
 }
 
@@ -102,9 +101,10 @@ bool BallSearch::advance(const Answers& answers) {
   if (stage_ == Stage::patches) return advance_patches(answers);
   if (stage_ == Stage::cells) return advance_cells(answers);
   take_seeds(answers);
+  if (best_.radius > 0 && !options_.with_depth) return false;
+  if (stage_ == Stage::by_crossing) room_ = frame.room();
   if (best_.radius > 0) return begin_measuring();
   if (stage_ == Stage::by_faces) return begin_patches();
-  room_ = frame.room();
   if (room_.most_radius() <= frame.least_radius()) return false;
   stage_ = Stage::by_faces;
   seed_by_faces();

@@ -10,6 +10,7 @@
 #include "collisions/shell_survey.hpp"
 #include "collisions/skin.hpp"
 #include "runtime/arithmetic.hpp"
+#include "runtime/host_pool.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -34,9 +35,8 @@ struct Guest {
 };
 
 template <class Search>
-std::vector<Inquiry*> inquiries_of(const std::vector<std::unique_ptr<Search>>& searches) {
-  std::vector<Inquiry*> all;
-  all.reserve(searches.size());
+std::deque<Inquiry*> inquiries_of(const std::vector<std::unique_ptr<Search>>& searches) {
+  std::deque<Inquiry*> all;
   for (const auto& search : searches) all.push_back(search.get());
   return all;
 }
@@ -80,7 +80,7 @@ class ClashBatch {
   // `pair_of` gives the pair for each couple.
   [[nodiscard]] Front front_for(std::size_t count,
                                 const std::function<ClosePair(std::size_t)>& pair_of) const {
-    std::vector<CoupleRecord> couples(count);
+    const HostItems<CoupleRecord> couples(count, call_.host_pool());
     for_each(count, [&](std::size_t i) {
       const auto [a, b] = pair_of(i);
       couples[i] = {a.member(), b.member()};
@@ -144,7 +144,7 @@ class ClashBatch {
       if (part != nullptr) targets[number] = {.place = part->place(), .part = number};
     }
     std::vector<PointAnswer> answers(probes.size());
-    Prober(call_, assembly_, targets).ask(probes, answers);
+    Prober(call_, assembly_, targets).ask_points(words_of(probes), words_of(answers));
     for (std::size_t i = guests.size(); i-- != 0;) {
       if (answers[i].is_inside()) buried[guests[i].pair] = guests[i];
     }

@@ -106,14 +106,21 @@ PairLimits ClosePairs::limits(const ClosePair& pair) const {
 }
 
 // A hull's margin covers kerf's own rounding.
-double ClosePairs::widest_gap() const {
+double ClosePairs::widest_gap(AssemblyState::Loosest& loosest) const {
   if (options_.tolerance) return std::max(*options_.tolerance, options_.clearance);
-  double gap = options_.clearance;
-  for (std::uint32_t index = 0; index < instances_.entries().size(); ++index) {
+  std::pair<double, std::uint32_t> widest{0, miss};
+  const auto look_at = [&](std::uint32_t index) {
     const PlacedPart one = placed(index);
-    if (one.part != nullptr) gap = std::max(gap, 2 * own_limits(one).tolerance);
+    if (one.part != nullptr) widest = std::max(widest, {own_limits(one).tolerance, index});
+  };
+  if (loosest.entries.empty() || loosest.mask != options_.mask) {
+    for (std::uint32_t index = 0; index < instances_.entries().size(); ++index) look_at(index);
+  } else {
+    std::ranges::for_each(loosest.entries, look_at);
   }
-  return gap;
+  loosest = {options_.mask};
+  if (widest.second != miss) loosest.entries = {widest.second};
+  return std::max(options_.clearance, 2 * widest.first);
 }
 
 ClosePairs::ClosePairs(Call& call, AssemblyState& assembly, const ClashOptions& options)
@@ -122,7 +129,7 @@ ClosePairs::ClosePairs(Call& call, AssemblyState& assembly, const ClashOptions& 
   EntrySet sought(instances_, options.second);
   if (sought.size() < seeking.size()) std::swap(seeking, sought);
   const std::vector<std::uint64_t> excluded = excluded_keys(instances_, options);
-  const double gap = widest_gap();
+  const double gap = widest_gap(assembly.loosest);
 
   constexpr std::size_t grain = 128;
   std::vector<std::vector<std::uint64_t>> found(divide_up(seeking.size(), grain));
@@ -143,7 +150,7 @@ ClosePairs::ClosePairs(Call& call, AssemblyState& assembly, const ClashOptions& 
   for (const std::vector<std::uint64_t>& keys : found) {
     keys_.insert(keys_.end(), keys.begin(), keys.end());
   }
-  keys_ = sorted_keys(call.copiers(), keys_);
+  bucket_sort(&call.copiers(), keys_);
 }
 
 }  // namespace kerf::detail

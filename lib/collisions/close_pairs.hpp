@@ -49,7 +49,7 @@ class ClosePairs {
  private:
   [[nodiscard]] PlacedPart placed(std::uint32_t index) const;
   [[nodiscard]] PairLimits own_limits(const PlacedPart& one) const;
-  [[nodiscard]] double widest_gap() const;
+  [[nodiscard]] double widest_gap(AssemblyState::Loosest& loosest) const;
 
   const InstanceTable& instances_;
   const ClashOptions& options_;

@@ -26,10 +26,14 @@ constexpr std::uint64_t longest_list = 1U << 23;
 // Each launch counts in two words of its own, so that they are seldom cleared.
 constexpr std::uint32_t counter_words = 256;
 
-// A level is sampled if it is this long for each core, and for each couple.
-constexpr std::uint64_t sampled_to_a_core = 1024;
-constexpr std::uint64_t sampled_to_a_couple = 16;
-constexpr std::uint32_t sample_stride = 23;
+// A GPU is given this many levels at once, in lists with up to so many items for each core.
+constexpr std::uint32_t levels_at_once = 7;
+constexpr std::uint64_t ahead_to_a_core = 2048;
+
+// A dive takes up to this many pairs, a group's size at a time. Few give more than the last number.
+constexpr std::uint64_t pairs_to_a_dive = 2048;
+constexpr std::uint64_t most_from_a_dive = pairs_to_a_dive * pairs_of_children;
+constexpr std::uint64_t usual_from_a_dive = 256;
 
 // A step that would have fitted, if `step` items gave `count` for a list with less `room`.
 std::uint32_t shorter_step(std::uint32_t step, std::uint64_t count, std::uint64_t room) {
@@ -78,20 +82,28 @@ Front::List Front::new_list(std::uint64_t wanted, std::size_t item_bytes) {
   return {call_.allocate(room * item_bytes), static_cast<std::uint32_t>(room)};
 }
 
-std::array<std::uint32_t, 2> Front::launch(const Stage& stage, std::uint64_t count,
-                                           std::initializer_list<Argument> lists) {
-  if (next_counter_ == counter_words) {
-    call_.fill(counters_, counter_words, 0);
-    next_counter_ = 0;
-  }
-  const std::uint32_t counter = std::exchange(next_counter_, next_counter_ + 2);
+void Front::queue(const Stage& stage, std::uint64_t count, std::initializer_list<Argument> lists) {
   std::vector<Argument> arguments = couple_arguments_;
   arguments.insert(arguments.end(), lists);
-  arguments.insert(arguments.end(), {counters_, counter});
+  arguments.insert(arguments.end(), {counters_, std::exchange(next_counter_, next_counter_ + 2)});
   arguments.insert(arguments.end(), stage.more.begin(), stage.more.end());
   const ProgressScope scope(call_.advance(), 0.02);
   call_.launch(stage.kernel, count, arguments);
-  return call_.read<std::array<std::uint32_t, 2>>(counters_, std::uint64_t{counter} * 4);
+}
+
+std::uint64_t Front::reserve_counts(std::uint32_t launches) {
+  if (next_counter_ + 2 * launches > counter_words) {
+    call_.fill(counters_, counter_words, 0);
+    next_counter_ = 0;
+  }
+  return std::uint64_t{next_counter_} * 4;
+}
+
+Front::Counts Front::launch(const Stage& stage, std::uint64_t count,
+                            std::initializer_list<Argument> lists) {
+  const std::uint64_t at = reserve_counts(1);
+  queue(stage, count, lists);
+  return call_.read<Counts>(counters_, at);
 }
 
 void Front::filter(const Stage& stage, const List& from, std::uint32_t work_items,
@@ -119,11 +131,9 @@ void Front::filter(const Stage& stage, const List& from, std::uint32_t work_item
 
 void Front::empty_leaves(const Search& search) {
   if (leaves_.count == 0) return;
-  std::vector<Found> found;
   const auto take = [&](const List& list) {
-    found.resize(list.count);
-    call_.read(list.items, 0, found.data(), found.size() * sizeof(Found));
-    search.take(found);
+    const Buffer found = call_.read_pinned(list.items, 0, list.count * sizeof(Found));
+    search.take({std::bit_cast<const Found*>(found.host()), list.count});
     stopped_ = search.stops_early;
   };
   filter(
@@ -132,28 +142,63 @@ void Front::empty_leaves(const Search& search) {
   leaves_.count = 0;
 }
 
-void Front::descend(const Search& search, List front) {
-  if (search.samples && front.count >= sampled_to_a_core * call_.cores() &&
-      front.count >= sampled_to_a_couple * couple_count_) {
-    const ProgressScope scope(call_.advance(), 0.2);
-    advance(search, front, sample_stride);
-    empty_leaves(search);
-  }
-  advance(search, front, 1);
+// All that one dive may give must fit. Its first step takes one pair.
+Front::Stage Front::boxes_stage(const Search& search, const List& next) const {
+  Stage stage = search.boxes;
+  if (!search.dives) return stage;
+  const auto room = std::min<std::uint64_t>({most_from_a_dive, next.room, leaves_.room});
+  stage.more.emplace_back(static_cast<std::uint32_t>(1 + (room / pairs_of_children - 1) /
+                                                             call_.tile_group(stage.kernel)));
+  return stage;
 }
 
-// Takes every `stride`th item down to the leaves: level by level while a level fits in a list, and
-// otherwise depth first.
-void Front::advance(const Search& search, List& front, std::uint32_t stride) {
-  const std::uint32_t count = front.count / stride;
+// Each level but the first reads its length on the device, and is launched for the most that it may
+// have. Returns false if one did not fit, which is then the front.
+bool Front::run_ahead(const Search& search, List& front) {
+  const std::uint64_t wanted = std::min({std::bit_floor(ahead_to_a_core * call_.cores()),
+                                         4 * triangles_, std::uint64_t{4} * longest_step_});
+  if (call_.choices().serial_tiles || search.dives || front.count > wanted / 4) {
+    return false;
+  }
+  std::array lists{new_list(wanted, front_item_bytes), new_list(wanted, front_item_bytes)};
+  const std::uint32_t room = std::min(lists[0].room, lists[1].room);
+  std::array<Counts, levels_at_once> counts{};
+  const std::uint64_t at = reserve_counts(levels_at_once);
+  for (std::uint32_t k = 0, most = front.count; k < counts.size(); ++k) {
+    queue(search.boxes, most,
+          {k == 0 ? front.items : lists[1 - k % 2].items, 0U, k, lists[k % 2].items, room,
+           leaves_.items, leaves_.room, leaves_.count});
+    most = std::min(most * pairs_of_children, room);
+  }
+  call_.read(counters_, at, counts.data(), sizeof(counts));
+  std::size_t done = 0;
+  for (const auto [boxes, leaves] : counts) {
+    if (boxes > room || leaves > leaves_.room - leaves_.count) break;
+    leaves_.count += leaves;
+    lists[done++ % 2].count = boxes;
+  }
+  if (done != 0) front = std::move(lists[1 - done % 2]);
+  return done == counts.size();
+}
+
+// Takes a front down to the leaves: level by level while a level fits in a list, and otherwise
+// depth first.
+void Front::descend(const Search& search, List front) {
+  while (front.count != 0 && !stopped_ && run_ahead(search, front)) {
+    const ProgressScope scope(call_.advance(), 0.1);
+    if (search.stops_early) empty_leaves(search);
+  }
+  const std::uint32_t count = front.count;
   std::uint32_t step = count;
   for (std::uint32_t first = 0; first < count && !stopped_;) {
     step = std::min(step, count - first);
     std::uint32_t taken = std::min(step, longest_step_);
-    List next = new_list(std::uint64_t{taken} * pairs_of_children, front_item_bytes);
+    List next = new_list(search.dives ? std::max(taken * usual_from_a_dive, most_from_a_dive)
+                                      : std::uint64_t{taken} * pairs_of_children,
+                         front_item_bytes);
     taken = std::min(taken, next.room / 2);
-    const auto [boxes, leaves] = launch(search.boxes, taken,
-                                        {front.items, first * stride, stride, next.items, next.room,
+    const auto [boxes, leaves] = launch(boxes_stage(search, next), taken,
+                                        {front.items, first, 0U, next.items, next.room,
                                          leaves_.items, leaves_.room, leaves_.count});
     if (boxes > next.room || leaves > leaves_.room - leaves_.count) {
       next.items = {};
@@ -168,7 +213,8 @@ void Front::advance(const Search& search, List& front, std::uint32_t stride) {
     leaves_.count += leaves;
     first += taken;
     if (first == front.count) front.items = {};
-    if (leaves_.count > leaves_.room / 2 || (search.stops_early && leaves_.count > taken / 2)) {
+    if (leaves_.count > leaves_.room / 2 || (search.stops_early && leaves_.count > taken / 2) ||
+        search.dives) {
       const ProgressScope part(call_.advance(), 0.3);
       empty_leaves(search);
     }
@@ -183,7 +229,8 @@ void Front::run(const Search& search, List roots) {
   // A search for any pair dives with few at first, and takes more each time that it finds none.
   longest_step_ =
       search.stops_early ? 64 * call_.cores() : static_cast<std::uint32_t>(longest_list);
-  leaves_ = new_list(8 * triangles_, front_item_bytes);
+  leaves_ =
+      new_list(std::max(8 * triangles_, search.dives ? most_from_a_dive : 0), front_item_bytes);
   {
     const ProgressScope scope(call_.advance(), 0.7);
     descend(search, std::move(roots));
@@ -195,16 +242,23 @@ void Front::run(const Search& search, List roots) {
 Front::Search Front::meeting_search(Sides sides, MeetingOrder order, const Buffer& lowest) const {
   const auto flag = [](bool set) { return set ? 1U : 0U; };
   const bool by_place = order == MeetingOrder::by_place;
-  return {.boxes = {kernel(front_program, "advance_meeting_boxes"),
-                    {flag(sides == Sides::one_mesh), flag(order != MeetingOrder::none),
-                     by_place ? lowest : none_}},
+  const Kernel dive{"collisions/first_meeting.cl",
+                    "dive_to_first_meeting",
+                    Unit::tile,
+                    {},
+                    call_.choices().serial_tiles ? 1U : 32U,
+                    Work::uneven};
+  return {.boxes = by_place
+                       ? Stage{dive, {lowest}}
+                       : Stage{kernel(front_program, "advance_meeting_boxes"),
+                               {flag(sides == Sides::one_mesh), flag(order != MeetingOrder::none)}},
           .sift = sides == Sides::two_meshes
                       ? Stage{kernel(leaves_program, "sift_meeting_triangles")}
                       : Stage{kernel(leaves_program, "sift_own_triangles"),
                               {flag(sides == Sides::pieces)}},
           .test = {kernel(leaves_program, "find_meeting_triangles"),
                    {flag(sides != Sides::two_meshes), lowest, flag(by_place)}},
-          .samples = by_place};
+          .dives = by_place};
 }
 
 void Front::find_all_meeting(Sides sides, const Taker& take) {

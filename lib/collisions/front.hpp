@@ -90,8 +90,7 @@ class Front {
     Stage test;
     Taker take;
     bool stops_early = false;
-    bool samples =
-        false;  // What it finds prunes the boxes, so a sample of a long level goes first.
+    bool dives = false;  // `boxes` then also takes its number of steps.
   };
 
   struct List {
@@ -105,7 +104,8 @@ class Front {
   [[nodiscard]] std::vector<Found> best_of_each(Search search, List roots);
   void run(const Search& search, List roots);
   void descend(const Search& search, List front);
-  void advance(const Search& search, List& front, std::uint32_t stride);
+  [[nodiscard]] Stage boxes_stage(const Search& search, const List& next) const;
+  bool run_ahead(const Search& search, List& front);
   void empty_leaves(const Search& search);
 
   // Takes `from` through a stage in as many steps as `use` needs room for what comes out.
@@ -114,8 +114,14 @@ class Front {
               const std::function<void(const List&)>& use);
 
   [[nodiscard]] List new_list(std::uint64_t wanted, std::size_t item_bytes);
-  std::array<std::uint32_t, 2> launch(const Stage& stage, std::uint64_t count,
-                                      std::initializer_list<Argument> lists);
+
+  // What a launch has appended to its two lists.
+  using Counts = std::array<std::uint32_t, 2>;
+
+  // Returns where in `counters_` those of the next launches will be.
+  std::uint64_t reserve_counts(std::uint32_t launches);
+  void queue(const Stage& stage, std::uint64_t count, std::initializer_list<Argument> lists);
+  Counts launch(const Stage& stage, std::uint64_t count, std::initializer_list<Argument> lists);
 
   Call& call_;
   std::uint32_t couple_count_;

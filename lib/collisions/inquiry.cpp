@@ -1,52 +1,92 @@
 #include "collisions/inquiry.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <bit>
 
+#include "arrays/results.hpp"
 #include "collisions/pair_keys.hpp"
 
 namespace kerf::detail {
 namespace {
 
 // Inquiries wait while those before them have more probes than this, which bounds the memory.
-constexpr std::size_t probes_to_a_round = 1U << 21;
+constexpr std::size_t probes_to_a_round = 1U << 19;
 
 // What an inquiry counts for that is about to list its triangles.
-constexpr std::size_t probes_of_a_list = 512;
+constexpr std::size_t probes_of_a_list = 4096;
 
-class Rounds {
+// Probes or their answers. Pinned memory saves a copy of each.
+template <class Item>
+class ProbeArray {
  public:
-  Rounds(Call& call, const Prober& prober) : call_(call), prober_(prober) {}
+  ProbeArray(const Call& call, const Context& context)
+      : words_(context,
+               call.shares_memory() || call.available() < 1024 * mebibyte ? Memory::host
+                                                                          : Memory::pinned,
+               Scalar::uint32, sizeof(Item) / 4) {}
 
-  // Advances as many of the first as one round takes, and sets those to null that are done.
-  void run(std::vector<Inquiry*>& inquiries) {
-    const std::size_t count = admit(inquiries);
-    const Start all = starts_.back();
-    const std::size_t grain = std::clamp<std::size_t>(count * 2048 / (weight_ + 1), 1, 256);
-    points_.resize(std::max(points_.size(), all.points));
-    answers_.resize(points_.size());
-    triangles_.resize(std::max(triangles_.size(), all.triangles));
-    slots_.resize(triangles_.size());
-    for_each_shared(call_.copiers(), count, grain, [&](std::size_t i) {
-      Questions& questions = inquiries[i]->questions;
-      std::ranges::copy(questions.points, points_.data() + starts_[i].points);
-      std::ranges::copy(questions.triangles, triangles_.data() + starts_[i].triangles);
+  void resize(Call& call, std::size_t count) {
+    // Powers of two come back from the pool.
+    view = size_fields(call, {{&words_}}, count, 0, std::bit_ceil(count))[0].view;
+  }
+  [[nodiscard]] Item* at(std::size_t i) const { return std::bit_cast<Item*>(view.data()) + i; }
+
+  View view;
+
+ private:
+  ScratchArray words_;
+};
+
+// Some inquiries, and their probes.
+class Round {
+ public:
+  Round(Call& call, const Context& context)
+      : call_(call),
+        points_(call, context),
+        answers_(call, context),
+        triangles_(call, context),
+        slots_(call, context) {}
+
+  [[nodiscard]] std::size_t size() const { return own_.size(); }
+
+  // Takes as many of the first as fit.
+  void take(std::deque<Inquiry*>& waiting) {
+    admit(waiting);
+    points_.resize(call_, starts_.back().points);
+    answers_.resize(call_, starts_.back().points);
+    triangles_.resize(call_, starts_.back().triangles);
+    slots_.resize(call_, starts_.back().triangles);
+    for_each_shared(call_.copiers(), size(), grain_for(1U << 15), [&](std::size_t i) {
+      Questions& questions = own_[i]->questions;
+      std::ranges::copy(questions.points, points_.at(starts_[i].points));
+      std::ranges::copy(questions.triangles, triangles_.at(starts_[i].triangles));
       questions.points.clear();
       questions.triangles.clear();
     });
-    prober_.ask({points_.data(), all.points}, {answers_.data(), all.points});
-    prober_.ask({triangles_.data(), all.triangles}, {slots_.data(), all.triangles});
-    for_each_shared(call_.copiers(), count, grain, [&](std::size_t i) {
+  }
+
+  void ask(const Prober& prober) {
+    prober.ask_points(points_.view, answers_.view);
+    prober.ask_triangles(triangles_.view, slots_.view);
+    call_.finish();
+  }
+
+  // Gives them their answers, and puts those first in `waiting` that go on.
+  void advance(std::deque<Inquiry*>& waiting, const std::function<void()>& meanwhile) {
+    const auto advance_one = [&](std::size_t i) {
       const Start& from = starts_[i];
       const Start& to = starts_[i + 1];
-      if (inquiries[i]->advance(
-              {{answers_.data() + from.points, to.points - from.points},
-               {slots_.data() + from.triangles, to.triangles - from.triangles}})) {
+      if (own_[i]->advance({{answers_.at(from.points), to.points - from.points},
+                            {slots_.at(from.triangles), to.triangles - from.triangles}})) {
         return;
       }
-      inquiries[i]->questions = {};
-      inquiries[i] = nullptr;
-    });
+      own_[i]->questions = {};
+      own_[i] = nullptr;
+    };
+    for_each_shared(call_.copiers(), size(), grain_for(512), advance_one, meanwhile);
+    std::erase(own_, nullptr);
+    waiting.insert(waiting.begin(), own_.begin(), own_.end());
+    own_.clear();
   }
 
  private:
@@ -55,34 +95,36 @@ class Rounds {
     std::size_t triangles = 0;
   };
 
-  std::size_t admit(const std::vector<Inquiry*>& inquiries) {
+  // How many inquiries have about so many probes.
+  [[nodiscard]] std::size_t grain_for(std::size_t probes) const {
+    return std::max<std::size_t>(size() * probes / (weight_ + 1), 1);
+  }
+
+  void admit(std::deque<Inquiry*>& waiting) {
     starts_.assign(1, {});
-    weight_ = 0;
-    for (Inquiry* inquiry : inquiries) {
-      const Questions& questions = inquiry->questions;
+    for (weight_ = 0; !waiting.empty() && weight_ < probes_to_a_round; waiting.pop_front()) {
+      Inquiry& inquiry = *own_.emplace_back(waiting.front());
+      const Questions& questions = inquiry.questions;
       starts_.push_back({starts_.back().points + questions.points.size(),
                          starts_.back().triangles + questions.triangles.size()});
       weight_ += questions.points.size() + questions.triangles.size();
-      if (std::exchange(inquiry->needs_triangles, false)) {
-        weight_ += probes_of_a_list;
-        for (const std::size_t side : {0, 1}) {
-          const Part& part = inquiry->frame.faces(side);
-          if (!part.on_host) part.on_host = std::make_shared<HostPart>(call_, part);
-        }
+      if (!std::exchange(inquiry.needs_triangles, false)) continue;
+      weight_ += probes_of_a_list;
+      for (const std::size_t side : {0, 1}) {
+        const Part& part = inquiry.frame.faces(side);
+        if (!part.on_host) part.on_host = std::make_shared<HostPart>(call_, part);
       }
-      if (weight_ >= probes_to_a_round) break;
     }
-    return starts_.size() - 1;
   }
 
   Call& call_;
-  const Prober& prober_;
+  std::vector<Inquiry*> own_;
   std::vector<Start> starts_;
   std::size_t weight_ = 0;
-  std::vector<PointProbe> points_;
-  std::vector<PointAnswer> answers_;
-  std::vector<TriangleProbe> triangles_;
-  std::vector<std::uint32_t> slots_;
+  ProbeArray<PointProbe> points_;
+  ProbeArray<PointAnswer> answers_;
+  ProbeArray<TriangleProbe> triangles_;
+  ProbeArray<std::uint32_t> slots_;
 };
 
 }  // namespace
@@ -133,8 +175,8 @@ std::vector<std::uint32_t> PairFrame::triangles_in(std::size_t side, const Room&
   for (const std::uint32_t slot : slots) {
     keys.push_back(ordered_key(on_host.number(slot) * 0x9E3779B9U, slot));
   }
-  Workers none(0);
-  std::ranges::transform(sorted_keys(none, keys), slots.begin(), second_of_key);
+  bucket_sort(nullptr, keys);
+  std::ranges::transform(keys, slots.begin(), second_of_key);
   return slots;
 }
 
@@ -164,17 +206,18 @@ double PairFrame::depth(const Answers& answers, std::size_t first) const {
   return std::min(distance(0, answers.points[first]), distance(1, answers.points[first + 1]));
 }
 
-void run_inquiries(Call& call, const Prober& prober, std::vector<Inquiry*> inquiries) {
-  const auto all = static_cast<double>(inquiries.size());
+// While the device answers one round, the workers go on with the one before.
+void run_inquiries(Call& call, const Prober& prober, std::deque<Inquiry*> waiting) {
+  const auto all = static_cast<double>(waiting.size());
   const ProgressScope scope(call.advance(), 1);
-  Rounds rounds(call, prober);
-  while (!inquiries.empty()) {
+  std::array rounds{Round(call, prober.context()), Round(call, prober.context())};
+  for (std::size_t k = 0; !waiting.empty() || rounds[1 - k].size() != 0; k = 1 - k) {
     {
       const ProgressScope round(call.advance(), 0);
-      rounds.run(inquiries);
+      rounds[k].take(waiting);
+      rounds[1 - k].advance(waiting, [&] { rounds[k].ask(prober); });
     }
-    std::erase(inquiries, nullptr);
-    scope.reach(1 - static_cast<double>(inquiries.size()) / all);
+    scope.reach(1 - static_cast<double>(waiting.size() + rounds[k].size()) / all);
     call.checkpoint();
   }
 }

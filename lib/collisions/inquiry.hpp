@@ -1,10 +1,11 @@
 #pragma once
 
 // Searches that the host steers, each for one pair of instances. They take turns with the device,
-// which answers the probes of all of them in the same launches. What one finds does not depend on
+// which answers the probes of many of them in the same launches. What one finds does not depend on
 // the others, or on the device.
 
 #include <cstdint>
+#include <deque>
 #include <span>
 #include <vector>
 
@@ -102,6 +103,6 @@ class Inquiry {
 };
 
 /// Advances them until all are done.
-void run_inquiries(Call& call, const Prober& prober, std::vector<Inquiry*> inquiries);
+void run_inquiries(Call& call, const Prober& prober, std::deque<Inquiry*> waiting);
 
 }  // namespace kerf::detail

@@ -1,35 +1,73 @@
 // The pairs of triangles that meet, between two meshes and within one.
 
 #include <algorithm>
+#include <bit>
 
 #include "arrays/async.hpp"
 #include "collisions/mesh_couple.hpp"
 #include "collisions/pair_keys.hpp"
 #include "kerf/collisions.hpp"
+#include "primitives/sort.hpp"
 
 namespace kerf {
 namespace detail {
 namespace {
 
+// From this many pairs on, the device sorts them sooner than the host.
+constexpr std::size_t pairs_to_sort_on_device = 4096;
+
+using NumberPairs = std::array<std::vector<std::uint32_t>, 2>;
+
+void sort_on_device(Call& call, const MeshCouple& meshes, const NumberPairs& found,
+                    TrianglePairs& pairs) {
+  const auto count = static_cast<std::uint32_t>(found[0].size());
+  std::array<Buffer, 2> sides;
+  for (const std::size_t k : {0, 1}) {
+    sides[k] = call.allocate(std::uint64_t{count} * 4);
+    upload(call, {found[k], Scalar::uint32}, sides[k]);
+  }
+  for (const std::size_t k : {1, 0}) {
+    const std::size_t triangles = (k == 0 ? meshes.a : meshes.b).mesh->facts().triangle_count;
+    sort_pairs(call, sides[k], sides[1 - k], count,
+               static_cast<std::uint32_t>(std::bit_width(triangles)));
+  }
+  size_fields(call, {{&pairs.a}, {&pairs.b}}, count);
+  copy_items(call, Access::view(sides[0], Scalar::uint32, count, 1), pairs.a);
+  copy_items(call, Access::view(sides[1], Scalar::uint32, count, 1), pairs.b);
+}
+
+void sort_on_host(Call& call, NumberPairs& found, TrianglePairs& pairs) {
+  std::vector<std::uint64_t> keys(found[0].size());
+  std::ranges::transform(found[0], found[1], keys.begin(), ordered_key);
+  bucket_sort(&call.copiers(), keys);
+  std::ranges::transform(keys, found[0].begin(), first_of_key);
+  std::ranges::transform(keys, found[1].begin(), second_of_key);
+  put_result(call, pairs.a, found[0]);
+  put_result(call, pairs.b, found[1]);
+}
+
 void list_intersections(const MeshCouple& meshes, TrianglePairs& pairs) {
   meshes.run_query(meshes.within ? "self_intersections" : "intersections", [&](Call& call) {
-    std::vector<std::uint64_t> keys;
+    NumberPairs all;
     meshes.for_each(call, [&](const ViewCouple& views) {
       views.front.find_all_meeting(views.sides, [&](std::span<const Found> found) {
+        std::size_t at = all[0].size();
+        for (std::vector<std::uint32_t>& side : all) side.resize(at + found.size());
         for (const Found& pair : found) {
-          const std::uint32_t a = views.first_a + pair.a;
-          const std::uint32_t b = views.first_b + pair.b;
-          keys.push_back(meshes.within ? unordered_key(a, b) : ordered_key(a, b));
+          all[0][at] = views.first_a + pair.a;
+          all[1][at] = views.first_b + pair.b;
+          if (meshes.within && all[0][at] > all[1][at]) std::swap(all[0][at], all[1][at]);
+          ++at;
         }
       });
       return true;
     });
-    keys = sorted_keys(call.copiers(), keys);
-    std::vector<std::uint32_t> numbers(keys.size());
-    std::ranges::transform(keys, numbers.begin(), first_of_key);
-    put_result(call, pairs.a, numbers);
-    std::ranges::transform(keys, numbers.begin(), second_of_key);
-    put_result(call, pairs.b, numbers);
+    const std::uint64_t most =
+        std::min({call.available() / 64, call.device().largest_buffer / 4, std::uint64_t{1} << 30});
+    if (all[0].size() < pairs_to_sort_on_device || all[0].size() > most) {
+      return sort_on_host(call, all, pairs);
+    }
+    sort_on_device(call, meshes, all, pairs);
   });
 }
 

@@ -4,9 +4,8 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <vector>
 
-#include "runtime/threads.hpp"
+#include "runtime/bucket_sort.hpp"
 
 namespace kerf::detail {
 
@@ -23,7 +22,5 @@ inline std::uint32_t first_of_key(std::uint64_t key) {
   return static_cast<std::uint32_t>(key >> 32U);
 }
 inline std::uint32_t second_of_key(std::uint64_t key) { return static_cast<std::uint32_t>(key); }
-
-std::vector<std::uint64_t> sorted_keys(Workers& workers, const std::vector<std::uint64_t>& keys);
 
 }  // namespace kerf::detail

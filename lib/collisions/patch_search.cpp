@@ -92,7 +92,8 @@ void PatchSearch::take_centre(const Patch& patch, std::span<const PointAnswer> a
   for (const std::size_t side : {0, 1}) {
     if (answers[side].slot == miss) continue;
     const Corners nearest = frame_.triangle(side, answers[side].slot);
-    const double distance = length3(minus3(nearest_on_triangle(ball.centre, nearest), ball.centre));
+    const Double3 foot = nearest_on_triangle(ball.centre, nearest, unit_normal_of(nearest));
+    const double distance = length3(minus3(foot, ball.centre));
     if (distance >= ball.radius) continue;
     ball.radius = distance;
     obstacle = nearest;
@@ -118,7 +119,7 @@ void PatchSearch::take_answers(const Answers& answers) {
   }
   ladder_.clear();
   std::size_t slot = 0;
-  going_on_.clear();
+  std::size_t going_on = 0;
   for (Patch& patch : asked_) {
     if (patch.stage == Stage::crossing) {
       const auto slots = answers.slots.subspan(slot, patch.count - 2U);
@@ -136,9 +137,9 @@ void PatchSearch::take_answers(const Answers& answers) {
     const auto other = static_cast<std::uint8_t>(1 - patch.own);
     patch.side = both[patch.own].is_inside() ? other : patch.own;
     patch.stage = both[patch.side].is_inside() ? Stage::centre : Stage::crossing;
-    going_on_.push_back(patch);
+    asked_[going_on++] = patch;
   }
-  std::swap(asked_, going_on_);
+  asked_.resize(going_on);
 }
 
 void PatchSearch::top_up() {

@@ -78,7 +78,6 @@ class PatchSearch {
   std::size_t at_once_;
 
   std::vector<Patch> asked_;
-  std::vector<Patch> going_on_;
   std::vector<Patch> waiting_;
   std::vector<Double3> ladder_;  // Centres of larger balls on the foot of the last that was found.
   Polygon polygon_;

@@ -51,7 +51,7 @@ void Polygon::subtract(const Corners& triangle, const Reaches& reaches,
   for (int cuts = 0; cuts < most_cuts; ++cuts) {
     Double3 furthest{};
     for (const Double3& p : corners) {
-      const Double3 away = minus3(p, nearest_on_triangle(p, triangle));
+      const Double3 away = minus3(p, nearest_on_triangle(p, triangle, normal));
       if (dot3(away, away) > dot3(furthest, furthest)) furthest = away;
     }
     if (length3(furthest) < outer || !cut(unit3(furthest), reaches.border)) return;

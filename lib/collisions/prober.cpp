@@ -7,17 +7,10 @@ namespace {
 
 static_assert(sizeof(Target) == 64);
 
-template <class Item>
-Column column_of_words(std::span<Item> items) {
-  return {{items.data(), Scalar::uint32, items.size(), sizeof(Item) / 4, sizeof(Item)},
-          Scalar::uint32};
-}
-
-template <class Probe, class Answer>
-StreamPlan probe_plan(std::span<const Probe> probes, std::span<Answer> answers) {
+StreamPlan probe_plan(const View& probes, const View& answers) {
   return {.count = probes.size(),
-          .inputs = {column_of_words(probes)},
-          .outputs = {column_of_words(answers)},
+          .inputs = {{probes, Scalar::uint32}},
+          .outputs = {{answers, Scalar::uint32}},
           .largest_batch = 1U << 24,
           .share = 0.02};
 }
@@ -26,10 +19,11 @@ StreamPlan probe_plan(std::span<const Probe> probes, std::span<Answer> answers) 
 
 Prober::Prober(Call& call, AssemblyState& assembly, std::span<const Target> targets)
     : call_(call),
+      context_(Access::context(assembly.runtime)),
       parts_(assembly.parts()),
       solids_(assembly.solids(call)),
       targets_(call.allocate(targets.size_bytes())) {
-  upload(call, column_of_words(targets), targets_);
+  upload(call, {words_of(targets), Scalar::uint32}, targets_);
 }
 
 void Prober::launch(const Kernel& kernel, const Batch& batch,
@@ -41,7 +35,7 @@ void Prober::launch(const Kernel& kernel, const Batch& batch,
   call_.launch(kernel, batch.count, arguments);
 }
 
-void Prober::ask(std::span<const PointProbe> probes, std::span<PointAnswer> answers) const {
+void Prober::ask_points(const View& probes, const View& answers) const {
   if (probes.empty()) return;
   const auto kernel = [&](std::string_view file, std::string_view name, bool angles) {
     Kernel named = traversal_kernel(file, name);
@@ -60,7 +54,7 @@ void Prober::ask(std::span<const PointProbe> probes, std::span<PointAnswer> answ
   });
 }
 
-void Prober::ask(std::span<const TriangleProbe> probes, std::span<std::uint32_t> slots) const {
+void Prober::ask_triangles(const View& probes, const View& slots) const {
   if (probes.empty()) return;
   stream(call_, probe_plan(probes, slots), [&](const Batch& batch) {
     launch(traversal_kernel("collisions/probe_meeting.cl", "probe_meeting"), batch, {});

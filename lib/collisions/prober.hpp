@@ -46,17 +46,27 @@ struct TriangleProbe {
   std::array<Float3, 3> corners{};
 };
 
+template <class Items>
+View words_of(const Items& items) {
+  return {items.data(), Scalar::uint32, items.size(), sizeof(items[0]) / 4, sizeof(items[0])};
+}
+
 class Prober {
  public:
   Prober(Call& call, AssemblyState& assembly, std::span<const Target> targets);
 
-  void ask(std::span<const PointProbe> probes, std::span<PointAnswer> answers) const;
-  void ask(std::span<const TriangleProbe> probes, std::span<std::uint32_t> slots) const;
+  // The views are words_of() probes and their answers. Those in pinned memory are complete at
+  // Call::finish().
+  void ask_points(const View& probes, const View& answers) const;
+  void ask_triangles(const View& probes, const View& slots) const;
+
+  [[nodiscard]] const Context& context() const { return context_; }
 
  private:
   void launch(const Kernel& kernel, const Batch& batch, std::initializer_list<Argument> more) const;
 
   Call& call_;
+  Context context_;
   const PartStore& parts_;
   const PartSolids& solids_;
   Buffer targets_;

@@ -107,8 +107,8 @@ class Skinner {
     }
     std::vector<PointAnswer> at_middle(middles.size());
     std::vector<std::uint32_t> met(lifted.size());
-    prober_.ask(middles, at_middle);
-    prober_.ask(lifted, met);
+    prober_.ask_points(words_of(middles), words_of(at_middle));
+    prober_.ask_triangles(words_of(lifted), words_of(met));
     for (std::size_t i = 0; i < pieces.size(); ++i) {
       const auto is_in_air = [&](std::size_t k) {
         return met[k] == miss && !at_middle[k].is_inside();

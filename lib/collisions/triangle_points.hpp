@@ -26,7 +26,8 @@ inline Double3 unit_normal_of(const Corners& t) {
   return {normal[0] / length, normal[1] / length, normal[2] / length};
 }
 
-Double3 nearest_on_triangle(const Double3& point, const Corners& t);
+/// `normal` is its unit_normal_of().
+Double3 nearest_on_triangle(const Double3& point, const Corners& t, const Double3& normal);
 
 struct PointPair {
   Double3 a{};

@@ -189,12 +189,15 @@ void Call::write(const Buffer& to, std::uint64_t offset, const void* from, std::
   finish();
 }
 
-void Call::read(const Buffer& from, std::uint64_t offset, void* to, std::uint64_t bytes) {
-  if (bytes == 0) return;
-  const Buffer staging = allocate_pinned(bytes);
+Buffer Call::read_pinned(const Buffer& from, std::uint64_t offset, std::uint64_t bytes) {
+  Buffer staging = allocate_pinned(bytes);
   enqueue_download(*this, Queue::compute, from, offset, staging.host(), bytes);
   finish();
-  std::memcpy(to, staging.host(), bytes);
+  return staging;
+}
+
+void Call::read(const Buffer& from, std::uint64_t offset, void* to, std::uint64_t bytes) {
+  if (bytes != 0) std::memcpy(to, read_pinned(from, offset, bytes).host(), bytes);
 }
 
 void Call::finish() {

@@ -114,6 +114,9 @@ class Call {
   void write(const Buffer& to, std::uint64_t offset, const void* from, std::uint64_t bytes);
   void read(const Buffer& from, std::uint64_t offset, void* to, std::uint64_t bytes);
 
+  /// The same into pinned memory, which is returned.
+  [[nodiscard]] Buffer read_pinned(const Buffer& from, std::uint64_t offset, std::uint64_t bytes);
+
   template <class T>
   [[nodiscard]] T read(const Buffer& from, std::uint64_t offset = 0) {
     T value{};

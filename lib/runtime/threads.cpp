@@ -89,7 +89,8 @@ void Chores::take_on() {
 }
 
 void for_each_shared(Workers& workers, std::size_t count, std::size_t grain,
-                     const std::function<void(std::size_t)>& work) {
+                     const std::function<void(std::size_t)>& work,
+                     const std::function<void()>& meanwhile) {
   std::atomic<bool> failed = false;
   std::exception_ptr error;
   {
@@ -102,6 +103,7 @@ void for_each_shared(Workers& workers, std::size_t count, std::size_t grain,
         if (!failed.exchange(true)) error = std::current_exception();
       }
     });
+    if (meanwhile) meanwhile();
   }
   if (error) std::rethrow_exception(error);
 }

@@ -81,7 +81,9 @@ class Chores {
 
 /// Calls `work` on each number below `count`, here and on the workers. A thread takes `grain` in a
 /// row, from a multiple of that. What `work` throws is thrown from here, once all have stopped.
+/// This thread first calls `meanwhile`, if that is given.
 void for_each_shared(Workers& workers, std::size_t count, std::size_t grain,
-                     const std::function<void(std::size_t)>& work);
+                     const std::function<void(std::size_t)>& work,
+                     const std::function<void()>& meanwhile = {});
 
 }  // namespace kerf::detail

@@ -64,6 +64,45 @@ TEST(ClashHeaps, ScaleWithTheScene) {
   for (const float scale : {0x1p-20F, 0x1p20F}) EXPECT_EQ(rows_at(scale), wanted) << scale;
 }
 
+// Many pairs are searched depth first, and the few of one instance level by level.
+TEST(ClashHeaps, OfToriHaveTheSameFirstContactsInEverySearch) {
+  const workloads::Plant plant = workloads::plant(80, 0.25, 0.08);
+  const auto assembled_on = [&](const Context& on) {
+    Assembly assembly(on);
+    for (const auto& part : plant.parts) assembly.add_part(part.vertices, part.triangles);
+    for (std::size_t i = 0; i < plant.poses.size(); ++i) {
+      assembly.add(plant.part_of[i], plant.poses[i]);
+    }
+    return assembly;
+  };
+  const Clashes all = assembled_on(context()).clashes({.with_depth = false});
+  const Assembly other = assembled_on(other_variants());
+  EXPECT_GT(all.size(), 200);
+  EXPECT_EQ(rows_of(other.clashes({.with_depth = false})), rows_of(all));
+  for (std::uint32_t own = 0; own < 8; ++own) {
+    EXPECT_EQ(rows_of(other.clashes({.with_depth = false, .first = Numbers{own}})),
+              rows_of(all, [&](auto a, auto b) { return a == own || b == own; }));
+  }
+}
+
+// The floats of a part that is drawn far away are 2^-7 apart, which widens its tolerance.
+TEST(ClashHeaps, FollowTheWidestToleranceThroughChanges) {
+  Assembly assembly(context());
+  const std::uint32_t cube = assembly.add_part(block({0, 0, 0}, {1, 1, 1}));
+  for (const double z : {0, 3, 6}) assembly.add(cube, shift_by({0, 0, z}));
+  EXPECT_EQ(assembly.clashes().size(), 0);
+  const std::uint32_t rough = assembly.add_part(block({1e5, 0, 0}, {1e5 + 1, 1, 1}));
+  const std::uint32_t first = assembly.add(rough, shift_by({1.003 - 1e5, 0, 0}));
+  EXPECT_EQ(assembly.clashes().size(), 1);
+  const std::uint32_t second = assembly.add(rough, shift_by({1.003 - 1e5, 0, 3}));
+  EXPECT_EQ(assembly.clashes().size(), 2);
+  assembly.hide(second);
+  EXPECT_EQ(assembly.clashes().size(), 1);
+  assembly.set_mask(first, 2);
+  EXPECT_EQ(assembly.clashes({.mask = 1}).size(), 0);
+  EXPECT_EQ(assembly.clashes().size(), 1);
+}
+
 class ClashChoices : public testing::Test {
  protected:
   [[nodiscard]] auto rows_with(ClashOptions options) const {

@@ -138,6 +138,14 @@ void add_plant_clash_rows(Bench& bench) {
   });
 
   bench.row("drag-clash", [&](Row& row) { time_dragged_clashes(bench, row, *plant); });
+
+  bench.row("two-parts", [&](Row& row) {
+    const Assembly two =
+        assembled(bench.context(), {{plant->parts[0]}, {0, 0}, {identity_pose, crossing_pose()}});
+    Clashes found;
+    row.time([&] { two.clashes(found, {.with_depth = false}); });
+    row.expect(found.size() == 1 && found[0].kind == ClashKind::overlap, "one overlap");
+  });
 }
 
 void fits(Bench& bench) {
