@@ -185,6 +185,7 @@ INLINE bool finish_query(QUERY_PARAMETERS, Query* query) {
   return true;
 }
 
+// assembly/wide_rays.cl takes only the hooks above.
 #ifndef LANES
 #include "assembly/traversal.h"
 

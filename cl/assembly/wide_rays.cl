@@ -7,5 +7,5 @@
 #include "rays/wide_traversal.h"
 
 TILE_KERNEL void cast_wide_instances(RANGE, QUERY_PARAMETERS, WIDE_PARAMETERS) {
-  cast_tile(PASS_RANGE, QUERY_ARGUMENTS, outer, parts, tile_size, count);
+  cast_tile(PASS_RANGE, QUERY_ARGUMENTS, WIDE_ARGUMENTS);
 }

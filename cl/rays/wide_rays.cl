@@ -37,5 +37,5 @@ INLINE bool finish_query(QUERY_PARAMETERS, Query* query) {
 #include "rays/wide_traversal.h"
 
 TILE_KERNEL void cast_wide(RANGE, SURFACE_PARAMETERS, RAYS, WIDE_PARAMETERS, ANSWER_PARAMETERS) {
-  cast_tile(PASS_RANGE, QUERY_ARGUMENTS, outer, parts, tile_size, count);
+  cast_tile(PASS_RANGE, QUERY_ARGUMENTS, WIDE_ARGUMENTS);
 }

@@ -4,35 +4,6 @@
 #include "rays/ray.h"
 #include "tree/wide_node.h"
 
-// On x86 each is one instruction, which fmin and fmax are not. A NaN in `a` is passed over.
-#define LESSER(a, b) ((a) < (b) ? (a) : (b))
-#define GREATER(a, b) ((a) > (b) ? (a) : (b))
-
-#define REDUCTION(name, JOIN)                   \
-  INLINE int name(const Ints lanes) {           \
-    const int8 eight = FOLD_TO_EIGHT(JOIN);     \
-    const int4 four = JOIN(eight.lo, eight.hi); \
-    const int2 two = JOIN(four.lo, four.hi);    \
-    return JOIN(two.x, two.y);                  \
-  }
-#if LANES == 16
-#define FOLD_TO_EIGHT(JOIN) JOIN(lanes.lo, lanes.hi)
-#else
-#define FOLD_TO_EIGHT(JOIN) lanes
-#endif
-#define EITHER(a, b) ((a) | (b))
-REDUCTION(least_lane, LESSER)
-REDUCTION(joined_lanes, EITHER)
-
-// A bit for each lane in which a comparison holds.
-#if defined(__AVX512F__) && LANES == 16 && !defined(PLAIN)
-INLINE uint lane_bits(const Ints holds) { return __builtin_ia32_cvtd2mask512(holds); }
-#elif defined(__AVX__) && LANES == 8 && !defined(PLAIN)
-INLINE uint lane_bits(const Ints holds) { return __builtin_ia32_movmskps256(AS_FLOATS(holds)); }
-#else
-INLINE uint lane_bits(const Ints holds) { return joined_lanes(holds & (Ints)1 << LANE_NUMBERS); }
-#endif
-
 // Twice what the triangle test and this box test can err by together, relative to the distances
 // between the ray's origin and a triangle's corners: see PADDING. The ray is widened by this share
 // of its origin's coordinates, and a box by that of its own, so a node needs no work for it.
@@ -55,6 +26,7 @@ INLINE Aim aim_at_tree(const Ray* ray, const WideRoot root) {
   const float3 offsets = -origin * ray->inverse;
   // From further away the offsets may overflow, and every box is entered.
   const bool safe = reach < 0x1p60f;
+  // The digits are those of rotate_axes(), from the right.
   const Aim aim = {safe ? offsets - padding : -INFINITY, safe ? offsets + padding : INFINITY,
                    (uint4)(0, 2, 4, 0) + (as_uint4(ray->inverse.xyzz) >> 31),
                    (uint4)0x21021 >> 4 * ray->line.axis >> (uint4)(0, 4, 8, 0) & 3};

@@ -4,23 +4,16 @@
 // rounds: each picks its next link and prefetches it, and then each kind of link has a loop over
 // the rays that are at one. The common steps have no branches, and the core overlaps them.
 //
-// The including file defines QUERY_PARAMETERS, a Query with a member `ray`, END_OF_LINKS, and
-// start_query(), visit_loaded() and finish_query() as for assembly/traversal.h.
+// The including file defines QUERY_PARAMETERS, a Query with a member `ray`, END_OF_LINKS, and the
+// hooks of assembly/rays.cl: start_query(), visit_loaded() and finish_query().
 #pragma once
 
 #include "rays/wide_tests.h"
 
-#ifndef FETCH
-#define FETCH 2
-#endif
-#ifndef HINT
-#define HINT 3
-#endif
-#ifndef FLIGHTS
+// A set of flights is the bits of a uint.
 #define FLIGHTS 32
-#endif
 
-// The kinds of link that are in no node.
+// The kinds of link besides those of tree/wide_node.h. The last two are as in assembly/level.h.
 #define PASSED_KIND 3  // A child that has become too deep.
 #define DONE_KIND 4
 #define LEAVE_KIND 6
@@ -37,30 +30,37 @@ typedef struct {
 } Children;
 #define NO_KEY INT_MAX
 
+// An entry for each level, two marks, and a spare one at either end. The flights' stacks are
+// interleaved, which spreads them over the sets of the cache.
+#define WIDE_STACK (MOST_LEVELS + 4)
+
 typedef struct {
   Query query;
   Aim aim;
   global const Row* rows;  // The buffer of the tree that the ray is in.
   Children* top;           // Of its stack.
   Link link;
-  uint sifted;
+  uint sifted;  // The lanes of a pack that need the triangle test.
 } Flight;
-
-// The stacks are interleaved, which spreads them over the cache's sets.
-#define WIDE_STACK (MOST_LEVELS + 4)
 
 #define TARGET(type, flight) ((global const type*)((flight)->rows + LINK_TARGET((flight)->link)))
 
-// Runs a statement for the `flight` and the `bit` of each ray of a set.
-#define FOR_EACH_FLIGHT(set)                                                           \
-  for (uint left = (set), bit;                                                         \
-       bit = left & -left, flight = flights + popcount(~left & (left - 1)), left != 0; \
+INLINE uint lowest_bit(const uint bits) { return popcount(~bits & (bits - 1)); }
+
+// Runs a statement for the `flight` and the `bit` of each member of a set.
+#define FOR_EACH_FLIGHT(set)                                                                      \
+  for (uint left = (set), bit; bit = left & -left, flight = flights + lowest_bit(left), left != 0; \
        left &= left - 1)
 
 INLINE void push_mark(Flight* flight, const uint kind) {
   flight->top += FLIGHTS;
   flight->top->keys = LANE_NUMBERS == 0 ? 0 : (Ints)NO_KEY;
   flight->top->links.of_lane[0] = kind << LINK_BITS;
+}
+
+INLINE void clear_flight(Flight* flight, Children* bottom) {
+  flight->top = bottom;
+  push_mark(flight, DONE_KIND);
 }
 
 INLINE void push_children(Flight* flight, const Row links, const WideDepths depths,
@@ -72,7 +72,7 @@ INLINE void push_children(Flight* flight, const Row links, const WideDepths dept
   flight->top += FLIGHTS * (lane_bits(entered) != 0);
 }
 
-// Takes the nearest child off the stack.
+// Takes the nearest child off the stack, and with the last that is not too deep, its entry.
 INLINE Link next_link(Flight* flight) {
   Children* top = flight->top;
   const int deepest = max(as_int(flight->query.ray.far), 0) | (LANES - 1);
@@ -81,20 +81,20 @@ INLINE Link next_link(Flight* flight) {
   const uint wanted = lane_bits(keys <= deepest);
   top->keys = keys == key ? NO_KEY : keys;
   flight->top -= FLIGHTS * ((wanted & (wanted - 1)) == 0);
-  const Link link = top->links.of_lane[key & (LANES - 1)];
-  return PURPOSE != CLOSEST || wanted != 0 ? link : PASSED_KIND << LINK_BITS;
+  return wanted != 0 ? top->links.of_lane[key & (LANES - 1)] : PASSED_KIND << LINK_BITS;
 }
 
-INLINE void fetch_rows(const Flight* flight, const uint first, const uint end) {
+// As much as a pack takes, whatever the link is: telling them apart costs more than it saves.
+INLINE void fetch_target(const Flight* flight) {
 #if defined(__x86_64__) || defined(__aarch64__)
 #pragma unroll
-  for (uint at = first; at < end; at += 64) {
-    __builtin_prefetch((const void*)((size_t)TARGET(Row, flight) + at), 0, HINT);
+  for (uint at = 0; at < sizeof(Pack); at += 64) {
+    __builtin_prefetch((const void*)((size_t)TARGET(Row, flight) + at));
   }
 #endif
 }
 
-// Returns the root's kind.
+// Returns the kind of the root.
 INLINE uint enter_tree(Flight* flight, global const Row* rows, const uint tree) {
   const WideRoot root = ((global const WideRoot*)rows)[tree];
   flight->rows = rows;
@@ -103,10 +103,23 @@ INLINE uint enter_tree(Flight* flight, global const Row* rows, const uint tree) 
   return KIND_OF(root.link);
 }
 
-// `parts` is for an assembly. A tile has `tile_size` of the `count` rays.
-#define WIDE_PARAMETERS                                                                     \
+// Returns false if the query ends early.
+INLINE bool visit_sifted(QUERY_PARAMETERS, Flight* flight) {
+  uint lanes = flight->sifted;
+  do {
+    global const uint* slot = TARGET(uint, flight) + lowest_bit(lanes);
+    if (!visit_loaded(QUERY_ARGUMENTS, &flight->query, triangle_in_lane(slot), *slot)) return false;
+    lanes &= lanes - 1;
+  } while (lanes != 0);
+  return true;
+}
+
+// `outer` is a mesh's tree, or that over an assembly's instances. A tile has `tile_size` of the
+// `count` rays.
+#define WIDE_PARAMETERS                                                                      \
   global const Row *restrict outer, global const Row *restrict parts, const uint tile_size, \
       const uint count
+#define WIDE_ARGUMENTS outer, parts, tile_size, count
 
 INLINE void cast_tile(RANGE, QUERY_PARAMETERS, WIDE_PARAMETERS) {
   Flight flights[FLIGHTS];
@@ -116,80 +129,56 @@ INLINE void cast_tile(RANGE, QUERY_PARAMETERS, WIDE_PARAMETERS) {
   const uint end = min(next + tile_size, count);
   uint flying = 0;
   uint at_kind[8] = {0};
-  at_kind[DONE_KIND] = MISS >> (32 - FLIGHTS);
+  at_kind[DONE_KIND] = MISS;
   do {
-    FOR_EACH_FLIGHT(at_kind[DONE_KIND]) {
+    FOR_EACH_FLIGHT (at_kind[DONE_KIND]) {
       Query* query = &flight->query;
       bool casts = (flying & bit) != 0 && !finish_query(QUERY_ARGUMENTS, query);
       while (!casts && next != end) {
-        casts =
-            start_query(QUERY_ARGUMENTS, next++, query) || !finish_query(QUERY_ARGUMENTS, query);
+        casts = start_query(QUERY_ARGUMENTS, next++, query);
+        if (!casts) finish_query(QUERY_ARGUMENTS, query);
       }
       flying = casts ? flying | bit : flying & ~bit;
       if (!casts) continue;
-      flight->top = stacks + (flight - flights);
-      push_mark(flight, DONE_KIND);
+      clear_flight(flight, stacks + (flight - flights));
       at_kind[enter_tree(flight, outer, 0)] |= bit;
     }
 #ifdef INSTANCE_LINK
-    FOR_EACH_FLIGHT(at_kind[LEAVE_KIND]) {
+    FOR_EACH_FLIGHT (at_kind[LEAVE_KIND]) {
       leave_instance(QUERY_ARGUMENTS, &flight->query);
       enter_tree(flight, outer, 0);
     }
-    FOR_EACH_FLIGHT(at_kind[INSTANCE_KIND]) {
+    FOR_EACH_FLIGHT (at_kind[INSTANCE_KIND]) {
       const uint instance = LINK_TARGET(flight->link);
-      Query* query = &flight->query;
       if ((instances[instance].mask & mask) == 0) continue;
-      if (!enter_instance(QUERY_ARGUMENTS, query, instance)) continue;
-      query->level.instance = instance;
-      query->level.place = instances[instance].place;
+      if (!enter_instance(QUERY_ARGUMENTS, &flight->query, instance)) continue;
+      flight->query.level.instance = instance;
       push_mark(flight, LEAVE_KIND);
       at_kind[enter_tree(flight, parts, instances[instance].part)] |= bit;
     }
 #endif
-    FOR_EACH_FLIGHT(at_kind[ALIGNED_KIND]) {
+    FOR_EACH_FLIGHT (at_kind[ALIGNED_KIND]) {
       global const AlignedRows* node = TARGET(AlignedRows, flight);
       push_children(flight, node->links, aligned_depths(&flight->query.ray, &flight->aim, node),
                     END_OF_LINKS);
     }
-    FOR_EACH_FLIGHT(at_kind[ORIENTED_KIND]) {
+    FOR_EACH_FLIGHT (at_kind[ORIENTED_KIND]) {
       global const OrientedRows* node = TARGET(OrientedRows, flight);
       push_children(flight, node->links, oriented_depths(&flight->query.ray, node), END_OF_LINKS);
     }
-    uint doubtful = 0;
-    FOR_EACH_FLIGHT(at_kind[PACK_KIND]) {
+    uint close = 0;
+    FOR_EACH_FLIGHT (at_kind[PACK_KIND]) {
       flight->sifted = sift_pack(&flight->query.ray.line, &flight->aim, TARGET(Pack, flight));
-      doubtful |= flight->sifted != 0 ? bit : 0;
+      close |= flight->sifted != 0 ? bit : 0;
     }
-    FOR_EACH_FLIGHT(doubtful) {
-      uint lanes = flight->sifted;
-      do {
-        global const uint* lane = TARGET(uint, flight) + popcount(~lanes & (lanes - 1));
-        if (!visit_loaded(QUERY_ARGUMENTS, &flight->query, triangle_in_lane(lane), *lane)) {
-          flight->top = stacks + (flight - flights);
-          push_mark(flight, DONE_KIND);
-          break;
-        }
-      } while ((lanes &= lanes - 1) != 0);
+    FOR_EACH_FLIGHT (close) {
+      if (!visit_sifted(QUERY_ARGUMENTS, flight)) clear_flight(flight, stacks + (flight - flights));
     }
     for (uint kind = 0; kind < 8; ++kind) at_kind[kind] = 0;
-    FOR_EACH_FLIGHT(flying) {
+    FOR_EACH_FLIGHT (flying) {
       flight->link = next_link(flight);
       at_kind[KIND_OF(flight->link)] |= bit;
-#if FETCH == 1
-      fetch_rows(flight, 0, sizeof(AlignedRows));
-#elif FETCH == 2
-      fetch_rows(flight, 0, sizeof(Pack));
-#endif
+      fetch_target(flight);
     }
-#if FETCH == 5
-    FOR_EACH_FLIGHT(at_kind[ALIGNED_KIND]) fetch_rows(flight, 0, sizeof(AlignedRows));
-#endif
-#if FETCH >= 4
-    FOR_EACH_FLIGHT(at_kind[ORIENTED_KIND]) fetch_rows(flight, 0, sizeof(OrientedRows));
-#endif
-#if FETCH >= 3
-    FOR_EACH_FLIGHT(at_kind[PACK_KIND]) fetch_rows(flight, 0, sizeof(Pack));
-#endif
   } while (flying != 0);
 }

@@ -5,23 +5,8 @@
 #pragma once
 
 #include "geometry/triangle.h"
+#include "primitives/lanes.h"
 #include "tree/node.h"
-
-#if LANES == 16
-typedef float16 Floats;
-typedef int16 Ints;
-typedef uint16 Row;
-#define AS_FLOATS as_float16
-#define AS_INTS as_int16
-#define LANE_NUMBERS (Ints)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
-#else
-typedef float8 Floats;
-typedef int8 Ints;
-typedef uint8 Row;
-#define AS_FLOATS as_float8
-#define AS_INTS as_int8
-#define LANE_NUMBERS (Ints)(0, 1, 2, 3, 4, 5, 6, 7)
-#endif
 
 typedef struct {
   float x, y, z;  // Where aligned boxes are measured from.

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "runtime/arithmetic.hpp"
-#include "runtime/knob.hpp"
 #include "tree/oriented_tree.hpp"
 #include "tree/wide_tree.hpp"
 
@@ -89,7 +88,6 @@ bool WideBuilder::gather(std::uint32_t link, Child& pack) const {
 
 // Appends a node's children. Two packs become one where fewer rays would then test one.
 void WideBuilder::open(std::uint32_t node, Children& children) const {
-  static const double merging = knob("MERGE", 1.2);
   const std::uint32_t* words = words_of(node);
   const Bounds whole = own_box(node);
   if (!(whole.low[0] <= whole.high[0])) return;
@@ -114,7 +112,7 @@ void WideBuilder::open(std::uint32_t node, Children& children) const {
       if (other.size == 0 || other.size + child.size > lanes_) continue;
       Bounds both = other.box;
       both.add(child.box);
-      merged = half_area(both) <= merging * (other.area + child.area);
+      merged = half_area(both) <= other.area + child.area;
       if (!merged) continue;
       std::copy_n(child.slots.begin(), child.size, other.slots.begin() + other.size);
       other.size += child.size;
@@ -229,8 +227,6 @@ Buffer WideBuilder::finish(Call& call, const Buffer& triangles, const Buffer& ve
   const std::uint64_t rows = first_row + pack_rows * pack_links_.size();
   const std::uint64_t bytes = rows * lanes_ * 4;
   if (rows > link_targets || bytes > room_for_wide_tree(call)) return {};
-  if (knob("SAY", 0) != 0)
-    std::printf("node rows %zu packs %zu bytes %zu\n", first_row, pack_links_.size(), bytes);
   for (std::size_t i = 0; i < pack_links_.size(); ++i) {
     words_[pack_links_[i]] |= static_cast<std::uint32_t>(first_row + pack_rows * i);
   }

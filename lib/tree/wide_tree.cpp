@@ -4,7 +4,6 @@
 
 #include "kerf/error.hpp"
 #include "runtime/arithmetic.hpp"
-#include "runtime/knob.hpp"
 #include "runtime/retry.hpp"
 
 namespace kerf::detail {
@@ -38,7 +37,7 @@ WideLaunch::WideLaunch(const Call& call, std::uint64_t rays)
     : lanes(call.choices().wide_lanes),
       count(static_cast<std::uint32_t>(rays)),
       tile_size(std::clamp(count / (4 * call.cores()), 16U,
-                           static_cast<std::uint32_t>(knob("TILE_RAYS", 256)))),
+                           256U)),
       tiles(divide_up(rays, tile_size)) {}
 
 Kernel WideLaunch::kernel(std::string_view file, std::string_view name,

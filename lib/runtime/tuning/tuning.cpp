@@ -68,11 +68,10 @@ Tuning::Tuning(const DeviceTraits& device, const ContextOptions& options,
   choices_.serial_tiles = key_.cpu;
   choices_.few_rays = key_.cpu ? 0 : std::uint64_t{64} * device.cores;
   choices_.many_rays = key_.cpu ? ~std::uint64_t{0} : std::uint64_t{2048} * device.cores;
-  if (key_.cpu && device.fast_fma && device.vector_floats >= 4) {
-    choices_.wide_lanes =
-        static_cast<std::uint32_t>(knob("WIDE", device.vector_floats >= 16 ? 16 : 8));
-    choices_.wide_rays = static_cast<std::uint64_t>(knob("WIDE_RAYS", 1U << 14));
+  if (key_.cpu && device.vector_floats >= 8) {
+    choices_.wide_lanes = device.vector_floats >= 16 ? 16 : 8;
   }
+  choices_.wide_rays = 1U << 14;
 
   // NVIDIA's data-centre cards. On its others, doubles take 32 times as long or more.
   constexpr std::array with_quick_doubles = {"sm_60", "sm_70", "sm_80", "sm_90", "sm_100"};
