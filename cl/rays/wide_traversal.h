@@ -48,7 +48,7 @@ typedef struct {
 INLINE uint lowest_bit(const uint bits) { return popcount(~bits & (bits - 1)); }
 
 // Runs a statement for the `flight` and the `bit` of each member of a set.
-#define FOR_EACH_FLIGHT(set)                                                                      \
+#define FOR_EACH_FLIGHT(set)                                                                       \
   for (uint left = (set), bit; bit = left & -left, flight = flights + lowest_bit(left), left != 0; \
        left &= left - 1)
 
@@ -116,7 +116,7 @@ INLINE bool visit_sifted(QUERY_PARAMETERS, Flight* flight) {
 
 // `outer` is a mesh's tree, or that over an assembly's instances. A tile has `tile_size` of the
 // `count` rays.
-#define WIDE_PARAMETERS                                                                      \
+#define WIDE_PARAMETERS                                                                     \
   global const Row *restrict outer, global const Row *restrict parts, const uint tile_size, \
       const uint count
 #define WIDE_ARGUMENTS outer, parts, tile_size, count

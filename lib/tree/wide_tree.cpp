@@ -12,8 +12,8 @@ std::uint64_t room_for_wide_tree(const Call& call) {
   return std::min(call.available() / 2, call.device().largest_buffer);
 }
 
-// One thread makes it, in the time that it saves on a ray for every eight triangles or more, and
-// all threads share the rays. A paused call may be making it already.
+// Making it for eight triangles takes less time than it saves one ray. But one thread makes it, and
+// all share the rays. A paused call may be making it already.
 const Buffer& WideTree::for_rays(Call& call, std::uint64_t rays, std::uint64_t size,
                                  const std::function<Buffer()>& make) {
   constexpr std::uint64_t usual_wide_bytes = 128;  // For a triangle, at most.
@@ -36,8 +36,7 @@ const Buffer& WideTree::for_rays(Call& call, std::uint64_t rays, std::uint64_t s
 WideLaunch::WideLaunch(const Call& call, std::uint64_t rays)
     : lanes(call.choices().wide_lanes),
       count(static_cast<std::uint32_t>(rays)),
-      tile_size(std::clamp(count / (4 * call.cores()), 16U,
-                           256U)),
+      tile_size(std::clamp(count / (4 * call.cores()), 16U, 256U)),
       tiles(divide_up(rays, tile_size)) {}
 
 Kernel WideLaunch::kernel(std::string_view file, std::string_view name,
