@@ -1,3 +1,5 @@
+#include <stdexcept>
+
 #include "conform/checks.hpp"
 #include "conform/plain_assembly.hpp"
 #include "conform/plain_frames.hpp"
@@ -29,8 +31,21 @@ void expect_instance_hits(Trial& trial, const std::string& label, const Assembly
 template <MakeHeap Make>
 void assembly_rays(Trial& trial) {
   const HostAssembly scene = heap_for(trial, Make);
-  expect_instance_hits(trial, "a heap", scene.build(trial.context()), scene,
-                       rays_through(scene, trial.sized(200, 9)));
+  const Assembly assembly = scene.build(trial.context());
+  const std::vector<DoubleRay> rays = rays_through(scene, trial.sized(200, 9));
+  expect_instance_hits(trial, "a heap", assembly, scene, rays);
+
+  // The same rays, so often that a CPU makes wide trees.
+  const Answer once = hit_answer(assembly.closest_hits(rays));
+  Answer wanted = once;
+  std::vector<DoubleRay> many = rays;
+  for (int copy = 0; copy < trial.sized(100, 0); ++copy) {
+    append(many, rays);
+    append(wanted[0].rows, once[0].rows);
+  }
+  const std::string difference =
+      first_difference(hit_answer(assembly.closest_hits(many)), wanted, "a small batch");
+  if (!difference.empty()) throw std::runtime_error("many rays: " + difference);
 }
 
 // Few of many instances change at a time, so that the tree over them is kept.
