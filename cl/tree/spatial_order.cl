@@ -53,9 +53,9 @@ kernel void find_long_runs(RANGE, SPAN(const float, points), global const uint* 
   }
 }
 
-// For each position, the start of its equal-code run. The top bit is set unless the run is long.
+// For each position, how many come before it in its equal-code run, and whether that is long.
 kernel void find_runs(RANGE, global const uint* keys, const uint count, const uint rounds,
-                      global uint* runs, global uint* in_long_run) {
+                      global uint* before, global uint* in_long_run) {
   FOR_EACH_ITEM (i) {
     uint start = i;
     uint step = 1;
@@ -65,24 +65,30 @@ kernel void find_runs(RANGE, global const uint* keys, const uint count, const ui
     while (step /= 2) {
       if (step <= start && same_keys(keys, count, rounds, start - step, i)) start -= step;
     }
-    const bool is_long =
+    before[i] = i - start;
+    in_long_run[i] =
         start + LONG_RUN < count && same_keys(keys, count, rounds, start, start + LONG_RUN);
-    runs[i] = is_long ? start : start | 0x80000000u;
-    in_long_run[i] = is_long;
   }
 }
 
-// Lists the positions that are in long runs. `totals` are the running totals of `in_long_run`.
-kernel void list_members(RANGE, global const uint* in_long_run, global const uint* totals,
-                         global uint* members) {
+// Lists the members of long runs: their positions, their points and a rising number for their run.
+// `totals` are the running totals of `in_long_run`. `positions` is null if item i is at position i.
+kernel void list_members(RANGE, global const uint* before, global const uint* in_long_run,
+                         global const uint* totals, global const uint* positions,
+                         global const uint* order, global uint* member_positions,
+                         global uint* member_order, global uint* runs) {
   FOR_EACH_ITEM (i) {
-    if (in_long_run[i]) members[totals[i] - 1] = i;
+    if (!in_long_run[i]) continue;
+    const uint member = totals[i] - 1;
+    member_positions[member] = positions ? positions[i] : i;
+    member_order[member] = order[i];
+    // Long runs start more than LONG_RUN apart.
+    runs[member] = (member - before[i]) / LONG_RUN;
   }
 }
 
-// Long runs start more than LONG_RUN apart, so dividing the start by that gives each its own box.
 // In the first round `runs` and `order` are null, and all points count as one run.
-#define RUN_BOUNDS(run) (bounds + bounds_at + (run) / LONG_RUN * 6)
+#define RUN_BOUNDS(run) (bounds + bounds_at + 6 * (run))
 
 TILE_KERNEL void bound_runs(RANGE, SPAN(const float, points), global const uint* order,
                             global const uint* runs, const uint count, const uint items,
@@ -105,7 +111,6 @@ TILE_KERNEL void bound_runs(RANGE, SPAN(const float, points), global const uint*
       high = -INFINITY;
       run = runs[i];
     }
-    if (run >> 31) continue;
     const float3 point = point_at(ITEM(points, order ? order[i] : i));
     if (is_finite(point)) {
       low = fmin(low, point);
@@ -196,14 +201,10 @@ kernel void code_points(RANGE, SPAN(const float, points), global const uint* res
   Coder coder = coder_for(RUN_BOUNDS(0));
   FOR_EACH_ITEM (i) {
     const uint run = runs ? runs[i] : 0;
-    uint code = 0;
-    if (run >> 31 == 0) {
-      const float3 point = point_at(ITEM(points, order ? order[i] : i));
-      if (run != coded_run) coder = coder_for(RUN_BOUNDS(run));
-      coded_run = run;
-      code = is_finite(point) ? min(morton_code(coder, point), 0xFFFFFFFEu) : 0xFFFFFFFFu;
-    }
-    codes[i] = code;
+    const float3 point = point_at(ITEM(points, order ? order[i] : i));
+    if (run != coded_run) coder = coder_for(RUN_BOUNDS(run));
+    coded_run = run;
+    codes[i] = is_finite(point) ? min(morton_code(coder, point), 0xFFFFFFFEu) : 0xFFFFFFFFu;
   }
 }
 

@@ -27,26 +27,30 @@ std::uint32_t points_to_bound(std::uint32_t count, std::uint32_t group) {
   return std::clamp(count / group / 4096, 1U, 16384 / group);
 }
 
-void SpatialOrder::bound(Call& call, const Buffer& runs, const Buffer& bounds,
-                         std::uint32_t bounds_at) const {
+void SpatialOrder::bound(Call& call, const Members& points, const Buffer& runs,
+                         const Buffer& bounds, std::uint32_t bounds_at) const {
   const Kernel bounding = kernel("bound_runs", Unit::tile);
   const std::uint32_t group = call.tile_group(bounding);
-  const std::uint32_t items = points_to_bound(count_, group);
-  call.launch(bounding, divide_up(count_, std::uint64_t{group} * items),
-              {points_, order_, runs, count_, items, bounds, bounds_at});
+  const std::uint32_t items = points_to_bound(points.count, group);
+  call.launch(bounding, divide_up(points.count, std::uint64_t{group} * items),
+              {points_, points.order, runs, points.count, items, bounds, bounds_at});
 }
 
-Buffer SpatialOrder::code(Call& call, const Buffer& runs, const Buffer& bounds,
-                          std::uint32_t bounds_at) const {
-  Buffer codes = call.allocate(std::uint64_t{count_} * 4);
-  call.launch(kernel("code_points"), count_, {points_, order_, runs, bounds, bounds_at, codes});
+Buffer SpatialOrder::code(Call& call, const Members& points, const Buffer& runs,
+                          const Buffer& bounds, std::uint32_t bounds_at) const {
+  Buffer codes = call.allocate(std::uint64_t{points.count} * 4);
+  call.launch(kernel("code_points"), points.count,
+              {points_, points.order, runs, bounds, bounds_at, codes});
   return codes;
 }
 
 bool SpatialOrder::has_long_run(Call& call) const {
   if (count_ <= long_run) return false;
-  call.launch(kernel("find_long_runs"), divide_up(count_ - 1, long_run / 2),
-              {points_, order_, keys_, count_, rounds_, status_});
+  const bool all = unsettled_.count == 0;
+  const std::uint32_t count = all ? count_ : unsettled_.count;
+  call.launch(kernel("find_long_runs"), divide_up(count - 1, long_run / 2),
+              {points_, all ? order_ : unsettled_.order, all ? keys_ : unsettled_.keys, count,
+               all ? rounds_ : 2, status_});
   return call.read<BuildStatus>(status_).has_long_run != 0;
 }
 
@@ -58,8 +62,8 @@ SpatialOrder::SpatialOrder(Call& call, const Span& points, std::uint32_t dimensi
       count_(count),
       status_(status) {
   constexpr std::uint32_t bounds_at = offsetof(BuildStatus, bounds) / 4;
-  if (!bounded) bound(call, {}, status, bounds_at);
-  keys_ = code(call, {}, status, bounds_at);
+  if (!bounded) bound(call, {count}, {}, status, bounds_at);
+  keys_ = code(call, {count}, {}, status, bounds_at);
 }
 
 SpatialOrder::SpatialOrder(Call& call, const Span& points, std::uint32_t dimensions,
@@ -77,52 +81,71 @@ Buffer SpatialOrder::of_queries(Call& call, const Span& points, std::uint32_t di
   return std::move(order.order_);
 }
 
-// Turns a flag for each position into the list of those that are set, and returns its length.
-std::uint32_t SpatialOrder::list_members(Call& call, Buffer& members) const {
-  const Buffer totals = call.allocate(std::uint64_t{count_} * 4);
-  scan(call, members, count_, {{&totals, 0, 1}, Scalar::uint32});
-  const auto size = call.read<std::uint32_t>(totals, (count_ - std::uint64_t{1}) * 4);
-  Buffer list = call.allocate(std::uint64_t{size} * 4);
-  call.launch(kernel("list_members"), count_, {members, totals, list});
-  members = std::move(list);
-  return size;
+// The members of long runs, as yet with no keys. `runs` gets a number for the run of each.
+SpatialOrder::Members SpatialOrder::list_members(Call& call, Buffer& runs) const {
+  const bool all = unsettled_.count == 0;
+  const std::uint32_t count = all ? count_ : unsettled_.count;
+  const std::uint64_t bytes = std::uint64_t{count} * 4;
+  const Buffer before = call.allocate(bytes);
+  const Buffer flags = call.allocate(bytes);
+  const Buffer totals = call.allocate(bytes);
+  call.launch(kernel("find_runs"), count,
+              {all ? keys_ : unsettled_.keys, count, all ? rounds_ : 2, before, flags});
+  scan(call, flags, count, {{&totals, 0, 1}, Scalar::uint32});
+  const auto size = call.read<std::uint32_t>(totals, bytes - 4);
+  if (size == 0) return {};
+  const auto words = [&] { return call.allocate(std::uint64_t{size} * 4); };
+  Members members{size, words(), words()};
+  runs = words();
+  call.launch(kernel("list_members"), count,
+              {before, flags, totals, unsettled_.positions, all ? order_ : unsettled_.order,
+               members.positions, members.order, runs});
+  return members;
 }
 
 bool SpatialOrder::refine(Call& call) {
-  if (rounds_ == most_rounds || !has_long_run(call)) return false;
-  const std::uint64_t bytes = std::uint64_t{count_} * 4;
-  const Buffer runs = call.allocate(bytes);
-  Buffer members = call.allocate(bytes);
-  call.launch(kernel("find_runs"), count_, {keys_, count_, rounds_, runs, members});
-  const std::uint32_t size = list_members(call, members);
+  Buffer runs;
+  Members members =
+      rounds_ != most_rounds && has_long_run(call) ? list_members(call, runs) : Members();
+  unsettled_ = {};
+  const std::uint32_t size = members.count;
   if (size == 0) return false;
-  const std::uint64_t bound_words = (count_ / long_run + 1) * std::uint64_t{6};
+  const std::uint64_t bound_words = (size / long_run + 1) * std::uint64_t{6};
   const Buffer bounds = call.allocate(bound_words * 4);
   call.fill(bounds, bound_words, 0);
-  bound(call, runs, bounds, 0);
-  const Buffer codes = code(call, runs, bounds, 0);
+  bound(call, members, runs, bounds, 0);
+  const Buffer codes = code(call, members, runs, bounds, 0);
 
-  // Sort only the points in long equal-code runs: by their new code and then, stably, by run.
-  Buffer sorted = call.allocate(std::uint64_t{size} * 4);
-  call.copy(members, 0, sorted, 0, std::uint64_t{size} * 4);
-  Buffer words = call.allocate(std::uint64_t{size} * 4);
+  // Sort them by their new code and then, stably, by run.
+  const std::uint64_t member_bytes = std::uint64_t{size} * 4;
+  Buffer words = call.allocate(member_bytes);
+  Buffer sorted;
   const auto gather = [&](const Buffer& from) {
     call.launch(kernel("gather_words"), size, {from, sorted, words});
   };
-  gather(codes);
+  call.copy(codes, 0, words, 0, member_bytes);
   sort_pairs(call, words, sorted, size);
   gather(runs);
-  sort_pairs(call, words, sorted, size, std::bit_width(count_));
+  sort_pairs(call, words, sorted, size, std::bit_width(size / long_run));
 
+  const std::uint64_t bytes = std::uint64_t{count_} * 4;
   Buffer keys = call.allocate(bytes * (rounds_ + 1));
+  call.fill(keys, std::uint64_t{count_} * (rounds_ + 1), 0);
   call.copy(keys_, 0, keys, 0, bytes * rounds_);
-  call.copy(codes, 0, keys, bytes * rounds_, bytes);
+  keys_ = std::move(keys);
   gather(codes);
   call.launch(kernel("scatter_words"), size,
-              {words, members, Span{&keys, std::uint64_t{count_} * rounds_, 1}});
-  gather(order_);
-  call.launch(kernel("scatter_words"), size, {words, members, Span{&order_, 0, 1}});
-  keys_ = std::move(keys);
+              {words, members.positions, Span{&keys_, std::uint64_t{count_} * rounds_, 1}});
+  // Looking only at them again is worth their memory if they are few.
+  if (size <= count_ / 2) {
+    members.keys = call.allocate(2 * member_bytes);
+    call.copy(runs, 0, members.keys, 0, member_bytes);
+    call.copy(words, 0, members.keys, member_bytes, member_bytes);
+  }
+  gather(members.order);
+  call.launch(kernel("scatter_words"), size, {words, members.positions, Span{&order_, 0, 1}});
+  members.order = std::move(words);
+  if (members.keys) unsettled_ = std::move(members);
   ++rounds_;
 
   call.fill(status_, offsetof(BuildStatus, has_long_run) / 4 + 1, 0);

@@ -55,12 +55,21 @@ class SpatialOrder {
   SpatialOrder(Call& call, const Span& points, std::uint32_t dimensions, std::uint32_t count,
                const Buffer& status, bool bounded, Unsorted tag);
 
+  // Some of the points in their order, with two rounds of keys that are equal where all theirs are.
+  struct Members {
+    std::uint32_t count = 0;
+    Buffer positions{};
+    Buffer order{};
+    Buffer keys{};
+  };
+
   [[nodiscard]] Kernel kernel(std::string_view name, Unit unit = Unit::item) const;
-  void bound(Call& call, const Buffer& runs, const Buffer& bounds, std::uint32_t bounds_at) const;
-  [[nodiscard]] Buffer code(Call& call, const Buffer& runs, const Buffer& bounds,
-                            std::uint32_t bounds_at) const;
+  void bound(Call& call, const Members& points, const Buffer& runs, const Buffer& bounds,
+             std::uint32_t bounds_at) const;
+  [[nodiscard]] Buffer code(Call& call, const Members& points, const Buffer& runs,
+                            const Buffer& bounds, std::uint32_t bounds_at) const;
   [[nodiscard]] bool has_long_run(Call& call) const;
-  std::uint32_t list_members(Call& call, Buffer& members) const;
+  [[nodiscard]] Members list_members(Call& call, Buffer& runs) const;
 
   Span points_;
   Variant variant_;
@@ -69,6 +78,7 @@ class SpatialOrder {
   Buffer order_;
   Buffer keys_;
   std::uint32_t rounds_ = 1;
+  Members unsettled_;  // If it has any, they include those of all long runs.
 };
 
 }  // namespace kerf::detail
