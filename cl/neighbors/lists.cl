@@ -67,8 +67,8 @@ kernel void collect_neighbors(RANGE, SEARCH_PARAMETERS, LISTS, const uint k,
     uint size = 0;
     START_TRAVERSAL(traversal, query);
     while ((size < room || room == k) && traversal.depth != 0) {
-      queue_leaves(&traversal, nodes, query.at, bound, none);
-      for (Stretch leaf; take_leaf(&traversal, bound, &leaf);) {
+      queue_leaves(&traversal, nodes, lowest, query.at, bound);
+      for (Stretch leaf; take_leaf(&traversal, bound, none, &leaf);) {
         for (uint position = leaf.first; position < leaf.first + leaf.size; ++position) {
           const Key key = upsample(square_to_point(query.at, points[position]), numbers[position]);
           if (key >= bound || position == query.position) continue;

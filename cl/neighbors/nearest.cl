@@ -45,15 +45,20 @@ INLINE uint position_near(global const PointNode* restrict nodes, const Point at
 }
 
 // Returns a bit for each unseen point of the leaf within `bound`. Marking before inserting lets
-// work-items in lockstep insert together, whichever points each has marked.
+// work-items in lockstep insert together, whichever points each has marked. Points are read in
+// fours, for which their array has room to spare.
 INLINE uint mark_leaf(global const Point* restrict points, const Point at, const Stretch leaf,
                       const Stretch seen, const Key bound) {
   uint marks = 0;
-  for (uint j = 0; j < leaf.size; ++j) {
-    const uint square = square_to_point(at, points[leaf.first + j]);
-    if (square <= KEY_SQUARE(bound) && !holds(seen, leaf.first + j)) marks |= 1u << j;
+  global const Point* four = points + leaf.first;
+  ROLLED
+  for (uint j = 0; j < leaf.size; j += 4, four += 4) {
+#define MARK(k) (square_to_point(at, four[k]) <= KEY_SQUARE(bound) ? 1u << k : 0)
+    marks |= (MARK(0) | MARK(1) | MARK(2) | MARK(3)) << j;
   }
-  return marks;
+#define BITS_BEFORE(position) ((1u << min(sub_sat(position, leaf.first), leaf.size)) - 1)
+  const uint after = ((1u << leaf.size) - 1) & ~BITS_BEFORE(seen.first + seen.size);
+  return marks & (BITS_BEFORE(seen.first) | after);
 }
 
 INLINE Key take_marked(global const Point* restrict points, global const uint* restrict numbers,
@@ -79,9 +84,11 @@ kernel void find_nearest(RANGE, SEARCH_PARAMETERS, const uint point_count, const
     Stretch seen;
     seen.size = min(2u * EACH_SIDE + own, point_count);
     seen.first = min(sub_sat(centre, (uint)EACH_SIDE), point_count - seen.size);
-    for (uint j = 0; j + own < seen.size; ++j) {
-      const uint position = seen.first + j + (seen.first + j >= query.position);
-      insert(best, upsample(square_to_point(query.at, points[position]), numbers[position]));
+    global const Point* point = points + seen.first;
+    global const uint* number = numbers + seen.first;
+    for (uint j = 0; j < seen.size; ++j, ++point, ++number) {
+      const uint square = square_to_point(query.at, *point);
+      insert(best, upsample(j == query.position - seen.first ? MISS : square, *number));
     }
 
     START_TRAVERSAL(traversal, query);
@@ -94,10 +101,10 @@ kernel void find_nearest(RANGE, SEARCH_PARAMETERS, const uint point_count, const
     do {
       const Key bound = best[SLOTS - 1];
       while (marks == 0 && more) {
-        if (take_leaf(&traversal, bound, &leaf)) {
+        if (take_leaf(&traversal, bound, seen, &leaf)) {
           marks = mark_leaf(points, query.at, leaf, seen, bound);
         } else if (traversal.depth != 0) {
-          queue_leaves(&traversal, nodes, query.at, bound, seen);
+          queue_leaves(&traversal, nodes, lowest, query.at, bound);
         } else {
           more = false;
         }
@@ -106,8 +113,8 @@ kernel void find_nearest(RANGE, SEARCH_PARAMETERS, const uint point_count, const
     } while (more);
 #else
     while (traversal.depth != 0) {
-      queue_leaves(&traversal, nodes, query.at, best[SLOTS - 1], seen);
-      for (Stretch leaf; take_leaf(&traversal, best[SLOTS - 1], &leaf);) {
+      queue_leaves(&traversal, nodes, lowest, query.at, best[SLOTS - 1]);
+      for (Stretch leaf; take_leaf(&traversal, best[SLOTS - 1], seen, &leaf);) {
         uint marks = mark_leaf(points, query.at, leaf, seen, best[SLOTS - 1]);
         while (marks != 0) insert(best, take_marked(points, numbers, query.at, leaf, &marks));
       }

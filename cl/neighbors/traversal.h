@@ -12,14 +12,14 @@
 
 // Work-item i takes entry i of `schedule`, if there is one: the row of a separate query, or the
 // position of one of the set's points. Row 0 is query number `first`.
-#define SEARCH_PARAMETERS                                                                   \
-  global const PointNode *restrict nodes, global const Point *restrict points,              \
-      global const uint *restrict numbers, const uint source, const uint first,             \
-      global const uint *restrict schedule, SPAN(const float, queries), const float radius, \
-      SPAN(const float, radii)
-#define QUERY(i)                                                                                 \
-  load_query(nodes, points, numbers, source, first, schedule, queries, queries_at, queries_step, \
-             radius, radii, radii_at, radii_step, i)
+#define SEARCH_PARAMETERS                                                                          \
+  global const PointNode *restrict nodes, global const uint4 *restrict lowest,                     \
+      global const Point *restrict points, global const uint *restrict numbers, const uint source, \
+      const uint first, global const uint *restrict schedule, SPAN(const float, queries),          \
+      const float radius, SPAN(const float, radii)
+#define QUERY(i)                                                                           \
+  load_query(nodes, lowest, points, numbers, source, first, schedule, queries, queries_at, \
+             queries_step, radius, radii, radii_at, radii_step, i)
 
 typedef struct {
   Point at;
@@ -81,10 +81,6 @@ typedef struct {
   uint size;
 } Stretch;
 
-INLINE bool holds(const Stretch stretch, const uint position) {
-  return position - stretch.first < stretch.size;
-}
-
 // A traversal alternates between entering nodes until several leaves are queued, and letting its
 // caller read those. Work-items in lockstep are then mostly in the same phase, and seldom wait.
 #define QUEUE_SIZE 14
@@ -107,62 +103,51 @@ typedef struct {
   waiting_nodes[0] = 0;                   \
   Traversal traversal = {waiting_nodes, waiting_leaves, query.limit != 0, 0, 0}
 
-// Queues a leaf or stacks a node whose keys are at least `key`. The nearest node so far is kept off
-// the stack, in `*next` (or NO_CHILD), with its key in `*best`.
-INLINE void file_child(Traversal* traversal, const Key key, const uint link, const Stretch seen,
-                       Key* best, uint* next) {
-  if (LEAF_SIZE(link) != 0) {
-    const uint first = LINK_TARGET(link);
-    if (first < seen.first || first + LEAF_SIZE(link) > seen.first + seen.size) {
-      traversal->leaves[traversal->queued++] = (uint2)(KEY_SQUARE(key), link);
-    }
-    return;
-  }
-  const bool better = key < *best;
-  if (*next != NO_CHILD) {
-    traversal->nodes[traversal->depth++] = better ? *next : link;
-  }
-  if (better) {
-    *best = key;
-    *next = link;
-  }
+// Queues a leaf or stacks a node, if it is `wanted`. The nearest node so far is kept off the stack,
+// in `*next` (or NO_CHILD), with its `square` in `*nearest`.
+INLINE void file_child(Traversal* traversal, const bool wanted, const uint square, const uint link,
+                       uint* nearest, uint* next) {
+  const bool is_node = wanted & (LEAF_SIZE(link) == 0);
+  const bool nearer = is_node & (square <= *nearest);
+  if (wanted & !is_node) traversal->leaves[traversal->queued++] = (uint2)(square, link);
+  if (is_node & (*next != NO_CHILD)) traversal->nodes[traversal->depth++] = nearer ? *next : link;
+  *nearest = nearer ? square : *nearest;
+  *next = nearer ? link : *next;
 }
 
-// Queues leaves that may hold a key below `bound` and are not all `seen`. The traversal is over
-// when its `depth` is 0.
+// Queues leaves that may hold a key below `bound`. The traversal is over when its `depth` is 0.
 INLINE void queue_leaves(Traversal* traversal, global const PointNode* restrict nodes,
-                         const Point at, const Key bound, const Stretch seen) {
+                         global const uint4* restrict lowest, const Point at, const Key bound) {
   traversal->queued = traversal->taken = 0;
-  uint next = NO_CHILD;
-  for (;;) {
-    if (next == NO_CHILD) {
-      if (traversal->depth == 0 || traversal->queued > QUEUE_SIZE - 4) return;
-      next = traversal->nodes[--traversal->depth];
-    }
+  uint next = traversal->nodes[--traversal->depth];
+  do {
     const uint4 squares = least_squares(at, nodes + next);
-    const uint4 least = nodes[next].least;
     const uint4 links = nodes[next].children;
-    Key best = bound;
+#define TIES(c) (squares.c == KEY_SQUARE(bound))
+    const uint4 least = TIES(x) | TIES(y) | TIES(z) | TIES(w) ? lowest[next] : 0;
+    uint nearest = MISS;
     next = NO_CHILD;
-#define FILE_CHILD(c)                                                                 \
-  if (upsample(squares.c, least.c) < bound) {                                         \
-    file_child(traversal, upsample(squares.c, least.c), links.c, seen, &best, &next); \
-  }
-    FILE_CHILD(w)
-    FILE_CHILD(z)
-    FILE_CHILD(y) FILE_CHILD(x) if (traversal->queued > QUEUE_SIZE - 4 && next != NO_CHILD) {
-      traversal->nodes[traversal->depth++] = next;
-      next = NO_CHILD;
-    }
-  }
+#define FILE_CHILD(c) \
+  file_child(traversal, upsample(squares.c, least.c) < bound, squares.c, links.c, &nearest, &next)
+    FILE_CHILD(w);
+    FILE_CHILD(z);
+    FILE_CHILD(y);
+    FILE_CHILD(x);
+    if (next == NO_CHILD && traversal->depth != 0) next = traversal->nodes[--traversal->depth];
+  } while (next != NO_CHILD && traversal->queued <= QUEUE_SIZE - 4);
+  if (next != NO_CHILD) traversal->nodes[traversal->depth++] = next;
 }
 
-// Sets `leaf` to the next in the queue that may still hold a key below `bound`, if there is one.
-INLINE bool take_leaf(Traversal* traversal, const Key bound, Stretch* leaf) {
+// Sets `leaf` to the next in the queue that may still hold a key below `bound` and is not all
+// `seen`, if there is one.
+INLINE bool take_leaf(Traversal* traversal, const Key bound, const Stretch seen, Stretch* leaf) {
   uint link = 0;
   while (link == 0 && traversal->taken < traversal->queued) {
     const uint2 waiting = traversal->leaves[traversal->taken++];
-    if (waiting.x <= KEY_SQUARE(bound)) link = waiting.y;
+    const uint first = LINK_TARGET(waiting.y);
+    const bool unseen =
+        (first < seen.first) | (first + LEAF_SIZE(waiting.y) > seen.first + seen.size);
+    if ((waiting.x <= KEY_SQUARE(bound)) & unseen) link = waiting.y;
   }
   leaf->first = LINK_TARGET(link);
   leaf->size = LEAF_SIZE(link);

@@ -16,11 +16,12 @@ typedef float3 Point;
 #define EACH_AXIS(DO) DO(0) DO(1) DO(2)
 #endif
 
-// Each vector has a component for each child. A child with no finite point has low > high, and MISS
-// in `least`.
+// Each vector has a component for each child. A child with no finite point has low > high.
+//
+// The lowest number of a point below each child, or MISS, is in an array of its own, since only a
+// tie needs it.
 typedef struct {
   float4 low[DIMENSIONS];
   float4 high[DIMENSIONS];
-  uint4 least;  // The lowest number of a point below.
   uint4 children;
 } PointNode;

@@ -19,7 +19,7 @@ kernel void order_points(RANGE, SPAN(const float, given), global const uint* res
 // gets the number of finite points below each child.
 kernel void fit_points(RANGE, const uint start, global const Node* restrict linked,
                        global const Point* restrict points, global const uint* restrict numbers,
-                       global PointNode* nodes, global uint4* sizes) {
+                       global PointNode* nodes, global uint4* lowest, global uint4* sizes) {
   FOR_EACH_ITEM (i) {
     const uint index = start + i / 4;
     const uint lane = i % 4;
@@ -34,7 +34,7 @@ kernel void fit_points(RANGE, const uint start, global const Node* restrict link
   low.s##k = FOLD(fmin, nodes[target].low[k]); \
   high.s##k = FOLD(fmax, nodes[target].high[k]);
       EACH_AXIS(MERGE)
-      least = FOLD(min, nodes[target].least);
+      least = FOLD(min, lowest[target]);
       size = FOLD(add_sat, sizes[target]);
     } else if (link != NO_CHILD) {
       for (uint position = target; position < target + LEAF_SIZE(link); ++position) {
@@ -50,7 +50,7 @@ kernel void fit_points(RANGE, const uint start, global const Node* restrict link
   LANE(float, nodes[index].low[k]) = low.s##k; \
   LANE(float, nodes[index].high[k]) = high.s##k;
     EACH_AXIS(STORE)
-    LANE(uint, nodes[index].least) = least;
+    LANE(uint, lowest[index]) = least;
     LANE(uint, nodes[index].children) = link;
     LANE(uint, sizes[index]) = size;
   }

@@ -14,7 +14,10 @@
 namespace kerf::detail {
 namespace {
 
-constexpr std::uint64_t most_batched_queries = 1U << 24;
+constexpr std::uint64_t most_batched_queries = 1U << 27;
+
+// With no more, a batch's keys can be counted in 31 bits.
+constexpr std::uint64_t most_batched_bytes = std::uint64_t{1} << 34;
 
 // Device bytes for each query: its coordinates, its radius, and scratch for sorting it.
 constexpr std::uint64_t query_bytes = 40;
@@ -76,7 +79,8 @@ bool PointQueries::all_in_reach() const {
 
 std::uint64_t PointQueries::batch_size(const Call& call, std::uint64_t first,
                                        std::uint64_t scratch) const {
-  const std::uint64_t room = std::min(call.available() / 2, call.device().largest_buffer);
+  const std::uint64_t room =
+      std::min({call.available() / 2, call.device().largest_buffer, most_batched_bytes});
   return std::clamp<std::uint64_t>(room / (query_bytes + scratch), 1,
                                    std::min(size_ - first, most_batched_queries));
 }
@@ -118,9 +122,11 @@ void QueryBatch::launch(std::string_view file, std::string_view name, const Vari
                         const std::vector<Argument>& more) const {
   const PointTree& tree = all_.tree();
   // `first` is used only when the queries are the set's own points, and then it fits 32 bits.
-  std::vector<Argument> arguments = {
-      tree.nodes, tree.points,    tree.numbers, all_.source_, static_cast<std::uint32_t>(first_),
-      schedule_,  points_.span(), all_.radius_, radii_.span()};
+  std::vector<Argument> arguments = {tree.nodes,   tree.lowest,
+                                     tree.points,  tree.numbers,
+                                     all_.source_, static_cast<std::uint32_t>(first_),
+                                     schedule_,    points_.span(),
+                                     all_.radius_, radii_.span()};
   arguments.insert(arguments.end(), more.begin(), more.end());
   call_.launch({file, name, Unit::item, variant, 256, Work::uneven}, count_, arguments);
 }

@@ -27,7 +27,8 @@ Tree order_and_link(Call& call, const Column& given, PointTree& tree, const Buff
   SpatialOrder order(call, resident.span(), tree.dimensions, tree.count, status);
   while (order.refine(call)) {
   }
-  tree.points = call.allocate(std::uint64_t{tree.count} * (tree.dimensions == 2 ? 8 : 16));
+  // mark_leaf() reads up to three points beyond the last.
+  tree.points = call.allocate((std::uint64_t{tree.count} + 3) * (tree.dimensions == 2 ? 8 : 16));
   tree.numbers = call.allocate(std::uint64_t{tree.count} * 4);
   call.launch({point_program, "order_points", Unit::item, tree.variant()}, tree.count,
               {resident.span(), order.order(), tree.points, tree.numbers});
@@ -49,13 +50,14 @@ PointTree::PointTree(Call& call, const Column& given)
 
   const auto levels = call.read<BuildStatus>(status).level_size;
   std::uint32_t start = std::accumulate(levels.begin(), levels.end(), 0U);
-  nodes = call.allocate(std::uint64_t{start} * (dimensions + 1) * 32);
+  nodes = call.allocate(std::uint64_t{start} * (2 * dimensions + 1) * 16);
+  lowest = call.allocate(std::uint64_t{start} * 16);
   sizes = call.allocate(std::uint64_t{start} * 16);
   for (std::size_t level = levels.size(); level-- != 0;) {
     start -= levels[level];
     call.launch({point_program, "fit_points", Unit::item, variant()},
                 std::uint64_t{levels[level]} * 4,
-                {start, linked.nodes(), points, numbers, nodes, sizes});
+                {start, linked.nodes(), points, numbers, nodes, lowest, sizes});
   }
   const auto root = call.read<std::array<std::uint32_t, 4>>(sizes);
   finite = std::accumulate(root.begin(), root.end(), 0U);

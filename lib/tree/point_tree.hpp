@@ -16,7 +16,7 @@ struct PointTree {
   [[nodiscard]] Variant variant() const { return Variant().with(dimensions_switch, dimensions); }
 
   [[nodiscard]] std::uint64_t bytes() const {
-    return points.size() + numbers.size() + nodes.size() + sizes.size();
+    return points.size() + numbers.size() + nodes.size() + lowest.size() + sizes.size();
   }
 
   std::uint32_t dimensions;
@@ -25,7 +25,8 @@ struct PointTree {
   Buffer points;
   Buffer numbers;  ///< The caller's number of each of `points`.
   Buffer nodes;
-  Buffer sizes;  ///< For each child of each node, the finite points below it.
+  Buffer lowest;  ///< For each child of each node, the lowest number of a point below it.
+  Buffer sizes;   ///< For each child of each node, the finite points below it.
 };
 
 }  // namespace kerf::detail
