@@ -3,22 +3,21 @@
 #include "distances/rejection.h"
 #include "geometry/closest_point.h"
 #include "geometry/double_bits.h"
+#include "tree/teams.h"
 
 // `inside` is null, or says which distances are negative. The closest points go to `closest` or, as
 // doubles, to `double_closest`.
-//
-// `slots` is null unless the schedule has teams of 64 close neighbours. A launch that `leads` then
-// answers the first of each team, and puts the slot of its triangle there. The next launch tries
-// that triangle first for the whole team, which spares it nearly half of the search.
+// With teams, `slots` has room for each point, and gets the slot of each leader's triangle.
 #define QUERY_PARAMETERS                                                                           \
   MESH_PARAMETERS, POINT_PARAMETERS, const real max_distance, global const uchar *restrict inside, \
       SPAN(uint, numbers), SPAN(ulong, distances), SPAN(real, closest),                            \
-      SPAN(ulong, double_closest), global uint *restrict slots, const uint leads
+      SPAN(ulong, double_closest), global uint *restrict slots, TEAM_PARAMETERS
 #define QUERY_ARGUMENTS                                                                            \
   MESH_ARGUMENTS, POINT_ARGUMENTS, max_distance, inside, PASS_SPAN(numbers), PASS_SPAN(distances), \
-      PASS_SPAN(closest), PASS_SPAN(double_closest), slots, leads
+      PASS_SPAN(closest), PASS_SPAN(double_closest), slots, TEAM_ARGUMENTS
 
-#define FIRST_SLOT(turn) (slots && !leads ? slots[schedule[(turn) & ~63u]] : MISS)
+#define FIRST_SLOT(turn) \
+  (has_leader(TEAM_ARGUMENTS) ? slots[schedule[place_of_leader(TEAM_ARGUMENTS, turn)]] : MISS)
 
 // The depth that orders a child is a lower bound on the squared distance to its triangles.
 #define KEEPS_DEPTHS 1
@@ -34,30 +33,25 @@ typedef struct {
   uint slot;
 } Query;
 
-// FLT_MIN allows for squares that underflow, and those that overflow are all FLT_MAX.
 INLINE void set_nearest(Query* query, const real distance, const uint number, const uint slot) {
   query->distance = distance;
-  query->reach = fmin((float)(distance * distance) + FLT_MIN, FLT_MAX);
+  query->reach = reach_of(distance);
   query->number = number;
   query->slot = slot;
 }
 
 INLINE bool start_query(QUERY_PARAMETERS, const uint turn, Query* query) {
-  query->at = load_point(POINT_ARGUMENTS, leads ? 64 * turn : turn, &query->row);
+  query->at = load_point(POINT_ARGUMENTS, place_of_turn(TEAM_ARGUMENTS, turn), &query->row);
   set_nearest(query, max_distance, MISS, MISS);
   return nodes && is_finite_point(query->at);
 }
 
 INLINE float4 visit_node(QUERY_PARAMETERS, Query* query, const Link link, Links* children) {
   const MeshNode node = nodes[LINK_TARGET(link)];
-  const NodeGaps gaps = gaps_of(VERTEX_ARGUMENTS, node, query->at);
-  const float4 x = gap_of(gaps.x);
-  const float4 y = gap_of(gaps.y);
-  const float4 z = gap_of(gaps.z);
+  const float4 squares = squares_to_children(VERTEX_ARGUMENTS, node, query->at);
   *children = node.children;
   // A triangle that repeats an earlier one loses the tie, unless that one is hidden.
   const uint end = masks ? end_of_links(node) : REPEAT_BIT;
-  const float4 squares = fmin(fma(z, z, fma(y, y, x * x)), FLT_MAX);
   return select((float4)INFINITY, squares, (node.children < end) & (squares <= query->reach));
 }
 
@@ -101,8 +95,8 @@ INLINE void finish_query(QUERY_PARAMETERS, const Query* query) {
 }
 
 // Measured on an H100.
-#define IDLE_LANES 14
-#define LEAF_LANES 18
+#define IDLE_LANES 10
+#define LEAF_LANES 16
 #include "tree/traversal.h"
 
 kernel void closest_points(RANGE, QUERY_PARAMETERS, TURNS) { TRAVERSE(); }

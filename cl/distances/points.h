@@ -70,3 +70,16 @@ INLINE NodeGaps gaps_of(VERTEX_PARAMETERS, const Node node, const Point p) {
 #endif
 
 INLINE float4 gap_of(const Gaps gaps) { return fmax(fmax(gaps.above, gaps.below), 0.0f); }
+
+// Lower bounds on the squared distances to the children. Those that overflow are all FLT_MAX.
+INLINE float4 squares_to_children(VERTEX_PARAMETERS, const MeshNode node, const Point p) {
+  const NodeGaps gaps = gaps_of(VERTEX_ARGUMENTS, node, p);
+  const float4 x = gap_of(gaps.x), y = gap_of(gaps.y), z = gap_of(gaps.z);
+  return fmin(fma(z, z, fma(y, y, x * x)), FLT_MAX);
+}
+
+// The greatest such bound for anything within `distance`. FLT_MIN allows for squares that
+// underflow.
+INLINE float reach_of(const real distance) {
+  return fmin((float)(distance * distance) + FLT_MIN, FLT_MAX);
+}

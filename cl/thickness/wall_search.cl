@@ -4,13 +4,19 @@
 #include "thickness/normal_bounds.h"
 #include "thickness/wall.h"
 #include "thickness/wall_path.h"
+#include "tree/teams.h"
 
 // `normals` may be null. The view's triangles are numbered from `first_number` on.
 #define QUERY_PARAMETERS                                                                           \
   MESH_PARAMETERS, RULE_PARAMETERS, SOLID_PARAMETERS, global const NormalBounds *restrict normals, \
-      const uint first_number, global Wall *restrict walls, global const uint *restrict listed
-#define QUERY_ARGUMENTS \
-  MESH_ARGUMENTS, RULE_ARGUMENTS, SOLID_ARGUMENTS, normals, first_number, walls, listed
+      const uint first_number, global Wall *restrict walls, global const uint *restrict listed,    \
+      TEAM_PARAMETERS
+#define QUERY_ARGUMENTS                                                                  \
+  MESH_ARGUMENTS, RULE_ARGUMENTS, SOLID_ARGUMENTS, normals, first_number, walls, listed, \
+      TEAM_ARGUMENTS
+
+#define FIRST_SLOT(turn) \
+  (has_leader(TEAM_ARGUMENTS) ? walls[listed[place_of_leader(TEAM_ARGUMENTS, turn)]].slot : MISS)
 
 // A child's depth is a lower bound on the square of a path's length, in the face's frame.
 #define KEEPS_DEPTHS 1
@@ -38,7 +44,7 @@ INLINE void set_shortest(const Cone cone, Query* query, const real length, const
 }
 
 INLINE bool start_query(QUERY_PARAMETERS, const uint turn, Query* query) {
-  query->row = listed[turn];
+  query->row = listed[place_of_turn(TEAM_ARGUMENTS, turn)];
   global const Wall* wall = walls + query->row;
   query->face = face_of(RULE_ARGUMENTS, triangle_of_wall(wall));
   query->body = wall->body;

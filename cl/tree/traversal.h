@@ -26,6 +26,7 @@
 #pragma once
 
 #include "primitives/wave.h"
+#include "tree/nearest_first.h"
 #include "tree/next_turn.h"
 #include "tree/stack.h"
 
@@ -47,22 +48,12 @@
 #define REACH(query) 0
 #endif
 
-#define NEARER_FIRST(i, j)     \
-  if (depths.j < depths.i) {   \
-    depths.i##j = depths.j##i; \
-    links.i##j = links.j##i;   \
-  }
-
 // Returns the link to go on with.
 INLINE Link node_step(QUERY_PARAMETERS, Query* query, Stack* stack, const Link link) {
   Links links;
   float4 depths = visit_node(QUERY_ARGUMENTS, query, link, &links);
 #if KEEPS_DEPTHS
-  NEARER_FIRST(x, y)
-  NEARER_FIRST(z, w)
-  NEARER_FIRST(x, z)
-  NEARER_FIRST(y, w)
-  NEARER_FIRST(y, z)
+  depths = nearest_first(depths, &links);
 #endif
   return descend(stack, links, depths, REACH(query));
 }

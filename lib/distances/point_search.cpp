@@ -14,6 +14,8 @@ namespace {
 // The positions in PointQuery::results().
 enum PointColumn { to_inside, to_windings, to_triangle, to_distance, to_points, to_double_points };
 
+constexpr std::uint32_t points_to_a_team = 16;
+
 // What an open mesh needs for its winding numbers: one of the two.
 struct Opening {
   const Buffer* moments = nullptr;
@@ -48,7 +50,7 @@ void wind(Call& call, const MeshView& view, const Opening& opening, const PointQ
 }
 
 void search_batch(Call& call, const MeshView& view, const Opening& opening, const PointQuery& query,
-                  const Batch& batch) {
+                  const Buffer* fitted, const Batch& batch) {
   // In Z-order, work-items that run together traverse the same part of the tree.
   const Span& points = batch.inputs[0];
   Buffer schedule;
@@ -70,10 +72,14 @@ void search_batch(Call& call, const MeshView& view, const Opening& opening, cons
     wind(call, view, opening, query, batch, schedule, inside);
   }
   if (query.closest == nullptr) return;
-  view.traverse(call, "distances/closest_points.cl", "closest_points", batch.count,
-                {points, schedule, view.real(query.options.max_distance), signs, to[to_triangle],
-                 to[to_distance], to[to_points], to[to_double_points], Buffer(), 0U},
-                Boxes::tightest);
+  MeshView tight = view;
+  tight.fitted = fitted;
+  const std::uint32_t team = schedule ? points_to_a_team : 0;
+  const Buffer slots = schedule ? call.allocate(batch.count * 4) : Buffer();
+  tight.traverse_in_teams(
+      call, "distances/closest_points.cl", "closest_points", batch.count, team,
+      {points, schedule, view.real(query.options.max_distance), signs, to[to_triangle],
+       to[to_distance], to[to_points], to[to_double_points], slots});
 }
 
 }  // namespace
@@ -119,13 +125,15 @@ void search_points(Call& call, const MeshView& view, const PointQuery& query) {
   }
   constexpr std::uint64_t for_sorting_and_sign = 32;
   const std::size_t count = query.points.view.size();
+  const Buffer* fitted =
+      query.closest != nullptr ? view.tree.nodes_for_distances(call, count) : nullptr;
   stream(call,
          {.count = count,
           .inputs = {query.points},
           .outputs = size_fields(call, query.results(), count),
           .scratch = for_sorting_and_sign,
           .largest_batch = 1U << 24},
-         [&](const Batch& batch) { search_batch(call, view, opening, query, batch); });
+         [&](const Batch& batch) { search_batch(call, view, opening, query, fitted, batch); });
 }
 
 }  // namespace kerf::detail

@@ -11,7 +11,9 @@
 namespace kerf::detail {
 namespace {
 
-constexpr std::uint64_t most_in_a_block = 1U << 24;
+// Each block's launches end by waiting for their slowest query, so light blocks are made larger.
+constexpr std::uint64_t fewest_in_a_block = 1U << 24;
+constexpr std::uint64_t block_scratch = 1U << 29;
 
 double coordinate_at(const SampleGrid& grid, std::size_t axis, std::uint64_t index, double shift) {
   return grid.origin[axis] +
@@ -130,6 +132,7 @@ void for_each_block(Call& call, const SampleGrid& grid, const Column& coordinate
                     const Column& values, std::uint64_t scratch,
                     const std::function<void(const GridBlock&, const Span&)>& work) {
   if (values.view.empty()) return;
+  const std::uint64_t most_in_a_block = std::max(block_scratch / (scratch + 4), fewest_in_a_block);
   // A batch of whole slices is one block, and one of whole rows is few. So those are the stream's
   // items, if several fit.
   const std::uint64_t room = std::min(call.available(), call.device().largest_buffer);

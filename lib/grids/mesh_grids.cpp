@@ -7,13 +7,14 @@
 #include "arrays/views.hpp"
 #include "distances/point_search.hpp"
 #include "grids/grid_block.hpp"
-#include "runtime/arithmetic.hpp"
 #include "solids/solid.hpp"
-#include "tree/oriented_tree.hpp"
 
 namespace kerf {
 namespace detail {
 namespace {
+
+// As in cl/grids/inside.cl.
+constexpr std::uint32_t samples_to_a_ray = 1024;
 
 class MeshGrid {
  public:
@@ -35,8 +36,9 @@ class MeshGrid {
     const Column values = size_fields(call_, {{&surface}}, count_)[0];
     for_each_block(call_, grid_, coordinates_, values, bytes_for_runs(grid_, 8),
                    [&](const GridBlock& block, const Span& to) {
-                     answer_runs(block, block.cell_run_length(), block.borders(),
-                                 "grids/surface.cl", "mark_surface_cells", {}, to);
+                     const std::uint32_t length = block.cell_run_length();
+                     answer_runs(block, length, length, block.borders(), "grids/surface.cl",
+                                 "mark_surface_cells", {}, to);
                    });
   }
 
@@ -47,10 +49,10 @@ class MeshGrid {
         size_fields(call_, {{&distances.floats, !doubles}, {&distances.doubles, doubles}},
                     count_)[doubles ? 1 : 0];
     const std::uint64_t for_signs = options_.with_sign ? prepare_inside() : 0;
-    const Buffer oriented = fit_for_distances();
+    const Buffer* fitted = mesh_.tree().nodes_for_distances(call_, count_);
     for_each_block(
         call_, grid_, coordinates_, values, 1 + std::max(for_signs, placed_bytes() + 12),
-        [&](const GridBlock& block, const Span& to) { find_distances(block, oriented, to); });
+        [&](const GridBlock& block, const Span& to) { find_distances(block, fitted, to); });
   }
 
  private:
@@ -67,16 +69,17 @@ class MeshGrid {
     return solid_ ? 4 + bytes_for_runs(grid_, 24) : placed_bytes() + 1;
   }
 
-  // The kernel's parameters are those of cl/grids/surface.cl, and then what `more` gives.
-  void answer_runs(const GridBlock& block, std::uint32_t length, const Buffer& table,
-                   std::string_view file, std::string_view name,
+  // The kernel's parameters are those of cl/grids/surface.cl, and then what `more` gives. Each of
+  // its queries answers for `query_length` samples.
+  void answer_runs(const GridBlock& block, std::uint32_t length, std::uint32_t query_length,
+                   const Buffer& table, std::string_view file, std::string_view name,
                    const std::function<std::vector<Argument>(const MeshView&)>& more,
                    const Span& to) {
     const Buffer bits = call_.allocate(block.runs(length) * 8);
     mesh_.for_each_view(call_, options_.mask, [&](const MeshView& view) {
       std::vector<Argument> arguments{block.shape(length), table, view.first_triangle, bits};
       if (more) std::ranges::copy(more(view), std::back_inserter(arguments));
-      view.traverse(call_, file, name, block.runs(length), arguments, Boxes::tightest);
+      view.traverse(call_, file, name, block.runs(query_length), arguments, Boxes::tightest);
     });
     block.unpack_runs(length, bits, to);
   }
@@ -89,8 +92,8 @@ class MeshGrid {
     const auto more = [&](const MeshView& view) {
       return std::vector<Argument>{turned_ ? *view.turns : as_written, steps, progress};
     };
-    answer_runs(block, longest_grid_run, block.samples(), "grids/inside.cl", "count_run_crossings",
-                more, to);
+    answer_runs(block, longest_grid_run, samples_to_a_ray, block.samples(), "grids/inside.cl",
+                "count_run_crossings", more, to);
   }
 
   // An open mesh's winding number changes from sample to sample.
@@ -104,18 +107,7 @@ class MeshGrid {
     call_.copy(*Access::buffer(flags), 0, *to.buffer, to.at, block.count());
   }
 
-  // A sample's ball cuts many aligned boxes where it touches a tilted face, and few oriented ones.
-  // With more samples than triangles it pays to fit those, whatever the triangles' shape.
-  [[nodiscard]] Buffer fit_for_distances() const {
-    const TriangleTree& tree = mesh_.tree();
-    const std::uint64_t bytes = tree.node_count() * oriented_node_bytes;
-    const bool pays = tree.triangle_count() >= fewest_oriented_triangles &&
-                      count_ >= tree.triangle_count() && !tree.oriented_nodes();
-    const bool fits = bytes <= std::min(call_.available() / 4, call_.device().largest_buffer);
-    return pays && fits ? tree.try_oriented(call_, /*always=*/true) : Buffer();
-  }
-
-  void find_distances(const GridBlock& block, const Buffer& oriented, const Span& to) {
+  void find_distances(const GridBlock& block, const Buffer* fitted, const Span& to) {
     Buffer inside;
     if (options_.with_sign) {
       const ProgressScope scope(call_.advance(), solid_ ? 0.1 : 0.5);
@@ -126,17 +118,12 @@ class MeshGrid {
     const Buffer slots = call_.allocate(block.count() * 4);
     const Buffer found = call_.allocate(block.count() * 8);
     mesh_.for_each_view(call_, options_.mask, [&](MeshView view) {
-      if (oriented) view.fitted = &oriented;
-      const auto search = [&](std::uint64_t count, std::uint32_t leads) {
-        const ProgressScope scope(call_.advance(), leads != 0 ? 0.05 : 1);
-        view.traverse(
-            call_, "distances/closest_points.cl", "closest_points", count,
-            {span_of(block.points(placed)), placed.schedule, view.real(options_.max_distance),
-             Buffer(), Span(), Span{&found, 0, 1}, Span(), Span(), slots, leads},
-            Boxes::tightest);
-      };
-      search(divide_up(block.count(), 64), 1);
-      search(block.count(), 0);
+      view.fitted = fitted;
+      view.traverse_in_teams(
+          call_, "distances/closest_points.cl", "closest_points", block.count(),
+          brick_side * brick_side * brick_side,
+          {span_of(block.points(placed)), placed.schedule, view.real(options_.max_distance),
+           Buffer(), Span(), Span{&found, 0, 1}, Span(), Span(), slots});
       block.keep_distances(found, {&inside, 0, 1}, view.first_triangle != 0, view.real_scalar(),
                            to);
     });

@@ -1,5 +1,6 @@
 #include "mesh/mesh_view.hpp"
 
+#include "runtime/arithmetic.hpp"
 #include "tree/oriented_tree.hpp"
 
 namespace kerf::detail {
@@ -37,6 +38,28 @@ void MeshView::traverse(Call& call, std::string_view file, std::string_view name
                         std::uint64_t count, std::vector<Argument> more, Boxes boxes) const {
   more.emplace_back(TurnCounter{});
   launch(call, traversal_kernel(file, name), count, more, boxes);
+}
+
+void MeshView::traverse_in_teams(Call& call, std::string_view file, std::string_view name,
+                                 std::uint64_t count, std::uint32_t team,
+                                 const std::vector<Argument>& more) const {
+  const auto search = [&](std::uint64_t queries, Sampling sampling) {
+    Kernel kernel = traversal_kernel(file, name);
+    kernel.sampling = sampling;
+    std::vector<Argument> arguments = more;
+    arguments.insert(arguments.end(),
+                     {team, sampling == Sampling::sample ? 1U : 0U, TurnCounter{}});
+    launch(call, kernel, queries, arguments, Boxes::tightest);
+  };
+  // Where the device is far from full, a second launch would only add to the time.
+  if (count < 1024 * std::uint64_t{call.cores()}) team = 0;
+  if (team == 0) return search(count, Sampling::none);
+  const std::uint64_t leaders = divide_up(count, team);
+  {
+    const ProgressScope scope(call.advance(), 1.5 / team);
+    search(leaders, Sampling::sample);
+  }
+  search(count - leaders, Sampling::rest);
 }
 
 }  // namespace kerf::detail

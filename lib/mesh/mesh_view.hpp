@@ -31,7 +31,7 @@ struct MeshView {
   /// The turns of cl/mesh/turns.h, which are null or empty unless the mesh has been oriented.
   const Buffer* turns = nullptr;
 
-  /// Oriented nodes that one query has fitted for itself, or null.
+  /// Oriented nodes that only some queries gain by, or null.
   const Buffer* fitted = nullptr;
 
   [[nodiscard]] std::uint32_t triangle_count() const { return tree.triangle_count(); }
@@ -54,6 +54,11 @@ struct MeshView {
   /// MESH_PARAMETERS, `more` and TURNS.
   void traverse(Call& call, std::string_view file, std::string_view name, std::uint64_t count,
                 std::vector<Argument> more, Boxes boxes = Boxes::aligned) const;
+
+  /// The same with the tightest boxes, and TEAM_PARAMETERS of cl/tree/teams.h after `more`.
+  void traverse_in_teams(Call& call, std::string_view file, std::string_view name,
+                         std::uint64_t count, std::uint32_t team,
+                         const std::vector<Argument>& more) const;
 };
 
 /// A kernel of a file that includes cl/tree/traversal.h. Its groups are small, since each work-item

@@ -24,6 +24,14 @@ enum class Work {
   uneven,  ///< As in a traversal: the data changes the time by orders of magnitude.
 };
 
+/// Uneven work is first timed on a sample of its items, which the launcher picks unless it is
+/// given.
+enum class Sampling {
+  none,
+  sample,  ///< The items are a fair sample of the kernel's next launch, or heavier.
+  rest,    ///< That next launch.
+};
+
 /// Names a kernel and says how to launch it. `file` and `name` must be string literals.
 struct Kernel {
   std::string_view file;  ///< Its path below cl/.
@@ -36,6 +44,7 @@ struct Kernel {
   std::uint32_t largest_group = 256;
   Work work = Work::even;
   bool in_doubles = false;  ///< A cap on registers that suits floats is then too low.
+  Sampling sampling = Sampling::none;
 
   /// The name of its setting in a tuning file. The tile kernels of a file share one group size.
   [[nodiscard]] std::string_view tuning_key() const { return unit == Unit::tile ? file : name; }

@@ -177,10 +177,10 @@ void Call::launch(const Kernel& kernel, std::uint64_t count, std::span<const Arg
   const bool search = kernel.work == Work::uneven;
   // The speed of uneven work depends on its data. Items may differ from the last launch's, such as
   // a picture's from its sky's. The tiles of one call are alike.
-  if (!search || kernel.unit == Unit::item || compiled.timed_in_call != number_) {
-    sizer.distrust();
-  }
-  if (sizer.is_short(limits, count)) {
+  const bool alike = kernel.unit == Unit::tile || kernel.sampling == Sampling::rest;
+  if (!search || !alike || compiled.timed_in_call != number_) sizer.distrust();
+  if ((kernel.sampling != Sampling::sample || limits.budget == 0) &&
+      sizer.is_short(limits, count)) {
     enqueue_range(0, count);
     if (search && limits.budget != 0) untimed_ = {&sizer, count, Clock::now()};
     backlog_ += sizer.expected(count);

@@ -30,6 +30,8 @@ constexpr std::uint64_t probe_hit_reals = 3;
 constexpr std::uint32_t probes_in_a_round = 64;
 constexpr std::uint64_t normal_bounds_bytes = 32;
 
+constexpr std::uint32_t walls_to_a_team = 8;
+
 // The sine, cosine and tangent of the widest angle of a path. It is a little wider than was asked,
 // so that rounding does not decide about faces that are drawn at just that angle.
 std::array<double, 4> widest_angle(double degrees) {
@@ -159,15 +161,19 @@ class WallFinder {
   void search() {
     if (open_.count == 0) return;
     const ProgressScope scope(call_.advance(), 0.8);
-    for_each_view([&](const MeshView& view) {
+    const Buffer* fitted = mesh_.tree().nodes_for_distances(call_, open_.count);
+    for_each_view([&](MeshView view) {
+      view.fitted = fitted;
       bound_normals(view);
       constexpr std::string_view program = "thickness/wall_search.cl";
-      const std::vector<Argument> arguments =
+      std::vector<Argument> arguments =
           with_rules({*view.turns, bodies_, normals_, view.first_triangle, walls_, open_.items});
       {
         const ProgressScope share(call_.advance(), 0.95);
-        view.traverse(call_, program, "find_wall_paths", open_.count, arguments, Boxes::tightest);
+        view.traverse_in_teams(call_, program, "find_wall_paths", open_.count, walls_to_a_team,
+                               arguments);
       }
+      arguments.insert(arguments.end(), {0U, 0U});  // No teams.
       view.launch(call_, traversal_kernel(program, "place_wall_paths", Work::even), open_.count,
                   arguments, Boxes::tightest);
     });

@@ -217,8 +217,14 @@ void TriangleTree::build(Call& call, const Span& given, bool numbered, Buffer st
   keep_oriented(call, std::move(fit.nodes));
 }
 
-void TriangleTree::keep_oriented(Call& call, Buffer nodes) {
+void TriangleTree::forget_derived_nodes() {
   wide_ = {};
+  *for_distances_ = {};
+  searches_ = 0;
+}
+
+void TriangleTree::keep_oriented(Call& call, Buffer nodes) {
+  forget_derived_nodes();
   oriented_bytes_ = nodes.size();
   oriented_ = keep_as_spare(call, std::move(nodes));
 }
@@ -234,7 +240,7 @@ void TriangleTree::move_vertices(Call& call, const Column& vertices, std::uint64
   check_context(call, vertices.view);
   stale_ = true;
   *oriented_ = {};
-  wide_ = {};
+  forget_derived_nodes();
   if (sharing_ == Sharing::shared) {
     spread_vertices(call, arrays_, triangle_count_);
     sharing_ = Sharing::spread;
@@ -291,6 +297,18 @@ Buffer TriangleTree::try_oriented(Call& call, bool always) const {
       .nodes;
 }
 
+const Buffer* TriangleTree::nodes_for_distances(Call& call, std::uint64_t searches) const {
+  if (*oriented_ || triangle_count_ < fewest_oriented_triangles) return nullptr;
+  if (searches_ && !call.cuts_in() &&
+      (*searches_ += searches) >= triangle_count_ / 2 + (1U << 16) &&
+      node_count() * oriented_node_bytes <=
+          std::min(call.available() / 4, call.device().largest_buffer)) {
+    for_distances_ = keep_as_spare(call, try_oriented(call, /*always=*/true));
+    searches_.reset();
+  }
+  return *for_distances_ ? for_distances_.get() : nullptr;
+}
+
 const Buffer& TriangleTree::wide(Call& call, std::uint64_t rays) const {
   return wide_.for_rays(call, rays, triangle_count_, [&] {
     if (keeps_doubles_ || triangle_count_ == 0) return Buffer();
@@ -305,7 +323,7 @@ const Buffer& TriangleTree::wide(Call& call, std::uint64_t rays) const {
 }
 
 void TriangleTree::replace(Buffers buffers) {
-  wide_ = {};
+  forget_derived_nodes();
   tree_.nodes() = std::move(buffers.nodes);
   oriented_ = std::make_shared<Buffer>(std::move(buffers.oriented));
   arrays_.triangles = std::move(buffers.triangles);
@@ -326,7 +344,7 @@ Bounds TriangleTree::bounds() const {
 std::uint64_t TriangleTree::bytes() const {
   return arrays_.vertices.size() + arrays_.triangles.size() + masks_.size() +
          arrays_.doubles.size() + status_.size() + tree_.bytes() + oriented_->size() +
-         wide_.bytes();
+         wide_.bytes() + for_distances_->size();
 }
 
 }  // namespace kerf::detail

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "arrays/bounds.hpp"
@@ -67,6 +68,12 @@ class TriangleTree {
   /// The wide tree for a query of so many rays, or an empty buffer.
   [[nodiscard]] const Buffer& wide(Call& call, std::uint64_t rays) const;
 
+  /// MeshView::fitted for `searches` more of the nearest triangle. The ball round a point cuts many
+  /// aligned boxes where it touches a tilted face, and few oriented ones. So those are fitted
+  /// whatever the triangles' shape, and kept, once there have been enough searches to pay for it.
+  /// If they are freed to make room, they are not fitted again until the mesh changes.
+  [[nodiscard]] const Buffer* nodes_for_distances(Call& call, std::uint64_t searches) const;
+
   /// For a part: frees its buffers for copies of them, or for none. It can no longer be updated.
   void replace(Buffers buffers);
 
@@ -108,6 +115,7 @@ class TriangleTree {
   void try_spans(Call& call, const Source& source, Buffer& status, Linked& linked,
                  OrientedFit& fit) const;
   [[nodiscard]] OrientedFit fit_boxes(Call& call, const Tree& tree, const Buffer& triangles) const;
+  void forget_derived_nodes();
   void keep_oriented(Call& call, Buffer nodes);
   [[nodiscard]] Leaves leaves(const Buffer& triangles) const;
 
@@ -126,6 +134,8 @@ class TriangleTree {
   std::shared_ptr<Buffer> oriented_ = std::make_shared<Buffer>();  // See keep_as_spare().
   std::uint64_t oriented_bytes_ = 0;  // Their size before any call freed them.
   mutable WideTree wide_;
+  mutable std::shared_ptr<Buffer> for_distances_ = std::make_shared<Buffer>();  // Also a spare.
+  mutable std::optional<std::uint64_t> searches_ = 0;  // Counted until that is fitted.
   std::uint32_t non_finite_ = 0;
   std::array<float, 6> root_{};
   float least_decay_ = 0;  ///< The lowest BuildStatus::decay since the last build.

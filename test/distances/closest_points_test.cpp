@@ -195,6 +195,24 @@ TEST(ClosestPoints, KeepTheOrderOfManyPoints) {
     ASSERT_NEAR(fine.distance[i], wanted[i].distance, 1e-6) << i;
 }
 
+TEST(ClosestPoints, KeepOrientedBoxesAfterManySearchesUntilTheMeshMoves) {
+  Soup soup = workloads::torus_soup(16, 8);
+  const Soup points = workloads::box_points(6, 40'003);
+  Mesh mesh(context(), soup, {.purpose = Purpose::update});
+  const std::uint64_t built = mesh.device_bytes();
+  const auto expect_plain = [&] {
+    const std::vector<ClosestPoint> wanted = plain_closest(soup, points);
+    EXPECT_TRUE(same_closest(mesh.closest_points(points), wanted));
+    EXPECT_EQ(mesh.device_bytes(), built);
+    EXPECT_TRUE(same_closest(mesh.closest_points(points), wanted));
+    EXPECT_GT(mesh.device_bytes(), built);
+  };
+  expect_plain();
+  for (Float3& corner : soup) corner[0] += 0.5F;
+  mesh.update_vertices(soup);
+  expect_plain();
+}
+
 std::vector<Double3> in_double(const Soup& points, double factor, const Double3& shift) {
   std::vector<Double3> wide;
   for (const Float3& p : points) {
