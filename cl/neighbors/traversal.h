@@ -124,7 +124,7 @@ INLINE void queue_leaves(Traversal* traversal, global const PointNode* restrict 
     const uint4 squares = least_squares(at, nodes + next);
     const uint4 links = nodes[next].children;
 #define TIES(c) (squares.c == KEY_SQUARE(bound))
-    const uint4 least = TIES(x) | TIES(y) | TIES(z) | TIES(w) ? lowest[next] : 0;
+    const uint4 least = (TIES(x) | TIES(y) | TIES(z) | TIES(w)) ? lowest[next] : 0;
     uint nearest = MISS;
     next = NO_CHILD;
 #define FILE_CHILD(c) \
