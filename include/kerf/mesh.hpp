@@ -64,6 +64,11 @@ class KERF_API Mesh : public Surface {
   void assign(View vertices, View triangles);
   void assign(View soup);
 
+  /// Builds a better tree now, which makes later queries about a tenth quicker and takes about ten
+  /// times as long as the first build. A mesh does this by itself once it has answered many rays or
+  /// points. It does nothing if the purpose is `update`, or if memory is short.
+  void optimize();
+
   /// Gives each triangle a mask, as a 32-bit integer. A query sees the triangles whose mask shares
   /// a bit with its own, so it can hide bodies with no rebuild. Vertex updates keep the masks.
   /// An empty view or assign() removes them, and every triangle then has every bit.

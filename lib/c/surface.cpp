@@ -68,6 +68,10 @@ kerf_status kerf_mesh_update_part(kerf_surface* mesh, size_t first, kerf_view ve
   });
 }
 
+kerf_status kerf_mesh_optimize(kerf_surface* mesh, kerf_error* error) {
+  return c::guard(error, [&] { c::mesh_of(mesh).optimize(); });
+}
+
 kerf_status kerf_mesh_set_masks(kerf_surface* mesh, kerf_view masks, kerf_error* error) {
   return c::guard(error, [&] {
     c::mesh_of(mesh).set_masks(c::optional_view(masks, "masks").value_or(kerf::View()));

@@ -79,6 +79,9 @@ class PointMerger {
   std::vector<Double3> point_;
 };
 
+// A closest point is about as much work as so many rays.
+constexpr std::uint64_t rays_to_a_point = 8;
+
 void ask_points(MeshState& mesh, View points, PointQuery query) {
   const DefaultFloats floats;
   points = real_items(points, 3, "points");
@@ -89,6 +92,7 @@ void ask_points(MeshState& mesh, View points, PointQuery query) {
   const std::size_t count = query.wants_winding() ? SIZE_MAX : points.size();
   mesh.run_search(query.closest != nullptr ? "closest_points" : "inside", count, [&](Call& call) {
     check_context(call, points);
+    mesh.expect_rays(call, points.size() * (query.closest != nullptr ? rays_to_a_point : 1));
     query.points = mesh.coordinates(points);
     search_mesh_points(call, mesh, query);
   });

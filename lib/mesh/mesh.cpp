@@ -50,6 +50,11 @@ void Mesh::assign(View vertices, View triangles) {
 
 void Mesh::assign(View soup) { detail::mesh_of(state()).assign(soup, std::nullopt); }
 
+void Mesh::optimize() {
+  detail::MeshState& mesh = detail::mesh_of(state());
+  mesh.run_query("optimize", [&](detail::Call& call) { mesh.optimize(call); });
+}
+
 void Mesh::set_masks(View masks) {
   auto& mesh = detail::mesh_of(state());
   if (!masks.empty() && masks.scalar() != Scalar::uint32 && masks.scalar() != Scalar::int32) {

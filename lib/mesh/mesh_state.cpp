@@ -82,6 +82,7 @@ void MeshState::build(Call& call, const View& given, std::optional<View> triangl
   }
   const Changing changing(*this);
   forget_derived();
+  rays_ = 0;
   Column vertices{real_items(given, 3, "vertices"), real_scalar()};
   if (triangles) triangles = integer_items(*triangles, 3, "triangles");
   const View* indices = triangles ? &*triangles : nullptr;
@@ -124,6 +125,7 @@ void MeshState::update(std::optional<std::size_t> first, const Column& vertices,
     }
     const Changing changing(*this);
     forget_derived();
+    rays_ = 0;
     if (out_of_core_) {
       out_of_core_->move_vertices(call, vertices, first.value_or(0));
     } else {
@@ -171,6 +173,20 @@ void MeshState::prepare_and_run(Call& call, bool first_try,
     if (first_try) tree_.restore_oriented(call);
   }
   work(call);
+}
+
+// Regrowth waits until rays have taken a few times as long as it does on a GPU, and then for a
+// large call. Winding numbers that are summed over the tree depend on it. So the rule is the same
+// for every device, and a tree that has given some stays.
+void MeshState::expect_rays(Call& call, std::uint64_t rays) {
+  const std::uint64_t triangles = tree_.triangle_count();
+  const bool often = std::exchange(rays_, rays_ + rays) >= 16 * triangles + (1U << 23);
+  if (often && rays >= triangles / 2 + (1U << 16) && !moments_) optimize(call);
+}
+
+void MeshState::optimize(Call& call) {
+  const Changing changing(*this);
+  if (tree_.optimize(call)) moments_ = {};
 }
 
 // The whole mesh may leave the query too little memory. It then goes out of core again, where the

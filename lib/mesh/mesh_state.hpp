@@ -137,6 +137,8 @@ class MeshState final : public SurfaceState {
   [[nodiscard]] const Boundary& boundary(Call& call, std::uint32_t mask);
 
   void cast(Call& call, const RayQuery& query) override;
+  void expect_rays(Call& call, std::uint64_t rays) override;
+  void optimize(Call& call);
 
  private:
   void prepare_and_run(Call& call, bool first_try, const std::function<void(Call&)>& work) override;
@@ -160,6 +162,7 @@ class MeshState final : public SurfaceState {
   Buffer turns_;
 
   std::optional<Bounds> bounds_;
+  std::uint64_t rays_ = 0;  // Those expected since the mesh last moved.
 };
 
 inline MeshState& mesh_of(const std::shared_ptr<SurfaceState>& state) {

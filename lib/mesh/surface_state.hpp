@@ -30,6 +30,9 @@ struct SurfaceState : QueriedState {
   /// Defined in rays/.
   virtual void cast(Call& call, const RayQuery& query) = 0;
 
+  /// Comes first in a call that casts so many rays, or does as much work in other searches.
+  virtual void expect_rays(Call& /*call*/, std::uint64_t /*rays*/) {}
+
   /// The largest size of a coordinate of a finite triangle, from the local origin. It is 0 for a
   /// surface whose rays are not rounded.
   [[nodiscard]] virtual double reach(Call& call) = 0;

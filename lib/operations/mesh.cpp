@@ -25,7 +25,9 @@ void build_mesh_variants(const Context& context) {
     meshes.emplace_back(context, std::vector<Float3>(std::size_t{3} * 512),
                         MeshOptions{.precision = precision});
   }
+  meshes.push_back(std::move(*ring(context, 512).build(context)));
   for (Mesh& mesh : meshes) {
+    mesh.optimize();
     mesh.set_masks(std::vector<std::uint32_t>(mesh.triangle_count(), 1));
     mesh.update_vertices(0, std::vector<Float3>(1));
   }

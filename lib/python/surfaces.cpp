@@ -33,6 +33,7 @@ void bind_mesh(nb::module_& module) {
   type.def("assign", [](Mesh& self, View vertices, std::optional<View> triangles) {
     work([&] { triangles ? self.assign(vertices, *triangles) : self.assign(vertices); });
   });
+  type.def("optimize", [](Mesh& self) { work([&] { self.optimize(); }); });
   type.def("set_masks", [](Mesh& self, std::optional<View> masks) {
     work([&] { self.set_masks(masks.value_or(View())); });
   });

@@ -53,6 +53,7 @@ void ask(detail::SurfaceState& surface, const RayQuery& query) {
                                                           : "touched_hits";
   surface.run_search(operation, query.rays.size(), [&](detail::Call& call) {
     refuse_own_results(query);
+    surface.expect_rays(call, query.rays.size());
     detail::cast_from_anywhere(call, surface, query);
   });
 }

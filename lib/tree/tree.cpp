@@ -92,6 +92,11 @@ Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const
                nodes_, tops_});
 }
 
+Tree::Tree(Buffer nodes, std::vector<std::uint32_t> level_sizes)
+    : nodes_(std::move(nodes)),
+      node_count_(std::accumulate(level_sizes.begin(), level_sizes.end(), 0U)),
+      level_size_(std::move(level_sizes)) {}
+
 BuildStatus Tree::fit(Call& call, const Leaves& leaves, const Buffer& status) {
   const Buffer sums = call.allocate(std::uint64_t{node_count_} * 32);
   // On a CPU, sharing a node among work-items gains nothing and adds barriers.

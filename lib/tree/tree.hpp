@@ -32,6 +32,9 @@ class Tree {
   Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const Buffer& status,
        bool keeps_plan = false, std::uint32_t deepest = most_levels);
 
+  /// Nodes that are linked already, and the sizes of their levels, which the status must have too.
+  Tree(Buffer nodes, std::vector<std::uint32_t> level_sizes);
+
   /// Fits or refits every box, waits for the device, and returns the status.
   BuildStatus fit(Call& call, const Leaves& leaves, const Buffer& status);
 

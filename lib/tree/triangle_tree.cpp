@@ -7,6 +7,7 @@
 #include "runtime/arithmetic.hpp"
 #include "runtime/fail.hpp"
 #include "runtime/retry.hpp"
+#include "tree/regrow.hpp"
 #include "tree/soup.hpp"
 #include "tree/spans.hpp"
 #include "tree/wide_builder.hpp"
@@ -185,8 +186,9 @@ void TriangleTree::build(Call& call, const Span& given, bool numbered, Buffer st
     linked = {};
     linked = link(call, source, status);
   }
-  if (linked.result.copies >= std::max(many_copies, 8 * sampling_stride(triangle_count_)) &&
-      call.available() >= 24 * count) {
+  const bool has_copies =
+      linked.result.copies >= std::max(many_copies, 8 * sampling_stride(triangle_count_));
+  if (has_copies && call.available() >= 24 * count) {
     // Copies of the two halves of a quad have one centre, and would alternate. See REPEATS.
     linked.tree = {};
     Buffer hashes = call.allocate(count * 4);
@@ -204,9 +206,16 @@ void TriangleTree::build(Call& call, const Span& given, bool numbered, Buffer st
       (fit.nodes || has_crossing_slivers(linked.result, triangle_count_))) {
     try_spans(call, source, status, linked, fit);
   }
+  // Regrowth would part copies, which must follow each other to be skipped.
+  const bool may_regrow = purpose_ == Purpose::query && lifetime_ == Lifetime::kept &&
+                          count >= fewest_regrown_triangles && !has_copies;
+  keep(call, std::move(linked), std::move(status), std::move(fit.nodes));
+  may_regrow_ = may_regrow;
+}
+
+void TriangleTree::keep(Call& call, Linked linked, Buffer status, Buffer oriented) {
   if (purpose_ == Purpose::query && lifetime_ != Lifetime::part) linked.tree.shrink(call);
   call.finish();
-
   arrays_.triangles = std::move(linked.triangles);
   status_ = std::move(status);
   tree_ = std::move(linked.tree);
@@ -214,7 +223,41 @@ void TriangleTree::build(Call& call, const Span& given, bool numbered, Buffer st
   root_ = linked.result.root;
   least_decay_ = linked.result.decay;
   least_overlap_ = linked.result.overlap;
-  keep_oriented(call, std::move(fit.nodes));
+  keep_oriented(call, std::move(oriented));
+}
+
+bool TriangleTree::optimize(Call& call) try {
+  if (!may_regrow_ || !has_room_to_regrow(call, triangle_count_)) return false;
+  const bool kept = try_regrowth(call);
+  may_regrow_ = false;
+  return kept;
+} catch (const Error& error) {
+  if (error.code() != ErrorCode::out_of_memory) throw;
+  return may_regrow_ = false;
+}
+
+// Changes nothing unless the new tree is better.
+bool TriangleTree::try_regrowth(Call& call) {
+  const ProgressScope scope(call.advance(), 0.1);
+  Buffer status = new_status(call);
+  Linked linked{call.allocate(std::uint64_t{triangle_count_} * 16)};
+  std::optional<Tree> tree =
+      regrow(call, tree_, arrays_, triangle_count_, linked.triangles, status);
+  if (!tree) return false;
+  linked.tree = std::move(*tree);
+  linked.result = linked.tree.fit(call, leaves(linked.triangles), status);
+  const auto measure = [&](const Tree& which, const Buffer& triangles) {
+    return fit_oriented(call, which, triangles, arrays_.vertices, triangle_count_, true);
+  };
+  OrientedFit fit;
+  if (oriented_bytes_ != 0) {
+    fit = measure(linked.tree, linked.triangles);
+    if (!is_better(fit, measure(tree_, arrays_.triangles))) return false;
+  } else if (!(linked.result.decay < least_decay_)) {
+    return false;
+  }
+  keep(call, std::move(linked), std::move(status), std::move(fit.nodes));
+  return true;
 }
 
 void TriangleTree::forget_derived_nodes() {

@@ -58,6 +58,9 @@ class TriangleTree {
   /// Fits oriented nodes that were freed to make room, if there is room again. It follows repair().
   void restore_oriented(Call& call);
 
+  /// Tries once to link a better tree, and returns whether it kept that. See tree/regrow.hpp.
+  bool optimize(Call& call);
+
   /// Takes a 32-bit integer for each triangle, or none. See cl/mesh/mask.h.
   void set_masks(Call& call, const View& masks);
 
@@ -114,6 +117,8 @@ class TriangleTree {
                             bool sample = false) const;
   void try_spans(Call& call, const Source& source, Buffer& status, Linked& linked,
                  OrientedFit& fit) const;
+  [[nodiscard]] bool try_regrowth(Call& call);
+  void keep(Call& call, Linked linked, Buffer status, Buffer oriented);
   [[nodiscard]] OrientedFit fit_boxes(Call& call, const Tree& tree, const Buffer& triangles) const;
   void forget_derived_nodes();
   void keep_oriented(Call& call, Buffer nodes);
@@ -141,6 +146,7 @@ class TriangleTree {
   float least_decay_ = 0;  ///< The lowest BuildStatus::decay since the last build.
   float least_overlap_ = 0;
   bool stale_ = false;
+  bool may_regrow_ = false;
 };
 
 }  // namespace kerf::detail

@@ -71,21 +71,21 @@ TEST_F(CApi, EveryFunctionRefusesNulls) {
       ++position;
     }
   };
-  all_refuse(kerf_devices, kerf_context_create, kerf_context_device, kerf_context_cancel,
-             kerf_context_trim, kerf_context_usage, kerf_context_trace, kerf_context_take_profile,
-             kerf_context_programs, kerf_array_create, kerf_array_resize, kerf_array_view,
-             kerf_copy, kerf_results_create, kerf_results_view, kerf_results_array,
-             kerf_mesh_create, kerf_mesh_assign, kerf_mesh_update, kerf_mesh_update_part,
-             kerf_mesh_set_masks, kerf_height_field_create, kerf_height_field_update,
-             kerf_height_field_update_part, kerf_height_field_holes, kerf_surface_describe,
-             kerf_cast_rays, kerf_closest_points, kerf_inside, kerf_mesh_is_closed,
-             kerf_mesh_is_solid, kerf_mesh_face_rounding, kerf_thickness, kerf_point_set_create,
-             kerf_point_set_update, kerf_point_set_z_order, kerf_point_set_describe, kerf_nearest,
-             kerf_within, kerf_count_within, kerf_triangle_frames, kerf_topology_create,
-             kerf_corner_frames, kerf_vertex_frames, kerf_topology_describe,
-             kerf_topology_welded_vertices, kerf_topology_adjacent_triangles, kerf_opencl_adopt,
-             kerf_opencl_get_handles, kerf_opencl_attach, kerf_opencl_buffer, kerf_opencl_wait_for,
-             kerf_opencl_signal_event, kerf_context_choose_kernels);
+  all_refuse(
+      kerf_devices, kerf_context_create, kerf_context_device, kerf_context_cancel,
+      kerf_context_trim, kerf_context_usage, kerf_context_trace, kerf_context_take_profile,
+      kerf_context_programs, kerf_array_create, kerf_array_resize, kerf_array_view, kerf_copy,
+      kerf_results_create, kerf_results_view, kerf_results_array, kerf_mesh_create,
+      kerf_mesh_assign, kerf_mesh_update, kerf_mesh_update_part, kerf_mesh_optimize,
+      kerf_mesh_set_masks, kerf_height_field_create, kerf_height_field_update,
+      kerf_height_field_update_part, kerf_height_field_holes, kerf_surface_describe, kerf_cast_rays,
+      kerf_closest_points, kerf_inside, kerf_mesh_is_closed, kerf_mesh_is_solid,
+      kerf_mesh_face_rounding, kerf_thickness, kerf_point_set_create, kerf_point_set_update,
+      kerf_point_set_z_order, kerf_point_set_describe, kerf_nearest, kerf_within, kerf_count_within,
+      kerf_triangle_frames, kerf_topology_create, kerf_corner_frames, kerf_vertex_frames,
+      kerf_topology_describe, kerf_topology_welded_vertices, kerf_topology_adjacent_triangles,
+      kerf_opencl_adopt, kerf_opencl_get_handles, kerf_opencl_attach, kerf_opencl_buffer,
+      kerf_opencl_wait_for, kerf_opencl_signal_event, kerf_context_choose_kernels);
   all_refuse(kerf_assembly_create, kerf_assembly_add_part, kerf_assembly_remove_part,
              kerf_assembly_add, kerf_assembly_move, kerf_assembly_hide, kerf_assembly_show,
              kerf_assembly_set_mask, kerf_assembly_remove, kerf_assembly_describe,

@@ -113,6 +113,7 @@ TEST_F(CApi, FiltersRaysAndFields) {
 
   Numbers masks(12, 1);
   masks[2] = masks[3] = 2;
+  ok(kerf_mesh_optimize(box, &error));
   ok(kerf_mesh_set_masks(box, view(masks, 1), &error));
   options.mask = 2;
   cast(box, KERF_CLOSEST_HITS, &options);
@@ -181,6 +182,7 @@ TEST_F(CApi, ChangesAHeightField) {
   ok(kerf_surface_describe(ground, &info, &error));
   EXPECT_EQ(std::to_array(info.local_origin), origin);
   EXPECT_EQ((Doubles{info.grid.spacing[1], info.grid.origin[1]}), (Doubles{8, -1}));
+  EXPECT_TRUE(refuses("needs a mesh", kerf_mesh_optimize(ground, &error)));
   EXPECT_TRUE(refuses("needs a mesh", kerf_mesh_set_masks(ground, kerf_no_view(), &error)));
   EXPECT_TRUE(refuses("needs a height field", kerf_height_field_holes(box, &holes, &error)));
   kerf_surface_destroy(ground);

@@ -133,6 +133,16 @@ def test_a_mesh_ignores_and_masks_triangles():
     assert mesh.any_hits(*ray, mask=4)
 
 
+def test_an_optimized_mesh_gives_the_same_hits():
+    random = np.random.default_rng(1)
+    mesh = kerf.Mesh(random.random((999, 3), np.float32))
+    rays = random.random((200, 3)), random.normal(size=(200, 3))
+    first = mesh.closest_hits(*rays).triangle
+    mesh.optimize()
+    assert (first >= 0).any()
+    assert np.array_equal(mesh.closest_hits(*rays).triangle, first)
+
+
 def test_merging_at_a_shared_edge_can_be_turned_off():
     mesh, through_diagonals = kerf.Mesh(*box()), ([-1, 1, 2], [1, 0, 0])
     assert mesh.all_hits(*through_diagonals).triangle.tolist() == [0, 2]

@@ -344,6 +344,55 @@ TEST(Tree, StaysSoundAndGoodAsVerticesMove) {
   EXPECT_EQ(tree.non_finite(), 2400U);
 }
 
+// Audits the tree after optimize(), and returns its boxes' area over that of the first tree's.
+double optimized_area(const Soup& soup) {
+  detail::Call call = call_on(context());
+  detail::TriangleTree tree(call, {soup}, nullptr, Purpose::query);
+  const double first = tree_costs(TreeAudit(call, tree, soup).boxes, soup)[0];
+  tree.optimize(call);
+  return tree_costs(TreeAudit(call, tree, soup).boxes, soup)[0] / first;
+}
+
+TEST(TreeSmall, IsBetterOnceOptimized) {
+  EXPECT_LT(optimized_area(shuffled(workloads::torus_soup(14, 10))), 0.97);
+}
+
+TEST(Tree, IsBetterOnceOptimizedForPartsOfManySizes) {
+  Dice dice(5);
+  Soup heap;
+  for (int part = 0; part < 30; ++part) {
+    append(heap, placed(workloads::torus_soup(10 + 3 * part, 12), dice.real(0.02F, 1),
+                        {dice.real(-2, 2), dice.real(-2, 2), dice.real(-1, 1)}));
+  }
+  EXPECT_LT(optimized_area(heap), 0.9);
+  EXPECT_LT(optimized_area(workloads::torus_soup(120, 100)), 0.92);
+}
+
+TEST(Tree, StaysSoundWhenOptimizedOverStraysCopiesAndAllScales) {
+  for (const float far : {100.0F, 1e15F, FLT_MAX, endless, NAN}) {
+    Soup soup = shuffled(workloads::torus_soup(40, 30));
+    for (std::size_t i = 0; i < soup.size(); i += 101) soup[i][i % 3] = i % 2 == 0 ? far : -far;
+    for (int copy = 0; copy < 30; ++copy) append(soup, sheets(2));
+    EXPECT_FALSE(optimized_area(soup) > 1) << far;  // Both areas may be infinite.
+  }
+  for (const Soup& scene :
+       {shrinking_clusters(14, 300, 0x1p-12F), shrinking_clusters(160, 30, 0.5F),
+        shrinking_clusters(5000, 1, 0.995F)}) {
+    EXPECT_LE(optimized_area(shuffled(scene)), 1);
+  }
+}
+
+TEST(Tree, IsRefittedAfterItWasOptimized) {
+  Soup soup = workloads::torus_soup(60, 40);
+  detail::Call call = call_on(context());
+  detail::TriangleTree tree(call, {soup}, nullptr, Purpose::query);
+  EXPECT_TRUE(tree.optimize(call));
+  EXPECT_FALSE(tree.optimize(call));
+  for (Float3& p : soup) p[2] = 1.1F * p[2] + 3;
+  tree.move_vertices(call, {soup}, 0);
+  expect_good_tree(TreeAudit(call, tree, soup).boxes, soup);
+}
+
 TEST(SpatialOrder, OfALatticeIsTheZCurveWithTiesInOrderAndNaNsLast) {
   constexpr std::uint32_t side = 32;
   std::vector<Float2> points = {{NAN, 0}, {1, endless}};

@@ -64,6 +64,7 @@ std::string_view expected_digest(const Check& check, Size size) {
       {"neighbors/strays", "10df5146d5f9c48f", "7457e9bce00e8e21"},
       {"rays/tilted", "806da59850bde795", "8d09a76c4509a866"},
       {"rays/copies", "a5fd6b8ce6a9eab4", "0d7c45330c4a4a9e"},
+      {"rays/optimized", "89ac114db06877b4", "4ce568cb1c94fb15"},
       {"distances/cracked", "2b98c917c6fed0ca", "1a0d754675a6a769"},
       {"distances/tilted", "4d58bd8e51a7ead5", "0a82705d74c3a82b"},
       {"assemblies/rays", "9e29b9e513558d3d", "601e2a3268e4dfaf"},

@@ -175,6 +175,15 @@ void rays_copies(Trial& trial) {
   cast_at_soup(trial, "copies of sheets", soup, rays_at(soup, trial.sized(67, 1)));
 }
 
+void rays_optimized(Trial& trial) {
+  Soup soup = shuffled(workloads::soup(lumpy_ball(trial.sized(19, 5))));
+  append(soup, hard_soup(trial.sized(5, 1)));
+  Mesh mesh(trial.context(), soup);
+  mesh.optimize();
+  expect_plain_hits(trial, "a ball in a hard soup", mesh, soup,
+                    hard_rays(soup, trial.sized(601, 5)));
+}
+
 }  // namespace
 
 std::vector<Check> ray_checks() {
@@ -189,7 +198,8 @@ std::vector<Check> ray_checks() {
           {"rays/filters", rays_filters, not_cooperative},
           {"rays/doubles", rays_doubles, not_cooperative, true},
           {"rays/tilted", rays_tilted, not_cooperative | little_memory},
-          {"rays/copies", rays_copies}};
+          {"rays/copies", rays_copies},
+          {"rays/optimized", rays_optimized}};
 }
 
 }  // namespace kerf::conform

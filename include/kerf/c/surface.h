@@ -42,6 +42,8 @@ KERF_API kerf_status kerf_mesh_update(kerf_surface* mesh, kerf_view vertices,
 KERF_API kerf_status kerf_mesh_update_part(kerf_surface* mesh, size_t first, kerf_view vertices,
                                            kerf_error* error);
 
+KERF_API kerf_status kerf_mesh_optimize(kerf_surface* mesh, kerf_error* error);
+
 /// 32 bits for each triangle. Leaving them out removes them.
 KERF_API kerf_status kerf_mesh_set_masks(kerf_surface* mesh, kerf_view masks, kerf_error* error);
 

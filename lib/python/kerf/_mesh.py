@@ -101,6 +101,10 @@ class Mesh(Surface[_core.Mesh], Solid[_core.Mesh], Drawable[_core.Mesh]):
             core.assign(points, numbers)
             self._store(**_state_of(points, numbers))
 
+    def optimize(self) -> None:
+        """${Mesh::optimize}"""
+        self._core.optimize()
+
     def set_masks(self, masks: ArrayLike | None) -> None:
         """Gives each triangle a mask of 32 bits, which vertex updates keep.
 
