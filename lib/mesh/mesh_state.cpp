@@ -181,7 +181,8 @@ void MeshState::prepare_and_run(Call& call, bool first_try,
 void MeshState::expect_rays(Call& call, std::uint64_t rays) {
   const std::uint64_t triangles = tree_.triangle_count();
   const bool often = std::exchange(rays_, rays_ + rays) >= 16 * triangles + (1U << 23);
-  if (often && rays >= triangles / 2 + (1U << 16) && !moments_) optimize(call);
+  const bool large = rays >= triangles / 2 + (1U << 16);
+  if (often && large && !moments_ && call.choices().regrows) optimize(call);
 }
 
 void MeshState::optimize(Call& call) {

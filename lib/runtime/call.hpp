@@ -30,6 +30,7 @@ struct DeviceChoices {
   std::uint64_t few_rays = 0;   ///< Up to this many rays are cast cooperatively.
   std::uint64_t many_rays = 0;  ///< From this many rays on, the fast path is used.
   bool quick_doubles = false;   ///< Comparing doubles is quicker than comparing 64-bit integers.
+  bool regrows = true;          ///< A mesh that is queried often optimizes itself.
 
   std::uint32_t wide_lanes = 0;  ///< The children of a node of a WideTree, or 0 for no such trees.
   std::uint64_t wide_rays = 0;   ///< One is made for no fewer rays. With 0, it is made at once.

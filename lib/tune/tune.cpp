@@ -63,8 +63,10 @@ TuneReport tune(const ContextOptions& context, const TuneOptions& options) {
   if (!(options.scale > 0)) refuse("the scale must be above 0, not {}", options.scale);
   const std::vector<std::string_view> names = chosen_names(options);
   const Context own = tuning_context(context);
-  // Wide trees have nothing to tune, and would take over from the kernels that have.
-  Call(*Access::runtime(own), "tune").choices().wide_lanes = 0;
+  // A scene must do the same work in every run, so no tree may change after many rays.
+  DeviceChoices& choices = Call(*Access::runtime(own), "tune").choices();
+  choices.wide_lanes = 0;
+  choices.regrows = false;
   const std::size_t size = scene_size(own, options.scale);
 
   TuneReport report;
