@@ -140,7 +140,7 @@ ClosePairs::ClosePairs(Call& call, AssemblyState& assembly, const ClashOptions& 
     // Where each of the two would find the other, the lower does.
     const auto is_wanted = [&](std::uint32_t other) {
       return sought.has(other) && !(other <= own && own_is_sought && seeking.has(other)) &&
-             (instances_.entries()[other].mask & options.mask) != 0 &&
+             (options.mask == ~0U || (instances_.entries()[other].mask & options.mask) != 0) &&
              !std::ranges::binary_search(excluded, unordered_key(own, other));
     };
     assembly.tree().find_near(own, gap, std::cref(is_wanted), [&](std::uint32_t other) {

@@ -35,6 +35,10 @@ constexpr std::uint64_t pairs_to_a_dive = 2048;
 constexpr std::uint64_t most_from_a_dive = pairs_to_a_dive * pairs_of_children;
 constexpr std::uint64_t usual_from_a_dive = 256;
 
+// Few dives are kept short, so that a long search soon spreads over the device.
+constexpr std::uint64_t few_dives_to_a_core = 8;
+constexpr std::uint64_t pairs_to_a_short_dive = 256;
+
 // A step that would have fitted, if `step` items gave `count` for a list with less `room`.
 std::uint32_t shorter_step(std::uint32_t step, std::uint64_t count, std::uint64_t room) {
   return static_cast<std::uint32_t>(std::max<std::uint64_t>(step * room / count * 3 / 4, 1));
@@ -143,10 +147,13 @@ void Front::empty_leaves(const Search& search) {
 }
 
 // All that one dive may give must fit. Its first step takes one pair.
-Front::Stage Front::boxes_stage(const Search& search, const List& next) const {
+Front::Stage Front::boxes_stage(const Search& search, std::uint32_t count, const List& next) const {
   Stage stage = search.boxes;
   if (!search.dives) return stage;
-  const auto room = std::min<std::uint64_t>({most_from_a_dive, next.room, leaves_.room});
+  const bool few = count < few_dives_to_a_core * call_.cores();
+  const auto room =
+      std::min<std::uint64_t>({(few ? pairs_to_a_short_dive : pairs_to_a_dive) * pairs_of_children,
+                               next.room, leaves_.room});
   stage.more.emplace_back(static_cast<std::uint32_t>(1 + (room / pairs_of_children - 1) /
                                                              call_.tile_group(stage.kernel)));
   return stage;
@@ -197,7 +204,7 @@ void Front::descend(const Search& search, List front) {
                                       : std::uint64_t{taken} * pairs_of_children,
                          front_item_bytes);
     taken = std::min(taken, next.room / 2);
-    const auto [boxes, leaves] = launch(boxes_stage(search, next), taken,
+    const auto [boxes, leaves] = launch(boxes_stage(search, taken, next), taken,
                                         {front.items, first, 0U, next.items, next.room,
                                          leaves_.items, leaves_.room, leaves_.count});
     if (boxes > next.room || leaves > leaves_.room - leaves_.count) {
@@ -226,7 +233,7 @@ void Front::descend(const Search& search, List front) {
 
 void Front::run(const Search& search, List roots) {
   stopped_ = false;
-  // A search for any pair dives with few at first, and takes more each time that it finds none.
+  // A search for any pair goes down with few at first, and takes more each time that it finds none.
   longest_step_ =
       search.stops_early ? 64 * call_.cores() : static_cast<std::uint32_t>(longest_list);
   leaves_ =

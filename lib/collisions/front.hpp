@@ -104,7 +104,8 @@ class Front {
   [[nodiscard]] std::vector<Found> best_of_each(Search search, List roots);
   void run(const Search& search, List roots);
   void descend(const Search& search, List front);
-  [[nodiscard]] Stage boxes_stage(const Search& search, const List& next) const;
+  [[nodiscard]] Stage boxes_stage(const Search& search, std::uint32_t count,
+                                  const List& next) const;
   bool run_ahead(const Search& search, List& front);
   void empty_leaves(const Search& search);
 

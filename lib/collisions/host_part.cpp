@@ -13,10 +13,11 @@ bool are_finite(const Corners& t) {
   return std::isfinite(sum_of_sizes3(t[0]) + sum_of_sizes3(t[1]) + sum_of_sizes3(t[2]));
 }
 
-bool box_reaches(const Bounds& box, const Slab& slab) {
-  const double middle = dot3(slab.way, plus3(box.high, box.low));
-  const double width = dot3(sizes3(slab.way), minus3(box.high, box.low));
-  return middle + width >= 2 * slab.low && middle - width <= 2 * slab.high;
+// The lowest and highest product of a box's points with `way`, doubled.
+std::array<double, 2> twice_along(const Bounds& box, const Double3& way) {
+  const double middle = dot3(way, plus3(box.high, box.low));
+  const double width = dot3(sizes3(way), minus3(box.high, box.low));
+  return {middle - width, middle + width};
 }
 
 bool triangle_reaches(const Corners& t, const Slab& slab) {
@@ -63,18 +64,22 @@ std::vector<std::uint32_t> HostPart::slots_in_order() const {
   return slots;
 }
 
-std::vector<std::uint32_t> HostPart::find(std::span<const Slab> slabs) const {
+std::vector<std::uint32_t> HostPart::find(std::span<Slab> slabs) const {
   std::vector<std::uint32_t> slots;
   find_below(levels_.size() - 1, 0, slabs, slots);
   return slots;
 }
 
-void HostPart::find_below(std::size_t level, std::size_t box, std::span<const Slab> slabs,
+// Only the slabs that cut a box are passed down. They are moved to the front.
+void HostPart::find_below(std::size_t level, std::size_t box, std::span<Slab> slabs,
                           std::vector<std::uint32_t>& slots) const {
-  const Bounds& bounds = levels_[level][box];
-  if (!std::ranges::all_of(slabs, [&](const Slab& slab) { return box_reaches(bounds, slab); })) {
-    return;
+  std::size_t cutting = 0;
+  for (Slab& slab : slabs) {
+    const auto [low, high] = twice_along(levels_[level][box], slab.way);
+    if (!(high >= 2 * slab.low && low <= 2 * slab.high)) return;
+    if (low <= 2 * slab.low || high >= 2 * slab.high) std::swap(slab, slabs[cutting++]);
   }
+  slabs = slabs.first(cutting);
   const std::size_t end =
       std::min((box + 1) * run_length, level == 0 ? triangles_.size() : levels_[level - 1].size());
   for (auto i = static_cast<std::uint32_t>(box * run_length); i < end; ++i) {

@@ -22,11 +22,11 @@ class HostPart {
   /// The slots of the finite triangles, in order of their numbers.
   [[nodiscard]] std::vector<std::uint32_t> slots_in_order() const;
 
-  /// The slots of the finite triangles that reach into each of the slabs.
-  [[nodiscard]] std::vector<std::uint32_t> find(std::span<const Slab> slabs) const;
+  /// The slots of the finite triangles that reach into each of the slabs, whose order it changes.
+  [[nodiscard]] std::vector<std::uint32_t> find(std::span<Slab> slabs) const;
 
  private:
-  void find_below(std::size_t level, std::size_t box, std::span<const Slab> slabs,
+  void find_below(std::size_t level, std::size_t box, std::span<Slab> slabs,
                   std::vector<std::uint32_t>& slots) const;
 
   std::vector<std::array<std::uint32_t, 4>> triangles_;

@@ -5,6 +5,7 @@
 
 #include "arrays/results.hpp"
 #include "collisions/pair_keys.hpp"
+#include "runtime/arithmetic.hpp"
 
 namespace kerf::detail {
 namespace {

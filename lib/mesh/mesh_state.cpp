@@ -281,7 +281,11 @@ const Bounds& MeshState::bounds(Call& /*call*/) {
 }
 
 Solidity& MeshState::solidity(std::uint32_t mask) {
-  if (std::exchange(derived_mask_, mask) != mask) forget_derived();
+  // With the same mask nothing is written, so threads may call this at once.
+  if (derived_mask_ != mask) {
+    derived_mask_ = mask;
+    forget_derived();
+  }
   return solidity_;
 }
 

@@ -64,10 +64,16 @@ class Nester {
  public:
   Nester(const Probing& probing, const ShellTriangles& triangles, const Bodies& given)
       : probing_(probing), given_(given), bodies_(given.count) {
-    for (std::size_t i = 0; i < given.members.size(); ++i) {
-      const Shells::Member member = given.members[i];
-      if (member.shell != miss) bodies_[member.shell].add(triangles.corners[i], member);
-    }
+    // One thread sums each body, in the order of its triangles.
+    const auto sum = [&](std::size_t first, std::size_t end) {
+      for (std::size_t i = 0; i < given.members.size(); ++i) {
+        const Shells::Member member = given.members[i];
+        if (member.shell < first || member.shell >= end) continue;
+        bodies_[member.shell].add(triangles.corners[i], member);
+      }
+    };
+    const bool shared = probing.workers != nullptr && given.members.size() >= 1U << 15;
+    shared ? probing.workers->share(given.count, 1, sum) : sum(0, given.count);
     for (std::uint32_t i = 0; i < bodies_.size(); ++i) {
       if (!bodies_[i].flat()) largest_first_.push_back(i);
     }

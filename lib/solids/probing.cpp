@@ -74,7 +74,7 @@ Probing probing_of(Call& call, MeshState& mesh, std::uint32_t mask) {
       for (const Hit& hit : lists[i]) visit(i, hit.triangle, hit.t_double, hit.side);
     }
   };
-  return {mesh.precision(), cast};
+  return {mesh.precision(), cast, &call.copiers()};
 }
 
 Probing probing_of(const ShellTriangles& triangles, Precision precision) {

@@ -21,6 +21,8 @@ struct Probing {
 
   /// Visits every hit, in any order. `share` is as for a ProgressScope.
   std::function<void(std::span<const NestingRay>, double share, const Visit&)> cast;
+
+  Workers* workers = nullptr;  ///< Threads that may help with the bodies.
 };
 
 /// On the device. Like the next, the result refers to its arguments.
