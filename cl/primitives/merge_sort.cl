@@ -3,9 +3,7 @@
 #include "common.h"
 
 // As in lib/primitives/sort.cpp.
-#ifndef FIRST_RUN
 #define FIRST_RUN 1024
-#endif
 
 #define KEYS_EACH (FIRST_RUN / GROUP_SIZE)
 
@@ -55,51 +53,48 @@ TILE_KERNEL void sort_runs(RANGE, global const uint* restrict keys,
   }
 }
 
-// The searches of a work-item whose loads overlap.
-#ifndef SEARCHES
-#define SEARCHES 8
-#endif
+// The keys of a tile that is merged. As in lib/primitives/sort.cpp.
+#define TILE_KEYS (GROUP_SIZE / 4)
 
-// Merges sorted runs of `length` keys into ones of `merged`. Both are powers of two.
-kernel void merge_runs(RANGE, global const uint* restrict keys, global const uint* restrict values,
-                       const uint count, const uint mask, const uint length, const uint merged,
-                       global uint* restrict keys_out, global uint* restrict values_out) {
-  FOR_EACH_ITEM (item) {
-    const uint i = item;
-    const uint key = keys[i];
-    const uint value = values[i];
-    const uint own = i & -length;
-    const uint end = min((i & -merged) + merged, count);
-    uint place = (i & -merged) + i - own;
-    for (uint first = i & -merged; first < end; first += SEARCHES * length) {
-      // Keys up to `limit` come first: in earlier runs the equal ones too.
-      uint limit[SEARCHES];
-      uint passed[SEARCHES];
-      uint stop[SEARCHES];
-#pragma unroll
-      for (uint k = 0; k < SEARCHES; ++k) {
-        passed[k] = first + k * length;
-        limit[k] = passed[k] < own ? key | ~mask : (key & mask) - 1;
-        const bool skipped = passed[k] == own || (passed[k] > own && (key & mask) == 0);
-        stop[k] = skipped ? 0 : min(passed[k] + length, end);
-        place -= passed[k];
+// Merges sorted runs of `length` keys into ones of `merged`. Both are powers of two. The four
+// work-items of a key share the other runs.
+TILE_KERNEL void merge_runs(RANGE, global const uint* restrict keys,
+                            global const uint* restrict values, const uint count, const uint mask,
+                            const uint length, const uint merged, global uint* restrict keys_out,
+                            global uint* restrict values_out) {
+  local uint places[GROUP_SIZE];
+  const uint me = get_local_id(0);
+  const uint i = TILE * TILE_KEYS + me % TILE_KEYS;
+  const uint key = keys[min(i, count - 1)];
+  const uint value = values[min(i, count - 1)];
+  const uint own = i & -length;
+  const uint end = min((i & -merged) + merged, count);
+  uint place = 0;
+  for (uint first = (i & -merged) + me / TILE_KEYS * length; first < end; first += 4 * length) {
+    if (first == own || (first > own && (key & mask) == 0)) continue;
+    // Keys up to `limit` come first: in earlier runs the equal ones too.
+    const uint limit = first < own ? key | ~mask : (key & mask) - 1;
+    uint low = first;
+    uint high = min(first + length, end);
+    // Where the keys were nearly in order, most runs lie wholly to one side.
+    const uint least = keys[low];
+    if (keys[high - 1] <= limit) low = high;
+    if (least > limit) high = low;
+    while (low < high) {
+      const uint middle = (low + high) / 2;
+      if (keys[middle] <= limit) {
+        low = middle + 1;
+      } else {
+        high = middle;
       }
-      for (uint steps = length; steps != 0; steps /= 2) {
-        const uint step = max(steps / 2, 1u);
-        uint probed[SEARCHES];
-#pragma unroll
-        for (uint k = 0; k < SEARCHES; ++k) {
-          probed[k] = keys[min(passed[k] + step, end) - 1];
-        }
-#pragma unroll
-        for (uint k = 0; k < SEARCHES; ++k) {
-          passed[k] += (passed[k] + step <= stop[k]) & (probed[k] <= limit[k]) ? step : 0;
-        }
-      }
-#pragma unroll
-      for (uint k = 0; k < SEARCHES; ++k) place += passed[k];
     }
-    keys_out[place] = key;
-    values_out[place] = value;
+    place += low - first;
   }
+  places[me] = place;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (me >= TILE_KEYS || i >= count) return;
+  for (uint k = me + TILE_KEYS; k < GROUP_SIZE; k += TILE_KEYS) place += places[k];
+  place += (i & -merged) + i - own;
+  keys_out[place] = key;
+  values_out[place] = value;
 }

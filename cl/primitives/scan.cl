@@ -8,9 +8,7 @@ typedef ulong Total;
 typedef uint Total;
 #endif
 
-#ifndef SCAN_ITEMS
 #define SCAN_ITEMS 8
-#endif
 
 TILE_KERNEL void scan_stretch_sums(RANGE, global const uint* counts, const ulong count,
                                    const ulong stretch, global ulong* sums) {

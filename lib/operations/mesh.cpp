@@ -26,6 +26,8 @@ void build_mesh_variants(const Context& context) {
                         MeshOptions{.precision = precision});
   }
   meshes.push_back(std::move(*ring(context, 512).build(context)));
+  // The choice for few rays also has few keys sorted in another way.
+  for_each_schedule(context, [&] { meshes.emplace_back(context, std::vector<Float3>(3)); });
   for (Mesh& mesh : meshes) {
     mesh.optimize();
     mesh.set_masks(std::vector<std::uint32_t>(mesh.triangle_count(), 1));

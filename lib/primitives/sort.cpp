@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "runtime/arithmetic.hpp"
-#include "runtime/knob.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -65,30 +64,31 @@ void group_pass(Call& call, const SortPass& pass) {
                pass.keys_out, pass.values_out});
 }
 
-// Merging takes fewer launches than the radix sort and more work, so it suits as many keys as leave
-// the device nearly idle. `few_rays` is the measure of that.
+// Merging takes fewer launches than the radix sort and more work, so it suits only as many keys as
+// leave the device nearly idle. `few_rays` is the measure of that.
 bool has_few_keys(const Call& call, std::uint32_t count) {
-  return !call.choices().serial_tiles && count <= knob("FEWKEYS", 1U << 18) &&
-         count / 64 < call.choices().few_rays;
+  return !call.choices().serial_tiles &&
+         count / 16 < std::min<std::uint64_t>(call.choices().few_rays, 1U << 14);
 }
 
 void merge_sort(Call& call, Buffer& keys, Buffer& values, std::uint32_t count, std::uint32_t mask) {
-  // As in cl/primitives/merge_sort.cl.
-  const auto first_run = static_cast<std::uint32_t>(knob("FIRST_RUN", 1024));
-  const auto ways = static_cast<std::uint32_t>(knob("WAYS", 16));
-  constexpr std::string_view program = "primitives/merge_sort.cl";
+  constexpr std::uint32_t first_run = 1024;  // As in cl/primitives/merge_sort.cl.
+  constexpr std::uint32_t ways = 32;
+  const auto kernel = [](std::string_view name) {
+    return Kernel{"primitives/merge_sort.cl", name, Unit::tile};
+  };
   Buffer other_keys = call.allocate(std::uint64_t{count} * 4);
   Buffer other_values = call.allocate(std::uint64_t{count} * 4);
-  call.launch({program, "sort_runs", Unit::tile}, divide_up(count, first_run),
+  call.launch(kernel("sort_runs"), divide_up(count, first_run),
               {keys, values, count, mask, other_keys, other_values});
   for (std::uint32_t length = first_run;; length *= ways) {
     std::swap(keys, other_keys);
     std::swap(values, other_values);
     if (length >= count) return;
     if (!other_values) other_values = call.allocate(std::uint64_t{count} * 4);
-    call.launch(
-        {program, "merge_runs", Unit::item, {}, static_cast<std::uint32_t>(knob("MERGEG", 256))},
-        count, {keys, values, count, mask, length, length * ways, other_keys, other_values});
+    const Kernel merging = kernel("merge_runs");
+    call.launch(merging, divide_up(count, call.tile_group(merging) / 4),
+                {keys, values, count, mask, length, length * ways, other_keys, other_values});
   }
 }
 

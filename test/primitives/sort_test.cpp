@@ -31,9 +31,18 @@ void expect_stable_sort(const Context& on, std::uint32_t count, std::uint32_t ma
   EXPECT_TRUE(from_buffer<std::uint32_t>(call, values, count) == order) << count;
 }
 
+// A GPU's sort: by merging up to 16 times `few_rays` keys, and beyond that by radix.
+Context sorting_in_groups(std::uint64_t few_rays, std::size_t group_size = 0) {
+  ContextOptions chosen = options();
+  chosen.group_size = group_size;
+  const Context on(chosen);
+  call_on(on).choices() = {.serial_tiles = false, .few_rays = few_rays};
+  return on;
+}
+
 TEST(Sort, EqualsTheStandardStableSort) {
-  for (const Context& on : {context(), other_variants()}) {
-    for (const std::uint32_t count : {1, 2, 33, 4095, 4096, 4097, 65536, 300001}) {
+  for (const Context& on : {context(), other_variants(), sorting_in_groups(0)}) {
+    for (const std::uint32_t count : {1, 2, 33, 1024, 4095, 4096, 4097, 32769, 65536, 300001}) {
       expect_stable_sort(on, count, 0xFFFFFFFF, 32);
       expect_stable_sort(on, count, 0x103, 9);
       expect_stable_sort(on, count, 0x800003FF, 32, 8);
@@ -44,12 +53,9 @@ TEST(Sort, EqualsTheStandardStableSort) {
 
 TEST(SortSmall, EveryKernelRuns) {
   for (const Context& on : {context(), other_variants()}) expect_stable_sort(on, 77, 0xFFFF, 16);
+  expect_stable_sort(sorting_in_groups(100, 32), 1100, 0xFFFF, 16);
   // The smallest groups need the fewest keys to reach the pass that scans the tallies.
-  ContextOptions narrow = options();
-  narrow.group_size = 32;
-  const Context on(narrow);
-  call_on(on).choices().serial_tiles = false;
-  expect_stable_sort(on, 33000, 0xFF, 8);
+  expect_stable_sort(sorting_in_groups(0, 32), 33000, 0xFF, 8);
 }
 
 }  // namespace
