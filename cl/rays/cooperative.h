@@ -9,20 +9,19 @@
 #if COOPERATIVE
 
 // As in lib/rays/cast.cpp.
-#ifndef MOST_TEAMS
 #define MOST_TEAMS 4
-#endif
 #define LANE_STACK (4 + MOST_TEAMS * (STACK_SIZE + 31) / GROUP_SIZE)
 
 // In each step every work-item takes one link from the top of the stack. As the stack fills, fewer
-// do, down to one: that is a depth-first search, which needs at most STACK_SIZE more entries.
+// do, down to one: that is a depth-first search, which needs at most STACK_SIZE more entries,
+// and 6 to share out a leaf. The group stops after a step in which no team had a link.
 // Afterwards every work-item has the hit count and the closest triangle's number, but only the one
 // that found that hit has its slot.
 INLINE void traverse_together(SURFACE_PARAMETERS, const bool casting, Ray* ray, Found* found,
                               global Record* records, const Team team) {
   local Shared* shared = team.shared;
   const uint me = team.lane;
-  const int room = LANE_STACK * team.lanes - STACK_SIZE;
+  const int room = LANE_STACK * team.lanes - STACK_SIZE - 6;
   uint step = 0;
   uint size = casting ? 1 : 0;
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -41,9 +40,11 @@ INLINE void traverse_together(SURFACE_PARAMETERS, const bool casting, Ray* ray, 
     ++step;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (me == 0 && size != 0) atomic_max(team.most, step);
-    if (me < taken && is_node(link)) {
-      Links links;
-      const int4 entered = visit_node(SURFACE_ARGUMENTS, ray, link, &links) < INFINITY;
+    Links links;
+    if (me < taken && (is_node(link) || is_long_leaf(link))) {
+      const int4 entered = is_node(link)
+                               ? visit_node(SURFACE_ARGUMENTS, ray, link, &links) < INFINITY
+                               : split_leaf(link, &links);
       const int count = -(entered.x + entered.y + entered.z + entered.w);
       uint place = count != 0 ? atomic_add(&shared->size, count) : 0;
       if (entered.w) team.stack[place++] = links.w;
@@ -88,9 +89,8 @@ TILE_KERNEL void list_hits_cooperative(SEARCH_PARAMETERS)
   const uint lane = me & (lanes - 1);
   const uint shift = 31 - clz(lanes);
   const uint item = (TILE * GROUP_SIZE + me) >> shift;
-  const Team team = {
-      shared + (me >> shift),   stacks + LANE_STACK * (me - lane), &most, lane, lanes,
-      lane == 0 && item < count};
+  local Link* stack = stacks + LANE_STACK * (me - lane);
+  const Team team = {shared + (me >> shift), stack, &most, lane, lanes, lane == 0 && item < count};
   const uint mine = RAY_OF_ITEM(min(item, count - 1));
   Ray ray = {0};
   Found found = FIRST_FOUND(mine);

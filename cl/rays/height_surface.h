@@ -29,6 +29,9 @@ INLINE uint leaf_slot(const Link link) { return (uint)link; }
 // Drops a cell's first triangle. Returns whether any is left.
 INLINE bool advance_in_leaf(Link* link) { return ++*link % 2 != 0; }
 
+INLINE bool is_long_leaf(const Link link) { return false; }
+INLINE int4 split_leaf(const Link link, Links* parts) { return 0; }
+
 INLINE uint triangle_number(SURFACE_PARAMETERS, const uint slot) { return slot; }
 
 #define HEIGHT(i, j) heights[(j) * (cells.x + 1) + (i)]

@@ -19,6 +19,16 @@ INLINE Triangle load_triangle(SURFACE_PARAMETERS, const uint slot) {
   return triangle_of(VERTEX_ARGUMENTS, triangles[slot]);
 }
 
+// A team shares out the triangles of a long leaf. split_leaf() says which of the parts hold any.
+INLINE bool is_long_leaf(const Link link) { return LEAF_SIZE(link) > 1; }
+
+INLINE int4 split_leaf(const Link link, Links* parts) {
+  const uint4 ends = (LEAF_SIZE(link) * (uint4)(1, 2, 3, 4)) / 4;
+  const uint4 firsts = (uint4)(0, ends.xyz);
+  *parts = (ends - firsts) << LINK_BITS | (LINK_TARGET(link) + firsts);
+  return ends != firsts;
+}
+
 // Prefetches a child on a CPU, which has no other rays to work on while it waits for memory.
 // Prefetching an invalid address is harmless.
 INLINE void fetch_early(SURFACE_PARAMETERS, const Link link) {

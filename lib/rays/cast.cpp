@@ -7,7 +7,6 @@
 #include "rays/hit_lists.hpp"
 #include "runtime/arithmetic.hpp"
 #include "runtime/fail.hpp"
-#include "runtime/knob.hpp"
 #include "runtime/tuning/tuning.hpp"
 
 namespace kerf::detail {
@@ -15,10 +14,10 @@ namespace {
 
 // Rays share a group once the device could not hold a group for each. See cl/rays/cooperative.h.
 std::uint32_t teams_to_a_group(const Call& call, std::uint32_t group, std::uint64_t rays) {
-  const auto most_teams = static_cast<std::uint64_t>(knob("MOST_TEAMS", 4));
-  const auto groups_to_a_core = static_cast<std::uint64_t>(knob("TOCORE", 20));
-  return static_cast<std::uint32_t>(std::min<std::uint64_t>(
-      {std::bit_ceil(divide_up(rays, groups_to_a_core * call.cores())), most_teams, group}));
+  constexpr std::uint64_t most_teams = 4;
+  const std::uint64_t held = std::uint64_t{20} * call.cores();
+  return static_cast<std::uint32_t>(
+      std::min<std::uint64_t>({std::bit_ceil(divide_up(rays, held)), most_teams, group}));
 }
 
 }  // namespace
@@ -94,9 +93,7 @@ Cast::Cast(Call& call, const RayTarget& target, const RayQuery& query)
                .wave = call.tuning().wave()} {
   // A group shares its nearest t through a 32-bit atomic, which cannot hold a double.
   const bool can_cooperate = !(target.doubles && query.search == Search::closest);
-  if (can_cooperate && query.rays.size() <= std::max<std::uint64_t>(
-                                                call.choices().few_rays,
-                                                static_cast<std::uint64_t>(knob("FEWRAYS", 0)))) {
+  if (can_cooperate && query.rays.size() <= call.choices().few_rays) {
     variant_.schedule = Schedule::cooperative;
   } else if (target.tree != nullptr && query.rays.size() < call.choices().many_rays) {
     wide_ = &target.tree->wide(call, query.rays.size());

@@ -79,7 +79,7 @@ Tuning::Tuning(const DeviceTraits& device, const ContextOptions& options,
 
   const Likeness shipped = likeness(key_, shipped_key());
   shipped_ = shipped != Likeness::none;
-  if (shipped >= Likeness::device) choices_.few_rays *= 2;
+  if (shipped >= Likeness::device) choices_.few_rays *= 3;
   const auto likeness_of = [&](const Profile& profile) { return likeness(key_, profile.key); };
   std::ranges::stable_sort(stored, {}, likeness_of);
   for (const Profile& profile : stored) {
