@@ -194,17 +194,22 @@ INLINE uint morton_code(const Coder coder, const float3 point) {
 }
 
 // Writes the Morton codes. Points that are not finite get the highest code, which no other has.
+// An item is `stretch` points: many on a CPU, since each work-item makes a Coder.
 kernel void code_points(RANGE, SPAN(const float, points), global const uint* restrict order,
                         global const uint* restrict runs, global const uint* restrict bounds,
-                        const uint bounds_at, global uint* restrict codes) {
+                        const uint bounds_at, const uint count, const uint stretch,
+                        global uint* restrict codes) {
   uint coded_run = 0;
   Coder coder = coder_for(RUN_BOUNDS(0));
-  FOR_EACH_ITEM (i) {
-    const uint run = runs ? runs[i] : 0;
-    const float3 point = point_at(ITEM(points, order ? order[i] : i));
-    if (run != coded_run) coder = coder_for(RUN_BOUNDS(run));
-    coded_run = run;
-    codes[i] = is_finite(point) ? min(morton_code(coder, point), 0xFFFFFFFEu) : 0xFFFFFFFFu;
+  FOR_EACH_ITEM (item) {
+    ROLLED
+    for (uint i = item * stretch; i < min((uint)(item + 1) * stretch, count); ++i) {
+      const uint run = runs ? runs[i] : 0;
+      const float3 point = point_at(ITEM(points, order ? order[i] : i));
+      if (run != coded_run) coder = coder_for(RUN_BOUNDS(run));
+      coded_run = run;
+      codes[i] = is_finite(point) ? min(morton_code(coder, point), 0xFFFFFFFEu) : 0xFFFFFFFFu;
+    }
   }
 }
 

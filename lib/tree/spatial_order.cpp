@@ -24,7 +24,7 @@ Kernel SpatialOrder::kernel(std::string_view name, Unit unit) const {
 
 // All groups update the same six words by atomics, so there are only enough to fill a device.
 std::uint32_t points_to_bound(std::uint32_t count, std::uint32_t group) {
-  return std::clamp(count / group / 4096, 1U, 16384 / group);
+  return std::clamp(count / group / 4096, group == 1 ? 1024U : 1U, 16384 / group);
 }
 
 void SpatialOrder::bound(Call& call, const Members& points, const Buffer& runs,
@@ -39,8 +39,9 @@ void SpatialOrder::bound(Call& call, const Members& points, const Buffer& runs,
 Buffer SpatialOrder::code(Call& call, const Members& points, const Buffer& runs,
                           const Buffer& bounds, std::uint32_t bounds_at) const {
   Buffer codes = call.allocate(std::uint64_t{points.count} * 4);
-  call.launch(kernel("code_points"), points.count,
-              {points_, points.order, runs, bounds, bounds_at, codes});
+  const std::uint32_t stretch = call.choices().serial_tiles ? 32 : 1;
+  call.launch(kernel("code_points"), divide_up(points.count, stretch),
+              {points_, points.order, runs, bounds, bounds_at, points.count, stretch, codes});
   return codes;
 }
 
