@@ -1,4 +1,4 @@
-// Fits the boxes of a linked tree from the leaves up, a level to a launch: no group waits for
+// Fits the boxes of a linked tree from the leaves up, a wide level to a launch: no group waits for
 // another. The same kernels refit it when the primitives have moved.
 //
 // The including file defines LEAF_PARAMETERS, the same as LEAF_ARGUMENTS, and

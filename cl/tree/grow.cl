@@ -23,10 +23,8 @@ kernel void note_cuts(RANGE, global const uint* restrict keys, const uint count,
 
 // As in lib/tree/tree.cpp: the most treelets to a group, and the most nodes of one level of the top
 // that start in the range of one.
-#ifndef MOST_EACH
 #define MOST_EACH 4
-#endif
-#define TOPS_OF_A_LEVEL (TREELET_STEP / SMALL_SUBTREE + (TREELET_STEP % SMALL_SUBTREE != 0))
+#define TOPS_OF_A_LEVEL (TREELET_STEP / SMALL_SUBTREE)
 
 // A group queues the nodes that it owns, level after level. `places` has a node's place in that
 // queue and, in its upper half, that of its first child there. Until the second launch, the index
@@ -79,18 +77,21 @@ INLINE void grow_node(const Growth growth, local Grower* grower, global TreeletN
   const uint number = is_root ? (first - start) / TREELET_STEP : range.x >> LINK_BITS;
   const uint4 ends = find_ends(growth, level, first, range.y);
   const uint4 firsts = (uint4)(first, ends.xyz);
-  const int4 own = ends - firsts > growth.leaf_size & firsts - start < (is_top ? span : MISS);
+  const int4 own = (ends - firsts > growth.leaf_size) & (firsts - start < (is_top ? span : MISS));
   const uint below = atomic_add(&grower->queued, -(own.x + own.y + own.z + own.w));
   const uint4 marked = firsts | (is_top ? BELOW_TOP : number << LINK_BITS);
   uint next = below;
-#define FOLLOW(k)                                                                        \
-  if (own.k) grower->queue[next++ % QUEUE_SIZE] = (uint2)(marked.k, ends.k);             \
-  if (!owned && firsts.k < start && start < ends.k && ends.k - firsts.k > SMALL_SUBTREE) \
-    grower->visited[level + 1] = (uint2)(firsts.k, ends.k);
-  FOLLOW(x)
-  FOLLOW(y) FOLLOW(z) FOLLOW(w)
+#define FOLLOW(k)                                                                          \
+  if (own.k) grower->queue[next++ % QUEUE_SIZE] = (uint2)(marked.k, ends.k);               \
+  if (!owned && firsts.k < start && start < ends.k && ends.k - firsts.k > SMALL_SUBTREE) { \
+    grower->visited[level + 1] = (uint2)(firsts.k, ends.k);                                \
+  }
+  FOLLOW(x);
+  FOLLOW(y);
+  FOLLOW(z);
+  FOLLOW(w);
 
-      const uint places = below << 16 | place;
+  const uint places = below << 16 | place;
   if (!owned) {
     grower->adopted[level + 1] = below;
   } else if (is_top) {
@@ -168,7 +169,9 @@ TILE_KERNEL void grow_treelets(RANGE, global const uint* restrict keys, const ui
   }
 }
 
-// Writes a node's links, and returns its index. `starts` has each level's first node.
+// Writes the links of a node of group `owner`, and returns its index. `starts` has each level's
+// first node. A child that starts in a later group's range is one of the siblings which that group
+// adopted.
 INLINE uint link_node(const TopNode node, const bool is_top, uint owner, const uint leaf_size,
                       const uint span, const uint levels, local const uint* starts,
                       global const Share* shares, global Node* nodes) {
@@ -186,15 +189,11 @@ INLINE uint link_node(const TopNode node, const bool is_top, uint owner, const u
     }                                            \
     links.k = starts[node.level + 1] + next++;   \
   }
-  LINK(x)
-  LINK(y) LINK(z) LINK(w)
-#if WHOLE >= 1
-      nodes[index]
-          .planes = 0;
-#endif
-#if WHOLE >= 2
-  nodes[index].low = nodes[index].high = 0;
-#endif
+  LINK(x);
+  LINK(y);
+  LINK(z);
+  LINK(w);
+  nodes[index].planes = 0;  // To write half of a sector, a card would first read it.
   nodes[index].children = links;
   return index;
 }
@@ -209,18 +208,20 @@ TILE_KERNEL void link_treelets(RANGE, const uint leaf_size, const uint levels,
   const Treelet treelet = treelets[TILE];
   const uint start = TILE * TREELET_STEP;
   const uint group = (uint)TILE / each;
+  const uint span = each * TREELET_STEP;
   listed += TILE * TREELET_NODES;
   for (uint level = me; level < levels; level += GROUP_SIZE)
     starts[level] = level_start(status->level_size, level);
   barrier(CLK_LOCAL_MEM_FENCE);
 #define LINK_NODE(node, is_top) \
-  link_node(node, is_top, group, leaf_size, each* TREELET_STEP, levels, starts, shares, nodes)
+  link_node(node, is_top, group, leaf_size, span, levels, starts, shares, nodes)
   for (uint i = me; i < treelet.node_count; i += GROUP_SIZE) {
     const TreeletNode small = listed[i];
     const TopNode node = {start + convert_uint4(small.ends), start + small.first, small.level,
                           small.index};
     listed[i].index = LINK_NODE(node, false);
   }
+  // The group's first treelet has all its top nodes. They go to the work-items that are idle.
   for (uint i = GROUP_SIZE - 1 - me; i < treelet.top_count; i += GROUP_SIZE) {
     const TopNode node = top_nodes[TILE * levels * TOPS_OF_A_LEVEL + i];
     const uint place = shares[group * levels + node.level].top_shift + node.rank;

@@ -52,7 +52,7 @@ INLINE float2 block_range(PYRAMID_PARAMETERS, global const float* restrict given
     for (uint k = 0; k < 9; ++k) {
       const uint2 step = (uint2)(k % 3, k / 3);
       const uint2 sample = 2 * block + step;
-      if (given && all(sample == cells | (step < 2 & sample < cells)))
+      if (given && all((sample == cells) | ((step < 2) & (sample < cells))))
         heights[sample.y * (cells.x + 1) + sample.x] = samples[k];
     }
   } else {

@@ -8,10 +8,8 @@
 
 #include "tree/node.h"
 
-#ifndef TREELET_STEP
 #define TREELET_STEP 768
 #define SMALL_SUBTREE 256
-#endif
 #define TREELET_SIZE (TREELET_STEP + SMALL_SUBTREE)
 #define TREELET_NODES (TREELET_SIZE / 3)
 
@@ -20,7 +18,7 @@ typedef struct {
   uint node_count;
   uint skipped;  // TREELET_SIZE minus the position of its first primitive.
   uint end;
-  uint top_count;  // For tree/grow.cl.
+  uint top_count;  // The top nodes that were grown with it: see tree/grow.cl.
 } __attribute__((aligned(16))) Treelet;
 
 // A treelet's nodes are listed level after level.

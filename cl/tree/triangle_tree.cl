@@ -167,14 +167,17 @@ INLINE Extent leaf_extent(LEAF_PARAMETERS, const uint first, const uint size) {
   return extent;
 }
 
-// A triangle's box, and in s6 a hash of its corners for spotting repeats. The box is empty unless
-// the triangle is finite.
+// A triangle's low corner, a hash of its corners for spotting repeats, its high corner and its
+// box's area. The box is empty unless the triangle is finite.
 INLINE float8 marked_box(LEAF_PARAMETERS, const uint i) {
   const Corners p = corners_of(triangles, vertices, i);
   const float3 sum = fma(p.a, (float3)0x1p-4f, fma(p.b, (float3)0x1.4p-4f, p.c * 0x1.cp-4f));
   const float mark = fma(sum.x, 0.618f, fma(sum.y, 0.786f, sum.z));
-  if (!isfinite(mark)) return (float8)((float3)INFINITY, (float3)-INFINITY, 0, 0);
-  return (float8)(fmin(fmin(p.a, p.b), p.c), fmax(fmax(p.a, p.b), p.c), mark, 0);
+  if (!isfinite(mark)) return (float8)((float3)INFINITY, 0, (float3)-INFINITY, 0);
+  const float3 low = fmin(fmin(p.a, p.b), p.c);
+  const float3 high = fmax(fmax(p.a, p.b), p.c);
+  const float3 size = high - low;
+  return (float8)(low, mark, high, fma(size.x, size.y + size.z, size.y * size.z));
 }
 
 #include "tree/fit_treelets.h"

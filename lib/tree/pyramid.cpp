@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "runtime/arithmetic.hpp"
-#include "runtime/knob.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -14,11 +13,7 @@ constexpr std::string_view pyramid_program = "tree/pyramid.cl";
 
 // A CPU is quickest with one work-item to a tile.
 Kernel pyramid_kernel(const Call& call, std::string_view name, Unit unit = Unit::item) {
-  return {pyramid_program,
-          name,
-          unit,
-          {},
-          call.choices().serial_tiles ? 1U : static_cast<std::uint32_t>(knob("PYRG", 256))};
+  return {pyramid_program, name, unit, {}, call.choices().serial_tiles ? 1U : 256U};
 }
 
 // One launch fits this many levels: each group takes 32 by 32 blocks of the lowest.

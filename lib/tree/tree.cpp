@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "runtime/arithmetic.hpp"
-#include "runtime/knob.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -14,12 +13,16 @@ namespace {
 constexpr std::string_view grow_program = "tree/grow.cl";
 
 // As in cl/tree/treelet.h and grow.cl.
-#define treelet_step static_cast<std::uint32_t>(knob("TREELET_STEP", 768))
-#define small_subtree static_cast<std::uint32_t>(knob("SMALL_SUBTREE", 256))
-#define nodes_to_a_treelet ((treelet_step + small_subtree) / 3)
-#define tops_of_a_level divide_up(treelet_step, small_subtree)
+constexpr std::uint32_t treelet_step = 768;
+constexpr std::uint32_t small_subtree = 256;
+constexpr std::uint32_t nodes_to_a_treelet = (treelet_step + small_subtree) / 3;
+constexpr std::uint32_t tops_of_a_level = treelet_step / small_subtree;
+constexpr std::uint32_t most_each = 4;
 constexpr std::uint64_t top_node_bytes = 32;
 constexpr std::uint64_t share_bytes = 12;
+
+// Up to this bound on a level of the top, one group fits all of it sooner than launches would.
+constexpr std::uint32_t most_tops_in_a_group = 512;
 
 // Enough work-items to fill any device. Larger levels are strided over.
 constexpr std::uint32_t widest_launch = 1U << 19;
@@ -45,6 +48,7 @@ std::vector<std::uint32_t> until_zero(const std::array<std::uint32_t, most_level
 Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const Buffer& status,
            bool keeps_plan, std::uint32_t deepest)
     : node_count_(order.count() / 3 + 1),
+      count_(order.count()),
       leaf_size_(leaf_size),
       keeps_plan_(keeps_plan),
       treelet_count_(static_cast<std::uint32_t>(divide_up(order.count(), treelet_step))) {
@@ -58,9 +62,7 @@ Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const
   }
   // Where there are enough to fill the device, a group grows several treelets, which keeps more of
   // its lanes busy.
-  const std::uint32_t each =
-      std::clamp(treelet_count_ / (call.cores() * static_cast<std::uint32_t>(knob("EACHCORE", 8))),
-                 1U, static_cast<std::uint32_t>(knob("MOST_EACH", 4)));
+  const std::uint32_t each = std::clamp(treelet_count_ / (call.cores() * 8), 1U, most_each);
   const std::uint64_t groups = divide_up(treelet_count_, each);
   nodes_ = call.allocate(node_count_ * node_bytes);
   treelets_ = call.allocate(groups * each * 16);
@@ -71,18 +73,14 @@ Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const
 
   // The table of splits takes at most one word for each primitive. Few are quicker to search.
   const std::uint32_t cut_bits =
-      count <= knob("NOCUTS", 4096) ? 0 : std::min<std::uint32_t>(std::bit_width(count) - 1, 22);
+      count <= 1024 ? 0 : std::min<std::uint32_t>(std::bit_width(count) - 1, 22);
   const Buffer cuts = call.allocate(std::uint64_t{4} << cut_bits);
   if (cut_bits != 0) {
     call.launch({grow_program, "note_cuts"}, divide_up(count - 1, 8),
                 {order.keys(), count, cut_bits, cuts});
   }
   const auto kernel = [&](std::string_view name) {
-    return Kernel{grow_program,
-                  name,
-                  Unit::tile,
-                  {},
-                  call.choices().serial_tiles ? 1U : static_cast<std::uint32_t>(knob("GROWG", 64))};
+    return Kernel{grow_program, name, Unit::tile, {}, call.choices().serial_tiles ? 1U : 128U};
   };
   call.launch(kernel("grow_treelets"), groups,
               {order.keys(), count, order.rounds(), leaf_size, levels, cuts, cut_bits, status, each,
@@ -101,11 +99,7 @@ BuildStatus Tree::fit(Call& call, const Leaves& leaves, const Buffer& status) {
   const Buffer sums = call.allocate(std::uint64_t{node_count_} * 32);
   // On a CPU, sharing a node among work-items gains nothing and adds barriers.
   const Kernel kernel{
-      leaves.file,
-      "fit_levels",
-      Unit::tile,
-      {},
-      call.choices().serial_tiles ? 1U : static_cast<std::uint32_t>(knob("FITG", 128))};
+      leaves.file, "fit_levels", Unit::tile, {}, call.choices().serial_tiles ? 1U : 128U};
   const std::uint32_t group = call.tile_group(kernel);
   const std::uint32_t row = group >= 4 ? group / 4 : group;
   const auto launch = [&](const Kernel& which, std::uint32_t tiles,
@@ -116,18 +110,13 @@ BuildStatus Tree::fit(Call& call, const Leaves& leaves, const Buffer& status) {
   };
   Kernel in_treelets = kernel;
   in_treelets.name = "fit_treelets";
-  if (knob("PROBE", 0) != 0)
-    launch(in_treelets, treelet_count_,
-           {leaf_size_ + 256 * static_cast<std::uint32_t>(knob("PROBE", 0)), treelets_,
-            treelet_nodes_});
-  launch(in_treelets, treelet_count_, {leaf_size_, treelets_, treelet_nodes_});
+  launch(in_treelets, treelet_count_, {count_, leaf_size_, treelets_, treelet_nodes_});
 
   const std::vector<std::uint32_t>& sizes = tops_ ? top_size_ : level_size_;
   // One group takes neighbouring levels that are narrow. Before the first fit their sizes are
   // bounds, which most levels stay far below.
-  const std::uint32_t narrow = level_size_.empty() && sizes.back() <= knob("ONETOP", 1024)
-                                   ? widest_launch
-                                   : static_cast<std::uint32_t>(knob("ROWS", 2)) * row;
+  const std::uint32_t narrow =
+      level_size_.empty() && sizes.back() <= most_tops_in_a_group ? widest_launch : 2 * row;
   for (auto level = static_cast<std::uint32_t>(sizes.size()); level-- != 0;) {
     const std::uint32_t lowest = level;
     std::uint32_t tiles = 1;

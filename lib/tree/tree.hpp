@@ -53,6 +53,7 @@ class Tree {
   Buffer nodes_;
   std::uint32_t node_count_ = 0;           ///< An upper bound until the first fit.
   std::vector<std::uint32_t> level_size_;  ///< Empty until then.
+  std::uint32_t count_ = 0;
   std::uint32_t leaf_size_ = 0;
 
   // The plan for fitting by treelets. Empty once it is freed.

@@ -205,6 +205,13 @@ TEST(Tree, IsSoundAtEverySmallSize) {
   }
 }
 
+// Chains of lopsided nodes reach across the ranges of many groups, each with several treelets.
+TEST(Tree, IsSoundWhereTheTopIsDeepAndGroupsGrowSeveralTreelets) {
+  const std::size_t count = std::min<std::size_t>(call_on(context()).cores() * 19'000, 400'000);
+  const Soup soup = shrinking_clusters(50, count / 50, 0.7F);
+  for (const Context& on : {context(), other_variants()}) audit_tree(soup, on);
+}
+
 TEST(Tree, IsGoodForATorusAndAFlatMesh) {
   const Soup flat = workloads::soup(triangulate({900, 12}, std::vector<float>(10'800)));
   for (const Soup& soup : {shuffled(workloads::torus_soup(120, 100)), shuffled(flat)}) {
