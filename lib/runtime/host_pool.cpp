@@ -17,7 +17,8 @@ namespace {
 // The C library reuses smaller blocks well.
 constexpr std::size_t least_pooled = mebibyte;
 
-// Huge pages take 512 times fewer faults. If the system has none, nothing changes.
+}  // namespace
+
 void ask_for_huge_pages([[maybe_unused]] std::byte* start, [[maybe_unused]] std::size_t bytes) {
 #if defined(__linux__)
   constexpr std::size_t page = 2 * mebibyte;
@@ -25,8 +26,6 @@ void ask_for_huge_pages([[maybe_unused]] std::byte* start, [[maybe_unused]] std:
   if (bytes >= head + page) madvise(start + head, (bytes - head) / page * page, MADV_HUGEPAGE);
 #endif
 }
-
-}  // namespace
 
 HostMemory::HostMemory(std::size_t bytes, const std::shared_ptr<HostPool>& pool) {
   if (pool && bytes >= least_pooled) {

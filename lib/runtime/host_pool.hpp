@@ -9,6 +9,9 @@
 
 namespace kerf::detail {
 
+/// Huge pages take 512 times fewer faults and look-ups. If the system has none, nothing changes.
+void ask_for_huge_pages(std::byte* start, std::size_t bytes);
+
 class HostPool;
 
 /// Host memory with unset contents. It goes back to the pool that it came from, if that is alive.

@@ -6,10 +6,23 @@
 
 #include "runtime/arithmetic.hpp"
 #include "runtime/fail.hpp"
+#include "runtime/host_pool.hpp"
 #include "runtime/host_process.hpp"
 #include "runtime/runtime.hpp"
 
 namespace kerf::detail {
+namespace {
+
+// A CPU's buffer lies where it is mapped, and a new one has no pages yet.
+void back_with_huge_pages(const cl::CommandQueue& queue, const Block& block) {
+  void* start = queue.enqueueMapBuffer(block.memory, CL_TRUE, CL_MAP_READ, 0, block.size);
+  if (start == nullptr) return;
+  ask_for_huge_pages(static_cast<std::byte*>(start), block.size);
+  queue.enqueueUnmapMemObject(block.memory, start);
+  queue.finish();
+}
+
+}  // namespace
 
 Buffer::Buffer() = default;
 Buffer::Buffer(std::unique_ptr<Block> block) : block_(std::move(block)) {}
@@ -141,6 +154,9 @@ Buffer MemoryPool::take(QueueSet& queue_set, BlockKind kind, std::uint64_t bytes
       if (status == CL_OUT_OF_RESOURCES || status == CL_MAP_FAILURE)
         status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
       fail_opencl(status, fmt::format("allocating {} bytes", size));
+    }
+    if (!pinned && size >= 4 * mebibyte && runtime_.device.info.kind == DeviceKind::cpu) {
+      back_with_huge_pages(runtime_.mapping_queue, *block);
     }
     ++usage_.allocations;
   }
