@@ -41,8 +41,8 @@ std::optional<Clearance> first_of_views(Call& call, const MeshCouple& meshes, bo
 }
 
 // Round the vertices as the device holds them, with room for the rounding of a map.
-Bounds held_bounds(Call& call, const PosedMesh& posed) {
-  const Bounds& bounds = posed.mesh->bounds(call);
+Bounds held_bounds(const PosedMesh& posed) {
+  const Bounds& bounds = posed.mesh->bounds();
   const PosedMember member = posed.member();
   const Double3 shift = minus3(member.origin, member.held_origin());
   const double slack = 0x1p-20 * bounds.reach();
@@ -55,8 +55,8 @@ std::optional<NumberedTriangle> buried_triangle(Call& call, const PosedMesh& gue
                                                 const PosedMesh& host) {
   const ProgressScope scope(call.advance(), 0.2);
   const Pose map = held_map(guest.member(), host.member());
-  const Bounds room = held_bounds(call, host);
-  if (!room.meets(Hull::of_box(held_bounds(call, guest), coordinate_axes).posed(map).box())) {
+  const Bounds room = held_bounds(host);
+  if (!room.meets(Hull::of_box(held_bounds(guest), coordinate_axes).posed(map).box())) {
     return {};
   }
   std::vector<NumberedTriangle> samples;
@@ -93,8 +93,8 @@ std::optional<Clearance> burial(Call& call, const MeshCouple& meshes) {
 }
 
 Clearance find_clearance(Call& call, const MeshCouple& meshes, double max_distance) {
-  const Bounds box_a = held_bounds(call, meshes.a);
-  const Bounds box_b = held_bounds(call, meshes.b);
+  const Bounds box_a = held_bounds(meshes.a);
+  const Bounds box_b = held_bounds(meshes.b);
   if (!(box_a.low[0] <= box_a.high[0] && box_b.low[0] <= box_b.high[0])) return no_clearance;
   const Hull second =
       Hull::of_box(box_b, coordinate_axes).posed(held_map(meshes.b.member(), meshes.a.member()));

@@ -271,11 +271,11 @@ std::uint64_t MeshState::scratch_items(const Call& call, std::uint64_t item_byte
   return std::min(plenty, room / item_bytes);
 }
 
-double MeshState::reach(Call& call) {
-  return precision() == Precision::float64 ? 0 : bounds(call).reach();
+double MeshState::reach(Call& /*call*/) {
+  return precision() == Precision::float64 ? 0 : bounds().reach();
 }
 
-const Bounds& MeshState::bounds(Call& /*call*/) {
+const Bounds& MeshState::bounds() {
   if (!bounds_) bounds_ = out_of_core_ ? out_of_core_->bounds() : tree_.bounds();
   return *bounds_;
 }

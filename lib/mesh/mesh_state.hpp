@@ -94,7 +94,7 @@ class MeshState final : public SurfaceState {
   [[nodiscard]] double reach(Call& call) override;
 
   /// As TriangleTree::bounds().
-  [[nodiscard]] const Bounds& bounds(Call& call);
+  [[nodiscard]] const Bounds& bounds();
 
   using ViewWork = std::function<void(const MeshView&)>;
 

@@ -29,7 +29,7 @@ Pose about_origin(Pose pose, const Double3& origin) {
 SectionSubject subject_of(Call& call, MeshState& mesh, std::uint32_t mask,
                           const SortedPlanes& planes) {
   SectionSubject subject{.doubles = mesh.precision() == Precision::float64};
-  const Bounds bounds = mesh.bounds(call);
+  const Bounds bounds = mesh.bounds();
   if (!(bounds.low[0] <= bounds.high[0])) return subject;
   const SurfaceFacts facts = mesh.facts();
   Hull hull = Hull::of_box(bounds, coordinate_axes);

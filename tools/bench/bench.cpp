@@ -1,8 +1,6 @@
 #include "bench/bench.hpp"
 
 #include <algorithm>
-#include <cstdio>
-#include <sstream>
 #include <cmath>
 
 #include "bench/report.hpp"
@@ -32,16 +30,6 @@ std::size_t Scale::side(std::size_t listed) const {
 // Scratch memory stays in the pool, so what is held afterwards is all that the work needs.
 Timing Row::measure(const Work& work) {
   if (context_ != nullptr) Context(*context_).trim();
-  if (const char* sweep = std::getenv("KERF_SWEEP")) {
-    std::istringstream variants(sweep);
-    std::printf("  sweep ms:");
-    for (std::string variant; std::getline(variants, variant, ';');) {
-      setenv("KERF_DEFINES", variant.c_str(), 1);
-      std::printf(" %.4g", time_warm_runs(work, seconds_).median * 1e3);
-    }
-    std::printf("\n");
-    std::fflush(stdout);
-  }
   const Timing timing = time_warm_runs(work, seconds_);
   // None, where the row has a context of its own.
   const std::uint64_t held = context_ != nullptr ? context_->usage().bytes_held : 0;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "runtime/environment.hpp"
 #include "runtime/fail.hpp"
 
 namespace kerf::detail {
@@ -31,10 +30,10 @@ bool Programs::tiles_fit(cl::Program& program) const {
 CompiledKernel& Programs::get(const Kernel& kernel, std::uint32_t group_size,
                               std::uint32_t registers) {
   const bool portable = store_->portable;
-  const KernelKey key(kernel.name, group_size, registers, kernel.file, kernel.variant, portable, environment("KERF_DEFINES"));
+  const KernelKey key(kernel.name, group_size, registers, kernel.file, kernel.variant, portable);
   if (const auto known = kernels_.find(key); known != kernels_.end()) return known->second;
 
-  std::string defines = kernel.variant.defines() + " " + environment("KERF_DEFINES");
+  std::string defines = kernel.variant.defines();
   if (registers != 0 && device_.nvidia)
     defines += fmt::format(" -cl-nv-maxrregcount={}", registers);
   cl::Program program;

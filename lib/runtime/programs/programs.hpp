@@ -40,7 +40,7 @@ class Programs {
   // By name, group size, registers, file, variant and whether it is portable. Every launch looks
   // its kernel up here.
   using KernelKey =
-      std::tuple<std::string_view, std::uint32_t, std::uint32_t, std::string_view, Variant, bool, std::string>;
+      std::tuple<std::string_view, std::uint32_t, std::uint32_t, std::string_view, Variant, bool>;
   std::map<KernelKey, CompiledKernel> kernels_;
 };
 

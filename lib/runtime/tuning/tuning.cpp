@@ -6,7 +6,6 @@
 
 #include "runtime/arithmetic.hpp"
 #include "runtime/fail.hpp"
-#include "runtime/knob.hpp"
 
 namespace kerf::detail {
 namespace {
@@ -125,8 +124,6 @@ LaunchShape Tuning::shape(const Kernel& kernel) const {
     const std::size_t wanted = group_ != 0 ? group_ : shape.group;
     shape.group = static_cast<std::uint32_t>(std::min(wanted, device_.info.largest_group));
   }
-  if (kernel.work == Work::uneven)
-    shape.registers = static_cast<std::uint32_t>(knob("REGISTERS", shape.registers));
   if (chunk_ != 0) shape.chunk = chunk_;
   return shape;
 }
