@@ -138,7 +138,8 @@ void Cast::search(const std::vector<Span>& rays, std::uint64_t count,
     std::uint64_t range = count;
     if (variant.schedule == Schedule::cooperative) {
       const std::uint32_t group = call_.tile_group(variant.search_kernel());
-      const std::uint32_t teams = teams_to_a_group(call_, group, count);
+      // Among slivers one ray may meet thousands, and the launch waits for its team.
+      const std::uint32_t teams = target_.oriented ? 1 : teams_to_a_group(call_, group, count);
       arguments = {static_cast<std::uint32_t>(count), group / teams};
       range = divide_up(count, teams);
     } else {
