@@ -38,6 +38,12 @@ constexpr std::array gpu_shapes = {
     TunedKernel{"store_heights", {256, 2, 1U << 26}},
     TunedKernel{"corner_normals", {32, 4, 1U << 26}},
     TunedKernel{"corner_tangents", {32, 1, 1U << 26}},
+    TunedKernel{"face_frames", {64, 16, 1U << 26}},
+    TunedKernel{"find_cuts", {32, 1, 1U << 26}},
+    TunedKernel{"gather_cuts", {32, 1, 1U << 26}},
+    TunedKernel{"widen_windows", {128, 1, 1U << 26}},
+    TunedKernel{"write_instance_hits", {32, 2, 1U << 26}},
+    TunedKernel{"find_meeting_triangles", {32, 2, 1U << 26}},
 };
 constexpr LaunchShape gpu_default{256, 1, 1U << 26};
 constexpr LaunchShape cpu_default{64, 1, 1U << 22};
@@ -78,7 +84,7 @@ Tuning::Tuning(const DeviceTraits& device, const ContextOptions& options,
 
   const Likeness shipped = likeness(key_, shipped_key());
   shipped_ = shipped != Likeness::none;
-  if (shipped >= Likeness::device) choices_.few_rays *= 3;
+  if (shipped >= Likeness::device) choices_.few_rays *= 4;
   const auto likeness_of = [&](const Profile& profile) { return likeness(key_, profile.key); };
   std::ranges::stable_sort(stored, {}, likeness_of);
   for (const Profile& profile : stored) {
