@@ -32,6 +32,10 @@ constexpr std::uint32_t triangles_to_a_leaf(Purpose purpose) {
 // heuristic (as in Lauterbach et al. 2006) or by the overlap of cl/tree/extent.h.
 constexpr float tolerated_decay = 1.25F;
 
+// A regrown tree must have less than this share of the area. One that gains less on the whole can
+// lose much along some directions.
+constexpr float regrown_area = 0.96F;
+
 // From this many copied triangles on, it is worth a second pass to set them apart.
 constexpr std::uint32_t many_copies = 256;
 
@@ -252,8 +256,9 @@ bool TriangleTree::try_regrowth(Call& call) {
   OrientedFit fit;
   if (oriented_bytes_ != 0) {
     fit = measure(linked.tree, linked.triangles);
-    if (!is_better(fit, measure(tree_, arrays_.triangles))) return false;
-  } else if (!(linked.result.decay < least_decay_)) {
+    const OrientedFit first = measure(tree_, arrays_.triangles);
+    if (!is_better(fit, first) || !(fit.area < regrown_area * first.area)) return false;
+  } else if (!(linked.result.decay < regrown_area * least_decay_)) {
     return false;
   }
   keep(call, std::move(linked), std::move(status), std::move(fit.nodes));
