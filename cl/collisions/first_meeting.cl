@@ -85,9 +85,10 @@ TILE_KERNEL void dive_to_first_meeting(RANGE, FRONT_PARAMETERS, global uint* pla
     pending[0] = start;
     least = atomic_or(places + root.x, 0);
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
   uint top = 1;
-  for (uint step = 0; step < steps && top != 0; ++step) {
+  uint step = 0;
+  do {
+    barrier(CLK_LOCAL_MEM_FENCE);
     const Pending own = pending[top - 1 - min(lane, top - 1)];
     const uint4 item = (uint4)(root.x, own.a, own.b, own.start);
     uint place = least;
@@ -121,8 +122,8 @@ TILE_KERNEL void dive_to_first_meeting(RANGE, FRONT_PARAMETERS, global uint* pla
     } else if (pairs != 0) {
       append_pairs(FRONT_ARGUMENTS, level, root.x, &a, &b, pairs, 0, 0);
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
-  }
+  } while ((++step < steps) & (top != 0));
+  barrier(CLK_LOCAL_MEM_FENCE);
   for (uint k = lane; k < top; k += GROUP_SIZE) {
     const Pending own = pending[k];
     if (starts_after(own.start, least)) continue;
