@@ -25,7 +25,8 @@ void build_mesh_variants(const Context& context) {
     meshes.emplace_back(context, std::vector<Float3>(std::size_t{3} * 512),
                         MeshOptions{.precision = precision});
   }
-  meshes.push_back(std::move(*ring(context, 512).build(context)));
+  // This one is large enough for a table of cuts, and to be regrown.
+  meshes.push_back(std::move(*ring(context, 2048).build(context)));
   // The choice for few rays also has few keys sorted in another way.
   for_each_schedule(context, [&] { meshes.emplace_back(context, std::vector<Float3>(3)); });
   for (Mesh& mesh : meshes) {

@@ -76,7 +76,7 @@ Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const
       count <= 1024 ? 0 : std::min<std::uint32_t>(std::bit_width(count) - 1, 22);
   const Buffer cuts = call.allocate(std::uint64_t{4} << cut_bits);
   if (cut_bits != 0) {
-    call.launch({grow_program, "note_cuts"}, divide_up(count - 1, 8),
+    call.launch({grow_program, "note_cuts", Unit::item, {}, 128}, divide_up(count - 1, 8),
                 {order.keys(), count, cut_bits, cuts});
   }
   const auto kernel = [&](std::string_view name) {
