@@ -45,6 +45,16 @@ stage_rusticl() {
     die "llvmpipe's doubles should be declined: their fma rounds twice"
 }
 
+# Ubuntu 24.04's PoCL. Its compiler crashes on some loops with barriers that Debian's accepts, so these
+# checks reach each kernel that has one.
+stage_pocl_5() {
+  build_checked
+  local pocl=${scratch:?}/pocl-5
+  from_conda_forge "$pocl" pocl-cpu=5.0
+  PATH=$pocl/bin:$PATH OCL_ICD_VENDORS=$pocl/etc/OpenCL/vendors \
+    build-test/kerf conform --small rays/large-mesh heights/updates clashes/boxes --device 'Portable Computing Language'
+}
+
 # With the kernels that vote, on real sub-groups. Intel's runtime is proprietary, so this stage runs only
 # when it is named.
 stage_sub_groups() {
