@@ -19,7 +19,7 @@ constexpr std::uint32_t nodes_to_a_treelet = (treelet_step + small_subtree) / 3;
 constexpr std::uint32_t tops_of_a_level = treelet_step / small_subtree;
 constexpr std::uint32_t most_each = 4;
 constexpr std::uint64_t top_node_bytes = 32;
-constexpr std::uint64_t share_bytes = 12;
+constexpr std::uint64_t level_share_bytes = 12;
 
 // Up to this bound on a level of the top, one group fits all of it sooner than launches would.
 constexpr std::uint32_t most_tops_in_a_group = 512;
@@ -69,7 +69,7 @@ Tree::Tree(Call& call, const SpatialOrder& order, std::uint32_t leaf_size, const
   treelet_nodes_ = call.allocate(std::uint64_t{treelet_count_} * nodes_to_a_treelet * 16);
   tops_ = call.allocate(std::accumulate(top_size_.begin(), top_size_.end(), std::uint64_t{0}) * 4);
   const Buffer top_nodes = call.allocate(groups * each * levels * tops_of_a_level * top_node_bytes);
-  const Buffer shares = call.allocate(groups * levels * share_bytes);
+  const Buffer shares = call.allocate(groups * levels * level_share_bytes);
 
   // The table of splits takes at most one word for each primitive. Few are quicker to search.
   const std::uint32_t cut_bits =

@@ -35,7 +35,7 @@ void expect_stable_sort(const Context& on, std::uint32_t count, std::uint32_t ma
 Context sorting_in_groups(std::uint64_t few_rays, std::size_t group_size = 0) {
   ContextOptions chosen = options();
   chosen.group_size = group_size;
-  const Context on(chosen);
+  Context on(chosen);
   call_on(on).choices() = {.serial_tiles = false, .few_rays = few_rays};
   return on;
 }
