@@ -45,8 +45,8 @@ stage_rusticl() {
     die "llvmpipe's doubles should be declined: their fma rounds twice"
 }
 
-# Ubuntu 24.04's PoCL. Its compiler crashes on some loops with barriers that Debian's accepts, so these
-# checks reach each kernel that has one.
+# Ubuntu 24.04's PoCL. Its compiler crashes on some loops with barriers that Debian's accepts. These
+# checks reach the builds and the dives, where most such loops are.
 stage_pocl_5() {
   build_checked
   local pocl=${scratch:?}/pocl-5
