@@ -72,16 +72,16 @@ bool has_few_keys(const Call& call, std::uint32_t count) {
 }
 
 void merge_sort(Call& call, Buffer& keys, Buffer& values, std::uint32_t count, std::uint32_t mask) {
-  constexpr std::uint32_t first_run = 1024;  // As in cl/primitives/merge_sort.cl.
+  constexpr std::uint32_t first_run_length = 1024;  // As in cl/primitives/merge_sort.cl.
   constexpr std::uint32_t ways = 32;
   const auto kernel = [](std::string_view name) {
     return Kernel{"primitives/merge_sort.cl", name, Unit::tile};
   };
   Buffer other_keys = call.allocate(std::uint64_t{count} * 4);
   Buffer other_values = call.allocate(std::uint64_t{count} * 4);
-  call.launch(kernel("sort_runs"), divide_up(count, first_run),
+  call.launch(kernel("sort_runs"), divide_up(count, first_run_length),
               {keys, values, count, mask, other_keys, other_values});
-  for (std::uint32_t length = first_run;; length *= ways) {
+  for (std::uint32_t length = first_run_length;; length *= ways) {
     std::swap(keys, other_keys);
     std::swap(values, other_values);
     if (length >= count) return;
