@@ -187,9 +187,11 @@ INLINE uint split_into_children(global Cluster* clusters, const uint size, Child
   ROLLED
   for (; made < 4; ++made) {
     uint chosen = made;
-    for (uint k = 0; k < made; ++k) {
+    // Unrolled, or Clang gives AMD's scratch a negative offset: see tree/stack.h.
+#pragma unroll
+    for (uint k = 0; k < 3; ++k) {
       // The two halves of a quad mostly have one box, so two triangles stay together.
-      if (children[k].size < 2 || children[k].count <= 2) continue;
+      if (k >= made || children[k].size < 2 || children[k].count <= 2) continue;
       if (chosen == made || children[k].area > children[chosen].area) chosen = k;
     }
     if (chosen == made) break;

@@ -44,7 +44,7 @@ struct KernelTuning {
 struct TuneReport {
   DeviceInfo device;
   std::vector<KernelTuning> kernels;
-  std::uint64_t few_rays = 0;  ///< Up to this many rays get a work-group each.
+  std::uint64_t few_rays = 0;  ///< Up to this many rays are cast cooperatively.
   std::string file;            ///< Empty if nothing was saved.
 };
 
@@ -60,7 +60,7 @@ struct KernelChoice {
   /// Whether sorting and fitting give a tile to one work-item, as suits a CPU, or to a group.
   std::optional<bool> serial_tiles{};
 
-  /// Up to this many rays are cast cooperatively, with a work-group each.
+  /// Up to this many rays are cast cooperatively, with a team of work-items each.
   std::optional<std::uint64_t> few_rays{};
 
   /// From this many rays on, those that need the exact test are deferred to a second launch.
