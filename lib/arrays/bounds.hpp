@@ -26,6 +26,13 @@ struct Bounds {
     return std::max({0.0, high[0] - low[0], high[1] - low[1], high[2] - low[2]});
   }
 
+  /// Half the surface. It is infinite as constructed.
+  [[nodiscard]] double half_area() const {
+    const double y = high[1] - low[1];
+    const double z = high[2] - low[2];
+    return (high[0] - low[0]) * (y + z) + y * z;
+  }
+
   /// The largest size of a coordinate, or 0.
   [[nodiscard]] double reach() const {
     return std::max({0.0, high[0], high[1], high[2], -low[0], -low[1], -low[2]});

@@ -101,11 +101,7 @@ double cost_of_boxes(const ChildBoxes& boxes) {
 
 }  // namespace
 
-double box_area(const Bounds& box) {
-  if (is_empty(box)) return 0;
-  const auto [x, y, z] = plus3(box.high, box.low, -1);
-  return x * (y + z) + y * z;
-}
+double box_area(const Bounds& box) { return is_empty(box) ? 0 : box.half_area(); }
 
 Bounds encode_node(const NodeChildren& children, std::uint32_t* words) {
   const ChildBoxes boxes = aligned_boxes(children);

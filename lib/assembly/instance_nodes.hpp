@@ -26,7 +26,7 @@ struct NodeChild {
 
 using NodeChildren = std::array<NodeChild, 4>;
 
-/// Half the surface of a box.
+/// Half the surface of a box, or 0 for an empty one.
 double box_area(const Bounds& box);
 
 /// Writes the 16 words of a Node of cl/tree/node.h, and returns its box.

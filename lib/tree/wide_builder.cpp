@@ -27,12 +27,6 @@ constexpr double oriented_padding = 5 * 0x1p-18;
 
 constexpr std::uint32_t leaf_size_of(std::uint32_t link) { return link >> link_bits & 7; }
 
-double half_area(const Bounds& box) {
-  const double x = box.high[0] - box.low[0];
-  const double y = box.high[1] - box.low[1];
-  return x * y + (x + y) * (box.high[2] - box.low[2]);
-}
-
 std::uint32_t word_of_float(double number) {
   return std::bit_cast<std::uint32_t>(static_cast<float>(number));
 }
@@ -104,7 +98,7 @@ void WideBuilder::open(std::uint32_t node, Children& children) const {
       child.box.high[k] = whole.low[k] + step * ((words[highs] >> 8 * i & 255) + 0x1p-12);
     }
     if (child.box.low[0] > child.box.high[0]) continue;
-    child.area = half_area(child.box);
+    child.area = child.box.half_area();
     if (!gather(child.link, child)) child.size = 0;
     bool merged = false;
     for (std::size_t j = first; j < children.size() && child.size != 0 && !merged; ++j) {
@@ -112,12 +106,12 @@ void WideBuilder::open(std::uint32_t node, Children& children) const {
       if (other.size == 0 || other.size + child.size > lanes_) continue;
       Bounds both = other.box;
       both.add(child.box);
-      merged = half_area(both) <= other.area + child.area;
+      merged = both.half_area() <= other.area + child.area;
       if (!merged) continue;
       std::copy_n(child.slots.begin(), child.size, other.slots.begin() + other.size);
       other.size += child.size;
       other.box = both;
-      other.area = half_area(both);
+      other.area = both.half_area();
       other.link = 1U << link_bits | (other.link & child.link & repeat_bit);
     }
     if (!merged) children.push_back(child);
@@ -125,7 +119,7 @@ void WideBuilder::open(std::uint32_t node, Children& children) const {
   for (Child& child : std::span(children).subspan(first)) {
     if (leaf_size_of(child.link) != 0) continue;
     const Bounds own = own_box(child.link);
-    if (const double area = half_area(own); area < child.area) {
+    if (const double area = own.half_area(); area < child.area) {
       child.box = own;
       child.area = area;
       child.frame = child.link;
